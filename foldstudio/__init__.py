@@ -1,0 +1,1 @@
+"""Cross-validation folds that keep each entity whole."""

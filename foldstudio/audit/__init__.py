@@ -1,0 +1,1 @@
+"""Checks, balance and findings for any plan, ours or someone else's."""

@@ -1,0 +1,31 @@
+"""Something about the data or the folds that the user should know."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from foldstudio.base.remedy import Remedy
+
+Severity: TypeAlias = Literal["error", "warning", "info"]
+_WORST_FIRST: tuple[Severity, ...] = ("error", "warning", "info")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was seen, why it matters and what to do. Many cases of one kind make one finding."""
+
+    code: str
+    severity: Severity
+    message: str
+    # The same without IDs or other cell text, for a report. None where `message` holds none.
+    anonymous: str | None = None
+    remedies: tuple[Remedy, ...] = ()
+    # The codes of the groups concerned, worst first, for the window to show.
+    groups: tuple[int, ...] = ()
+
+    def text(self, show_ids: bool) -> str:
+        return self.message if show_ids or self.anonymous is None else self.anonymous
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: _WORST_FIRST.index(finding.severity)))

@@ -1,0 +1,109 @@
+"""How a setting is declared once, so that the command line, the API, the project file and the form follow."""
+
+import numbers
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import listing, quoted
+
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    help: str
+    # Turns a typed or stored value into the setting's type; raises ValueError with what it expects.
+    parse: Callable[[Any], object]
+    metavar: str = ""
+    choices: tuple[str, ...] = ()
+    repeatable: bool = False
+
+    @property
+    def is_switch(self) -> bool:
+        return self.parse is switch
+
+    @property
+    def names_column(self) -> bool:
+        return self.metavar == "COLUMN"
+
+    def accept(self, value: object) -> object:
+        if self.repeatable:
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            values: Any = () if value is None else value if several else (value,)
+            return tuple(dict.fromkeys(self._accept_one(one) for one in values))
+        if value is None:
+            return False if self.is_switch else None
+        return self._accept_one(value)
+
+    def _accept_one(self, value: object) -> object:
+        try:
+            parsed = self.parse(value)
+            if self.choices and parsed not in self.choices:
+                raise ValueError(listing(self.choices, most=len(self.choices), last="or"))
+        except ValueError as expected:
+            raise InputError(f"{self.label} must be {expected}, not {quoted(str(value))}.") from None
+        return parsed
+
+
+def text(value: object) -> str:
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def switch(value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError("true or false")
+    return bool(value)
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[object], int]:
+    expected = f"a whole number from {least:,}" + (" up" if most is None else f" to {most:,}")
+
+    def parse(value: object) -> int:
+        is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+        if not is_whole and not (isinstance(value, str) and value.strip().isdecimal()):
+            raise ValueError(expected)
+        number = int(str(value))
+        if number < least or (most is not None and number > most):
+            raise ValueError(expected)
+        return number
+
+    return parse
+
+
+def setting(
+    label: str,
+    help: str,
+    parse: Callable[[Any], object] = text,
+    *,
+    metavar: str = "",
+    choices: Iterable[str] = (),
+    repeatable: bool = False,
+) -> Any:
+    """A dataclass field that is None, empty or off until the user sets it."""
+    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable)
+    return field(default=declaration.accept(None), metadata={"declaration": declaration})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """A set of settings whose values are parsed and checked as they are given."""
+
+    def __post_init__(self) -> None:
+        for name, declaration in self.declarations().items():
+            object.__setattr__(self, name, declaration.accept(getattr(self, name)))
+
+    @classmethod
+    def declarations(cls) -> dict[str, Declaration]:
+        return {one.name: one.metadata["declaration"] for one in fields(cls)}
+
+    @classmethod
+    def taken_from(cls, other: object) -> Self:
+        """These settings, from the like-named attributes of wider settings or of parsed arguments."""
+        return cls(**{name: getattr(other, name, None) for name in cls.declarations()})
+
+    def given(self) -> dict[str, Any]:
+        """The settings that the user has set."""
+        values = {name: getattr(self, name) for name in self.declarations()}
+        return {name: v for name, v in values.items() if v is not None and v is not False and v != ()}

@@ -1,0 +1,1 @@
+"""The only drawing code, for the window and the report."""

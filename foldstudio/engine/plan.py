@@ -1,0 +1,97 @@
+"""A plan: label columns, and the splits that they stand for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+
+TRAIN, VALIDATE, TEST = "train", "validate", "test"
+
+# folds: each labelling is a k-fold partition, one per repeat. holdout: the same with named parts and one split.
+# splits: each labelling is one split, and a row may have a role in several.
+Shape: TypeAlias = Literal["folds", "holdout", "splits"]
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """One column of labels. Each of `validated` makes a split against the other labels that train."""
+
+    # Each row's place in `labels`; -1 for no label.
+    codes: Ints
+    labels: tuple[str, ...]
+    # Places in `labels`, in the order of the splits.
+    validated: Ints
+    # For each label, whether its rows are trained on where they are not validated.
+    trains: Bools
+    # For each label, the share of the data that it was meant to hold; None where none was meant.
+    shares: Floats | None = None
+
+    @classmethod
+    def of_folds(cls, codes: Ints, folds: int, test_share: float | None = None) -> Self:
+        """Folds 1 to k; with `test_share`, code k is the test part."""
+        labels = tuple(map(str, range(1, folds + 1)))
+        shares = np.full(folds, (1 - (test_share or 0)) / folds)
+        if test_share is not None:
+            labels, shares = (*labels, TEST), np.append(shares, test_share)
+        return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, shares)
+
+    @classmethod
+    def of_parts(cls, codes: Ints, labels: tuple[str, ...], shares: Floats | None = None) -> Self:
+        """One split: the first label trains and the second is validated. A third is in neither."""
+        return cls(codes, labels, np.array([1]), np.arange(len(labels)) == 0, shares)
+
+    def splits(self) -> Iterator[tuple[Ints, Ints]]:
+        trains = np.append(self.trains, False)[self.codes]
+        for code in self.validated:
+            held_out = self.codes == code
+            yield np.flatnonzero(trains & ~held_out), np.flatnonzero(held_out)
+
+
+@dataclass(frozen=True, eq=False)
+class Membership:
+    """Which rows each fold holds, as pairs, since hand-made splits may validate a row more than once."""
+
+    rows: Ints
+    folds: Ints
+    labels: tuple[str, ...]
+    shares: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    shape: Shape
+    labellings: tuple[Labelling, ...]
+    # Whether a bound that is met, or an exhaustive search, shows that no plan is more even.
+    proved_best: bool = False
+
+    @property
+    def split_count(self) -> int:
+        return sum(len(labelling.validated) for labelling in self.labellings)
+
+    @property
+    def repeats(self) -> int:
+        return 1 if self.shape == "splits" else len(self.labellings)
+
+    def splits(self) -> Iterator[tuple[Ints, Ints]]:
+        """Training and validation positions, made one split at a time."""
+        for labelling in self.labellings:
+            yield from labelling.splits()
+
+    def membership(self, repeat: int = 0) -> Membership:
+        """The folds to show: one repeat's parts, or each split's validation rows."""
+        if self.shape == "splits":
+            return self._validation_windows
+        labelling = self.labellings[repeat]
+        rows = np.flatnonzero(labelling.codes >= 0)
+        return Membership(rows, labelling.codes[rows], labelling.labels, labelling.shares)
+
+    @cached_property
+    def _validation_windows(self) -> Membership:
+        windows = [np.flatnonzero(one.codes == one.validated[0]) for one in self.labellings]
+        folds = np.repeat(np.arange(len(windows)), [len(window) for window in windows])
+        labels = tuple(map(str, range(1, len(windows) + 1)))
+        return Membership(np.concatenate(windows), folds, labels, None)

@@ -1,0 +1,1 @@
+"""Metrics, weighting units, intervals and baselines."""

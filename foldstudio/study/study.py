@@ -1,0 +1,86 @@
+"""A table, its settings, the plan and the audit: the one value that every front shows and exports."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Literal
+
+from foldstudio.audit.balance import measure_balance
+from foldstudio.audit.findings import plan_findings
+from foldstudio.audit.results import Balance, Check, SplitSizes
+from foldstudio.audit.split_sizes import measure_splits
+from foldstudio.base.findings import Finding, worst_first
+from foldstudio.engine.plan import Plan
+from foldstudio.scoring.results import Scores
+from foldstudio.study.choices import Choices
+from foldstudio.study.fingerprint import fingerprint
+from foldstudio.study.planning import random_reference
+from foldstudio.study.scores import score_study
+from foldstudio.study.settings import Settings
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The checks have run. The rest is worked out when first asked for, so ask off the GUI thread."""
+
+    settings: Settings
+    choices: Choices
+    data: Dataset
+    plan: Plan
+    # One per labelling: the columns to write, or the audited ones.
+    column_names: tuple[str, ...]
+    checks: tuple[Check, ...]
+    origin: Literal["made", "audited", "stored"]
+    planning_findings: tuple[Finding, ...] = ()
+
+    @property
+    def table(self) -> Table:
+        return self.data.table
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.plan, self.data.groups)
+
+    @cached_property
+    def balances(self) -> tuple[Balance, ...]:
+        """One per repeat."""
+        return tuple(
+            measure_balance(self.plan.membership(repeat), self.data, self.choices.size_by)
+            for repeat in range(self.plan.repeats)
+        )
+
+    @property
+    def imbalance(self) -> float:
+        return fmean(balance.imbalance for balance in self.balances)
+
+    @cached_property
+    def random_balance(self) -> Balance | None:
+        """What dealing at random typically gives; None where that is no alternative to this plan."""
+        return random_reference(self.plan, self.data, self.choices)
+
+    @cached_property
+    def split_sizes(self) -> SplitSizes:
+        return measure_splits(self.plan, self.data.times)
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """None without an outcome."""
+        return score_study(self.data, self.plan, self.settings, self.choices)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return worst_first(
+            [
+                *(check.finding for check in self.checks if check.finding),
+                *self.planning_findings,
+                *plan_findings(self.plan, self.data, self.balances, self.choices.circumstances),
+                *self.data.findings,
+                *(self.scores.findings if self.scores and self.settings.prediction else ()),
+            ]
+        )

@@ -1,0 +1,77 @@
+"""The columns in use, derived from a table's cells."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Variable
+from foldstudio.base.words import Noun
+from foldstudio.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    # The ID columns; none where each row is its own group.
+    columns: tuple[str, ...]
+    # Each row's group, numbered in the order of the IDs' canonical text; -1 for an excluded row.
+    codes: Ints
+    count: int
+    # What the user would call one: "policy" for a column PolicyNum.
+    noun: Noun
+    # The IDs of the given groups, as text to show.
+    names_of: Callable[[Ints], pa.Array]
+    findings: tuple[Finding, ...] = ()
+
+    @cached_property
+    def included(self) -> Bools:
+        return self.codes >= 0
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.codes + 1, minlength=self.count + 1)[1:]
+
+    @cached_property
+    def first_rows(self) -> Ints:
+        """The position of each group's first row."""
+        first = np.full(self.count + 1, len(self.codes))
+        np.minimum.at(first, self.codes, np.arange(len(self.codes)))
+        return first[:-1]
+
+    def name(self, group: int) -> str:
+        return str(self.names_of(np.array([group]))[0].as_py())
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    name: str
+    # Each row's place among the distinct times, earliest first; -1 where it is missing.
+    ranks: Ints
+    count: int
+    # The time at a rank, as text to show.
+    label: Callable[[int], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """In the outcome and the balanced columns, an excluded row is missing."""
+
+    table: Table
+    groups: Groups
+    outcome: Variable | None = None
+    # The class that a probability is of, as a place in the outcome's labels; only for two classes.
+    positive: int | None = None
+    balanced: tuple[Variable, ...] = ()
+    exposure_name: str | None = None
+    # Positive, or 0 where it is missing or not positive.
+    exposure: Floats | None = None
+    times: Times | None = None
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.balanced if self.outcome is None else (self.outcome, *self.balanced)

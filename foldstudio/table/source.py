@@ -1,0 +1,21 @@
+"""Where a table came from, and how it lay there."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    # csv (any delimited text), xlsx, xlsm, xlsb, xls, ods or parquet.
+    format: str
+    # Of the bytes that were read, to notice a file that has changed since.
+    sha256: str
+    # Rows count from 1 as a spreadsheet shows them: an empty line counts, a quoted line break does not.
+    header_row: int | None = None
+    # The sheet column of the table's first column, from 0.
+    first_column: int = 0
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    delimiter: str | None = None
+    encoding: str | None = None

@@ -1,0 +1,93 @@
+"""A sheet's cells, as they were read."""
+
+import difflib
+import unicodedata
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import pyarrow as pa
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import ROW, listing, quoted
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.source import Source
+
+T = TypeVar("T")
+_DERIVED_COLUMNS_KEPT = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    # Text from a text file. A workbook's, Parquet file's or frame's column keeps its type if it has only one,
+    # and is otherwise text. Null is a blank cell.
+    cells: pa.ChunkedArray
+    # For a text column with typed cells among the text: each row's number, date and boolean, or null,
+    # as the fields of a struct. Such a cell needs no parsing, and is written back with its type.
+    typed: pa.StructArray | None = None
+    # Runs of rows, as (first, last) positions, that one merged cell covers. The first holds the value.
+    merged: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    # Unique and never blank, so that each can be chosen.
+    names: tuple[str, ...]
+    # May convert a column when it is first asked for, so that unused columns cost nothing.
+    columns: Sequence[Column]
+    # Each row's number in its sheet, for messages and for writing labels back.
+    row_numbers: Ints
+    # The header cells as they stand, blank or repeated; None without a header.
+    header: tuple[str, ...] | None = None
+    source: Source | None = None
+    # What the user overruled.
+    settings: ReadSettings = field(default_factory=ReadSettings)
+    findings: tuple[Finding, ...] = ()
+    _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def find(self, name: str) -> int | None:
+        """The position of a column, whatever the case and spacing of its name."""
+        if name in self.names:
+            return self.names.index(name)
+        matches = [i for i, own in enumerate(self.names) if _loosely(own) == _loosely(name)]
+        if len(matches) > 1:
+            alike = listing([quoted(self.names[i]) for i in matches], last="or")
+            raise InputError(f"{quoted(name)} could be the column {alike}. Give its exact name.")
+        return matches[0] if matches else None
+
+    def column(self, name: str) -> Column:
+        position = self.find(name)
+        if position is None:
+            by_loose_name = {_loosely(own): own for own in self.names}
+            near = difflib.get_close_matches(_loosely(name), by_loose_name, n=3)
+            hint = (
+                f"Did you mean {listing([quoted(by_loose_name[one]) for one in near], last='or')}?"
+                if near
+                else f"The columns are {listing([quoted(own) for own in self.names], most=12)}."
+            )
+            raise InputError(f"There is no column {quoted(name)}. {hint}")
+        return self.columns[position]
+
+    def rows_named(self, positions: Ints) -> str:
+        """'rows 4, 9 and 12 more', by the numbers that the user sees."""
+        numbers = [str(number) for number in self.row_numbers[positions[:5]]]
+        return f"{ROW.of(len(positions))} {listing(numbers, len(positions))}"
+
+    def remember(self, key: Hashable, derive: Callable[[], T]) -> T:
+        """A derived column, worked out once, so that a changed setting does not parse the cells again."""
+        value: T = self._derived.pop(key) if key in self._derived else derive()
+        self._derived[key] = value
+        if len(self._derived) > _DERIVED_COLUMNS_KEPT:
+            self._derived.popitem(last=False)
+        return value
+
+
+def _loosely(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
