@@ -44,6 +44,13 @@ class Labelling:
         """One split: the first label trains and the second is validated. A third is in neither."""
         return cls(codes, labels, np.array([1]), np.arange(len(labels)) == 0, shares)
 
+    @classmethod
+    def of_split(cls, train: Ints | Bools, validate: Ints | Bools, row_count: int) -> Self:
+        """One split, from the positions or the masks of its two sides."""
+        codes = np.full(row_count, -1, np.int8)
+        codes[train], codes[validate] = 0, 1
+        return cls.of_parts(codes, (TRAIN, VALIDATE))
+
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         trains = np.append(self.trains, False)[self.codes]
         for code in self.validated:

@@ -1,0 +1,17 @@
+"""Folds that are even in size and in outcome."""
+
+from foldstudio.engine.balanced import balanced_folds
+from foldstudio.engine.greedy import GREEDY
+from foldstudio.engine.problem import Method
+
+STRATIFIED = Method(
+    name="stratified",
+    title="Stratified",
+    description=(
+        "Whole {groups} are placed, then moved and swapped between folds, "
+        "so that the folds are alike both in size and in their mix of outcomes."
+    ),
+    make=balanced_folds,
+    heeds=GREEDY.heeds | {"balance"},
+    stratifies=True,
+)
