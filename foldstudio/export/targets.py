@@ -1,0 +1,139 @@
+"""The files that a request names, and whether each may be written."""
+
+import os
+import unicodedata
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Literal
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import agree, listing
+from foldstudio.export.request import ExportRequest
+from foldstudio.files.writing.clean import CLEAN_SUFFIXES
+from foldstudio.files.writing.staging import explaining_failure
+from foldstudio.table.source import Source
+
+Content = Literal["labelled table", "lookup table", "report", "project"]
+_SUFFIXES: dict[Content, tuple[str, ...]] = {
+    "labelled table": (*CLEAN_SUFFIXES, ".txt"),
+    "lookup table": (*CLEAN_SUFFIXES, ".txt"),
+    "report": (".html", ".pdf"),
+    "project": (".foldstudio",),
+}
+
+
+class TargetExists(InputError):
+    """The only thing in the way is that files would be replaced."""
+
+    def __init__(self, *paths: Path) -> None:
+        names = listing([str(path) for path in paths])
+        exist, them = agree(len(paths), "exists", "exist"), agree(len(paths), "it", "them")
+        super().__init__(f"{names} already {exist}.", Remedy(f"Replace {them}", "force", True))
+        self.args = self.paths = paths
+
+
+@dataclass(frozen=True)
+class Target:
+    content: Content
+    path: Path
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+def targets_of(request: ExportRequest) -> list[Target]:
+    named: list[tuple[Content, str | None]] = [
+        ("labelled table", request.out),
+        ("lookup table", request.lookup),
+    ]
+    named.extend(("report", name) for name in request.report)
+    named.append(("project", request.project))
+    return [Target(content, Path(name).expanduser()) for content, name in named if name is not None]
+
+
+def table_suffixes(source: Source | None) -> tuple[str, ...]:
+    """The suffixes to offer for a labelled table, starting with the one that is most like the source."""
+    if source is None:
+        return CLEAN_SUFFIXES
+    own = source.path.suffix.lower()
+    if source.format == "csv":
+        best = own if own in (".csv", ".tsv", ".txt") else ".csv"
+    else:
+        best = ".parquet" if source.format == "parquet" else ".xlsx"
+    return tuple(dict.fromkeys((best, *CLEAN_SUFFIXES)))
+
+
+def check_targets(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:
+    """Refuse a request that could not be met, or that would destroy a file that the folds were made from."""
+    targets = targets_of(request)
+    for target in targets:
+        with explaining_failure(target.path):
+            _check_not_an_input(target, source, keep_from)
+            _check_writable(target)
+            _check_suffix(target)
+    for one, other in combinations(targets, 2):
+        if _same_file(one.path, other.path) or _spelling(one.path) == _spelling(other.path):
+            raise InputError(
+                f"The {one.content} and the {other.content} would both be written to {other.path}. "
+                "Give each its own name."
+            )
+    existing = [target.path for target in targets if target.path.exists()]
+    if existing and not request.force:
+        raise TargetExists(*existing)
+
+
+def _check_not_an_input(target: Target, source: Path | None, keep_from: str | None) -> None:
+    if source is not None and _same_file(target.path, source):
+        what = "the source, which is never overwritten"
+    elif (
+        keep_from
+        and target.content != "lookup table"
+        and _same_file(target.path, Path(keep_from).expanduser())
+    ):
+        what = "the lookup that folds are kept from"
+    else:
+        return
+    raise InputError(f"{target.path} is {what}. Give the {target.content} another name.")
+
+
+def _check_writable(target: Target) -> None:
+    path = target.path
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_dir():
+        problem = "it is a folder. Give the name of a file"
+    elif not folder.is_dir():
+        problem = f"there is no folder {folder}. Create it or choose another"
+    elif not os.access(folder, os.W_OK | os.X_OK):
+        problem = "its folder is read-only. Choose another folder"
+    elif (path.exists() and not path.is_file()) or Path(os.path.realpath(path)).is_symlink():
+        problem = "it is not an ordinary file. Choose another name"
+    # A rename would replace a read-only file regardless.
+    elif path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        problem = "it is read-only. Choose another name"
+    else:
+        return
+    raise InputError(f"The {target.content} cannot be written to {path}: {problem}.")
+
+
+def _check_suffix(target: Target) -> None:
+    suffixes = _SUFFIXES[target.content]
+    if target.suffix not in suffixes:
+        raise InputError(
+            f"The {target.content} cannot be written to {target.path}: "
+            f"its name must end in {listing(suffixes, most=len(suffixes), last='or')}."
+        )
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    """The file system decides, since it knows about links and whether letter case matters."""
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _spelling(path: Path) -> str:
+    """The same for names that are one file on Windows and macOS, which cannot be asked before the file exists."""
+    return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

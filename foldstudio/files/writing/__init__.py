@@ -1,0 +1,1 @@
+"""Tables become files: clean ones, or the source file with the labels added."""

@@ -1,0 +1,61 @@
+"""The cells that a clean table is written from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.files.writing.text_bytes import as_array
+from foldstudio.table.cell_text import cell_text
+from foldstudio.table.table import Column
+
+WRITING = "Writing the table"
+# Long cells make a block shorter, so that it takes no more room than one of cells this long.
+_USUAL_CELL_BYTES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    # Unlike the columns' names, these may be blank or repeated.
+    header: tuple[str, ...]
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.cells.nbytes for column in self.columns)
+
+    def blocks(self, cells: int = 500_000) -> Iterator[tuple[int, list[Column]]]:
+        """Runs of rows of about so many cells, each with its first row's position."""
+        fitting = cells * _USUAL_CELL_BYTES * len(self) // max(1, self.nbytes)
+        size = max(1, min(cells // len(self.columns), fitting))
+        for first in range(0, len(self), size):
+            report_progress(WRITING, first / len(self))
+            yield first, [_rows_between(column, first, first + size) for column in self.columns]
+
+
+def is_text(cells: pa.ChunkedArray | pa.Array) -> bool:
+    kind = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
+    return kind in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def texts_of(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
+    """A block's cells as one array of text."""
+    return as_array(cell_text(pa.chunked_array(cells)).cast(pa.string()))
+
+
+def rows_at(column: Column, positions: Ints) -> Column:
+    """The cells at these positions, and a blank for -1."""
+    picks = pa.array(positions, mask=positions < 0)
+    return Column(
+        column.name, column.cells.take(picks), None if column.typed is None else column.typed.take(picks)
+    )
+
+
+def _rows_between(column: Column, first: int, end: int) -> Column:
+    typed = None if column.typed is None else column.typed[first:end]
+    return replace(column, cells=column.cells[first:end], typed=typed)

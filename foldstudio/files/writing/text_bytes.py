@@ -1,0 +1,67 @@
+"""Moves between Arrow strings and raw bytes, so that a file is built or edited with no loop over its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from foldstudio.base.arrays import Ints
+
+Bytes = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """Each text takes the place of the bytes from its start to its end, which may be none."""
+
+    starts: Ints
+    ends: Ints
+    texts: pa.Array
+
+    @classmethod
+    def of_one_text(cls, starts: Ints, ends: Ints, text: str) -> Self:
+        return cls(starts, ends, pa.repeat(text, len(starts)))
+
+
+def as_array(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
+    """Each row's parts as one text; null where one of them is."""
+    return pc.binary_join_element_wise(*parts, separator)
+
+
+def bytes_of(texts: pa.Array) -> memoryview:
+    """The texts end to end, without a copy."""
+    _, offsets, data = texts.buffers()
+    first, last = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return memoryview(data)[first:last]
+
+
+def texts_at(data: Bytes, starts: Ints, ends: Ints) -> pa.Array:
+    """Spans of UTF-8, which must be in order and must not overlap."""
+    return _cut(data, starts, ends).take(np.arange(1, 2 * len(starts), 2))
+
+
+def edited(data: Bytes, edits: Sequence[Edits]) -> memoryview:
+    """The data with edits that do not overlap. Those that start together are made in the order given."""
+    if not edits:
+        return data.data
+    starts = np.concatenate([one.starts for one in edits])
+    order = np.argsort(starts, kind="stable")
+    pieces = _cut(data, starts[order], np.concatenate([one.ends for one in edits])[order])
+    picks = np.arange(len(pieces))
+    picks[1::2] = len(pieces) + order
+    return bytes_of(pa.concat_arrays([pieces, *(one.texts for one in edits)]).take(picks))
+
+
+def _cut(data: Bytes, starts: Ints, ends: Ints) -> pa.Array:
+    """What lies before the first span, then the span, and so on to what lies after the last."""
+    offsets = np.empty(2 * len(starts) + 2, np.int32)
+    offsets[0], offsets[1:-1:2], offsets[2:-1:2], offsets[-1] = 0, starts, ends, len(data)
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, data))])
