@@ -1,0 +1,40 @@
+"""What happened and what was predicted, for the rows that a score covers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from foldstudio.base.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class NumberForecast:
+    actual: Floats
+    predicted: Floats
+
+    @cached_property
+    def errors(self) -> Floats:
+        return self.predicted - self.actual
+
+
+@dataclass(frozen=True, eq=False)
+class ClassForecast:
+    """Probabilities come one class at a time, so that memory does not grow as rows times classes."""
+
+    actual: Ints
+    class_count: int
+    # Only for two classes.
+    positive: int | None
+    # Each row's probability of the given class.
+    probability_of: Callable[[int], Floats]
+    # Each row's probability of the class that it turned out to have.
+    probability_of_actual: Callable[[], Floats]
+
+    @property
+    def telling_classes(self) -> range:
+        """The classes whose probabilities tell everything: of two, the positive one."""
+        return range(self.class_count) if self.positive is None else range(self.positive, self.positive + 1)
+
+
+Forecast: TypeAlias = NumberForecast | ClassForecast

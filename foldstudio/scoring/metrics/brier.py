@@ -1,0 +1,22 @@
+"""The Brier score: of the positive class for two classes, and summed over the classes for more."""
+
+import numpy as np
+
+from foldstudio.scoring.forecast import ClassForecast
+from foldstudio.scoring.metric import MeanLoss, Metric
+
+
+def _measure(forecast: ClassForecast) -> MeanLoss:
+    losses = np.zeros(len(forecast.actual))
+    for code in forecast.telling_classes:
+        losses += (forecast.probability_of(code) - (forecast.actual == code)) ** 2
+    return MeanLoss(losses)
+
+
+METRIC = Metric(
+    "brier",
+    "Brier score",
+    "class",
+    "The average squared gap between the predicted probability and what happened. Lower is better.",
+    _measure,
+)

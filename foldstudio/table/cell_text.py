@@ -1,0 +1,71 @@
+"""The one way that typed cells become text, so that a table reads the same in every format."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Whole numbers below this are written out in full.
+_LARGEST_WHOLE = 2.0**63
+
+
+def is_text(cells: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+
+
+def is_number(cells: pa.ChunkedArray) -> bool:
+    kind = cells.type
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
+def is_date(cells: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_date(cells.type) or pa.types.is_timestamp(cells.type))
+
+
+def plain_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The same values without the storage forms that Arrow's functions do not take."""
+    if pa.types.is_dictionary(cells.type):
+        return plain_cells(cells.cast(cells.type.value_type))
+    if pa.types.is_string_view(cells.type) or pa.types.is_null(cells.type):
+        return cells.cast(pa.large_string())
+    return cells.cast(pa.float32()) if pa.types.is_float16(cells.type) else cells
+
+
+def cell_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """7.0 is "7", dates are ISO, booleans are TRUE and FALSE, and blanks and NaN are null.
+
+    A cell's text never depends on the other cells. An Array gives an Array.
+    """
+    cells = plain_cells(cells)
+    kind = cells.type
+    if is_text(cells):
+        return cells
+    if pa.types.is_floating(kind):
+        return _float_text(cells)
+    if pa.types.is_boolean(kind):
+        return pc.if_else(cells, "TRUE", "FALSE")
+    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
+        return _clock_text(cells)
+    if pa.types.is_integer(kind) or pa.types.is_date(kind) or pa.types.is_decimal(kind):
+        return cells.cast(pa.string())
+    texts = pa.array([_object_text(value) for value in cells.to_pylist()], pa.string())
+    return pa.chunked_array([texts]) if isinstance(cells, pa.ChunkedArray) else texts
+
+
+def _float_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), np.float64(_LARGEST_WHOLE)))
+    blank = pa.scalar(None, cells.type)
+    wholes = pc.if_else(is_whole, cells, blank).cast(pa.int64(), safe=False)
+    others = pc.if_else(pc.or_(is_whole, pc.is_nan(cells)), blank, cells)
+    return pc.coalesce(wholes.cast(pa.string()), others.cast(pa.string()))
+
+
+def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    zone = r"(Z|[+-]\d{4})?$"
+    text = pc.replace_substring_regex(cells.cast(pa.string()), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
+    return pc.replace_substring_regex(text, " 00:00:00$", "")
+
+
+def _object_text(value: object) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return None if value is None else str(value)
