@@ -1,1 +1,25 @@
-"""Cross-validation folds that keep each entity whole."""
+"""Cross-validation folds that keep each entity whole.
+
+plan = foldstudio.make_folds(frame, group="policy", outcome="claim")
+cross_val_score(model, X, y, cv=plan)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.version import __version__
+
+if TYPE_CHECKING:
+    from foldstudio.api.folds import Folds
+    from foldstudio.api.functions import audit_folds, make_folds, open_project, read_table
+
+__all__ = ["Folds", "InputError", "__version__", "audit_folds", "make_folds", "open_project", "read_table"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Loads the core on first use, so that the window can show before it."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("foldstudio.api.functions"), name)

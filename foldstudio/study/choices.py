@@ -1,9 +1,20 @@
 """The settings in force, with every default filled in."""
 
 from dataclasses import dataclass
+from typing import cast
 
+from foldstudio.audit.size_findings import ENOUGH_TO_STRATIFY
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import ROW, Noun, listing, quoted
+from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import SizeBy
+from foldstudio.study.applicability import GIVEN, default_method, target_of
+from foldstudio.study.settings import CUSTOM, Settings
+from foldstudio.study.splitter_code import splitter_name
 from foldstudio.study.targets import Target
+from foldstudio.table.dataset import Dataset
+
+DEFAULT_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -25,3 +36,45 @@ class Choices:
     gap: int
     metric: str
     unit: str
+
+
+def choose(settings: Settings, data: Dataset) -> Choices:
+    target = target_of(settings)
+    method = GIVEN if settings.fold_column else settings.method or _default_for(settings, data)
+    title, description = _wording(method, settings, data.groups.noun if target.whole_groups else ROW)
+    return Choices(
+        target=target,
+        method=method,
+        method_title=title,
+        method_description=description,
+        stratifies=method in METHODS and METHODS[method].stratifies and bool(data.variables),
+        folds=settings.folds or DEFAULT_FOLDS,
+        seed=1 if settings.seed is None else settings.seed,
+        repeats=settings.repeats or 1,
+        size_by=cast(SizeBy, settings.size_by or ("weight" if settings.weight else "rows")),
+        shares=(settings.shares or (80.0, 20.0)) if method == "holdout" else (),
+        test_share=settings.test_share,
+        gap=settings.gap or 0,
+        metric=settings.metric or ("log-loss" if isinstance(data.outcome, Classes) else "rmse"),
+        unit=settings.unit or "record",
+    )
+
+
+def _default_for(settings: Settings, data: Dataset) -> str:
+    method = default_method(settings)
+    grouped = bool(settings.group) and target_of(settings).whole_groups
+    # Evening out a number over few groups hides their real differences and flatters scores.
+    too_few = grouped and isinstance(data.outcome, Numbers) and data.groups.count < ENOUGH_TO_STRATIFY
+    return "greedy" if method == "stratified" and too_few and not settings.balance else method
+
+
+def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
+    if method == GIVEN:
+        columns = listing([quoted(name) for name in settings.fold_column])
+        return "Made elsewhere", f"The folds were made elsewhere and read from {columns}."
+    if method == CUSTOM:
+        return (
+            "Custom",
+            f"The splits came from the analyst's own function, {splitter_name(settings.splitter)}.",
+        )
+    return METHODS[method].title, METHODS[method].description.format(group=noun.one, groups=noun.many)

@@ -65,18 +65,24 @@ class Settings(ReadSettings):
         repeatable=True,
     )
     blank_ids: str | None = setting(
-        "Blank IDs", "What to do with rows that have no ID.", choices=("exclude", "own", "together", "fill-down")
+        "Blank IDs",
+        "What to do with rows that have no ID.",
+        choices=("exclude", "own", "together", "fill-down"),
     )
     exact_ids: bool = setting("Exact IDs", "Take IDs exactly as they are spelled.", switch)
     outcome: str | None = setting("Outcome", "The column that the model will predict.", metavar="COLUMN")
     outcome_kind: str | None = setting(
-        "Outcome kind", "Text or two values are classes unless you say otherwise.", choices=("number", "class")
+        "Outcome kind",
+        "Text or two values are classes unless you say otherwise.",
+        choices=("number", "class"),
     )
     positive: str | None = setting(
         "Positive class", "The class that a predicted probability is of.", metavar="VALUE"
     )
     method: str | None = setting("Method", "How groups are assigned.", choices=(*METHODS, CUSTOM))
-    folds: int | None = setting("Folds", "How many folds (default 5).", whole_number(2, MOST_FOLDS), metavar="K")
+    folds: int | None = setting(
+        "Folds", "How many folds (default 5).", whole_number(2, MOST_FOLDS), metavar="K"
+    )
     seed: int | None = setting(
         "Seed", "The same seed gives the same folds (default 1).", whole_number(0, 2**63 - 1), metavar="N"
     )
@@ -88,7 +94,9 @@ class Settings(ReadSettings):
     )
     weight: str | None = setting("Exposure", "Each row's exposure or weight.", metavar="COLUMN")
     outcome_is: str | None = setting(
-        "Outcome is", "Whether the outcome is a total or already a rate per exposure.", choices=("total", "rate")
+        "Outcome is",
+        "Whether the outcome is a total or already a rate per exposure.",
+        choices=("total", "rate"),
     )
     size_by: str | None = setting(
         "Fold size in", "What a fold's size is counted in.", choices=("rows", "groups", "weight")
@@ -101,19 +109,30 @@ class Settings(ReadSettings):
     )
     time: str | None = setting("Time", "The dates or numbers that order the rows.", metavar="COLUMN")
     gap: int | None = setting(
-        "Gap", "How many distinct times to leave out before each validation window.", whole_number(0), metavar="N"
+        "Gap",
+        "How many distinct times to leave out before each validation window.",
+        whole_number(0),
+        metavar="N",
     )
     splitter: object = setting(
-        "Splitter", "Your own splitting function, for the custom method.", _function_or_text, metavar="FILE.py:NAME"
+        "Splitter",
+        "Your own splitting function, for the custom method.",
+        _function_or_text,
+        metavar="FILE.py:NAME",
     )
     keep_folds: str | None = setting(
-        "Keep folds in", "Groups labelled in this column keep their fold; its blanks get filled.", metavar="COLUMN"
+        "Keep folds in",
+        "Groups labelled in this column keep their fold; its blanks get filled.",
+        metavar="COLUMN",
     )
     keep_from: str | None = setting(
         "Keep folds from", "Groups in this earlier lookup file keep their fold.", metavar="LOOKUP"
     )
     fold_column: tuple[str, ...] = setting(
-        "Fold column", "Audit the folds in this column instead of making new ones.", metavar="COLUMN", repeatable=True
+        "Fold column",
+        "Audit the folds in this column instead of making new ones.",
+        metavar="COLUMN",
+        repeatable=True,
     )
     prediction: tuple[str, ...] = setting(
         "Predictions",
@@ -121,5 +140,9 @@ class Settings(ReadSettings):
         metavar="COLUMN",
         repeatable=True,
     )
-    metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
-    unit: str | None = setting("Weighting unit", "What counts equally in a score (default record).", choices=UNITS)
+    metric: str | None = setting(
+        "Metric", "What a score measures (default rmse or log-loss).", choices=METRICS
+    )
+    unit: str | None = setting(
+        "Weighting unit", "What counts equally in a score (default record).", choices=UNITS
+    )

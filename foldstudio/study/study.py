@@ -8,8 +8,10 @@ from typing import Literal
 from foldstudio.audit.balance import measure_balance
 from foldstudio.audit.findings import plan_findings
 from foldstudio.audit.results import Balance, Check, SplitSizes
+from foldstudio.audit.situation import Situation
 from foldstudio.audit.split_sizes import measure_splits
 from foldstudio.base.findings import Finding, worst_first
+from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.results import Scores
 from foldstudio.study.choices import Choices
@@ -79,8 +81,23 @@ class Study:
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
-                *plan_findings(self.plan, self.data, self.balances, self.choices.circumstances),
+                *plan_findings(self._situation),
                 *self.data.findings,
                 *(self.scores.findings if self.scores and self.settings.prediction else ()),
             ]
+        )
+
+    @property
+    def _situation(self) -> Situation:
+        method = METHODS.get(self.choices.method)
+        keeps = self.settings.keep_folds or self.settings.keep_from
+        return Situation(
+            self.plan,
+            self.data,
+            self.balances,
+            whole_groups=self.choices.target.whole_groups,
+            stratified=self.choices.stratifies,
+            sized_by_weight=self.choices.size_by == "weight",
+            folds_adjustable=method is not None and "folds" in method.heeds and not keeps,
+            fold_columns=tuple(name for name in self.column_names if name in self.table.names),
         )

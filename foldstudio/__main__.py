@@ -1,0 +1,3 @@
+from foldstudio.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,57 @@
+"""The API's entry points. Settings are keywords with the command line's names."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from foldstudio.api.folds import Folds
+from foldstudio.api.keywords import settings_from
+from foldstudio.base.errors import InputError
+from foldstudio.files.reading import read
+from foldstudio.study import project
+from foldstudio.study.make import make_study
+from foldstudio.study.settings import Settings
+from foldstudio.table.frames import table_from_frame
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Folds", "audit_folds", "make_folds", "open_project", "read_table"]
+
+Data: TypeAlias = "pd.DataFrame | Table | str | os.PathLike[str]"
+
+
+def read_table(path: str | os.PathLike[str], **settings: Any) -> Table:
+    """Read a spreadsheet with its IDs intact. Keywords such as `sheet` overrule what is found."""
+    return read.read_table(Path(path), settings_from(ReadSettings, settings))
+
+
+def make_folds(data: Data, **settings: Any) -> Folds:
+    """Make and check folds for a DataFrame, a file, or a table from `read_table`."""
+    return _folds(data, settings_from(Settings, settings))
+
+
+def audit_folds(data: Data, *, fold_column: str | list[str], **settings: Any) -> Folds:
+    """Check the folds in `fold_column`, and score each `prediction` column on them."""
+    return _folds(data, settings_from(Settings, {**settings, "fold_column": fold_column}))
+
+
+def open_project(path: str | os.PathLike[str], data: str | os.PathLike[str] | None = None) -> Folds:
+    """The folds stored in a project. `data` says where its data file is, if that has moved."""
+    return Folds(project.open_project(Path(path), None if data is None else Path(data)))
+
+
+def _folds(data: Data, settings: Settings) -> Folds:
+    reading = ReadSettings.taken_from(settings)
+    if isinstance(data, str | os.PathLike):
+        return Folds(make_study(read.read_table(Path(data), reading), settings))
+    if isinstance(data, Table):
+        if reading.given():
+            raise InputError(
+                f"This table is already read. Pass {', '.join(reading.given())} to read_table instead."
+            )
+        return Folds(make_study(data, replace(settings, **data.settings.given())))
+    return Folds(make_study(table_from_frame(data, reading), settings, data))

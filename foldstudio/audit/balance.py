@@ -1,0 +1,70 @@
+"""Measures how even a plan's folds are."""
+
+import math
+
+import numpy as np
+
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.results import Balance, Spread
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.variables import Numbers, Variable
+from foldstudio.engine.plan import Membership
+from foldstudio.engine.problem import SizeBy
+from foldstudio.table.dataset import Dataset
+
+
+def measure_balance(membership: Membership, data: Dataset, size_by: SizeBy) -> Balance:
+    count = len(membership.labels)
+    folds = membership.folds.astype(np.intp)
+    shares = np.full(count, 1 / count) if membership.shares is None else membership.shares
+    rows = np.bincount(folds, minlength=count)
+    _, fold_of_pair = distinct_pairs(data.groups.codes.take(membership.rows), folds, data.groups.count, count)
+    groups = np.bincount(fold_of_pair, minlength=count)
+    if size_by == "weight" and data.exposure is not None:
+        sizes = np.bincount(folds, data.exposure.take(membership.rows), count).astype(np.float64)
+    else:
+        sizes = (groups if size_by == "groups" else rows).astype(np.float64)
+    fair_sizes = sizes.sum() * shares
+    spreads = tuple(_spread(variable, membership.rows, folds, shares) for variable in data.variables)
+    return Balance(membership.labels, rows, groups, sizes, fair_sizes, _gap(sizes, fair_sizes), spreads)
+
+
+def _gap(actual: Floats | Ints, fair: Floats) -> float:
+    """The root mean square of actual / fair - 1, wherever something is due."""
+    due = fair > 0
+    return math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
+
+
+def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
+    width = variable.stratum_count + 1
+    cells = folds * width + variable.strata.take(rows) + 1
+    counts = np.bincount(cells, minlength=len(shares) * width).reshape(-1, width)[:, 1:]
+    mix_gap = _gap(counts, np.outer(shares, counts.sum(axis=0)))
+    if not isinstance(variable, Numbers):
+        return Spread(variable, counts, None, None, mix_gap, 0.0)
+    means, overall, mean_gap = _means(variable, rows, folds, len(shares))
+    return Spread(variable, counts, means, overall, mix_gap, mean_gap)
+
+
+def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Floats, float, float]:
+    """Each fold's mean, the overall mean, and their gap in standard deviations."""
+    if not numbers.known.all():
+        known = numbers.known.take(rows)
+        rows, folds = rows[known], folds[known]
+    if not len(rows):
+        return np.full(count, np.nan), math.nan, 0.0
+    values = numbers.values.take(rows)
+    weights = None if numbers.exposure is None else numbers.exposure.take(rows)
+    overall = float(np.average(values, weights=weights))
+    centred = values - overall
+    weight_per_fold = np.bincount(folds, weights, count)
+    totals = np.bincount(folds, centred if weights is None else centred * weights, count)
+    offsets = np.divide(totals, weight_per_fold, out=np.full(count, np.nan), where=weight_per_fold > 0)
+    if numbers.stratum_count < 2 and values.min() == values.max():
+        return overall + offsets, overall, 0.0
+    deviation = math.sqrt(np.average(centred**2, weights=weights))
+    return (
+        overall + offsets,
+        overall,
+        math.sqrt(np.nansum(offsets**2) / count) / deviation if deviation else 0.0,
+    )

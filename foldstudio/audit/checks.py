@@ -1,0 +1,117 @@
+"""The checker. It reads only the labels, and shares no logic with the methods that made them."""
+
+import numpy as np
+
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.naming import GroupNamer, finding_about, largest_first
+from foldstudio.audit.results import Check
+from foldstudio.audit.split_sizes import rows_per_side
+from foldstudio.base.arrays import Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import ROW, Noun, agree, percent, quoted
+from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.table.dataset import Dataset, Times
+
+SPLIT = Noun("split", "splits")
+
+
+def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Check:
+    """Labels cannot overlap or be out of range, which leaves empty sides, missed rows and the count."""
+    empty_sides = np.concatenate([(np.array(rows_per_side(one)) == 0).sum(axis=0) for one in plan.labellings])
+    problems = []
+    if empty_sides.any():
+        splits = SPLIT.counted(int(np.count_nonzero(empty_sides)))
+        problems.append(f"In {splits} there is nothing to train on or nothing to validate.")
+    if expected_splits not in (None, plan.split_count):
+        problems.append(f"The plan has {SPLIT.counted(plan.split_count)}, not {expected_splits:,}.")
+    if plan.shape == "folds":
+        unlabelled = np.logical_or.reduce([one.codes < 0 for one in plan.labellings]) & data.groups.included
+        if unlabelled.any():
+            rows = np.flatnonzero(unlabelled)
+            problems.append(
+                f"{ROW.counted(len(rows))} {agree(len(rows), 'has no fold, so it is', 'have no fold, so they are')} "
+                f"never validated ({data.table.rows_named(rows)})."
+            )
+    message = " ".join(
+        [*problems, "Scores from this plan do not cover the data as they should. Make new folds."]
+    )
+    claim = "Every split has rows to train on and other rows to validate"
+    if plan.shape == "folds":
+        claim += ", and no row is left without a label"
+    finding = Finding("invalid-plan", "error", message) if problems else None
+    return Check("invalid-plan", claim, "empty sides", empty_sides, finding)
+
+
+def check_groups(plan: Plan, data: Dataset) -> Check:
+    groups = data.groups
+    leaks = np.zeros(groups.count, dtype=bool)
+    faults = []
+    for labelling in plan.labellings:
+        divided, per_split = _divided_groups(labelling, groups.codes, groups.count)
+        leaks[divided] = True
+        faults.append(per_split)
+    finding = _group_leak(data, np.flatnonzero(leaks)) if leaks.any() else None
+    claim = f"No {groups.noun.one} is on both sides of a split"
+    return Check("group-leak", claim, f"{groups.noun.many} on both sides", np.concatenate(faults), finding)
+
+
+def _divided_groups(labelling: Labelling, codes: Ints, count: int) -> tuple[Ints, Ints]:
+    """The groups with more than one label, the test part's included, and their number in each split."""
+    labels = labelling.codes
+    if min(labels.min(), codes.min()) < 0:
+        labelled = (labels >= 0) & (codes >= 0)
+        codes, labels = codes[labelled], labels[labelled]
+    group, label = distinct_pairs(codes, labels, count, len(labelling.labels))
+    is_divided = np.bincount(group, minlength=count) > 1
+    divided = np.flatnonzero(is_divided)
+    if len(labelling.validated) == 1:
+        return divided, np.array([len(divided)])
+    per_label = np.bincount(label[is_divided[group]], minlength=len(labelling.labels))
+    return divided, per_label[labelling.validated]
+
+
+def _group_leak(data: Dataset, leaking: Ints) -> Finding:
+    groups = data.groups
+    worst = largest_first(leaking, groups.sizes)
+    rows = int(groups.sizes[leaking].sum())
+
+    def word(namer: GroupNamer) -> str:
+        return (
+            f"{len(leaking):,} of {groups.noun.counted(groups.count)} {agree(len(leaking), 'is', 'are')} on both "
+            f"sides of a split ({namer.several(worst)}), with {ROW.counted(rows)}, "
+            f"{percent(rows / groups.sizes.sum())} of the data. A model is then scored on {groups.noun.many} "
+            f"it has already seen, which can flatter it. Make new folds that keep each {groups.noun.one} whole."
+        )
+
+    return finding_about(data, "group-leak", "error", worst, word)
+
+
+def check_times(plan: Plan, times: Times) -> Check:
+    faults = np.concatenate([_late_training_rows(labelling, times) for labelling in plan.labellings])
+    finding = None
+    if faults.any():
+        finding = Finding(
+            "time-leak",
+            "error",
+            f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(int(faults.max()))} "
+            f"used for training {agree(int(faults.max()), 'is', 'are')} not earlier, by {quoted(times.name)}, than the "
+            "rows held out. The model then learns from the future, which can flatter it. Make new folds in time order.",
+        )
+    claim = "Every training row is earlier than every row that it is validated on"
+    return Check("time-leak", claim, "training rows that are not earlier", faults, finding)
+
+
+def _late_training_rows(labelling: Labelling, times: Times) -> Ints:
+    """A training row without a time counts as late, since nothing shows that it is earlier."""
+    labelled = labelling.codes >= 0
+    labels = labelling.codes[labelled]
+    ranks = np.where(times.ranks < 0, times.count, times.ranks)[labelled]
+    earliest = np.full(len(labelling.labels), times.count)
+    np.minimum.at(earliest, labels, ranks)
+    # A test part is held out too, so training has to come before it as well.
+    start = np.minimum(earliest, earliest[~labelling.trains].min(initial=times.count))
+    training = labelling.trains[labels]
+    from_rank_on = np.bincount(ranks[training], minlength=times.count + 1)[::-1].cumsum()[::-1]
+    own_rows = np.bincount(labels[training], minlength=len(labelling.labels))
+    late: Ints = (from_rank_on[start] - own_rows)[labelling.validated]
+    return late

@@ -1,0 +1,79 @@
+"""Findings that the chosen ID may not be the entity: it holds too little together, or too much."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.audit.column_evidence import copied_rows, inconsistent_columns
+from foldstudio.audit.naming import GroupNamer, finding_about
+from foldstudio.audit.situation import Situation
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import ROW, agree, listing, quoted
+
+
+def id_is_unique(situation: Situation) -> Iterator[Finding]:
+    groups = situation.data.groups
+    if groups.columns and groups.sizes.max() == 1:
+        yield Finding(
+            "id-is-unique",
+            "warning",
+            f"Every row has its own {listing([quoted(name) for name in groups.columns])}, so grouping by it holds "
+            "nothing together. If several rows belong to one person or firm, group by the column that says so.",
+            remedies=(Remedy("Choose another group column", "group"),),
+        )
+
+
+def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
+    data = situation.data
+    if not data.groups.columns:
+        return
+    not_traits = {*situation.fold_columns, *([data.outcome.name] if data.outcome else [])}
+    varying = {
+        name: groups
+        for name, groups in inconsistent_columns(data.table, data.groups).items()
+        if name not in not_traits
+    }
+    if not varying:
+        return
+    noun, groups = data.groups.noun, np.unique(np.concatenate(list(varying.values())))
+    columns = listing([quoted(name) for name in varying], most=3)
+
+    def word(namer: GroupNamer) -> str:
+        return (
+            f"{columns} {agree(len(varying), 'stays', 'stay')} the same within nearly every {noun.one}, but "
+            f"{agree(len(varying), 'varies', 'vary')} within {len(groups):,} ({namer.several(groups)}). Such an ID may "
+            f"cover more than one {noun.one}. That does not leak, but check those rows."
+        )
+
+    yield finding_about(data, "inconsistent-group", "info", groups, word)
+
+
+def duplicate_rows(situation: Situation) -> Iterator[Finding]:
+    data = situation.data
+    if not situation.whole_groups or situation.plan.shape == "splits":
+        return
+    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns))
+    labels = situation.plan.labellings[0].codes[rows]
+    rows, copy_sets, labels = rows[labels >= 0], copy_sets[labels >= 0], labels[labels >= 0]
+    if not len(rows):
+        return
+    one_label = np.zeros(copy_sets.max() + 1, dtype=labels.dtype)
+    one_label[copy_sets] = labels
+    # Copies under one ID can lie apart only through a leak, which has a finding of its own.
+    one_group = np.zeros(len(one_label), dtype=data.groups.codes.dtype)
+    one_group[copy_sets] = data.groups.codes[rows]
+    apart = (one_label[copy_sets] != labels) & (one_group[copy_sets] != data.groups.codes[rows])
+    divided = np.isin(copy_sets, copy_sets[apart])
+    if not divided.any():
+        return
+    example = rows[copy_sets == copy_sets[divided][0]]
+    but_for = " but for their ID" if data.groups.columns else ""
+    yield Finding(
+        "duplicate-rows",
+        "warning",
+        f"{ROW.counted(int(divided.sum()))} are the same as another row{but_for}, and lie in different folds (such as "
+        f"{data.table.rows_named(example)}). If they record the same thing twice, a model can learn from one copy "
+        "and be scored on the other. Remove the copies, or give them one ID.",
+        groups=tuple(np.unique(data.groups.codes[rows[divided]]).tolist()),
+    )

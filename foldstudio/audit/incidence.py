@@ -1,0 +1,18 @@
+"""Which groups lie in which folds."""
+
+import numpy as np
+
+from foldstudio.base.arrays import Ints
+
+
+def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int) -> tuple[Ints, Ints]:
+    """Each (group, fold) that occurs among the rows, once, in group order."""
+    fold_of_group = np.full(group_count, -1, dtype=folds.dtype)
+    fold_of_group[groups] = folds
+    # Whole groups are the usual case, and need no sort.
+    if np.array_equal(fold_of_group.take(groups), folds):
+        present = np.flatnonzero(fold_of_group >= 0)
+        return present, fold_of_group[present]
+    keys = np.sort(groups.astype(np.int64) * fold_count + folds)
+    group, fold = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], fold_count)
+    return group, fold

@@ -1,0 +1,77 @@
+"""How a finding refers to groups, with their IDs or without."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.findings import Finding, Severity
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import FOLD, ROW, Noun, listing
+from foldstudio.engine.plan import Shape
+from foldstudio.table.dataset import Dataset
+
+NAMED = 3
+_LONGEST_ID = 60
+_PART_NOUNS: dict[Shape, Noun] = {
+    "folds": FOLD,
+    "holdout": Noun("part", "parts"),
+    "splits": Noun("validation set", "validation sets"),
+}
+
+
+def part_noun(shape: Shape) -> Noun:
+    return _PART_NOUNS[shape]
+
+
+def part_named(label: str) -> str:
+    return f"the {label} part" if label.isalpha() and label.islower() else f"fold {label}"
+
+
+@dataclass(frozen=True)
+class GroupNamer:
+    data: Dataset
+    show_ids: bool
+
+    def one(self, group: int) -> str:
+        """'policy 138109', or 'one policy (1,145 rows, the first on row 4012)'."""
+        groups = self.data.groups
+        if not groups.columns:
+            return f"row {self._first_row(group)}"
+        if self.show_ids:
+            return f"{groups.noun.one} {self._id(group)}"
+        size = ROW.counted(int(groups.sizes[group]))
+        return f"one {groups.noun.one} ({size}, the first on row {self._first_row(group)})"
+
+    def several(self, worst_first: Ints) -> str:
+        """'A7, B2 and 5 more', or 'first seen on rows 4, 90 and 5 more'."""
+        shown = [int(group) for group in worst_first[:NAMED]]
+        if self.show_ids and self.data.groups.columns:
+            return listing([self._id(group) for group in shown], len(worst_first))
+        rows = listing([self._first_row(group) for group in shown], len(worst_first))
+        return f"first seen on {ROW.of(len(worst_first))} {rows}"
+
+    def _id(self, group: int) -> str:
+        name = " ".join(self.data.groups.name(group).split())
+        return name if len(name) <= _LONGEST_ID else name[: _LONGEST_ID - 1] + "…"
+
+    def _first_row(self, group: int) -> str:
+        return str(self.data.table.row_numbers[self.data.groups.first_rows[group]])
+
+
+def largest_first(groups: Ints, sizes: Ints | Floats) -> Ints:
+    return groups[np.argsort(-sizes[groups], kind="stable")]
+
+
+def finding_about(
+    data: Dataset,
+    code: str,
+    severity: Severity,
+    groups: Ints,
+    word: Callable[[GroupNamer], str],
+    *remedies: Remedy,
+) -> Finding:
+    """A finding about some groups, worded once with their IDs and once without."""
+    named, anonymous = (word(GroupNamer(data, show_ids)) for show_ids in (True, False))
+    return Finding(code, severity, named, anonymous, remedies, tuple(groups.tolist()))

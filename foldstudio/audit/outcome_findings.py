@@ -1,0 +1,113 @@
+"""Findings about an outcome that cannot be shared out evenly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
+from foldstudio.audit.situation import Situation
+from foldstudio.audit.size_findings import DOMINANT
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import ROW, agree, listing, percent, quoted, upper_first
+from foldstudio.table.dataset import Groups
+
+_CLASSES_NAMED = 3
+
+
+def dominant_outcome(situation: Situation) -> Iterator[Finding]:
+    data, outcome = situation.data, situation.data.outcome
+    if not situation.whole_groups or situation.plan.shape == "splits" or outcome is None:
+        return
+    limit = DOMINANT * situation.fair_share * (1 + 1e-12)
+    if isinstance(outcome, Numbers):
+        shares = _shares_of_total(outcome, data.groups)
+        of_what = f"the total {quoted(outcome.name)}"
+    elif situation.is_grouped:
+        shares, worst_class = _largest_class_shares(outcome, data.groups, limit)
+        of_what = f"the rows where {quoted(outcome.name)} is {quoted(worst_class)}"
+    else:
+        return
+    groups = largest_first(np.flatnonzero(shares > limit), shares)
+    if not len(groups):
+        return
+    worst, others = int(groups[0]), groups[1:]
+    part, label = part_noun(situation.plan.shape), situation.label_of(worst)
+
+    def word(namer: GroupNamer) -> str:
+        text = (
+            f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, more than a "
+            f"{part.one}'s fair share, so {part_named(label) if label else f'its {part.one}'} cannot be like the others."
+        )
+        if len(others):
+            more = f"{len(others):,} more {data.groups.noun.of(len(others))}"
+            text += f" {more} {agree(len(others), 'holds', 'hold')} such a share ({namer.several(others)})."
+        return f"{text} Expect scores to differ between {part.many}."
+
+    yield finding_about(data, "dominant-outcome", "warning", groups, word)
+
+
+def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
+    """All zero unless the outcome is an amount that adds up."""
+    amounts = np.nan_to_num(outcome.values if outcome.exposure is None else outcome.values * outcome.exposure)
+    if amounts.min() < 0 or not amounts.any():
+        return np.zeros(groups.count)
+    shares: Floats = np.bincount(groups.codes + 1, amounts, groups.count + 1)[1:] / amounts.sum()
+    return shares
+
+
+def _largest_class_shares(outcome: Classes, groups: Groups, limit: float) -> tuple[Floats, str]:
+    """Each group's largest share of any class that one group could dominate, and the most dominated class."""
+    shares, worst = np.zeros(groups.count), ""
+    totals = np.bincount(outcome.codes + 1)[1:]
+    for code in np.flatnonzero(totals * limit < groups.sizes.max()):
+        of_class = np.bincount(groups.codes[outcome.codes == code], minlength=groups.count) / totals[code]
+        if of_class.max() > shares.max():
+            worst = outcome.labels[code]
+        shares = np.maximum(shares, of_class)
+    return shares, worst
+
+
+def rare_classes(situation: Situation) -> Iterator[Finding]:
+    outcome = situation.data.outcome
+    if not isinstance(outcome, Classes):
+        return
+    lacking = np.max([(balance.spreads[0].counts == 0).sum(axis=0) for balance in situation.balances], axis=0)
+    if not lacking.any():
+        return
+    holders = _holders(situation, outcome)
+    rare = np.flatnonzero(lacking)
+    rare = rare[np.argsort(holders[rare], kind="stable")]
+    part, parts = part_noun(situation.plan.shape), len(situation.balances[0].labels)
+    noun = situation.data.groups.noun if situation.is_grouped else ROW
+    held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
+    has = f"{noun.counted(held_by)} {agree(held_by, 'has', 'have')} {quoted(outcome.labels[rare[0]])}"
+    have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"
+    in_outcome = f"in {quoted(outcome.name)}"
+    message = (
+        f"Only {has} {in_outcome}, so {have_none}."
+        if held_by < parts
+        else f"{has} {in_outcome}, yet {have_none}."
+    )
+    if len(rare) > 1:
+        others = listing([quoted(outcome.labels[code]) for code in rare[1:]], most=_CLASSES_NAMED)
+        message += f" Some {part.many} also lack {others}."
+    message += f" A {part.one} without a class says nothing about how well that class is predicted."
+    remedies = situation.fewer_folds(held_by)
+    if situation.one_group_per_fold:
+        message += " Rely on the overall score."
+    elif held_by < parts:
+        message += (
+            " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
+        )
+    yield Finding("rare-class", "warning", message, remedies=remedies)
+
+
+def _holders(situation: Situation, outcome: Classes) -> Ints:
+    """How many groups have each class, or how many rows where the plan splits by row."""
+    classes, groups = outcome.codes[outcome.known], situation.data.groups
+    if situation.is_grouped:
+        _, classes = distinct_pairs(groups.codes[outcome.known], classes, groups.count, len(outcome.labels))
+    return np.bincount(classes, minlength=len(outcome.labels))

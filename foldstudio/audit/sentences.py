@@ -1,0 +1,77 @@
+"""The verdict and the balance in a sentence each, for the terminal, the window and the report."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from foldstudio.audit.naming import part_noun
+from foldstudio.audit.results import Balance, Check, Spread
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.variables import Classes
+from foldstudio.base.words import ROW, figure, listing, percent, quoted
+from foldstudio.engine.plan import TEST, Plan
+from foldstudio.engine.problem import SizeBy
+from foldstudio.table.dataset import Dataset
+
+_FAILURES = {
+    "invalid-plan": "the splits are incomplete",
+    "group-leak": "some {groups} are on both sides of a split",
+    "time-leak": "some training rows are not earlier than the rows held out",
+}
+
+
+def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
+    noun = data.groups.noun
+    failed = [_FAILURES[check.code].format(groups=noun.many) for check in checks if not check.passed]
+    if failed:
+        return f"These folds failed their checks: {listing(failed)}."
+    claims = {check.code: check.claim for check in checks}
+    if "group-leak" in claims and plan.shape != "splits":
+        claims["group-leak"] = f"No {noun.one} is in two {part_noun(plan.shape).many}"
+    held = [claim for code, claim in claims.items() if code != "invalid-plan"]
+    return ". ".join(held or ["No row is on both sides of a split"]) + "."
+
+
+def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
+    """'Folds hold 1,247 to 1,256 rows; the mean of "Claim" runs from 5.9 to 6.0.'"""
+    clauses = [_size_clause(balance, data, size_by)]
+    if len(balance.labels) > 1:
+        clauses += filter(None, (_spread_clause(spread, data) for spread in balance.spreads))
+    return "; ".join(clauses) + "."
+
+
+def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
+    sizes: Floats | Ints = balance.sizes if size_by != "rows" else balance.rows
+    unit = {"rows": ROW.many, "groups": data.groups.noun.many}.get(size_by)
+    unit = unit or f"of {quoted(data.exposure_name or '')}"
+    if balance.labels[0] == "train":
+        parts = zip(balance.labels, sizes, strict=True)
+        shares = [f"{label} {figure(size)} ({percent(size / sizes.sum())})" for label, size in parts]
+        return f"The parts, in {unit.removeprefix('of ')}, are {listing(shares)}"
+    test_part = ""
+    if balance.labels[-1] == TEST and len(sizes) > 1:
+        sizes, test_part = sizes[:-1], f", and the test part {figure(sizes[-1])}"
+    low, high = figure(sizes.min()), figure(sizes.max())
+    held = f"Each fold holds {low}" if low == high else f"Folds hold {low} to {high}"
+    return f"{held} {ROW.one if unit == ROW.many and high == '1' else unit}{test_part}"
+
+
+def _spread_clause(spread: Spread, data: Dataset) -> str | None:
+    variable, known = spread.variable, spread.counts.sum(axis=1)
+    if not known.any():
+        return None
+    if isinstance(variable, Classes):
+        shares = spread.counts[known > 0] / known[known > 0, None]
+        is_positive = variable is data.outcome and data.positive is not None
+        shown = data.positive if is_positive else int(np.ptp(shares, axis=0).argmax())
+        subject = f"the share of {quoted(variable.labels[shown or 0])} in {quoted(variable.name)}"
+        decimals = 1 if shares[:, shown].max() >= 0.01 else 3
+        return _running(subject, shares[:, shown], lambda share: percent(share, decimals))
+    per = f" per unit of {quoted(data.exposure_name or '')}" if variable.exposure is not None else ""
+    means = np.asarray(spread.means)[known > 0]
+    return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
+
+
+def _running(subject: str, values: Floats, show: Callable[[float], str]) -> str:
+    low, high = show(values.min()), show(values.max())
+    return f"{subject} is {low} in each" if low == high else f"{subject} runs from {low} to {high}"

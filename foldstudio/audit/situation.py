@@ -1,0 +1,69 @@
+"""All that a finding about a plan may draw on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldstudio.audit.results import Balance
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.remedy import Remedy
+from foldstudio.engine.plan import Plan
+from foldstudio.table.dataset import Dataset
+
+# Leave-one-out has no fair fold to speak of, so its groups are held against that of an ordinary plan.
+_ORDINARY_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    plan: Plan
+    data: Dataset
+    balances: tuple[Balance, ...]
+    # Whether the plan is meant to keep groups whole.
+    whole_groups: bool
+    stratified: bool
+    sized_by_weight: bool
+    # Whether asking for another number of folds is open to the user.
+    folds_adjustable: bool
+    # The columns that hold folds, which are no part of the data itself.
+    fold_columns: tuple[str, ...]
+
+    @property
+    def fold_count(self) -> int:
+        return len(self.plan.labellings[0].validated) if self.plan.shape == "folds" else self.plan.split_count
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.whole_groups and bool(self.data.groups.columns)
+
+    @cached_property
+    def one_group_per_fold(self) -> bool:
+        return self.plan.shape == "folds" and int(self.balances[0].groups.max()) == 1 and self.whole_groups
+
+    @cached_property
+    def fair_share(self) -> float:
+        """The share of the data due to one fold, or to a holdout's largest part."""
+        if self.one_group_per_fold:
+            return 1 / min(self.fold_count, _ORDINARY_FOLDS)
+        fair = self.balances[0].fair_sizes
+        return float(fair.max() if self.plan.shape == "holdout" else fair[0]) / max(float(fair.sum()), 1e-300)
+
+    @cached_property
+    def group_sizes(self) -> Floats | Ints:
+        data = self.data
+        if not self.sized_by_weight:
+            return data.groups.sizes
+        return np.bincount(data.groups.codes + 1, data.exposure, data.groups.count + 1)[1:]
+
+    def label_of(self, group: int) -> str | None:
+        """The fold that holds all of a group, if the plan has one such."""
+        if self.plan.shape == "splits" or self.plan.repeats > 1:
+            return None
+        labelling = self.plan.labellings[0]
+        codes = labelling.codes[self.data.groups.codes == group]
+        return labelling.labels[codes[0]] if codes.min() == codes.max() >= 0 else None
+
+    def fewer_folds(self, most: int) -> tuple[Remedy, ...]:
+        fits = self.folds_adjustable and 2 <= most < self.fold_count
+        return (Remedy(f"Use {most:,} folds", "folds", most),) if fits else ()

@@ -1,0 +1,38 @@
+"""How many rows, and which times, each side of each split holds."""
+
+import numpy as np
+
+from foldstudio.audit.results import SplitSizes
+from foldstudio.base.arrays import Ints
+from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.table.dataset import Times
+
+
+def rows_per_side(labelling: Labelling) -> tuple[Ints, Ints]:
+    """Training and validation rows per split, from totals, so that many splits cost no more than few."""
+    rows = np.bincount(np.add(labelling.codes, 1, dtype=np.intp), minlength=len(labelling.labels) + 1)[1:]
+    trainable = rows * labelling.trains
+    return (trainable.sum() - trainable)[labelling.validated], rows[labelling.validated]
+
+
+def measure_splits(plan: Plan, times: Times | None) -> SplitSizes:
+    train_rows, validate_rows = np.concatenate([rows_per_side(one) for one in plan.labellings], axis=1)
+    if times is None:
+        return SplitSizes(_split_labels(plan), train_rows, validate_rows)
+    spans = np.array([[_span(times.ranks[side]) for side in sides] for sides in plan.splits()])
+    return SplitSizes(_split_labels(plan), train_rows, validate_rows, spans[:, 0], spans[:, 1])
+
+
+def _split_labels(plan: Plan) -> tuple[str, ...]:
+    if plan.shape == "splits":
+        return tuple(map(str, range(1, plan.split_count + 1)))
+    return tuple(
+        labelling.labels[code] + (f" (repeat {repeat})" if plan.repeats > 1 else "")
+        for repeat, labelling in enumerate(plan.labellings, start=1)
+        for code in labelling.validated
+    )
+
+
+def _span(ranks: Ints) -> tuple[int, int]:
+    known = ranks[ranks >= 0]
+    return (int(known.min()), int(known.max())) if len(known) else (-1, -1)

@@ -1,0 +1,96 @@
+"""The command line's options, which follow from the settings' declarations."""
+
+import argparse
+from collections.abc import Collection, Sequence
+from typing import NoReturn
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.setting import Declared
+from foldstudio.base.version import __version__
+from foldstudio.export.request import ExportRequest
+from foldstudio.study.settings import Settings
+from foldstudio.table.read_settings import ReadSettings
+
+WINDOW = "window"
+COMMANDS = {
+    "inspect": "show what was read from a file",
+    "make": "make folds, and write labels, a lookup, a report or a project",
+    "audit": "check folds made elsewhere, and score predictions",
+    "verify": "check that a project's data is unchanged and its folds are sound",
+}
+_ONLY_FOR_LABELS = ("out", "lookup", "exact_text")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    if arguments and arguments[0] in COMMANDS:
+        return _command_parser(arguments[0]).parse_args(arguments[1:])
+    return _window_parser().parse_args(arguments)
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<9}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="foldstudio",
+        usage="foldstudio [FILE] [SETTINGS]\n       foldstudio COMMAND FILE [SETTINGS]",
+        description="Cross-validation folds that keep each entity whole. Without a command, opens the window.\n\n"
+        f"commands (each has its own --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command=WINDOW)
+    parser.add_argument("file", nargs="?", metavar="FILE", help="A table or a project to open.")
+    parser.add_argument("--version", action="version", version=f"Fold Studio {__version__}")
+    _add_study_settings(parser)
+    return parser
+
+
+def _command_parser(command: str) -> argparse.ArgumentParser:
+    file = "PROJECT" if command == "verify" else "FILE"
+    parser = _Parser(
+        prog=f"foldstudio {command}",
+        usage=f"%(prog)s {file} [SETTINGS]",
+        description=COMMANDS[command].capitalize() + ".",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command=command)
+    parser.add_argument("file", metavar=file)
+    parser.add_argument("--json", action="store_true", help="Print one JSON object and nothing else.")
+    if command == "verify":
+        parser.add_argument("--data", metavar="FILE", help="Where the data is now, if it has moved.")
+    elif command == "inspect":
+        _add_settings(parser, "reading", ReadSettings)
+    else:
+        _add_study_settings(parser, without=("fold_column",) if command == "make" else ())
+        _add_settings(
+            parser, "writing", ExportRequest, without=_ONLY_FOR_LABELS if command == "audit" else ()
+        )
+    return parser
+
+
+def _add_study_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
+    _add_settings(parser, "folds and scores", Settings, {*without, *ReadSettings.declarations()})
+    _add_settings(parser, "reading", ReadSettings)
+
+
+def _add_settings(
+    parser: argparse.ArgumentParser, title: str, kind: type[Declared], without: Collection[str] = ()
+) -> None:
+    section = parser.add_argument_group(title)
+    for name, declared in kind.declarations().items():
+        if name in without:
+            continue
+        option, help_text = "--" + name.replace("_", "-"), declared.help.replace("%", "%%")
+        if declared.is_switch:
+            section.add_argument(option, action="store_true", help=help_text)
+        else:
+            section.add_argument(
+                option,
+                action="append" if declared.repeatable else "store",
+                metavar=declared.metavar or "|".join(declared.choices),
+                help=help_text + (" Repeatable." if declared.repeatable else ""),
+            )

@@ -1,0 +1,74 @@
+"""inspect, make, audit and verify."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.cli.terminal import printable, wrapped
+from foldstudio.cli.text import study_text, table_text
+from foldstudio.export.export import check_targets, export_study
+from foldstudio.export.request import ExportRequest
+from foldstudio.files.reading.read import read_table
+from foldstudio.study.applicability import refuse_senseless
+from foldstudio.study.make import make_study
+from foldstudio.study.project import DataChanged, DataMoved, open_project
+from foldstudio.study.settings import Settings
+from foldstudio.study.summary import findings_summary, study_summary, table_summary
+from foldstudio.table.read_settings import ReadSettings
+
+
+@dataclass(frozen=True)
+class _Result:
+    summary: dict[str, Any]
+    text: Callable[[], str]
+
+
+def run_command(parsed: Namespace) -> int:
+    command = {"inspect": _inspect, "make": _make_or_audit, "audit": _make_or_audit, "verify": _verify}
+    result = command[parsed.command](parsed)
+    print(
+        json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), flush=True
+    )
+    return 0 if result.summary.get("passed", True) else 1
+
+
+def _inspect(parsed: Namespace) -> _Result:
+    table = read_table(Path(parsed.file), ReadSettings.taken_from(parsed))
+    summary = table_summary(table)
+    return _Result(summary, lambda: table_text(table, summary))
+
+
+def _make_or_audit(parsed: Namespace) -> _Result:
+    path, settings, request = Path(parsed.file), Settings.taken_from(parsed), ExportRequest.taken_from(parsed)
+    if parsed.command == "audit" and not settings.fold_column:
+        raise InputError("Say which column holds the folds to audit.", Remedy("Name it", "fold_column"))
+    refuse_senseless(settings)
+    check_targets(request, path, settings.keep_from)
+    study = make_study(read_table(path, ReadSettings.taken_from(settings)), settings)
+    # Everything that could still be refused is worked out before a file is written.
+    summary = study_summary(study)
+    if not study.passed:
+        request = ExportRequest(**request.given() | {"out": None, "lookup": None})
+    exported = export_study(study, request)
+    summary |= {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
+    closing = [*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)]
+    return _Result(summary, lambda: "\n\n".join(filter(None, [study_text(study), "\n".join(closing)])))
+
+
+def _verify(parsed: Namespace) -> _Result:
+    try:
+        study = open_project(Path(parsed.file), Path(parsed.data) if parsed.data else None)
+    except DataMoved as moved:
+        raise InputError(moved.message, Remedy("Name the file", "data")) from moved
+    except DataChanged as changed:
+        finding = Finding("data-changed", "error", changed.message)
+        summary = {"passed": False, "same_data": False, "findings": findings_summary([finding])}
+        return _Result(summary, lambda: wrapped(finding.message, "FAILED  "))
+    same = "The data is unchanged since the project was saved."
+    return _Result({"same_data": True, **study_summary(study)}, lambda: f"{same}\n\n{study_text(study)}")

@@ -1,0 +1,144 @@
+"""The summaries that the commands print for people."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from foldstudio.audit.results import Balance
+from foldstudio.audit.sentences import balance_sentence, verdict
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import ROW, figure, listing, percent, quoted
+from foldstudio.cli.terminal import aligned, wrapped
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.results import Interval, Score, Scores
+from foldstudio.study.study import Study
+from foldstudio.table.table import Table
+
+_FOLDS_LISTED = 20
+_LEADS = {"error": "ERROR   ", "warning": "Warning ", "info": "Note    "}
+
+
+def table_text(table: Table, summary: dict[str, Any]) -> str:
+    header = f"header on row {summary['header_row']}" if summary["header_row"] else "no header row"
+    facts = [f"{_file(table)}: {ROW.counted(len(table))}", f"{len(table.names):,} columns"]
+    facts += [header] if summary["format"] != "parquet" else []
+    for key, name in (("delimiter", "separator"), ("decimal", "decimal mark"), ("encoding", "encoding")):
+        facts += [f"{name} {summary[key]!r}"] if summary.get(key) else []
+    others = [quoted(sheet) for sheet in summary["sheets"] if sheet != summary["sheet"]]
+    heading = ", ".join(facts) + "." + (f" Other sheets: {listing(others, most=10)}." if others else "")
+    columns = [(" ".join(column["name"].split()), column["kind"]) for column in summary["columns"]]
+    return _paragraphs(
+        [wrapped(heading), aligned([("column", "kind"), *columns], 2), _findings(table.findings)]
+    )
+
+
+def study_text(study: Study) -> str:
+    data, choices = study.data, study.choices
+    counts = [
+        ROW.counted(len(study.table)),
+        *([data.groups.noun.counted(data.groups.count)] * bool(data.groups.columns)),
+    ]
+    seed = f", seed {choices.seed}" if study.origin != "audited" else ""
+    heading = f"{_file(study.table)}: {', '.join(counts)}. {choices.method_title}{seed}; fingerprint {study.fingerprint}."
+    outcome = wrapped(verdict(study.checks, data, study.plan), "OK      " if study.passed else "FAILED  ")
+    return _paragraphs(
+        [
+            f"{wrapped(heading)}\n{outcome}",
+            _fold_table(study, study.balances[0]),
+            _balance(study),
+            _findings(study.findings),
+            *_scores(study),
+        ]
+    )
+
+
+def _paragraphs(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _file(table: Table) -> str:
+    source = table.source
+    return (
+        ""
+        if source is None
+        else source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
+    )
+
+
+def _findings(findings: Iterable[Finding]) -> str:
+    def line(finding: Finding) -> str:
+        options = "; ".join(remedy.as_option() for remedy in finding.remedies)
+        return wrapped(finding.message + (f" ({options})" if options else ""), _LEADS[finding.severity])
+
+    return "\n".join(map(line, findings))
+
+
+def _fold_table(study: Study, balance: Balance) -> str:
+    if len(balance.labels) > _FOLDS_LISTED:
+        return ""
+    data, is_splits = study.data, study.plan.shape == "splits"
+    columns = {"split" if is_splits else study.column_names[0]: list(balance.labels)}
+    if is_splits:
+        columns["training rows"] = [f"{rows:,}" for rows in study.split_sizes.train_rows]
+    columns["validation rows" if is_splits else "rows"] = [f"{rows:,}" for rows in balance.rows]
+    if data.groups.columns:
+        columns[data.groups.noun.many] = [f"{groups:,}" for groups in balance.groups]
+    if data.outcome:
+        spread, name = balance.spreads[0], " ".join(data.outcome.name.split())
+        if spread.means is not None:
+            per = f" per {data.exposure_name}" if data.exposure_name else ""
+            columns[f"mean {name}{per}"] = [figure(mean) for mean in spread.means]
+        elif data.positive is not None:
+            shares = spread.counts[:, data.positive] / spread.counts.sum(axis=1).clip(1)
+            columns[f"positive {name}"] = [percent(share, 1) for share in shares]
+    return aligned([tuple(columns), *zip(*columns.values(), strict=True)])
+
+
+def _balance(study: Study) -> str:
+    text = balance_sentence(study.balances[0], study.data, study.choices.size_by)
+    if study.plan.repeats > 1:
+        text = f"Repeat 1 of {study.plan.repeats}: {text}"
+    text += f" Imbalance {figure(study.imbalance, 3)}"
+    if study.random_balance:
+        text += f", against {figure(study.random_balance.imbalance, 3)} for random folds"
+    return wrapped(text + " (0 is perfectly even).")
+
+
+def _scores(study: Study) -> Iterator[str]:
+    scores, choices = study.scores, study.choices
+    unit = study.data.groups.noun.one if choices.unit == "group" else choices.unit
+    counting = "records weighted by exposure" if unit == "weight" else f"each {unit} counting equally"
+    heading = f"Scores are {METRICS[choices.metric].title}, with {counting}."
+    if scores is None:
+        yield heading
+        return
+    models = (*scores.predictions, *scores.baselines)
+    rows = [(" ".join(one.name.split()), *map(_score, one.by_unit.values())) for one in models]
+    yield heading + "\n" + aligned([("", *(f"per {unit}" for unit in models[0].by_unit)), *rows])
+    yield "\n".join(map(wrapped, _score_notes(scores)))
+
+
+def _score_notes(scores: Scores) -> Iterator[str]:
+    models = (*scores.predictions, *scores.baselines)
+    yield from dict.fromkeys(
+        s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason
+    )
+    for model in scores.predictions:
+        if model.interval:
+            yield f"{quoted(model.name)}: {_interval(model.interval)} {model.why_units_differ or ''}"
+    for pair in scores.comparisons:
+        yield f"{quoted(pair.first)} less {quoted(pair.second)}: {_score(pair.difference)}, {_interval(pair.interval)}"
+    if leakage := scores.leakage:
+        yield (
+            f"Leakage check: group-mean has a {METRICS[leakage.metric].title} of {figure(leakage.row_wise)} on "
+            f"row-wise folds and {figure(leakage.grouped)} on grouped folds."
+        )
+
+
+def _score(score: Score) -> str:
+    return "undefined" if score.value is None else figure(score.value)
+
+
+def _interval(interval: Interval) -> str:
+    bounds = interval.bounds
+    text = f"95% interval {figure(bounds[0])} to {figure(bounds[1])}." if bounds else "no interval."
+    return f"{text} {interval.note or ''}".rstrip()

@@ -1,0 +1,72 @@
+"""The plan that fold columns made elsewhere stand for."""
+
+import re
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan, Shape
+from foldstudio.study.fold_labels import read_labels, relabelled
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.table import Table
+
+# scikit-learn's PredefinedSplit marks rows that always train with -1.
+_ALWAYS_TRAINS = (TRAIN, "-1")
+_ANOTHER_COLUMN = Remedy("Choose another fold column", "fold_column")
+
+
+def given_plan(data: Dataset, asked: tuple[str, ...]) -> tuple[Plan, tuple[str, ...]]:
+    names = tuple(dict.fromkeys(name for one in asked for name in _columns_meant(data.table, one)))
+    labellings = tuple(_labelling(data, name) for name in names)
+    return Plan(_shape(names, labellings), labellings), names
+
+
+def _columns_meant(table: Table, asked: str) -> list[str]:
+    """A column, or the numbered columns that start with a prefix such as split_ or fold_r."""
+    if table.find(asked) is None:
+        numbered = re.compile(re.escape(asked.strip()) + r"(?:_|_r)?(\d+)", re.IGNORECASE)
+        found = sorted((int(match[1]), name) for name in table.names if (match := numbered.fullmatch(name)))
+        if found:
+            return [name for _, name in found]
+    return [table.column(asked).name]
+
+
+def _labelling(data: Dataset, name: str) -> Labelling:
+    codes, labels = read_labels(data.table.column(name).cells)
+    codes = np.where(data.groups.included, codes, -1)
+    if codes.max() < 0:
+        raise InputError(f"The column {quoted(name)} holds no fold labels.", _ANOTHER_COLUMN)
+    if set(labels) <= {TRAIN, VALIDATE, TEST}:
+        parts = (TRAIN, *([role for role in (VALIDATE, TEST) if role in labels] or [VALIDATE]))
+        codes = relabelled(codes, labels, parts)
+        return Labelling.of_parts(codes, parts, _observed_shares(codes, len(parts)))
+    trains = np.array([label != TEST for label in labels])
+    is_fold = trains & ~np.isin(labels, _ALWAYS_TRAINS)
+    if not is_fold.any():
+        raise InputError(f"The column {quoted(name)} marks no rows to validate.", _ANOTHER_COLUMN)
+    shares = _observed_shares(codes, len(labels))
+    shares[is_fold] = shares[is_fold].mean()
+    return Labelling(codes, labels, np.flatnonzero(is_fold), trains, shares)
+
+
+def _observed_shares(codes: Ints, count: int) -> Floats:
+    """Nobody told us what share a part was meant to hold, so it is taken as meant."""
+    rows = np.bincount(codes + 1, minlength=count + 1)[1:]
+    shares: Floats = rows / rows.sum()
+    return shares
+
+
+def _shape(names: tuple[str, ...], labellings: tuple[Labelling, ...]) -> Shape:
+    has_roles = [labelling.labels[0] == TRAIN and len(labelling.validated) == 1 for labelling in labellings]
+    if not any(has_roles):
+        return "folds"
+    if not all(has_roles):
+        raise InputError(
+            f"The columns {listing([quoted(name) for name in names])} are not one plan: some hold fold numbers "
+            "and others train and validate. Audit them one at a time."
+        )
+    two_sided = all(labelling.labels == (TRAIN, VALIDATE) for labelling in labellings)
+    return "splits" if two_sided and len(labellings) > 1 else "holdout"

@@ -1,0 +1,125 @@
+"""The folds that groups already have, in a column or an earlier lookup file, and must keep."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.naming import GroupNamer
+from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
+from foldstudio.study.choices import Choices
+from foldstudio.study.earlier_lookup import labels_from_lookup
+from foldstudio.study.fold_labels import read_labels, relabelled
+from foldstudio.study.planning import units_of
+from foldstudio.study.settings import MOST_FOLDS, Settings
+from foldstudio.table.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class KeptFolds:
+    # With the folds and shares that the labels imply, where the user gave none.
+    choices: Choices
+    labels: tuple[str, ...]
+    # Each group's place in `labels`, or -1.
+    pinned: Ints
+    finding: Finding
+
+
+def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> KeptFolds:
+    if settings.keep_from:
+        origin = quoted(Path(settings.keep_from).name)
+        codes, found = labels_from_lookup(Path(settings.keep_from), data.table, settings)
+    else:
+        column = data.table.column(str(settings.keep_folds))
+        origin = f"the column {quoted(column.name)}"
+        codes, found = read_labels(column.cells)
+    fit = _fit_holdout if choices.shares else _fit_folds
+    choices, labels = fit(found, codes, origin, settings, choices)
+    pinned = _pins(relabelled(codes, found, labels), labels, origin, data, choices)
+    return KeptFolds(choices, labels, pinned, _finding(pinned, origin, data, choices))
+
+
+def _fit_folds(
+    found: tuple[str, ...], codes: Ints, origin: str, settings: Settings, choices: Choices
+) -> tuple[Choices, tuple[str, ...]]:
+    if TRAIN in found:
+        message = f"The labels in {origin} are a holdout's parts, not numbered folds."
+        raise InputError(message, Remedy("Make a holdout", "method", "holdout"))
+    folds = _fold_labels(tuple(label for label in found if label != TEST), origin, settings, choices)
+    test_share = choices.test_share
+    if TEST in found and test_share is None:
+        test_share = float(np.clip(np.mean(codes[codes >= 0] == found.index(TEST)), 0.01, 0.99).round(2))
+    labels = folds if test_share is None else (*folds, TEST)
+    return replace(choices, folds=len(folds), test_share=test_share), labels
+
+
+def _fold_labels(
+    found: tuple[str, ...], origin: str, settings: Settings, choices: Choices
+) -> tuple[str, ...]:
+    """The earlier plan's own labels, with any numbers that it has not used yet."""
+    first, needed, numbered = 1, len(found), all(label.isdecimal() for label in found)
+    if found and numbered:
+        first = min(1, int(found[0]))
+        needed = int(found[-1]) + 1 - first
+    if needed > MOST_FOLDS or (not numbered and needed < 2):
+        raise InputError(
+            f"The labels in {origin} ({listing([quoted(label) for label in found])}) are not folds."
+        )
+    is_complete = 2 <= needed == len(found)
+    count = settings.folds or (needed if is_complete else max(needed, choices.folds))
+    if count < needed or (not numbered and count != needed):
+        message = f"The labels in {origin} stand for {needed:,} folds, not {count:,}."
+        raise InputError(message, Remedy(f"Use {needed:,} folds", "folds", needed))
+    return tuple(map(str, range(first, first + count))) if numbered else found
+
+
+def _fit_holdout(
+    found: tuple[str, ...], codes: Ints, origin: str, settings: Settings, choices: Choices
+) -> tuple[Choices, tuple[str, ...]]:
+    labels = (TRAIN, VALIDATE, TEST) if len(choices.shares) == 3 else (TRAIN, TEST)
+    if strange := [quoted(label) for label in found if label not in labels]:
+        raise InputError(
+            f"The labels in {origin} include {listing(strange)}, but this holdout's parts are {listing(labels)}.",
+            Remedy("Give the holdout's shares", "shares"),
+            Remedy("Make numbered folds", "method", None),
+        )
+    return choices, labels
+
+
+def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choices: Choices) -> Ints:
+    units, count = units_of(data, choices)
+    labelled = (codes >= 0) & (units >= 0)
+    unit, label = distinct_pairs(units[labelled], codes[labelled], count, len(labels))
+    torn = np.unique(unit[1:][unit[1:] == unit[:-1]])
+    if len(torn):
+        namer, noun = GroupNamer(data, show_ids=True), data.groups.noun
+        own = listing([labels[code] for code in label[unit == torn[0]]])
+        others = f" The same goes for {namer.several(torn[1:])}." if len(torn) > 1 else ""
+        raise InputError(
+            f"In {origin}, {namer.one(int(torn[0]))} has more than one fold: {own}.{others} A {noun.one} has to "
+            "stay whole, so give it one label or clear its labels."
+        )
+    pinned = np.full(count, -1, dtype=np.int32)
+    pinned[unit] = label
+    return pinned
+
+
+def _finding(pinned: Ints, origin: str, data: Dataset, choices: Choices) -> Finding:
+    noun = data.groups.noun if choices.target.whole_groups else ROW
+    kept = int(np.count_nonzero(pinned >= 0))
+    new = len(pinned) - kept
+    if not kept:
+        message = f"No {noun.one} has a fold in {origin}, so all were assigned afresh. Check that it is the right one."
+        return Finding("kept-folds", "warning", message)
+    return Finding(
+        "kept-folds",
+        "info",
+        f"{noun.counted(kept)} kept {agree(kept, 'its', 'their')} fold from {origin}, and {new:,} new "
+        f"{noun.of(new)} {agree(new, 'was', 'were')} assigned.",
+    )

@@ -1,0 +1,83 @@
+"""Makes a study: new folds, kept folds filled up, a custom plan, or the audit of folds made elsewhere."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from foldstudio.base.findings import Finding
+from foldstudio.base.progress import report_progress
+from foldstudio.engine.methods import METHODS
+from foldstudio.engine.plan import Plan
+from foldstudio.study.applicability import applicable_settings, refuse_senseless
+from foldstudio.study.checking import check_plan
+from foldstudio.study.choices import Choices, choose
+from foldstudio.study.column_names import new_column_names
+from foldstudio.study.columns_in_use import dataset_of
+from foldstudio.study.custom import Rejected, custom_plan
+from foldstudio.study.given import given_plan
+from foldstudio.study.kept import read_kept_folds
+from foldstudio.study.planning import make_plan
+from foldstudio.study.settings import CUSTOM, Settings
+from foldstudio.study.study import Study
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = None) -> Study:
+    """`frame` is the caller's own form of the table, to hand to a custom splitter."""
+    refuse_senseless(settings)
+    report_progress("Reading the chosen columns")
+    data = dataset_of(table, settings)
+    choices = choose(settings, data)
+    if settings.fold_column:
+        return _audited(settings, choices, data)
+    report_progress("Making folds")
+    if settings.method == CUSTOM:
+        return _custom(settings, choices, data, frame)
+    if settings.keep_folds or settings.keep_from:
+        return _filled_up(settings, choices, data)
+    return _made(settings, choices, data, make_plan(data, choices))
+
+
+def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *findings: Finding) -> Study:
+    report_progress("Checking the folds")
+    has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
+    checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
+    if settings.seed is not None and "seed" not in applicable_settings(settings):
+        message = (
+            f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
+        )
+        findings += (Finding("unused-setting", "info", message),)
+    keep_folds = settings.keep_folds
+    names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)
+    return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)
+
+
+def _counting_folds(choices: Choices, plan: Plan) -> Choices:
+    if plan.shape == "holdout":
+        return replace(choices, repeats=plan.repeats)
+    return replace(choices, folds=plan.split_count // plan.repeats, repeats=plan.repeats)
+
+
+def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
+    report_progress("Checking the folds")
+    plan, names = given_plan(data, settings.fold_column)
+    checks = check_plan(plan, data, choices.target, settings.folds and settings.folds * plan.repeats)
+    return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited")
+
+
+def _filled_up(settings: Settings, choices: Choices, data: Dataset) -> Study:
+    kept = read_kept_folds(data, settings, choices)
+    plan = make_plan(data, kept.choices, kept.pinned)
+    plan = replace(plan, labellings=(replace(plan.labellings[0], labels=kept.labels),))
+    return _made(settings, kept.choices, data, plan, kept.finding)
+
+
+def _custom(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:
+    try:
+        return _made(settings, choices, data, custom_plan(settings.splitter, data, choices, frame))
+    except Rejected as rejected:
+        default = choose(replace(settings, method=None), data)
+        return _made(settings, default, data, make_plan(data, default), rejected.finding(default))

@@ -1,0 +1,101 @@
+"""A study, or a table, as plain data for JSON."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from foldstudio.audit.results import Balance
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes
+from foldstudio.scoring.results import Interval, ModelScores, Scores
+from foldstudio.study.study import Study
+from foldstudio.table.profile import column_kind
+from foldstudio.table.table import Table
+
+
+def table_summary(table: Table) -> dict[str, Any]:
+    source = table.source
+    facts = ("format", "sheet", "sheets", "header_row", "delimiter", "encoding")
+    return {
+        **{fact: getattr(source, fact, None) for fact in facts},
+        "rows": len(table),
+        "columns": [{"name": name, "kind": column_kind(table, name)} for name in table.names],
+        "findings": findings_summary(table.findings),
+    }
+
+
+def findings_summary(findings: Iterable[Finding]) -> list[dict[str, str]]:
+    return [{"code": one.code, "severity": one.severity, "message": one.message} for one in findings]
+
+
+def study_summary(study: Study) -> dict[str, Any]:
+    choices, data = study.choices, study.data
+    summary = {
+        "rows": len(study.table),
+        "excluded_rows": len(study.table) - int(data.groups.sizes.sum()),
+        "groups": data.groups.count,
+        "sheet": study.table.source.sheet if study.table.source else None,
+        "target": choices.target.name,
+        "method": choices.method,
+        "seed": choices.seed,
+        "fingerprint": study.fingerprint,
+        "passed": study.passed,
+        "checks": [{"code": check.code, "passed": check.passed} for check in study.checks],
+        "imbalance": study.imbalance,
+        "columns": list(study.column_names),
+        "folds": _folds(study.balances[0]),
+        "metric": choices.metric,
+        "unit": choices.unit,
+        **_scores(study.scores),
+        "findings": findings_summary(study.findings),
+    }
+    if study.plan.repeats > 1:
+        summary["repeats"] = [{"imbalance": one.imbalance, "folds": _folds(one)} for one in study.balances]
+    if study.plan.shape == "splits":
+        for fold, rows in zip(summary["folds"], study.split_sizes.train_rows.tolist(), strict=True):
+            fold["train_rows"] = rows
+    if isinstance(data.outcome, Classes) and data.positive is not None:
+        summary["positive"] = data.outcome.labels[data.positive]
+    return summary
+
+
+def _folds(balance: Balance) -> list[dict[str, Any]]:
+    columns = zip(balance.labels, balance.rows.tolist(), balance.groups.tolist(), strict=True)
+    return [{"label": label, "rows": rows, "groups": groups} for label, rows, groups in columns]
+
+
+def _scores(scores: Scores | None) -> dict[str, Any]:
+    if scores is None:
+        return {"baselines": {}, "predictions": {}}
+    leakage = scores.leakage
+    return {
+        "baselines": {model.name: _model(model) for model in scores.baselines},
+        "predictions": {model.name: _model(model) for model in scores.predictions},
+        "comparisons": [
+            {"first": one.first, "second": one.second, "rows": one.rows, "difference": one.difference.value}
+            | _interval(one.interval)
+            for one in scores.comparisons
+        ],
+        "leakage": leakage
+        and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
+    }
+
+
+def _model(model: ModelScores) -> dict[str, Any]:
+    summary: dict[str, Any] = {unit: score.value for unit, score in model.by_unit.items()}
+    if reasons := {unit: score.reason for unit, score in model.by_unit.items() if score.value is None}:
+        summary["undefined"] = reasons
+    if model.interval:
+        summary |= _interval(model.interval)
+    if model.by_metric:
+        summary["scored_rows"] = model.scored_rows
+        summary["by_split"] = [None if math.isnan(score) else score for score in model.by_split.tolist()]
+        summary["metrics"] = {
+            metric: {unit: score.value for unit, score in by_unit.items()}
+            for metric, by_unit in model.by_metric.items()
+        }
+    return summary
+
+
+def _interval(interval: Interval) -> dict[str, Any]:
+    return {"interval": interval.bounds and list(interval.bounds), "interval_note": interval.note}
