@@ -27,9 +27,7 @@ class ScoredRows:
         if kept.all():
             return self
         exposure = None if self.exposure is None else self.exposure[kept]
-        return type(self)(
-            self.positions[kept], self.splits[kept], self.split_count, self.groups[kept], exposure
-        )
+        return type(self)(self.positions[kept], self.splits[kept], self.split_count, self.groups[kept], exposure)
 
     @cached_property
     def group_sizes(self) -> Ints:

@@ -9,9 +9,7 @@ _LEAST_PROBABILITY = 1e-15
 
 
 def _measure(forecast: ClassForecast) -> MeanLoss:
-    return MeanLoss(
-        -np.log(forecast.probability_of_actual().clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
-    )
+    return MeanLoss(-np.log(forecast.probability_of_actual().clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)))
 
 
 METRIC = Metric(

@@ -1,0 +1,92 @@
+"""A column read as dates, with the order of day and month settled by the whole column."""
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.table.date_text import ORDERS, DateTexts
+from foldstudio.table.missing import missing_texts
+from foldstudio.table.spellings import Spellings, spellings_of
+from foldstudio.table.table import Column, Table
+
+MOMENT = pa.timestamp("us")
+_DAY = 86_400_000_000
+_ORDER_NAMES = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
+
+
+def read_dates(table: Table, column: Column) -> pa.Array:
+    """One timestamp per row, null where missing. Times with a zone are moved to UTC."""
+    spellings = spellings_of(table, column)
+    present = ~missing_texts(spellings.texts, table.settings)
+    moments = _cast_directly(spellings.texts.filter(present))
+    if moments is None:
+        moments = _parsed(table, column, spellings, present)
+    places = np.cumsum(present) - 1
+    return moments.take(pa.array(places[spellings.codes], mask=~present[spellings.codes]))
+
+
+def _cast_directly(texts: pa.Array) -> pa.Array | None:
+    try:
+        # A cast that fails is slow, so a few texts are tried first.
+        texts[:100].cast(MOMENT)
+        return texts.cast(MOMENT)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) -> pa.Array:
+    dates = DateTexts.of(spellings.texts.filter(present))
+    orders = (table.settings.date_order,) if table.settings.date_order else ORDERS
+    faults = {order: np.isnan(dates.days[order]) for order in orders}
+    fitting = _plausible({order: dates.days[order] for order in orders if not faults[order].any()})
+    if not fitting:
+        nearest = min(orders, key=lambda order: np.count_nonzero(faults[order]))
+        raise _not_dates(table, column, spellings, _among_all(present, faults[nearest]), nearest)
+    days, *others = fitting.values()
+    if any((doubtful := days != other).any() for other in others):
+        raise _order_unknown(column, spellings.commonest(_among_all(present, doubtful), 1)[0], tuple(fitting))
+    moments: Ints = days.astype(np.int64) * _DAY + dates.microseconds
+    return pa.array(moments, MOMENT)
+
+
+def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:
+    """25/03/20 could start with its year, but days taken for years scatter the dates over decades."""
+    if "ymd" not in readings or len(readings) == 1:
+        return readings
+    spans = {order: np.ptp(days) for order, days in readings.items()}
+    year_first, year_last = spans.pop("ymd"), min(spans.values())
+    if year_first > 2 * year_last + 366:
+        return {order: readings[order] for order in spans}
+    return {"ymd": readings["ymd"]} if year_last > 5 * year_first + 3660 else readings
+
+
+def _among_all(present: Bools, marks: Bools) -> Bools:
+    spread = present.copy()
+    spread[present] = marks
+    return spread
+
+
+def _order_unknown(column: Column, example: str, orders: tuple[str, ...]) -> InputError:
+    return InputError(
+        f"The dates in {quoted(column.name)}, such as {example.strip()}, can be read in more than one order of "
+        "day, month and year, and none of them settles which. Say what the order is.",
+        *(Remedy(f"They are {_ORDER_NAMES[order]}", "date_order", order) for order in orders),
+    )
+
+
+def _not_dates(table: Table, column: Column, spellings: Spellings, faults: Bools, order: str) -> InputError:
+    commonest = [text.strip() for text in spellings.commonest(faults)]
+    count = int(np.count_nonzero(faults))
+    shown = listing([quoted(text, 30) for text in commonest], count)
+    # Only the order can be at fault in a text that is a date some other way.
+    misordered = not np.isnan(list(DateTexts.of(pa.array(commonest)).days.values())).all()
+    wanted = f"dates that all run {_ORDER_NAMES[order]}" if misordered else "either dates or plain numbers"
+    as_missing = Remedy(f"Treat {shown} as missing", "missing", (*table.settings.missing, *commonest))
+    return InputError(
+        f"{quoted(column.name)} should hold {wanted}, but has {shown} in "
+        f"{table.rows_named(spellings.rows_of(faults))}. Correct those cells or choose another column.",
+        *([as_missing] if count == len(commonest) and not misordered else []),
+    )

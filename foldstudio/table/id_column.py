@@ -1,0 +1,62 @@
+"""One column read as IDs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.table.ids import keys_of, ranks_of
+from foldstudio.table.missing import among
+from foldstudio.table.spellings import Spellings, spellings_of
+from foldstudio.table.table import Column, Table
+from foldstudio.table.tidy_text import replaced
+
+
+@dataclass(frozen=True, eq=False)
+class IdColumn:
+    column: Column
+    spellings: Spellings
+    # For each spelling: its canonical text, and its ID's number in the order of those (-1 for a blank).
+    keys: pa.Array
+    ids: Ints
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.ids.max(initial=-1)) + 1
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's ID; -1 where it is blank."""
+        return self.ids[self.spellings.codes]
+
+    def spelled(self, rows: Ints | None = None) -> pa.Array:
+        """The IDs of these rows, or of all, as they are spelled; null where blank."""
+        places = self.spellings.codes if rows is None else self.spellings.codes[rows]
+        return self.spellings.texts.take(pa.array(places, mask=self.ids[places] < 0))
+
+
+def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> IdColumn:
+    """A merged cell covers its rows. With `fill_down`, so does any ID the blanks below it."""
+    report_progress(f"Reading the IDs in {name}")
+    column = table.column(name)
+    spellings = spellings_of(table, column)
+    keys = keys_of(spellings.texts, exact)
+    # A number that stands for a missing outcome, such as 999, may well be someone's ID.
+    if words := tuple(word for word in table.settings.missing if not _is_plain_number(word)):
+        keys = replaced(keys, among(spellings.texts, words), "")
+    ids = ranks_of(keys)
+    if fill_down:
+        sources = np.where(ids[spellings.codes] >= 0, np.arange(len(table)), 0)
+        spellings = Spellings(spellings.texts, spellings.codes[np.maximum.accumulate(sources)])
+    return IdColumn(column, spellings, keys, ids)
+
+
+def _is_plain_number(word: str) -> bool:
+    return word.strip().lstrip("-").replace(".", "", 1).isdigit()

@@ -1,0 +1,39 @@
+"""The canonical text of an ID: equal for look-alikes, and the same in every file format."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.table.spellings import Spellings, flags
+from foldstudio.table.tidy_text import all_bytes, folded, replaced, trimmed
+
+
+def id_keys(cells: pa.ChunkedArray, exact: bool = False) -> pa.Array:
+    """One key per cell, text or typed, and null for a blank. Cells with equal keys are one ID."""
+    spellings = Spellings.of(cells)
+    keys = keys_of(spellings.texts, exact)
+    return replaced(keys, pc.equal(keys, ""), None).take(spellings.codes)
+
+
+def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
+    """The key of a blank is ""."""
+    if exact:
+        return replaced(texts, pc.equal(trimmed(texts), ""), "")
+    keys = folded(texts)
+    data = all_bytes(keys)
+    if b"'" in data or "’".encode() in data:
+        keys = trimmed(pc.utf8_ltrim(keys, "'’"))
+    if (b"." in data and b".0" in data) or (b"," in data and b",0" in data):
+        keys = pc.replace_substring_regex(keys, r"(\d)[.,]00?$", r"\1")
+    padded = pc.starts_with(keys, "0")
+    if pc.any(padded).as_py():
+        keys = pc.ascii_ltrim(keys, "0")
+        keys = replaced(keys, pc.and_(padded, pc.equal(keys, "")), "0")
+    return keys
+
+
+def ranks_of(keys: pa.Array) -> Ints:
+    """Each key's place among the distinct keys in byte order; -1 for a blank."""
+    ranks = pc.rank(keys, tiebreaker="dense").to_numpy().astype(np.int32)
+    return np.asarray(ranks - (2 if flags(pc.equal(keys, "")).any() else 1))

@@ -1,0 +1,75 @@
+"""The user's own word for a group, from the name of its column."""
+
+import re
+
+from foldstudio.base.words import GROUP, Noun
+
+_PLAIN = """
+    account agent animal applicant area author bank bird block borrower broker building buyer car carrier case
+    center centre claim claimant client clinic cluster cohort contract customer dealer department device district
+    doctor donor driver employee employer farm firm fleet herd holder hospital household house individual
+    institution insured insurer island loan location lot machine member merchant mother neighborhood
+    neighbourhood nurse operator order organisation organization owner participant patient physician plant player
+    plot policyholder practice product project provider pupil region respondent route sample school seller
+    sensor session ship shop site speaker state station store student subject subscriber supplier teacher team
+    tenant town tree trial user vehicle vendor vessel village visitor ward worker zone
+"""
+_ENDING_IN_Y = "agency beneficiary city company country county entity facility family policy property study"
+_IRREGULAR = {
+    "aircraft": "aircraft",
+    "batch": "batches",
+    "branch": "branches",
+    "business": "businesses",
+    "child": "children",
+    "class": "classes",
+    "mouse": "mice",
+    "person": "people",
+    "species": "species",
+    "woman": "women",
+}
+_PLURALS = (
+    {word: word + "s" for word in _PLAIN.split()}
+    | {word: word[:-1] + "ies" for word in _ENDING_IN_Y.split()}
+    | _IRREGULAR
+)
+_SHORT_FORMS = {
+    "acct": "account",
+    "cust": "customer",
+    "emp": "employee",
+    "hh": "household",
+    "hosp": "hospital",
+    "pat": "patient",
+    "pol": "policy",
+    "subj": "subject",
+    "usubj": "subject",
+    "veh": "vehicle",
+}
+_SINGULARS = {many: one for one, many in _PLURALS.items()} | {one: one for one in _PLURALS} | _SHORT_FORMS
+ID_WORDS = ("identifier", "number", "code", "name", "guid", "uuid", "key", "num", "nbr", "ref", "id", "no", "nr")
+
+
+def name_words(name: str) -> list[str]:
+    """The words of PolicyNum, policy_num or POLICYNUM, in lower case."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", name)
+    return [part for word in words for part in _split_off_id_word(word.lower())]
+
+
+def entity_noun(name: str) -> Noun | None:
+    """The entity that a column identifies. "Policy type" identifies none."""
+    words = [word for word in name_words(name) if word not in ID_WORDS]
+    for candidate in ("".join(words[-2:]), "".join(words[-1:])):
+        if one := _SINGULARS.get(candidate):
+            return Noun(one, _PLURALS[one])
+    return None
+
+
+def group_noun(columns: tuple[str, ...]) -> Noun:
+    """Of several columns, the last is taken to be the finest: centre and patient identify a patient."""
+    return entity_noun(columns[-1]) or GROUP
+
+
+def _split_off_id_word(word: str) -> list[str]:
+    for ending in ID_WORDS:
+        if word.endswith(ending) and word.removesuffix(ending) in _SINGULARS:
+            return [word.removesuffix(ending), ending]
+    return [word]

@@ -1,0 +1,54 @@
+"""A column of dates or plain numbers, read as an order in time."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.progress import report_progress
+from foldstudio.table.cell_text import cell_text, is_date
+from foldstudio.table.dataset import Times
+from foldstudio.table.date_text import looks_like_dates
+from foldstudio.table.dates import read_dates
+from foldstudio.table.missing import missing_texts
+from foldstudio.table.numbers import read_numbers
+from foldstudio.table.profile import column_kind
+from foldstudio.table.spellings import Spellings, matches, one_array, sample_cells, spread_cells
+from foldstudio.table.table import Column, Table
+
+# 03.2020 and 04032020 pass for numbers, and would then sort by month or by day.
+_DATE_IN_DIGITS = r"\d\d?\.(?:19|20)\d\d|\d{3,4}(?:19|20)\d\d|(?:19|20)\d{6}"
+
+
+def read_times(table: Table, name: str) -> Times:
+    column = table.column(name)
+    return table.remember(("times", column.name), lambda: _ranked(column.name, _values(table, column)))
+
+
+def _values(table: Table, column: Column) -> pa.Array:
+    report_progress(f"Reading the times in {column.name}")
+    cells = spread_cells(column)
+    if is_date(cells) or pa.types.is_duration(cells.type) or pa.types.is_time(cells.type):
+        return one_array(cells)
+    if column_kind(table, column.name) != "number" or _holds_dates_in_digits(table, column):
+        return read_dates(table, column)
+    values = read_numbers(table, column.name).values + 0.0
+    return pa.array(values, mask=np.isnan(values))
+
+
+def _holds_dates_in_digits(table: Table, column: Column) -> bool:
+    texts = Spellings.of(sample_cells(column.cells)).texts
+    texts = texts.filter(~missing_texts(texts, table.settings))
+    return bool(len(texts) and matches(texts, _DATE_IN_DIGITS).all() and looks_like_dates(texts).all())
+
+
+def _ranked(name: str, values: pa.Array) -> Times:
+    encoded = pc.dictionary_encode(values)
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    ranks = np.full(len(order) + 1, -1, np.int32)
+    ranks[order] = np.arange(len(order))
+    distinct = encoded.dictionary.take(order)
+
+    def label(rank: int) -> str:
+        return str(cell_text(distinct.slice(rank, 1))[0].as_py())
+
+    return Times(name, ranks[encoded.indices.fill_null(-1).to_numpy()], len(order), label)
