@@ -77,3 +77,8 @@ class Weighting:
     @cached_property
     def _part_weights(self) -> Floats:
         return self.totals(np.broadcast_to(1.0, self.row_count))
+
+    @cached_property
+    def filled(self) -> Bools:
+        """The parts that weigh anything."""
+        return self._part_weights > 0

@@ -1,0 +1,76 @@
+"""Forecasts that need no model: the training mean or class shares, overall or of the row's own group."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.variables import Numbers, Variable
+from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
+from foldstudio.scoring.training_totals import Sides, TrainingTotals
+
+OVERALL_MEAN, GROUP_MEAN = "overall-mean", "group-mean"
+T = TypeVar("T", Ints, Floats)
+
+
+class _Means:
+    """Training means for one labelling's validated rows. A group that was not seen gets the overall mean."""
+
+    def __init__(self, sides: Sides, groups: Ints | None, weights: Floats | None) -> None:
+        self._sides, self._groups, self._weights = sides, groups, weights
+        self._overall = None if groups is None else _Means(sides, None, weights)
+        self._totals = TrainingTotals(sides, groups)
+        self._trained_weights = self._totals.totals(weights)
+
+    @property
+    def defined(self) -> Bools:
+        return self._trained_weights > 0 if self._overall is None else self._overall.defined
+
+    def of(self, values: Floats | Bools) -> Floats:
+        totals = self._totals.totals(values if self._weights is None else values * self._weights)
+        return self._divided(totals, None if self._overall is None else self._overall.of(values))
+
+    def share_of_own(self, classes: Ints, class_count: int) -> Floats:
+        keys = classes if self._groups is None else self._groups * np.int64(class_count) + classes
+        unseen = None if self._overall is None else self._overall.share_of_own(classes, class_count)
+        return self._divided(TrainingTotals(self._sides, keys).totals(None), unseen)
+
+    def _divided(self, totals: Floats, unseen: Floats | None) -> Floats:
+        means = np.full(len(totals), np.nan) if unseen is None else unseen
+        return np.divide(totals, self._trained_weights, out=means, where=self._trained_weights > 0)
+
+
+def baseline_forecast(
+    sides: Sequence[Sides], outcome: Variable, positive: int | None, groups: Ints | None = None
+) -> tuple[Forecast, Bools]:
+    """For the validated rows of each of `sides` in turn, and which of those rows it covers.
+
+    It leaves out the rows of a split that has no outcome to train on. With exposure, a mean is a rate.
+    """
+    exposure = outcome.exposure if isinstance(outcome, Numbers) else None
+    means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in sides]
+    covered = np.concatenate([mean.defined for _, mean in means])
+    rows = np.concatenate([one.of_validated(one.rows) for one in sides])
+
+    def joined(parts: list[Floats]) -> Floats:
+        whole = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return whole if covered.all() else whole[covered]
+
+    rows = rows if covered.all() else rows[covered]
+    if isinstance(outcome, Numbers):
+        predicted = joined([mean.of(outcome.values[one.rows]) for one, mean in means])
+        return NumberForecast(outcome.values[rows], predicted), covered
+    codes, count = outcome.codes, len(outcome.labels)
+
+    def probability_of(code: int) -> Floats:
+        return joined([mean.of(codes[one.rows] == code) for one, mean in means])
+
+    def probability_of_actual() -> Floats:
+        return joined([mean.share_of_own(codes[one.rows], count) for one, mean in means])
+
+    return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual), covered
+
+
+def _at(values: T | None, sides: Sides) -> T | None:
+    return None if values is None else values[sides.rows]

@@ -1,0 +1,82 @@
+"""Totals over each split's training rows, without visiting the splits one by one.
+
+A split trains on all the training rows but its own, so its total is the grand total less its own.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.engine.plan import Labelling
+
+# Up to this many codes per row, an array with a place for every code is quicker than sorting.
+_SPARSE_FROM = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """One labelling's rows that have an outcome."""
+
+    rows: Ints
+    # The split that validates each of them; `split_count` for none.
+    splits: Ints
+    split_count: int
+    # Which of them are trained on and which are validated; None for all.
+    trains: Bools | None
+    validated: Bools | None
+
+    @classmethod
+    def of(cls, labelling: Labelling, known: Bools) -> Self:
+        count = len(labelling.validated)
+        split_of_label = np.full(len(labelling.labels), count)
+        split_of_label[labelling.validated] = np.arange(count)
+        rows = np.flatnonzero(known & (labelling.codes >= 0))
+        labels = labelling.codes[rows]
+        splits = split_of_label[labels]
+        trains = None if labelling.trains.all() else labelling.trains[labels]
+        return cls(rows, splits, count, trains, None if count == len(split_of_label) else splits < count)
+
+    def of_validated(self, values: Ints) -> Ints:
+        return values if self.validated is None else values[self.validated]
+
+    def keeps_whole(self, groups: Ints) -> bool:
+        """Whether each group's rows are validated by one split, or all by none."""
+        split_of_group = np.empty(groups.max(initial=0) + 1, self.splits.dtype)
+        split_of_group[groups] = self.splits
+        return bool((split_of_group[groups] == self.splits).all())
+
+
+class TrainingTotals:
+    """For each validated row, totals over its split's training rows that share its key."""
+
+    def __init__(self, sides: Sides, keys: Ints | None = None) -> None:
+        self._trains = sides.trains
+        width = sides.split_count + 1
+        if keys is None:
+            self._cells, self._cell_keys = sides.splits, np.zeros(width, np.intp)
+        else:
+            self._cells, cells = _compacted(_compacted(keys)[0] * np.int64(width) + sides.splits)
+            self._cell_keys = cells // width
+        self._validated_cells = sides.of_validated(self._cells)
+
+    def totals(self, values: Floats | Bools | None) -> Floats:
+        """None counts the rows."""
+        return self._by_cell(values)[self._validated_cells]
+
+    def _by_cell(self, values: Floats | Bools | None) -> Floats:
+        if self._trains is not None:
+            values = self._trains if values is None else values * self._trains
+        own = np.bincount(self._cells, values, len(self._cell_keys))
+        # Summed from the same parts, so that a key with no training rows comes to exactly 0.
+        return np.asarray(np.bincount(self._cell_keys, own)[self._cell_keys] - own, dtype=float)
+
+
+def _compacted(codes: Ints) -> tuple[Ints, Ints]:
+    """Codes small enough to index an array, and what each stands for."""
+    count = int(codes.max(initial=0)) + 1
+    if count <= _SPARSE_FROM * len(codes):
+        return codes, np.arange(count)
+    distinct, places = np.unique(codes, return_inverse=True)
+    return places, distinct

@@ -1,0 +1,79 @@
+"""One forecast on one repeat's validated rows, scored by any metric under any unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.words import FOLD
+from foldstudio.scoring.forecast import Forecast
+from foldstudio.scoring.metric import Measure, Metric
+from foldstudio.scoring.results import Score
+from foldstudio.scoring.training_totals import Sides
+from foldstudio.scoring.units import Unit
+from foldstudio.scoring.weighting import ScoredRows, Weighting
+
+
+def validated_rows(sides: Sequence[Sides], groups: Ints, exposure: Floats | None) -> ScoredRows:
+    starts = np.cumsum([0, *(one.split_count for one in sides)])
+    positions = np.concatenate([one.of_validated(one.rows) for one in sides])
+    splits = np.concatenate([one.of_validated(one.splits) + start for one, start in zip(sides, starts, strict=False)])
+    return ScoredRows(
+        positions, splits, int(starts[-1]), groups[positions], None if exposure is None else exposure[positions]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    rows: ScoredRows
+    forecast: Forecast
+    metric: Metric
+
+    @cached_property
+    def measure(self) -> Measure:
+        with np.errstate(over="ignore"):
+            return self.metric.measure(self.forecast)
+
+    @cached_property
+    def by_split(self) -> Floats:
+        return self.part_scores(self.rows.by_split)
+
+    def part_scores(self, weighting: Weighting) -> Floats:
+        """NaN where a score is undefined."""
+        if not len(self.rows):
+            return np.full(weighting.part_count, np.nan)
+        scores = self.measure.scores(weighting)
+        return np.where(np.isfinite(scores), scores, np.nan)
+
+    def score(self, unit: Unit) -> Score:
+        """A part with nothing to score, such as a fold whose outcomes are all missing, is passed over."""
+        weighting = unit.weigh(self.rows)
+        if not weighting.filled.any():
+            return Score(None, "There are no rows to score.")
+        scores = (self.by_split if weighting is self.rows.by_split else self.part_scores(weighting))[weighting.filled]
+        undefined = int(np.count_nonzero(np.isnan(scores)))
+        if not undefined:
+            return Score(float(scores.mean()))
+        where = "" if weighting.parts is None else f" in {undefined:,} of {FOLD.counted(len(scores))}"
+        return Score(None, f"Undefined{where}, because {self.metric.undefined_when}.")
+
+    def row_shares(self, unit: Unit) -> Floats:
+        """What each row weighs in the whole score."""
+        weighting = unit.weigh(self.rows)
+        return weighting.shares / np.count_nonzero(weighting.filled)
+
+    def influence(self, unit: Unit) -> Floats:
+        """How far each row moves the whole score."""
+        weighting = unit.weigh(self.rows)
+        scores = self.part_scores(weighting)
+        # Folds differ because their groups do, so each row also answers for its share of its fold's gap.
+        between = weighting.shares * weighting.per_row(scores - np.nanmean(scores))
+        return (self.measure.influence(weighting) + between) / np.count_nonzero(weighting.filled)
+
+
+def mean_score(repeats: Sequence[Score]) -> Score:
+    values = [score.value for score in repeats if score.value is not None]
+    return next((score for score in repeats if score.value is None), None) or Score(fmean(values))

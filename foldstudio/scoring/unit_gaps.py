@@ -1,0 +1,62 @@
+"""Says why the weighting units give different scores on this data."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools
+from foldstudio.base.words import Noun, figure, percent
+from foldstudio.scoring.results import Score
+from foldstudio.scoring.trial import Trial
+from foldstudio.scoring.weighting import Weighting
+
+_NEGLIGIBLE = 0.01
+
+
+def why_units_differ(trial: Trial, by_unit: Mapping[str, Score], noun: Noun) -> str | None:
+    """One sentence for each unit that is over 1% from the score per record."""
+    record = by_unit["record"].value
+    others = {unit: score.value for unit, score in by_unit.items() if unit != "record" and score.value is not None}
+    if record is None or not others:
+        return None
+    explainers = {"group": _by_group, "fold": _by_fold, "weight": _by_exposure}
+    apart = [unit for unit, value in others.items() if abs(value - record) > _NEGLIGIBLE * record]
+    if not apart:
+        return "The weighting unit matters little here: each score is within 1% of the score per record."
+    return " ".join(explainers[unit](trial, noun) for unit in apart)
+
+
+def _by_group(trial: Trial, noun: Noun) -> str:
+    sizes = trial.rows.group_sizes
+    is_large = sizes > len(trial.rows) / np.count_nonzero(sizes)
+    rows = is_large[trial.rows.groups]
+    return (
+        f"The larger {noun.many} ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
+        f"{percent(float(rows.mean()))} of the rows{_contrast(trial, rows)}, and they count for less when "
+        f"each {noun.one} counts equally."
+    )
+
+
+def _by_exposure(trial: Trial, _: Noun) -> str:
+    exposure = trial.rows.exposure
+    assert exposure is not None
+    rows = exposure > exposure.mean()
+    return (
+        f"The {percent(float(rows.mean()))} of rows with above-average exposure hold "
+        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(trial, rows)}, and they count for "
+        "more when rows are weighted by exposure."
+    )
+
+
+def _by_fold(trial: Trial, _: Noun) -> str:
+    sizes = np.bincount(trial.rows.splits)
+    least, most = int(sizes[sizes > 0].min()), int(sizes.max())
+    spread = f"The folds score from {figure(np.nanmin(trial.by_split))} to {figure(np.nanmax(trial.by_split))}"
+    if most > 1.1 * least:
+        return f"{spread} on {least:,} to {most:,} rows, and in their plain mean a small fold counts like a large one."
+    return f"{spread}, and the mean of their own scores is not the score of all their rows together."
+
+
+def _contrast(trial: Trial, rows: Bools) -> str:
+    rest, these = trial.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
+    return "" if np.isnan(rest + these) else f" and score {figure(these)} against {figure(rest)} for the rest"

@@ -1,0 +1,115 @@
+"""Guesses at which columns hold the group, the outcome, the time, folds and predictions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from foldstudio.base.progress import report_progress
+from foldstudio.table.glimpse import Glimpse, glimpse_column
+from foldstudio.table.nouns import ID_WORDS, entity_noun, name_words
+from foldstudio.table.table import Table
+
+_MOST_SUGGESTED = 5
+# In a wider table, only this many columns at each end are looked at, and those with a telling name.
+_COLUMNS_AT_EACH_END = 50
+_OUTCOME_WORDS = frozenset({"outcome", "target", "label", "response", "y", "result"})
+_LIKELY_OUTCOME_WORDS = frozenset(
+    ["amount", "churn", "churned", "claim", "claims", "cost", "converted", "count", "death", "default", "delay", "diagnosis", "died", "event", "fraud", "freq", "frequency", "grade", "incurred", "lapse", "loss", "losses", "paid", "price", "rating", "readmitted", "revenue", "sales", "score", "severity", "status", "survived"]
+)
+_TIME_WORDS = frozenset({"date", "time", "timestamp", "datetime", "year", "yr", "period"})
+_LIKELY_TIME_WORDS = frozenset({"quarter", "month", "week", "day", "visit", "wave", "occasion", "round", "season"})
+_BIRTH_WORDS = frozenset({"birth", "birthday", "birthdate", "born", "dob", "built"})
+_FOLD_WORDS = frozenset({"fold", "folds", "kfold", "foldid", "cv", "split", "partition"})
+_PART_NAMES = frozenset({"train", "training", "validate", "validation", "valid", "val", "test", "holdout"})
+_PREDICTION_WORDS = frozenset(
+    {"pred", "preds", "predicted", "prediction", "oof", "prob", "proba", "probability", "yhat", "hat", "fitted"}
+)
+_TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | _FOLD_WORDS | _PREDICTION_WORDS | frozenset(ID_WORDS)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Column names, the likeliest first; none where nothing is likely."""
+
+    group: tuple[str, ...] = ()
+    outcome: tuple[str, ...] = ()
+    time: tuple[str, ...] = ()
+    fold_columns: tuple[str, ...] = ()
+    predictions: tuple[str, ...] = ()
+
+
+def suggest_columns(table: Table) -> Suggestions:
+    """From the columns' names and a sample of their cells."""
+    columns = []
+    for name in _worth_a_look(table.names):
+        report_progress("Looking at the columns")
+        columns.append(glimpse_column(table, name))
+    folds = tuple(column.name for column in columns if _holds_folds(column))
+    predictions = tuple(column.name for column in columns if _holds_predictions(column))
+    rest = [column for column in columns if column.distinct > 1 and column.name not in (*folds, *predictions)]
+    group = _ranked(rest, _as_group)
+    # Where nothing else tells them apart, the outcome tends to come last.
+    outcome = _ranked([column for column in reversed(rest) if column.name not in group[:1]], _as_outcome)
+    return Suggestions(group, outcome, _ranked(rest, _as_time), folds, predictions)
+
+
+def _worth_a_look(names: tuple[str, ...]) -> list[str]:
+    middle = names[_COLUMNS_AT_EACH_END:-_COLUMNS_AT_EACH_END]
+    telling = [name for name in middle if _TELLING_WORDS.intersection(name_words(name)) or entity_noun(name)]
+    passed_over = set(middle) - set(telling[:_COLUMNS_AT_EACH_END])
+    return [name for name in names if name not in passed_over]
+
+
+def _ranked(columns: list[Glimpse], merit: Callable[[Glimpse], float]) -> tuple[str, ...]:
+    likely = sorted((column for column in columns if merit(column) > 0), key=merit, reverse=True)
+    return tuple(column.name for column in likely[:_MOST_SUGGESTED])
+
+
+def _has(column: Glimpse, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(name_words(column.name))
+
+
+def _named_as_id(column: Glimpse) -> bool:
+    words = name_words(column.name)
+    return bool(words) and (words[0] == "id" or words[-1] in set(ID_WORDS) - {"name"})
+
+
+def _as_group(column: Glimpse) -> float:
+    """An ID repeats, is no measurement or date, has many values, and tends to come early."""
+    if column.kind == "date" or column.has_fractions or column.distinct < 3 or column.repeat_share < 0.1:
+        return 0
+    is_entity = entity_noun(column.name) is not None and not _has(column, _LIKELY_OUTCOME_WORDS)
+    named = 2 * _named_as_id(column) + 2 * is_entity + _has(column, frozenset({"id", "group"}))
+    looks_coded = column.kind == "text" and column.distinct >= 20 and column.is_coded
+    if not named and not looks_coded:
+        return 0
+    return named + 2 * looks_coded + min(column.distinct, 100) / 50 + 1 / (1 + column.position) - 2 * column.blank_share
+
+
+def _as_outcome(column: Glimpse) -> float:
+    if _named_as_id(column) or column.kind == "date" or (column.kind == "text" and column.distinct > 20):
+        return 0
+    words = name_words(column.name)
+    if _has(column, _TIME_WORDS) or not words:
+        return 0
+    merit = 4 * _has(column, _OUTCOME_WORDS) + 2 * _has(column, _LIKELY_OUTCOME_WORDS)
+    # "Claim" says more than "Claim handler".
+    return merit and merit + 1 / len(words) + (words[-1] in _OUTCOME_WORDS | _LIKELY_OUTCOME_WORDS)
+
+
+def _as_time(column: Glimpse) -> float:
+    if _has(column, _BIRTH_WORDS) or column.kind not in ("date", "number"):
+        return 0
+    if column.kind == "date":
+        return 4 + _has(column, _TIME_WORDS)
+    return 0 if column.has_fractions else 2 * _has(column, _TIME_WORDS) + _has(column, _LIKELY_TIME_WORDS)
+
+
+def _holds_folds(column: Glimpse) -> bool:
+    if column.distinct > 1 and column.few_values and column.few_values <= _PART_NAMES:
+        return True
+    words = set(name_words(column.name)) - {"r", "new", *ID_WORDS}
+    return bool(words) and words <= _FOLD_WORDS and not column.has_fractions and column.distinct > 0
+
+
+def _holds_predictions(column: Glimpse) -> bool:
+    return column.kind in ("number", "text") and _has(column, _PREDICTION_WORDS)

@@ -1,0 +1,61 @@
+"""A quick look at a sample of a column, to guess what it is for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldstudio.table.profile import column_kind
+from foldstudio.table.spellings import Spellings, matches, sample_cells
+from foldstudio.table.table import Table
+from foldstudio.table.tidy_text import folded
+
+# Enough rows for IDs of a few rows each to show repeats, even among millions of rows in no order.
+_ROWS_FOR_REPEATS = 20_000
+_FEW_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    name: str
+    position: int
+    kind: str
+    # In the sample.
+    distinct: int
+    blank_share: float
+    # An estimate of the share of rows that repeat an earlier row's value.
+    repeat_share: float
+    has_fractions: bool
+    # Whether the values are single words with a digit, such as N626VA.
+    is_coded: bool
+    # In lower case; none if there are more than a few.
+    few_values: frozenset[str]
+
+
+def glimpse_column(table: Table, name: str) -> Glimpse:
+    cells = table.column(name).cells
+    sample = Spellings.of(sample_cells(cells))
+    texts = folded(sample.texts)
+    filled = ~matches(texts, "")
+    texts, kind = texts.filter(filled), column_kind(table, name)
+    has_fractions = kind == "number" and bool(matches(texts, r".*[.,]\d*[1-9].*").any())
+    repeat_share = _repeat_share(sample, len(cells))
+    if repeat_share < 0.5 and not has_fractions and len(cells) > len(sample.codes):
+        repeat_share = _repeat_share(Spellings.of(cells.slice(0, _ROWS_FOR_REPEATS)), len(cells))
+    return Glimpse(
+        name=name,
+        position=table.names.index(name),
+        kind=kind,
+        distinct=len(texts),
+        blank_share=float(sample.counts[~filled].sum()) / max(len(sample.codes), 1),
+        repeat_share=repeat_share,
+        has_fractions=has_fractions,
+        is_coded=bool(np.count_nonzero(matches(texts, r"\S*\d\S*")) > 0.9 * len(texts)),
+        few_values=frozenset(texts.to_pylist() if len(texts) <= _FEW_VALUES else ()),
+    )
+
+
+def _repeat_share(sample: Spellings, row_count: int) -> float:
+    """A sample of a tenth of the rows holds only a tenth of each row's fellows."""
+    counts = sample.counts[~matches(sample.texts, r"\s*")]
+    seen = (counts.sum() - len(counts)) / max(counts.sum(), 1)
+    return float(min(1, seen * row_count / max(len(sample.codes), 1)))
