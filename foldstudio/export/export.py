@@ -54,9 +54,7 @@ def _check_study(study: Study, request: ExportRequest) -> None:
         raise InputError(f"{reason} Write the labelled table instead.")
 
 
-def _write(
-    stream: BinaryIO, target: Target, study: Study, request: ExportRequest, render: Render | None
-) -> list[str]:
+def _write(stream: BinaryIO, target: Target, study: Study, request: ExportRequest, render: Render | None) -> list[str]:
     match target.content:
         case "labelled table":
             return write_labelled(stream, target, study, request.exact_text)

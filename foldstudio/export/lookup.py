@@ -5,18 +5,20 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import Noun, quoted
+from foldstudio.base.words import ROW, Noun, agree, quoted
 from foldstudio.export.targets import Target
 from foldstudio.files.writing.clean import DELIMITERS, write_grid
 from foldstudio.files.writing.formulas import runs_as_formula
-from foldstudio.files.writing.grid import Grid, is_text, rows_at, texts_of
+from foldstudio.files.writing.grid import Grid, rows_at, texts_of
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.study.study import Study
-from foldstudio.table.cell_text import cell_text
+from foldstudio.table.id_column import IdColumn, read_id_column
 from foldstudio.table.table import Column
+
+_CELL = Noun("cell", "cells")
 
 
 def why_no_lookup(study: Study) -> str | None:
@@ -31,39 +33,55 @@ def why_no_lookup(study: Study) -> str | None:
 
 def write_lookup(stream: BinaryIO, target: Target, study: Study, exact_text: bool) -> list[str]:
     """Returns what the user should know about the file."""
-    keys = [study.table.column(name) for name in study.data.groups.columns]
-    rows = _first_row_of_each(keys, np.flatnonzero(study.data.groups.included))
-    keys = [rows_at(key, rows) for key in keys]
-    if target.suffix in DELIMITERS and not exact_text:
-        _refuse_formulas(keys, target)
+    settings, groups = study.settings, study.data.groups
+    fill_down = settings.blank_ids == "fill-down"
+    ids = [read_id_column(study.table, name, settings.exact_ids, fill_down) for name in groups.columns]
+    has_id = np.logical_and.reduce([one.codes >= 0 for one in ids])
+    if settings.group and settings.blank_ids == "together":
+        has_id[:] = True  # A blank is then an ID like any other.
+    rows = _first_row_of_each(ids, has_id & groups.included)
+    keys = [_key_cells(one, rows) for one in ids]
     labels = [
-        rows_at(LabelColumn(name, labelling.codes, labelling.labels).choices, labelling.codes[rows])
+        LabelColumn(name, labelling.codes[rows], labelling.labels).as_column()
         for name, labelling in zip(study.column_names, study.plan.labellings, strict=True)
     ]
-    columns = (*keys, *labels)
-    write_grid(
-        stream, target.suffix, Grid(tuple(column.name for column in columns), columns), exact_text=True
-    )
-    return []
+    grid = Grid(tuple(column.name for column in (*keys, *labels)), (*keys, *labels))
+    if target.suffix in DELIMITERS and not exact_text:
+        _refuse_formulas([pa.array(grid.header), *(texts_of(key.cells) for key in keys)], target)
+    write_grid(stream, target.suffix, grid, exact_text=True)
+    unlisted = int(np.count_nonzero(groups.included & ~has_id))
+    return [_unlisted_note(unlisted, target)] if unlisted else []
 
 
-def _first_row_of_each(keys: list[Column], rows: Ints) -> Ints:
-    spellings = {str(place): cell_text(key.cells).take(rows) for place, key in enumerate(keys)}
+def _first_row_of_each(ids: list[IdColumn], listed: Bools) -> Ints:
+    rows = np.flatnonzero(listed)
+    spellings = {str(place): one.spellings.codes[rows] for place, one in enumerate(ids)}
     firsts = pa.table({**spellings, "row": rows}).group_by(list(spellings)).aggregate([("row", "min")])
     return np.sort(firsts["row_min"].to_numpy())
 
 
-def _refuse_formulas(keys: list[Column], target: Target) -> None:
+def _key_cells(ids: IdColumn, rows: Ints) -> Column:
+    """The cells themselves, so that they keep their type. A merged or filled-down ID first appears in one."""
+    codes = ids.spellings.codes
+    first_rows = np.full(len(ids.spellings.texts), len(codes))
+    np.minimum.at(first_rows, codes, np.arange(len(codes)))
+    return rows_at(ids.column, first_rows[codes[rows]])
+
+
+def _refuse_formulas(texts: list[pa.Array], target: Target) -> None:
     """An apostrophe would keep the key from joining, and without one the file is not safe to open."""
-    texts = [
-        pa.array([key.name for key in keys]),
-        *(texts_of(key.cells) for key in keys if is_text(key.cells)),
-    ]
     formulas = pa.concat_arrays([one.filter(runs_as_formula(one)) for one in texts])
     if len(formulas):
         raise InputError(
-            f"{target.path.name} would hold {Noun('cell', 'cells').counted(len(formulas))} that a spreadsheet "
-            f"would run as a formula, such as {quoted(formulas[0].as_py())}, and a lookup's keys are never "
-            "altered. Write it as XLSX or Parquet, or keep the text exact.",
+            f"{target.path.name} would hold {_CELL.counted(len(formulas))} that a spreadsheet would run as a "
+            f"formula, such as {quoted(formulas[0].as_py())}, and a lookup's keys are never altered. "
+            "Write it as XLSX or Parquet, or keep the text exact.",
             Remedy("Keep the text exact", "exact_text", True),
         )
+
+
+def _unlisted_note(count: int, target: Target) -> str:
+    return (
+        f"{ROW.counted(count)} {agree(count, 'has', 'have')} a fold but no ID to join on, so {target.path.name} "
+        f"leaves {agree(count, 'it', 'them')} out. The labelled table has every row's fold."
+    )

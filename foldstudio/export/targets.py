@@ -88,11 +88,7 @@ def check_targets(request: ExportRequest, source: Path | None, keep_from: str | 
 def _check_not_an_input(target: Target, source: Path | None, keep_from: str | None) -> None:
     if source is not None and _same_file(target.path, source):
         what = "the source, which is never overwritten"
-    elif (
-        keep_from
-        and target.content != "lookup table"
-        and _same_file(target.path, Path(keep_from).expanduser())
-    ):
+    elif keep_from and target.content != "lookup table" and _same_file(target.path, Path(keep_from).expanduser()):
         what = "the lookup that folds are kept from"
     else:
         return
@@ -135,5 +131,5 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def _spelling(path: Path) -> str:
-    """The same for names that are one file on Windows and macOS, which cannot be asked before the file exists."""
+    """The same for names that would be one file on Windows or macOS, even before it exists."""
     return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

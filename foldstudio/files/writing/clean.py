@@ -1,22 +1,34 @@
 """Writes a table afresh, with its labels, in the format that a suffix names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from foldstudio.files.writing.grid import Grid, is_text, rows_at
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.base.progress import report_progress
+from foldstudio.files.writing.column_types import typed_values
+from foldstudio.files.writing.grid import WRITING, Grid, rows_at
+from foldstudio.files.writing.labels import LabelColumn, label_cells
 from foldstudio.files.writing.new_parquet import write_parquet
 from foldstudio.files.writing.new_text import write_text
-from foldstudio.files.writing.xlsx.new_workbook import write_workbook
-from foldstudio.table.cell_text import cell_text
+from foldstudio.files.writing.xlsx.new_workbook import check_sheet_size, write_workbook
+from foldstudio.table.cell_text import is_text
+from foldstudio.table.missing import missing_cells
+from foldstudio.table.spellings import flags, spread_cells
 from foldstudio.table.table import Column, Table
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 CLEAN_SUFFIXES = (".csv", ".xlsx", ".tsv", ".parquet")
+
+
+@dataclass(frozen=True)
+class ColumnUses:
+    """What is known of a text file's columns, by name: IDs stay text, however like numbers they look."""
+
+    ids: Collection[str] = ()
+    amounts: Collection[str] = ()
 
 
 def write_grid(stream: BinaryIO, suffix: str, grid: Grid, exact_text: bool) -> int:
@@ -26,26 +38,50 @@ def write_grid(stream: BinaryIO, suffix: str, grid: Grid, exact_text: bool) -> i
     if suffix == ".parquet":
         write_parquet(stream, grid)
     else:
-        write_workbook(stream, grid, "Data")
+        write_workbook(stream, grid)
     return 0
 
 
-def labelled_grid(table: Table, labels: Sequence[LabelColumn]) -> Grid:
-    header, columns = list(table.header or table.names), list(table.columns)
-    for one in labels:
-        if one.fills is None:
-            header.append(one.name)
-            columns.append(rows_at(one.choices, one.codes))
+def labelled_grid(table: Table, labels: Sequence[LabelColumn], suffix: str, uses: ColumnUses) -> Grid:
+    added = [one for one in labels if one.fills is None]
+    filling = {one.fills: one for one in labels}
+    if suffix == ".xlsx":
+        check_sheet_size(len(table), len(table.names) + len(added))
+    columns = []
+    for position, column in enumerate(table.columns):
+        report_progress(WRITING)
+        if position in filling:
+            columns.append(_filled(column, filling[position]))
         else:
-            columns[one.fills] = with_labels_filled(columns[one.fills], one)
-    return Grid(tuple(header), tuple(columns))
+            columns.append(_typed(table, unmerged(column), suffix, uses))
+    header = (*(table.header or table.names), *(one.name for one in added))
+    return Grid(header, (*columns, *(one.as_column() for one in added)))
 
 
-def with_labels_filled(column: Column, labels: LabelColumn) -> Column:
-    """The column keeps its type if the labels fit it, and is otherwise text."""
-    if not np.any(labels.codes >= 0):
+def unmerged(column: Column) -> Column:
+    """A clean table has no merged cells, so each row that one covered gets its value."""
+    if not column.merged:
         return column
-    old, new = column.cells, rows_at(labels.choices, labels.codes).cells
-    if not is_text(new) and (pa.types.is_integer(old.type) or pa.types.is_floating(old.type)):
-        return Column(column.name, pc.coalesce(new.cast(old.type), old))
-    return Column(column.name, pc.coalesce(cell_text(new), cell_text(old)))
+    positions = replace(column, cells=pa.chunked_array([np.arange(len(column.cells))]))
+    return rows_at(column, spread_cells(positions).to_numpy())
+
+
+def _filled(column: Column, labels: LabelColumn) -> Column:
+    cells = labels.filled_into(column.cells)
+    return label_cells(column.name, cells) if is_text(cells) else Column(column.name, cells)
+
+
+def _typed(table: Table, column: Column, suffix: str, uses: ColumnUses) -> Column:
+    """A word such as NA among numbers stays in a sheet, and is null in Parquet, where a column has one type."""
+    if suffix in DELIMITERS or column.name in uses.ids:
+        return column
+    if table.source and table.source.format == "csv":
+        values = typed_values(table, column.cells, is_amount=column.name in uses.amounts)
+        if values is not None:
+            column = replace(column, typed=pa.StructArray.from_arrays([values], ["value"]))
+    if suffix == ".parquet" and column.typed is not None:
+        for values in column.typed.flatten():
+            others = column.cells.filter(flags(values.is_null()))
+            if len(others) < len(values) and (not len(others) or missing_cells(others, table.settings).all()):
+                return Column(column.name, pa.chunked_array([values]))
+    return column

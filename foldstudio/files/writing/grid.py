@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
-from foldstudio.files.writing.text_bytes import as_array
-from foldstudio.table.cell_text import cell_text
+from foldstudio.table.cell_text import cell_text, plain_cells
+from foldstudio.table.spellings import one_array
 from foldstudio.table.table import Column
 
 WRITING = "Writing the table"
@@ -38,21 +38,16 @@ class Grid:
             yield first, [_rows_between(column, first, first + size) for column in self.columns]
 
 
-def is_text(cells: pa.ChunkedArray | pa.Array) -> bool:
-    kind = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
-    return kind in (pa.string(), pa.large_string(), pa.string_view())
-
-
 def texts_of(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
     """A block's cells as one array of text."""
-    return as_array(cell_text(pa.chunked_array(cells)).cast(pa.string()))
+    return one_array(cell_text(cells).cast(pa.string()))
 
 
 def rows_at(column: Column, positions: Ints) -> Column:
     """The cells at these positions, and a blank for -1."""
     picks = pa.array(positions, mask=positions < 0)
     return Column(
-        column.name, column.cells.take(picks), None if column.typed is None else column.typed.take(picks)
+        column.name, plain_cells(column.cells).take(picks), None if column.typed is None else column.typed.take(picks)
     )
 
 

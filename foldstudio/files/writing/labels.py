@@ -1,15 +1,15 @@
 """A column of fold labels, ready to be written."""
 
-import re
 from dataclasses import dataclass
-from functools import cached_property
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
+from foldstudio.files.writing.grid import rows_at
+from foldstudio.table.cell_text import cell_text, is_number, is_text
 from foldstudio.table.table import Column
-
-_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +21,23 @@ class LabelColumn:
     # The position of the table's column whose blanks these labels fill; None for a new column.
     fills: int | None = None
 
-    @cached_property
-    def choices(self) -> Column:
-        """One cell for each label: a number for a numbered fold, and otherwise text."""
-        numbers = pa.array(
-            [int(one) if _WHOLE_NUMBER.fullmatch(one) else None for one in self.labels], pa.int64()
-        )
-        if numbers.null_count == 0:
-            return Column(self.name, pa.chunked_array([numbers]))
-        typed = pa.StructArray.from_arrays([numbers.cast(pa.float64())], ["number"])
-        return Column(self.name, pa.chunked_array([self.labels], pa.string()), typed)
+    def as_column(self) -> Column:
+        return rows_at(label_cells(self.name, pa.chunked_array([self.labels])), self.codes)
+
+    def filled_into(self, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        """Numbers keep their type if the labels are numbers too. Anything else becomes text."""
+        if not np.any(self.codes >= 0):
+            return cells
+        new = self.as_column().cells
+        if is_number(cells) and not is_text(new):
+            return pc.coalesce(new.cast(pa.string()).cast(cells.type), cells)
+        return pc.coalesce(cell_text(new), cell_text(cells))
+
+
+def label_cells(name: str, texts: pa.ChunkedArray) -> Column:
+    """Labels as cells: a number for a numbered fold, and otherwise text."""
+    numbered = pc.match_substring_regex(texts, "^(0|[1-9][0-9]{0,14})$")
+    numbers = pc.if_else(numbered, texts, None).cast(pa.int64())
+    if numbers.null_count == texts.null_count:
+        return Column(name, numbers)
+    return Column(name, texts, pa.StructArray.from_arrays([numbers.combine_chunks()], ["number"]))

@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.writing.formulas import runs_as_formula
-from foldstudio.files.writing.grid import Grid, is_text, texts_of
+from foldstudio.files.writing.grid import Grid, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
+from foldstudio.table.cell_text import is_number
 
 
 def write_text(stream: BinaryIO, grid: Grid, delimiter: str, exact: bool) -> int:
@@ -31,7 +32,7 @@ def _write_rows(stream: BinaryIO, columns: list[pa.ChunkedArray], delimiter: str
     fields, guarded = [], 0
     for cells in columns:
         texts = texts_of(cells).fill_null("")
-        if is_text(cells) and not exact and (formulas := runs_as_formula(texts)).true_count:
+        if not (exact or is_number(cells)) and (formulas := runs_as_formula(texts)).true_count:
             texts = pc.if_else(formulas, joined("'", texts), texts)
             guarded += formulas.true_count
         fields.append(quoted_if_needed(texts, delimiter))

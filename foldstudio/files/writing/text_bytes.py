@@ -27,10 +27,6 @@ class Edits:
         return cls(starts, ends, pa.repeat(text, len(starts)))
 
 
-def as_array(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-
-
 def joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
     """Each row's parts as one text; null where one of them is."""
     return pc.binary_join_element_wise(*parts, separator)

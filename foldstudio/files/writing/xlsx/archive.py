@@ -10,5 +10,5 @@ def new_archive(stream: BinaryIO) -> ZipFile:
 
 
 def open_part(archive: ZipFile, name: str, most_bytes: int) -> IO[bytes]:
-    """Some spreadsheets cannot open the zip format for large parts, so it is used only where it may be needed."""
+    """Some spreadsheets cannot open ZIP64, so it is used only where it may be needed."""
     return archive.open(name, "w", force_zip64=most_bytes > ZIP64_LIMIT)

@@ -5,9 +5,11 @@ from foldstudio.files.writing.xlsx.values import Kind
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_OPEN_XML = "application/vnd.openxmlformats"
+_PART_TYPE = f"{_OPEN_XML}-officedocument.spreadsheetml"
 MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
 SHEET_PART = "xl/worksheets/sheet1.xml"
+_SHEET_NAME = "Data"
 
 _GENERAL, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 21, 49, 164, 165
 # The text format keeps 007 and =A1 as they are even when somebody edits the cell.
@@ -19,17 +21,15 @@ _FORMATS = {
     Kind.DATE_AND_TIME: _DATE_AND_TIME,
     Kind.TIME: _TIME,
 }
-STYLES = {
-    kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, code) in enumerate(_FORMATS.items())
-}
+STYLES = {kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, code) in enumerate(_FORMATS.items())}
 HEADER_STYLE = len(_FORMATS)
 
 
-def blank_parts(sheet_name: str, filtered: Area) -> dict[str, str]:
+def blank_parts(filtered: Area) -> dict[str, str]:
     return {
         "[Content_Types].xml": (
             f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-            '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            f'<Default Extension="rels" ContentType="{_OPEN_XML}-package.relationships+xml"/>'
             '<Default Extension="xml" ContentType="application/xml"/>'
             f'<Override PartName="/xl/workbook.xml" ContentType="{_PART_TYPE}.sheet.main+xml"/>'
             f'<Override PartName="/xl/styles.xml" ContentType="{_PART_TYPE}.styles+xml"/>'
@@ -38,9 +38,9 @@ def blank_parts(sheet_name: str, filtered: Area) -> dict[str, str]:
         "_rels/.rels": _relationships(officeDocument="xl/workbook.xml"),
         "xl/workbook.xml": (
             f'<workbook xmlns="{MAIN}" xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
-            f'<sheets><sheet name="{sheet_name}" sheetId="1" r:id="rId1"/></sheets>'
+            f'<sheets><sheet name="{_SHEET_NAME}" sheetId="1" r:id="rId1"/></sheets>'
             '<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'
-            f"{sheet_name}!{filtered.reference('$')}</definedName></definedNames></workbook>"
+            f"{_SHEET_NAME}!{filtered.reference('$')}</definedName></definedNames></workbook>"
         ),
         "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
         "xl/styles.xml": _styles(),
@@ -62,7 +62,8 @@ def _styles() -> str:
         for code, bold in (*((code, 0) for code in _FORMATS.values()), (_TEXT, 1))
     ]
     return (
-        f'<styleSheet xmlns="{MAIN}"><numFmts count="2"><numFmt numFmtId="{_DATE}" formatCode="yyyy\\-mm\\-dd"/>'
+        f'<styleSheet xmlns="{MAIN}"><numFmts count="2">'
+        f'<numFmt numFmtId="{_DATE}" formatCode="yyyy\\-mm\\-dd"/>'
         f'<numFmt numFmtId="{_DATE_AND_TIME}" formatCode="yyyy\\-mm\\-dd\\ hh:mm:ss"/></numFmts>'
         f'<fonts count="2"><font>{font}</font><font><b/>{font}</font></fonts>'
         '<fills count="2"><fill><patternFill patternType="none"/></fill>'

@@ -8,17 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.words import quoted
-from foldstudio.files.writing.grid import Grid, is_text, texts_of
+from foldstudio.files.writing.grid import Grid, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.files.writing.xlsx.archive import new_archive, open_part
 from foldstudio.files.writing.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
 from foldstudio.files.writing.xlsx.references import MOST_COLUMNS, MOST_ROWS, Area, column_letters
-from foldstudio.files.writing.xlsx.values import Kind, Values, escaped, sheet_values
+from foldstudio.files.writing.xlsx.values import OTHER_FORMATS, sheet_values, text_values
 from foldstudio.table.table import Column
 
-_LONGEST_TEXT = 32_767
-_INSTEAD = "Write CSV, TSV or Parquet instead."
 _ROWS_MEASURED = 200
 _MOST_XML_PER_CELL = 100
 
@@ -29,15 +26,15 @@ def check_sheet_size(rows: int, columns: int) -> None:
         (columns, MOST_COLUMNS, "columns"),
     ):
         if count > most:
-            raise InputError(f"An XLSX sheet holds {most:,} {what}, and this table has {count:,}. {_INSTEAD}")
+            raise InputError(f"An XLSX sheet holds {most:,} {what}, and this table has {count:,}. {OTHER_FORMATS}")
 
 
-def write_workbook(stream: BinaryIO, grid: Grid, sheet_name: str) -> None:
+def write_workbook(stream: BinaryIO, grid: Grid) -> None:
     check_sheet_size(len(grid), len(grid.columns))
     area = Area(1, 0, len(grid) + 1, len(grid.columns) - 1)
     most_bytes = _MOST_XML_PER_CELL * len(grid) * len(grid.columns) + len("&amp;") * grid.nbytes
     with new_archive(stream) as archive:
-        for name, xml in blank_parts(sheet_name, area).items():
+        for name, xml in blank_parts(area).items():
             with open_part(archive, name, len(xml)) as part:
                 part.write(xml.encode())
         with open_part(archive, SHEET_PART, most_bytes) as part:
@@ -68,9 +65,7 @@ def _width(name: str, column: Column) -> int:
 
 
 def _header_row(header: tuple[str, ...]) -> str:
-    names = pa.array(header)
-    _check_lengths(names, "The header")
-    endings = Values(Kind.TEXT, escaped(names)).cell_endings(attributes=f' s="{HEADER_STYLE}"').to_pylist()
+    endings = text_values(pa.array(header), "The header").cell_endings(attributes=f' s="{HEADER_STYLE}"').to_pylist()
     cells = (f'<c r="{column_letters(index)}1"{ending}' for index, ending in enumerate(endings))
     return f'<row r="1">{"".join(cells)}</row>'
 
@@ -79,17 +74,6 @@ def _rows(columns: list[Column], first_number: int) -> memoryview:
     numbers = pa.array(np.arange(len(columns[0].cells)) + first_number).cast(pa.string())
     cells = []
     for index, column in enumerate(columns):
-        if is_text(column.cells):
-            _check_lengths(texts_of(column.cells), f"The column {quoted(column.name)}")
         endings = [one.cell_endings(attributes=f'"{STYLES[one.kind]}') for one in sheet_values(column)]
         cells.append(joined(f'<c r="{column_letters(index)}', numbers, pc.coalesce(*endings)).fill_null(""))
     return bytes_of(joined('<row r="', numbers, '">', *cells, "</row>"))
-
-
-def _check_lengths(texts: pa.Array, where: str) -> None:
-    for text in texts.filter(pc.greater(pc.binary_length(texts), _LONGEST_TEXT)).to_pylist():
-        # A spreadsheet counts an emoji as two characters.
-        if (length := len(text.encode("utf-16-le")) // 2) > _LONGEST_TEXT:
-            raise InputError(
-                f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. {_INSTEAD}"
-            )

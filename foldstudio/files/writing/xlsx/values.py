@@ -7,11 +7,17 @@ from enum import Enum
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import quoted
 from foldstudio.files.writing.exactness import fits_a_double
 from foldstudio.files.writing.grid import texts_of
-from foldstudio.files.writing.text_bytes import as_array, joined
+from foldstudio.files.writing.text_bytes import joined
+from foldstudio.table.cell_text import plain_cells
+from foldstudio.table.spellings import one_array
 from foldstudio.table.table import Column
 
+OTHER_FORMATS = "Write CSV, TSV or Parquet instead."
+_LONGEST_TEXT = 32_767
 _MS_PER_DAY = 86_400_000
 # Spreadsheets disagree about the days before March 1900, and have none after 9999.
 _FIRST_DAY, _DAY_ZERO, _LAST_DAY = date(1900, 3, 1), date(1899, 12, 30), date(9999, 12, 31)
@@ -50,18 +56,27 @@ class Values:
 def sheet_values(column: Column) -> list[Values]:
     """A column's cells by kind. Each cell takes the first kind that has a value for it."""
     typed = [] if column.typed is None else [_typed(field) for field in column.typed.flatten()]
-    cells = as_array(column.cells)
-    cells = cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells
+    cells = one_array(plain_cells(column.cells))
     if pa.types.is_floating(cells.type):
-        cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
         cells = pc.if_else(pc.is_nan(cells), None, cells)
     kinds = [values for values in (*typed, _typed(cells)) if values is not None]
     if not kinds or min(values.stored.null_count for values in kinds) > cells.null_count:
-        kinds.append(Values(Kind.TEXT, escaped(texts_of(cells))))
+        kinds.append(text_values(texts_of(cells), f"The column {quoted(column.name)}"))
     return kinds
 
 
-def escaped(texts: pa.Array) -> pa.Array:
+def text_values(texts: pa.Array, where: str) -> Values:
+    for text in texts.filter(pc.greater(pc.binary_length(texts), _LONGEST_TEXT)).to_pylist():
+        # A spreadsheet counts an emoji as two characters.
+        if (length := len(text.encode("utf-16-le")) // 2) > _LONGEST_TEXT:
+            raise InputError(
+                f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. "
+                + OTHER_FORMATS
+            )
+    return Values(Kind.TEXT, _escaped(texts))
+
+
+def _escaped(texts: pa.Array) -> pa.Array:
     """Text as XML holds it, with the format's own _xHHHH_ for the characters that XML lacks."""
     if pc.match_substring_regex(texts, rf"[&<>\r{_CONTROL}]|_x").true_count == 0:
         return texts

@@ -1,0 +1,65 @@
+"""Finds the type of a column of text, for a format that has types. Text that would lose anything stays text."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.files.writing.exactness import fits_a_double
+from foldstudio.table.decimal_mark import mark_from_context
+from foldstudio.table.missing import among, missing_texts
+from foldstudio.table.number_text import NumberTexts
+from foldstudio.table.spellings import Spellings, matches, sample_cells
+from foldstudio.table.table import Table
+from foldstudio.table.tidy_text import trimmed
+
+# No leading zero or plus, which mark a code, no exponent without a sign, as in the code 12E3, and no unit.
+_PLAIN_NUMBER = r"-?(?:(?:0|[1-9][0-9.,]*)?[.,][0-9]+|0|[1-9][0-9.,]*)(?:[eE][-+][0-2]?[0-9]{1,2})?"
+_DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_MOMENT = rf"{_DAY}(?:[ T][0-9]{{2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:\.[0-9]{{1,6}})?)?)?"
+
+
+def typed_values(table: Table, cells: pa.ChunkedArray, is_amount: bool) -> pa.Array | None:
+    """Numbers, dates or booleans, with null for a missing value; None unless one type suits every cell.
+
+    In a column that is not known to hold amounts, 1.1 and 1.10 may be two codes.
+    """
+    sample = trimmed(Spellings.of(sample_cells(cells)).texts)
+    is_plain = matches(sample, f"{_PLAIN_NUMBER}|{_MOMENT}|(?i:true|false)")
+    if not np.all(is_plain | missing_texts(sample, table.settings)):
+        return None
+    spellings = Spellings.of(cells)
+    texts = trimmed(spellings.texts)
+    is_number = matches(texts, _PLAIN_NUMBER)
+    known = is_number | ~missing_texts(texts, table.settings)
+    texts = texts.filter(known)
+    if not known.any():
+        return None
+    values = _numbers(table, texts, is_amount) if is_number[known].all() else _dates_or_booleans(texts)
+    places = pa.array(np.cumsum(known) - 1, mask=~known)
+    return None if values is None else values.take(places).take(spellings.codes)
+
+
+def _numbers(table: Table, texts: pa.Array, is_amount: bool) -> pa.Array | None:
+    numbers = NumberTexts.of(texts)
+    mark = table.settings.decimal or min(numbers.marks_shown, default=None)
+    mark = mark or (mark_from_context(table, numbers) if numbers.two_ways.any() else ".")
+    if mark is None or not numbers.fits[mark].all():
+        return None
+    plain = pc.replace_substring(pc.replace_substring(texts, "," if mark == "." else ".", ""), ",", ".")
+    if fits_a_double(plain).false_count:
+        return None
+    if matches(plain, "-?[0-9]+").all():
+        return plain.cast(pa.int64())
+    values = plain.cast(pa.float64())
+    return values if is_amount or len(values.unique()) == len(plain.unique()) else None
+
+
+def _dates_or_booleans(texts: pa.Array) -> pa.Array | None:
+    if among(texts, ("true", "false")).all():
+        return pa.array(among(texts, ("true",)))
+    if not matches(texts, _MOMENT).all():
+        return None
+    try:
+        return texts.cast(pa.date32() if matches(texts, _DAY).all() else pa.timestamp("us"))
+    except pa.ArrowInvalid:  # Such as the 30th of February.
+        return None
