@@ -111,8 +111,8 @@ def _probabilities(table: Table, name: str) -> Floats:
 
 def _holds_labels(table: Table, name: str, outcome: Classes, positive: int) -> bool:
     """Of two classes. Where 1 is the positive class and 0 the other, labels are probabilities as well."""
-    if column_kind(table, name) != "number":
-        return True
+    if (kind := column_kind(table, name)) != "number":
+        return kind != "empty"
     if places_among(outcome.labels, pa.array(["0", "1"])).to_pylist() == [1 - positive, positive]:
         return False
     values = read_numbers(table, name).values

@@ -11,18 +11,24 @@ from foldstudio.table.table import Table
 _MOST_SUGGESTED = 5
 # In a wider table, only this many columns at each end are looked at, and those with a telling name.
 _COLUMNS_AT_EACH_END = 50
-_OUTCOME_WORDS = frozenset({"outcome", "target", "label", "response", "y", "result"})
-_LIKELY_OUTCOME_WORDS = frozenset(
-    ["amount", "churn", "churned", "claim", "claims", "cost", "converted", "count", "death", "default", "delay", "diagnosis", "died", "event", "fraud", "freq", "frequency", "grade", "incurred", "lapse", "loss", "losses", "paid", "price", "rating", "readmitted", "revenue", "sales", "score", "severity", "status", "survived"]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_OUTCOME_WORDS = _words("outcome target label response result y")
+_LIKELY_OUTCOME_WORDS = _words(
+    "amount churn claim claims class cost converted count death default delay diagnosis died event fraud freq "
+    "frequency grade incurred lapse loss losses paid price rating readmitted revenue sales score severity status "
+    "survived"
 )
-_TIME_WORDS = frozenset({"date", "time", "timestamp", "datetime", "year", "yr", "period"})
-_LIKELY_TIME_WORDS = frozenset({"quarter", "month", "week", "day", "visit", "wave", "occasion", "round", "season"})
-_BIRTH_WORDS = frozenset({"birth", "birthday", "birthdate", "born", "dob", "built"})
-_FOLD_WORDS = frozenset({"fold", "folds", "kfold", "foldid", "cv", "split", "partition"})
-_PART_NAMES = frozenset({"train", "training", "validate", "validation", "valid", "val", "test", "holdout"})
-_PREDICTION_WORDS = frozenset(
-    {"pred", "preds", "predicted", "prediction", "oof", "prob", "proba", "probability", "yhat", "hat", "fitted"}
-)
+_TIME_WORDS = _words("date timestamp datetime year yr period")
+_LIKELY_TIME_WORDS = _words("time quarter month week day visit wave occasion round season")
+_BIRTH_WORDS = _words("birth birthday birthdate born dob built")
+_FOLD_WORDS = _words("fold folds kfold foldid cv split partition")
+_PART_NAMES = _words("train training validate validation valid val test holdout")
+_PREDICTION_WORDS = _words("pred preds predicted prediction oof prob proba probability yhat hat fitted")
 _TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | _FOLD_WORDS | _PREDICTION_WORDS | frozenset(ID_WORDS)
 
 
@@ -73,14 +79,23 @@ def _named_as_id(column: Glimpse) -> bool:
     return bool(words) and (words[0] == "id" or words[-1] in set(ID_WORDS) - {"name"})
 
 
+def _named_as_entity(column: Glimpse) -> bool:
+    """A column of numbers named Cars counts them."""
+    noun = entity_noun(column.name)
+    if noun is None or _has(column, _LIKELY_OUTCOME_WORDS):
+        return False
+    return column.kind != "number" or noun.many not in name_words(column.name)
+
+
 def _as_group(column: Glimpse) -> float:
     """An ID repeats, is no measurement or date, has many values, and tends to come early."""
     if column.kind == "date" or column.has_fractions or column.distinct < 3 or column.repeat_share < 0.1:
         return 0
-    is_entity = entity_noun(column.name) is not None and not _has(column, _LIKELY_OUTCOME_WORDS)
-    named = 2 * _named_as_id(column) + 2 * is_entity + _has(column, frozenset({"id", "group"}))
+    named = 2 * _named_as_id(column) + 2 * _named_as_entity(column) + _has(column, _words("id group"))
     looks_coded = column.kind == "text" and column.distinct >= 20 and column.is_coded
-    if not named and not looks_coded:
+    # A table with several rows to an entity is often sorted by it.
+    leads_the_order = column.position < 2 and column.in_runs and not _has(column, _TIME_WORDS | _LIKELY_TIME_WORDS)
+    if not (named or looks_coded or leads_the_order):
         return 0
     return named + 2 * looks_coded + min(column.distinct, 100) / 50 + 1 / (1 + column.position) - 2 * column.blank_share
 
@@ -89,7 +104,7 @@ def _as_outcome(column: Glimpse) -> float:
     if _named_as_id(column) or column.kind == "date" or (column.kind == "text" and column.distinct > 20):
         return 0
     words = name_words(column.name)
-    if _has(column, _TIME_WORDS) or not words:
+    if _has(column, _TIME_WORDS):
         return 0
     merit = 4 * _has(column, _OUTCOME_WORDS) + 2 * _has(column, _LIKELY_OUTCOME_WORDS)
     # "Claim" says more than "Claim handler".

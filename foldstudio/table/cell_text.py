@@ -6,6 +6,8 @@ import pyarrow.compute as pc
 
 # Whole numbers below this are written out in full.
 _LARGEST_WHOLE = 2.0**63
+# From 1e16 up, every float is whole.
+_FRACTION_EXPONENTS = range(10, 16)
 
 
 def is_text(cells: pa.ChunkedArray) -> bool:
@@ -56,7 +58,16 @@ def _float_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     blank = pa.scalar(None, cells.type)
     wholes = pc.if_else(is_whole, cells, blank).cast(pa.int64(), safe=False)
     others = pc.if_else(pc.or_(is_whole, pc.is_nan(cells)), blank, cells)
-    return pc.coalesce(wholes.cast(pa.string()), others.cast(pa.string()))
+    return pc.coalesce(wholes.cast(pa.string()), _without_exponent(others))
+
+
+def _without_exponent(fractions: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow writes 12345678901.5 as 1.23456789015e+10."""
+    text = fractions.cast(pa.string())
+    if (pc.max(pc.abs(fractions)).as_py() or 0) >= 10.0 ** _FRACTION_EXPONENTS[0]:
+        for exponent in _FRACTION_EXPONENTS:
+            text = pc.replace_substring_regex(text, rf"\.(\d{{{exponent}}})(\d+)e\+{exponent}$", r"\1.\2")
+    return text
 
 
 def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:

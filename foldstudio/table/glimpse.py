@@ -24,6 +24,8 @@ class Glimpse:
     blank_share: float
     # An estimate of the share of rows that repeat an earlier row's value.
     repeat_share: float
+    # Whether most rows have the value of the row above.
+    in_runs: bool
     has_fractions: bool
     # Whether the values are single words with a digit, such as N626VA.
     is_coded: bool
@@ -48,6 +50,7 @@ def glimpse_column(table: Table, name: str) -> Glimpse:
         distinct=len(texts),
         blank_share=float(sample.counts[~filled].sum()) / max(len(sample.codes), 1),
         repeat_share=repeat_share,
+        in_runs=bool(2 * np.count_nonzero(np.diff(sample.codes)) <= len(sample.codes)),
         has_fractions=has_fractions,
         is_coded=bool(np.count_nonzero(matches(texts, r"\S*\d\S*")) > 0.9 * len(texts)),
         few_values=frozenset(texts.to_pylist() if len(texts) <= _FEW_VALUES else ()),

@@ -20,7 +20,8 @@ def linked_groups(groups: Ints, group_count: int, values: list[Ints]) -> Ints:
         np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
         roots = _flattened(roots)
         left, right = roots[left], roots[right]
-    return (np.cumsum(roots == np.arange(group_count)) - 1)[roots]
+    set_of_root: Ints = np.cumsum(roots == np.arange(group_count)) - 1
+    return set_of_root[roots]
 
 
 def _edges(groups: Ints, group_count: int, values: Ints) -> tuple[Ints, Ints]:

@@ -5,10 +5,10 @@ import re
 from foldstudio.base.words import GROUP, Noun
 
 _PLAIN = """
-    account agent animal applicant area author bank bird block borrower broker building buyer car carrier case
+    account agent animal applicant author bank bird block borrower broker building buyer car carrier case
     center centre claim claimant client clinic cluster cohort contract customer dealer department device district
     doctor donor driver employee employer farm firm fleet herd holder hospital household house individual
-    institution insured insurer island loan location lot machine member merchant mother neighborhood
+    institution insured insurer island loan location machine member merchant mother neighborhood
     neighbourhood nurse operator order organisation organization owner participant patient physician plant player
     plot policyholder practice product project provider pupil region respondent route sample school seller
     sensor session ship shop site speaker state station store student subject subscriber supplier teacher team
@@ -70,6 +70,8 @@ def group_noun(columns: tuple[str, ...]) -> Noun:
 
 def _split_off_id_word(word: str) -> list[str]:
     for ending in ID_WORDS:
-        if word.endswith(ending) and word.removesuffix(ending) in _SINGULARS:
-            return [word.removesuffix(ending), ending]
+        stem = word.removesuffix(ending)
+        # "paid" and "casino" end in an ID word by chance, which a longer one hardly does.
+        if stem != word and (stem in _SINGULARS or (ending in ("code", "num", "number") and len(stem) > 1)):
+            return [stem, ending]
     return [word]

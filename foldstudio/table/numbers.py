@@ -14,12 +14,13 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cell_text import is_number, is_text
 from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
-from foldstudio.table.missing import missing_texts
+from foldstudio.table.missing import among, missing_texts
 from foldstudio.table.number_text import NumberTexts
 from foldstudio.table.spellings import Spellings, flags, sample_cells, spellings_of, spread_cells
 from foldstudio.table.table import Column, Table
 
 _MARK_NAMES = {".": "point", ",": "comma"}
+_POINT_CURRENCIES = ("$", "£", "¥", "₹")
 _USUAL_BLANKS = ("", "NA")
 # Squares of larger numbers cannot be added up.
 _LARGEST = 1e150
@@ -92,6 +93,10 @@ def _parsed(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Numbe
     numbers = NumberTexts.of(spellings.texts)
     marks, findings = _decimal_marks(table, column, spellings, numbers)
     values = np.fmax.reduce([numbers.values(mark) for mark in marks])
+    if np.isnan(values).any():
+        # A workbook's booleans count as 1 and 0, so a text file's do too.
+        values[among(spellings.texts, ("true",))] = 1
+        values[among(spellings.texts, ("false",))] = 0
     missing = missing_texts(spellings.texts, table.settings)
     if (words := np.isnan(values) & ~missing).any():
         raise _not_numbers(table, column, spellings, words, ways_out)
@@ -119,6 +124,8 @@ def _decimal_marks(
         return numbers.marks_shown or frozenset("."), ()
     example = spellings.commonest(numbers.two_ways, 1)[0].strip()
     offers = {mark: Remedy(f"The decimal mark is a {name}", "decimal", mark) for mark, name in _MARK_NAMES.items()}
+    if not numbers.marks_shown and example.lstrip("-( ").startswith(_POINT_CURRENCIES) and "," in example:
+        return frozenset("."), ()
     mark = None if numbers.marks_shown else mark_from_context(table, numbers)
     if mark is None:
         raise InputError(

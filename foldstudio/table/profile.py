@@ -15,7 +15,7 @@ from foldstudio.table.spellings import Spellings, flags, sample_cells, spellings
 from foldstudio.table.table import Table
 from foldstudio.table.tidy_text import trimmed
 
-_MOSTLY = 0.8
+_MOSTLY = 0.7
 _MANY_NUMBERS = 10
 
 
@@ -78,7 +78,7 @@ def _kind(table: Table, spellings: Spellings) -> str | None:
         return None
     texts, counts = spellings.texts.filter(present), spellings.counts[present]
     numbers = NumberTexts.of(texts).is_number
-    many_numbers = np.count_nonzero(numbers) > max(_MANY_NUMBERS, np.count_nonzero(~numbers))
+    many_numbers = numbers.sum() > _MANY_NUMBERS and numbers.mean() > 0.5
     if many_numbers or counts[numbers].sum() >= _MOSTLY * counts.sum():
         return "number"
     return "date" if counts[looks_like_dates(texts)].sum() >= _MOSTLY * counts.sum() else "text"

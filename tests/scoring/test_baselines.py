@@ -1,0 +1,98 @@
+"""Baselines from totals equal baselines fitted split by split, for every shape of plan."""
+
+import numpy as np
+import pytest
+
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan
+from tests.scoring.builders import folds_of, scores_of
+
+ROWS = 120
+RANDOM = np.random.default_rng(2)
+GROUP = RANDOM.integers(0, 30, ROWS)
+PERIOD = RANDOM.integers(0, 4, ROWS)
+EXPOSURE = RANDOM.uniform(0.2, 2, ROWS)
+Y = np.where(RANDOM.random(ROWS) < 0.1, np.nan, RANDOM.integers(0, 3, ROWS))
+
+
+def window(period):
+    return Labelling.of_parts(np.select([period > PERIOD, period == PERIOD], [0, 1], -1), (TRAIN, VALIDATE))
+
+
+PLANS = {
+    "grouped": folds_of(GROUP % 4),
+    "leaking": folds_of(PERIOD),
+    "repeats": folds_of(GROUP % 4, PERIOD),
+    "test share": folds_of(PERIOD, test_share=0.25),
+    "each row left out": folds_of(np.arange(ROWS)),
+    "holdout": Plan("holdout", (Labelling.of_parts(PERIOD % 3, (TRAIN, VALIDATE, TEST)),)),
+    "time": Plan("splits", tuple(window(period) for period in (1, 2, 3))),
+}
+
+
+def loss_of(metric, row, trained):
+    if metric == "mse":
+        return (Y[trained].sum() / EXPOSURE[trained].sum() - Y[row] / EXPOSURE[row]) ** 2
+    shares = np.bincount(Y[trained].astype(int), minlength=3) / len(trained)
+    if metric == "brier":
+        return ((shares - np.eye(3)[int(Y[row])]) ** 2).sum()
+    return -np.log(max(shares[int(Y[row])], 1e-15))
+
+
+def fitted_split_by_split(plan, metric, by_group):
+    for train, validate in plan.splits():
+        train = train[~np.isnan(Y[train])]
+        own = {row: train[GROUP[train] == GROUP[row]] for row in validate[~np.isnan(Y[validate])]}
+        yield [loss_of(metric, row, rows if by_group and len(rows) else train) for row, rows in own.items()]
+
+
+@pytest.mark.parametrize("metric", ["mse", "brier", "log-loss"])
+@pytest.mark.parametrize("shape", PLANS)
+def test_totals_give_what_fitting_gives(shape, metric):
+    scores = scores_of(PLANS[shape], metric, group=GROUP, y=Y, exposure=EXPOSURE)
+    for baseline, by_group in zip(scores.baselines, (False, True), strict=True):
+        losses = list(fitted_split_by_split(PLANS[shape], metric, by_group))
+        by_split = [np.mean(split) if split else np.nan for split in losses]
+        assert baseline.by_split == pytest.approx(by_split, nan_ok=True)
+        assert baseline.by_unit["record"].value == pytest.approx(np.concatenate(losses).mean())
+        assert baseline.by_unit["fold"].value == pytest.approx(np.nanmean(by_split))
+
+
+@pytest.mark.parametrize(
+    ("fold", "y", "name", "expected"),
+    [
+        ([0, 1] * 4, [0, 10, 20, 30], "group-mean", 0),
+        ([0, 0, 1, 1, 2, 2, 3, 3], [0, 10, 20, 30], "group-mean", 2000 / 9),
+        ([0, 0, 1, 1, 2, 2], [2, 8, 14], "overall-mean", 54),
+    ],
+)
+def test_clinics_of_two_rows(fold, y, name, expected):
+    scores = scores_of(fold, "mse", group=np.repeat(list("ABCD")[: len(y)], 2), y=np.repeat(y, 2))
+    assert {one.name: one.by_unit["record"].value for one in scores.baselines}[name] == pytest.approx(expected)
+
+
+def test_a_split_with_no_outcome_to_train_on_is_not_scored():
+    overall, _ = scores_of([0, 0, 1], "mse", y=[1, 2, None]).baselines
+    assert (overall.scored_rows, overall.by_unit["record"].value) == (0, None)
+
+
+@pytest.mark.parametrize("leaks", [False, True])
+@pytest.mark.parametrize("effect", [0, 3])
+def test_the_leakage_check_sees_a_group_effect_whatever_the_folds(effect, leaks):
+    random = np.random.default_rng(3)
+    group = np.repeat(np.arange(200), 10)
+    y = effect * random.normal(size=200)[group] + random.normal(size=2000)
+    scores = scores_of(np.arange(2000) % 5 if leaks else group % 5, "mse", group=group, y=y)
+    # A group's mean over about 7 other rows adds a seventh to the noise.
+    assert scores.leakage.row_wise == pytest.approx(1.14, rel=0.1)
+    assert scores.leakage.grouped == pytest.approx(y.var(), rel=0.03)
+    assert leaks or scores.leakage.grouped == pytest.approx(scores.baselines[1].by_unit["record"].value)
+
+
+def test_there_is_no_leakage_check_without_groups():
+    assert scores_of([0, 1, 0, 1], "mse", y=[1, 2, 3, 4]).leakage is None
+
+
+def test_leaving_out_each_of_many_groups_needs_no_table_of_groups_by_folds():
+    group = np.arange(100_000) // 2
+    overall, _ = scores_of(group, "mse", group=group, y=group % 2).baselines
+    assert overall.by_unit["fold"].value == pytest.approx(0.25, rel=1e-3)
