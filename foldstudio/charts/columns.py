@@ -1,0 +1,44 @@
+"""The folds along a chart's x axis: all of them, or of very many an even pick from one extreme to the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.words import Noun, upper_first
+from foldstudio.charts.chart import Axis, Box
+from foldstudio.charts.palette import fold_colour
+from foldstudio.report.terms import shortened
+
+MOST_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class FoldColumn:
+    fold: int
+    x: float
+    # "Fold 3".
+    name: str
+    colour: str
+
+    def box(self, bottom: float, top: float, width: float = 0.76) -> Box:
+        return Box(self.x - width / 2, self.x + width / 2, bottom, top)
+
+
+def fold_columns(
+    part: Noun, labels: tuple[str, ...], ranked_by: Floats | Ints, ranking: str
+) -> tuple[tuple[FoldColumn, ...], Axis]:
+    """One column at each whole x from 0. `ranking` names what `ranked_by` holds for each fold."""
+    count, title = len(labels), upper_first(part.one)
+    folds = list(range(count))
+    if count > MOST_SHOWN:
+        ranked = np.argsort(-ranked_by, kind="stable")[: np.count_nonzero(~np.isnan(ranked_by))]
+        picks = np.unique(np.linspace(0, len(ranked) - 1, MOST_SHOWN).round().astype(int))
+        folds = ranked[picks].tolist()
+        title = f"{len(folds)} of {part.counted(count)}, highest to lowest {ranking}"
+    columns = tuple(
+        FoldColumn(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
+        for x, fold in enumerate(folds)
+    )
+    ticks = tuple((one.x, shortened(labels[one.fold], 12)) for one in columns) if count <= MOST_SHOWN else ()
+    return columns, Axis(title, -0.6, len(columns) - 0.4, ticks)

@@ -1,0 +1,72 @@
+"""Which charts a study has. Nothing here needs Qt, so it can run on a worker thread."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.audit.distributions import measure_holdings
+from foldstudio.audit.results import Spread
+from foldstudio.base.progress import report_progress
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import figure
+from foldstudio.charts.chart import Chart
+from foldstudio.charts.class_shares import class_shares_chart
+from foldstudio.charts.fold_scores import fold_scores_chart
+from foldstudio.charts.fold_sizes import fold_sizes_chart
+from foldstudio.charts.group_sizes import group_sizes_chart
+from foldstudio.charts.number_spread import number_spread_chart
+from foldstudio.charts.timeline import timeline_chart
+from foldstudio.charts.versus_random import versus_random_chart
+from foldstudio.engine.plan import Membership
+from foldstudio.report.terms import Terms
+from foldstudio.study.study import Study
+
+
+def chart_data(study: Study, repeat: int = 0, show_ids: bool = True) -> tuple[Chart, ...]:
+    """Every chart that applies to one repeat of a study, in the order to show them."""
+    charts = []
+    for chart in _charts(Terms(study, show_ids, repeat)):
+        report_progress("Drawing charts")
+        charts.append(chart)
+    return tuple(chart for chart in charts if chart is not None)
+
+
+def _charts(terms: Terms) -> Iterator[Chart | None]:
+    study, data, size_by = terms.study, terms.study.data, terms.study.choices.size_by
+    if not terms.balance.rows.any():
+        return
+    membership = study.plan.membership(terms.repeat)
+    if data.times is not None and (study.plan.shape == "splits" or study.choices.target.in_time_order):
+        sizes = study.split_sizes
+        if sizes.train_times is not None and sizes.validate_times is not None:
+            yield timeline_chart(terms, data.times, sizes.train_times, sizes.validate_times)
+    exposure = data.exposure if size_by == "weight" else None
+    holdings = measure_holdings(membership, data.groups, exposure) if terms.grouped else None
+    yield fold_sizes_chart(terms, None if size_by == "groups" else holdings)
+    for spread in terms.spreads:
+        if spread.variable is data.outcome:
+            yield _spread_chart(terms, "outcome", spread, membership)
+    if holdings is not None and len(holdings.rows):
+        yield group_sizes_chart(terms, holdings)
+    for spread in terms.spreads:
+        if spread.variable is not data.outcome:
+            yield _spread_chart(terms, f"balance:{spread.variable.name}", spread, membership)
+    if study.random_balance is not None:
+        yield versus_random_chart(terms, study.random_balance)
+    if study.settings.prediction and study.scores is not None:
+        yield fold_scores_chart(terms, study.scores)
+
+
+def _spread_chart(terms: Terms, key: str, spread: Spread, membership: Membership) -> Chart:
+    variable = spread.variable
+    if isinstance(variable, Classes):
+        return class_shares_chart(terms, key, spread, variable.labels)
+    if _takes_few_values(variable):
+        return class_shares_chart(terms, key, spread, tuple(map(figure, variable.band_tops)))
+    return number_spread_chart(terms, key, spread, variable, membership)
+
+
+def _takes_few_values(variable: Numbers) -> bool:
+    """Whether each band is one value, as with a count of claims, which has no density to draw."""
+    known = variable.known
+    return np.array_equal(variable.band_tops[variable.strata[known]], variable.values[known])

@@ -1,0 +1,47 @@
+"""Each model's score in each split, beside the score to beat."""
+
+import numpy as np
+
+from foldstudio.audit.checks import SPLIT
+from foldstudio.base.words import figure, upper_first
+from foldstudio.charts.chart import Chart, Dots, Symbol, Tip
+from foldstudio.charts.columns import fold_columns
+from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL, hue
+from foldstudio.charts.scales import linear_axis
+from foldstudio.report.terms import Terms, shortened
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.results import Scores
+
+_SYMBOLS: tuple[Symbol, ...] = ("●", "■", "▲", "◆", "▼")
+
+
+def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
+    """None where no split has a score."""
+    if np.isnan(scores.predictions[0].by_split).all():
+        return None
+    series: list[tuple[str, Symbol, str]] = [
+        (model.name, symbol, hue(0)) for model, symbol in zip(scores.predictions, _SYMBOLS, strict=False)
+    ]
+    models = [*scores.predictions[: len(series)], *scores.baselines[:1]]
+    series += [("no model", "×", NEUTRAL) for _ in scores.baselines[:1]]
+    part = terms.part if terms.study.plan.shape == "folds" else SPLIT
+    columns, x_axis = fold_columns(part, terms.split_labels, models[0].by_split, "score")
+    values = np.array([model.by_split[[column.fold for column in columns]] for model in models])
+    metric = upper_first(METRICS[scores.metric].title)
+    y_axis = linear_axis(metric, min(0, 1.1 * np.nanmin(values)), 1.1 * np.nanmax(values))
+    offsets = (np.arange(len(models)) - (len(models) - 1) / 2) * 0.5 / len(models)
+    size = 10 if len(columns) <= MOST_COLOURED else 5
+    marks = tuple(
+        Dots(tuple((x + offset, y) for x, y in enumerate(row.tolist()) if np.isfinite(y)), *look[1:], size)
+        for look, row, offset in zip(series, values, offsets, strict=True)
+    )
+    tips = tuple(
+        Tip(
+            column.box(y_axis.low, y_axis.high, 1),
+            "\n".join([column.name, *(f"{s[0]}: {figure(v)}" for s, v in zip(series, row, strict=True))]),
+        )
+        for column, row in zip(columns, values.T, strict=True)
+    )
+    key = ", ".join(f"{symbol} {shortened(name, 30)}" for name, symbol, _ in series)
+    caption = f"{key}. The spread between {part.many} is no measure of uncertainty."
+    return Chart("scores", f"Score in each {part.one}", caption, x_axis, y_axis, marks, tips)

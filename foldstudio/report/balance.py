@@ -1,0 +1,78 @@
+"""How even the folds are, in words and in a table."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from foldstudio.audit.results import Spread
+from foldstudio.base.variables import Classes
+from foldstudio.base.words import figure, percent, upper_first
+from foldstudio.report.document import Block, Paragraph
+from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
+from foldstudio.report.gaps import gap_text
+from foldstudio.report.terms import Terms, share_text, shortened
+
+_MOST_COLUMNS = 7
+_MOST_CLASSES = 3
+
+
+def balance_blocks(terms: Terms) -> Iterator[Block]:
+    study = terms.study
+    if study.plan.repeats > 1:
+        gaps = [balance.imbalance for balance in study.balances]
+        low, high = gap_text(min(gaps)), gap_text(max(gaps))
+        over = f"is {low} in each" if low == high else f"runs from {low} to {high}"
+        yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
+    yield fold_grid(terms.part, terms.labels, list(islice(_figures(terms), _MOST_COLUMNS)))
+    if study.plan.shape == "splits" and study.choices.target.in_time_order:
+        yield Paragraph(
+            "Time decides these splits, so the outcome is not evened out: differences between them are real."
+        )
+    elif len(terms.labels) > 1:
+        yield Paragraph(_imbalance(terms))
+
+
+def _imbalance(terms: Terms) -> str:
+    study, part = terms.study, terms.part
+    ours, random = terms.balance.imbalance, study.random_balance
+    measured = "size, mix of values and mean" if any(s.means is not None for s in terms.balance.spreads) else ""
+    measured = measured or ("size and mix of classes" if terms.balance.spreads else "size")
+    text = f"Imbalance is {gap_text(ours)}"
+    if random is not None:
+        text += f", against {gap_text(random.imbalance)} with {terms.dealt} dealt at random"
+    text += f". It sums up how far a typical {part.one} is from its fair share in {measured}; 0% is perfectly even."
+    if study.plan.proved_best:
+        text += f" In what the method evens out, these {part.many} are the best possible."
+    return text
+
+
+def _figures(terms: Terms) -> Iterator[FoldFigures]:
+    balance, data = terms.balance, terms.study.data
+    # The validation sets of separate splits may overlap, so they have no total.
+    adds_up = terms.study.plan.shape != "splits"
+    yield FoldFigures("Rows", balance.rows, figure, int(balance.rows.sum()) if adds_up else None)
+    if terms.grouped:
+        yield FoldFigures(upper_first(terms.group.many), balance.groups, figure, data.groups.count if adds_up else None)
+    if terms.study.choices.size_by == "weight":
+        total = float(balance.sizes.sum()) if adds_up else None
+        yield FoldFigures(shortened(str(data.exposure_name), 30), balance.sizes, like_figures(balance.sizes), total)
+    if adds_up and balance.sizes.any():
+        yield FoldFigures("Share of size", balance.sizes / balance.sizes.sum(), lambda share: percent(share, 1), 1)
+    for spread in terms.spreads:
+        yield from _spread_figures(terms, spread)
+
+
+def _spread_figures(terms: Terms, spread: Spread) -> Iterator[FoldFigures]:
+    variable = spread.variable
+    name = shortened(terms.measure(variable), 40)
+    if not isinstance(variable, Classes):
+        means = np.asarray(spread.means)
+        yield FoldFigures(f"Mean {name}", means, like_figures(means), spread.overall_mean)
+        return
+    known, totals = spread.counts.sum(axis=1), spread.counts.sum(axis=0)
+    commonest = np.sort(np.argsort(-totals, kind="stable")[:_MOST_CLASSES]).tolist()
+    for place in [terms.headline_class(spread)] if len(totals) <= 2 else commonest:
+        shares = spread.counts[:, place] / np.where(known > 0, known, np.nan)
+        title = f"{name}: {shortened(variable.labels[place], 20)}"
+        yield FoldFigures(title, shares, share_text, totals[place] / totals.sum())

@@ -1,0 +1,70 @@
+"""The report as plain values. All text is plain: only the templates know markup."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from foldstudio.base.findings import Severity
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Literal["body", "aside"] = "body"
+    # Opening words, set in bold.
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Callout:
+    tone: Severity | Literal["passed", "failed", "statement"]
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    pairs: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    # The columns after these hold figures.
+    text_columns: int = 1
+    # Whether the last row sums up the others.
+    totalled: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    # That of its chart.
+    key: str
+    title: str
+    caption: str
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Code:
+    title: str
+    text: str
+
+
+Block: TypeAlias = Paragraph | Callout | Facts | Grid | Figure | Code
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    # What stands between the title and the first section.
+    opening: tuple[Block, ...]
+    sections: tuple[Section, ...]
+    footer: str

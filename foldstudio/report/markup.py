@@ -1,0 +1,68 @@
+"""A document as HTML: one page for a browser, or the same markup styled for Qt's rich text."""
+
+import base64
+from collections.abc import Iterator
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from foldstudio.base.resources import resource_path
+from foldstudio.report.document import Block, Callout, Document, Paragraph, Section
+
+# Of the text and the charts, in pixels.
+PAGE_WIDTH = 680
+
+
+def browser_page(document: Document) -> str:
+    return _page(document, "screen.css")
+
+
+def rich_text_page(document: Document) -> str:
+    return _page(document, "rich_text.css")
+
+
+def rich_text_pieces(document: Document) -> Iterator[str]:
+    """The page in pieces that are best not broken across sheets: a heading stays with what it heads."""
+    piece = template("piece.html")
+    yield piece.render(document=document, heading=None, blocks=document.opening)
+    for section in document.sections:
+        for place, blocks in enumerate(_runs(section)):
+            heading = None if place else section.title
+            yield piece.render(document=None, heading=heading, blocks=blocks)
+
+
+def _runs(section: Section) -> list[tuple[Block, ...]]:
+    """An aside stays with what it explains, and a section's opening paragraph with what it leads to."""
+    runs: list[tuple[Block, ...]] = []
+    for place, block in enumerate(section.blocks):
+        is_aside = isinstance(block, Paragraph) and block.style == "aside"
+        is_led_to = place == 1 and isinstance(section.blocks[0], Paragraph) and not isinstance(block, Callout)
+        if runs and (is_aside or is_led_to):
+            runs[-1] += (block,)
+        else:
+            runs.append((block,))
+    return runs
+
+
+def _page(document: Document, stylesheet: str) -> str:
+    return template("page.html").render(stylesheet=stylesheet, document=document)
+
+
+def template(name: str) -> Template:
+    return _environment().get_template(name)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(resource_path("report")),
+        # The snippets are code, which is escaped like any other text when it is set in the page.
+        autoescape=lambda name: not (name or "").endswith(".jinja"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode("ascii")
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.globals["page_width"] = PAGE_WIDTH
+    return environment

@@ -1,0 +1,104 @@
+"""Code that turns the label columns into exactly this plan's splits, in Python and in R."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from foldstudio.base.words import agree, listing, quoted
+from foldstudio.engine.plan import Labelling
+from foldstudio.report.document import Block, Code, Paragraph
+from foldstudio.report.markup import template
+from foldstudio.report.terms import Terms
+from foldstudio.study.study import Study
+from foldstudio.table.cell_text import cell_text
+
+TABLE_FILE = "labelled.csv"
+_MOST_LISTED_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class _Spellings:
+    """The cell texts that stand for each role."""
+
+    unused: list[str]
+    only_trained: list[str]
+    # Those of one split are its validation rows; in a k-fold plan each is a fold.
+    validated: list[str]
+    # Whether each fold is spelled in one way.
+    plain: bool
+
+
+def snippet_blocks(terms: Terms) -> Iterator[Block]:
+    study = terms.study
+    names = study.column_names
+    columns = f"{agree(len(names), 'column', 'columns')} {listing([quoted(name) for name in names], most=3)}"
+    spellings = _spellings(study)
+    if not spellings.plain:
+        yield Paragraph(f"No code is given, since the {columns} would first need each label spelled in one way.")
+        return
+    yield Paragraph(
+        f"Save the table with its {columns} as {TABLE_FILE}, with the column names in its first row. "
+        "Rows with no label, or set aside as a test part, stay out of every training set."
+    )
+    values = {
+        "file": TABLE_FILE,
+        "columns": names,
+        "stem": _numbered_stem(names),
+        "k_fold": study.plan.shape == "folds",
+        "spellings": spellings,
+        # Folds that came with the data may label rows that were left out for having no ID.
+        "ids": study.data.groups.columns if terms.excluded_rows and names[0] in study.table.names else (),
+        "text": _literal,
+    }
+    yield Code("Python, with scikit-learn", template("snippet.py.jinja").render(values).strip())
+    yield Code("R, with rsample", template("snippet.R.jinja").render(values).strip())
+    if study.choices.unit != "fold" and study.plan.split_count > 1:
+        yield Paragraph(
+            "Both give one score for each split, and the mean of those counts each fold equally. "
+            "For the weighting unit of this report, score the held-out predictions together.",
+            "aside",
+        )
+
+
+def _spellings(study: Study) -> _Spellings:
+    unused, only_trained, validated, plain = {""}, set(), set(), True
+    for name, labelling in zip(study.column_names, study.plan.labellings, strict=True):
+        is_validated = np.isin(np.arange(len(labelling.labels)), labelling.validated).tolist()
+        pairs = _spelled_labels(study, name, labelling)
+        for code, text in pairs:
+            if code >= 0 and is_validated[code]:
+                validated.add(text)
+            else:
+                (only_trained if code >= 0 and labelling.trains[code] else unused).add(text)
+        folds = [code for code, _ in pairs if code >= 0 and is_validated[code]]
+        plain &= study.plan.shape != "folds" or len(folds) == len(set(folds))
+    plain &= validated.isdisjoint(unused | only_trained) and unused.isdisjoint(only_trained)
+    return _Spellings(sorted(unused), sorted(only_trained), sorted(validated), plain)
+
+
+def _spelled_labels(study: Study, name: str, labelling: Labelling) -> set[tuple[int, str]]:
+    """Each label's place with each text that stands for it in the labelled table."""
+    if name not in study.table.names:
+        return set(enumerate(labelling.labels))
+    cells = pc.dictionary_encode(cell_text(study.table.column(name).cells).fill_null("").combine_chunks())
+    texts, included = cells.dictionary.to_pylist(), study.data.groups.included
+    keys = np.unique(labelling.codes[included].astype(np.int64) * len(texts) + cells.indices.to_numpy()[included])
+    pairs = {(code, texts[place]) for code, place in (divmod(key, len(texts)) for key in keys.tolist())}
+    # A blank that has a label is one that gets filled in.
+    return {(code, text if text.strip() or code < 0 else labelling.labels[code]) for code, text in pairs}
+
+
+def _numbered_stem(names: Sequence[str]) -> str | None:
+    """What many columns that are numbered from 1 start with."""
+    stem = re.sub(r"1$", "", names[0])
+    numbered = list(names) == [f"{stem}{number}" for number in range(1, len(names) + 1)]
+    return stem if numbered and len(names) > _MOST_LISTED_COLUMNS else None
+
+
+def _literal(*texts: str) -> str:
+    """JSON's escapes mean the same in Python and in R."""
+    return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)

@@ -1,0 +1,127 @@
+"""The plan in a few sentences, fit to paste into a paper or a filing."""
+
+from foldstudio.audit.checks import SPLIT
+from foldstudio.base.arrays import Ints
+from foldstudio.base.words import ROW, Noun, agree, listing, percent, upper_first
+from foldstudio.report.terms import Terms, period, span
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.units import UNITS
+
+_SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def statement(terms: Terms) -> str:
+    study = terms.study
+    describe = {"folds": _folds, "holdout": _holdout, "splits": _splits}[study.plan.shape]
+    sentences = [describe(terms), _order(terms), *_kept_apart(terms)] if study.passed else [_failed(terms)]
+    return " ".join(filter(None, [*sentences, _excluded(terms), scoring_sentence(terms)]))
+
+
+def scoring_sentence(terms: Terms) -> str:
+    choices = terms.study.choices
+    return f"Scores are {METRICS[choices.metric].title}, with {terms.filled(UNITS[choices.unit].wording)}."
+
+
+def _failed(terms: Terms) -> str:
+    plan = terms.study.plan
+    predicts = terms.predicts
+    return (
+        f"This plan of {SPLIT.counted(plan.split_count)} failed its checks. "
+        f"Scores from it do not show how well a model will predict {predicts}, and should not be quoted as if they did."
+    )
+
+
+def _folds(terms: Terms) -> str:
+    plan = terms.study.plan
+    noun, counts = _units(terms)
+    validated = plan.labellings[0].validated
+    held_out, folds = int(counts[validated].sum()), len(validated)
+    if any(len(one.validated) != folds for one in plan.labellings):
+        kind = "Cross-validation"
+    elif held_out == folds > 2 or terms.study.choices.method == "leave-one-out":
+        kind = "Leave-one-out cross-validation"
+    else:
+        kind = f"{upper_first(_spelled(folds))}-fold cross-validation"
+    repeated, once = (f", repeated {_times(plan.repeats)}", "once in each repeat") if plan.repeats > 1 else ("", "once")
+    whole = " whole," if terms.keeps_groups else ""
+    return f"{kind} {_grouping(terms)}{repeated}: each of {noun.counted(held_out)} is held out{whole} {once}."
+
+
+def _holdout(terms: Terms) -> str:
+    repeats = terms.study.plan.repeats
+    opening = f"A holdout {_grouping(terms)}" + (f", repeated {_times(repeats)}. In the first" if repeats > 1 else "")
+    return (
+        f"{opening}{',' if repeats > 1 else ':'} the model is trained on {_held(terms, 0)} "
+        f"and scored on another {_held(terms, 1)}."
+    )
+
+
+def _splits(terms: Terms) -> str:
+    study, sizes = terms.study, terms.study.split_sizes
+    splits = f"{_spelled(study.plan.split_count)} {SPLIT.of(study.plan.split_count)}"
+    kind = "Back-testing in" if study.choices.target.in_time_order else "Validation on"
+    grouping = f" {_grouping(terms)}" if terms.keeps_groups or not study.choices.target.in_time_order else ""
+    others = f" of other {terms.group.many}" if terms.keeps_groups else ""
+    return (
+        f"{kind} {splits}{grouping}: each trains on {span(sizes.train_rows)} {ROW.of(int(sizes.train_rows.max()))} "
+        f"and is scored on {span(sizes.validate_rows)} {'' if others else 'other '}"
+        f"{ROW.of(int(sizes.validate_rows.max()))}{others}."
+    )
+
+
+def _order(terms: Terms) -> str:
+    study = terms.study
+    times, windows = study.data.times, study.split_sizes.validate_times
+    if times is None or windows is None or not study.choices.target.in_time_order or windows.max() < 0:
+        return ""
+    gap = study.choices.gap
+    left_out = f", with a gap of {gap:,} {agree(gap, 'value', 'values')} of {times.name}" if gap else ""
+    covered = period(times, int(windows[windows >= 0].min()), int(windows.max()))
+    return f"By {times.name}, training always comes before scoring{left_out}. The rows scored are from {covered}."
+
+
+def _kept_apart(terms: Terms) -> list[str]:
+    """The parts that are never validated, and whether a group's rows may be divided."""
+    plan, sentences = terms.study.plan, []
+    labelling = plan.labellings[0]
+    if plan.shape != "splits":
+        first = "In the first repeat, a" if plan.repeats > 1 else "A"
+        for part in sorted(set(range(len(labelling.labels))) - set(labelling.validated.tolist())):
+            if not labelling.trains[part]:
+                sentences.append(f"{first} test part of {_held(terms, part)} is set aside for one final score.")
+            elif plan.shape == "folds":
+                sentences.append(f"{first} part of {_held(terms, part)} is used only for training.")
+    if terms.grouped and not terms.keeps_groups:
+        sentences.append(f"The same {terms.group.one} may be on both sides of a split.")
+    return sentences
+
+
+def _excluded(terms: Terms) -> str:
+    count = terms.excluded_rows
+    return f"{ROW.counted(count)} without an ID {agree(count, 'is', 'are')} left out." if count else ""
+
+
+def _grouping(terms: Terms) -> str:
+    if not terms.keeps_groups:
+        return "by row"
+    columns, links = terms.study.data.groups.columns, terms.link_columns
+    return f"grouped by {listing(columns)}" + (f" and linked by {listing(links)}" if links else "")
+
+
+def _units(terms: Terms) -> tuple[Noun, Ints]:
+    """What is held out in one piece, and how many each part has."""
+    return (terms.group, terms.balance.groups) if terms.keeps_groups else (ROW, terms.balance.rows)
+
+
+def _held(terms: Terms, part: int) -> str:
+    noun, counts = _units(terms)
+    rows = terms.balance.rows
+    return f"{noun.counted(int(counts[part]))} ({percent(rows[part] / rows.sum())} of the rows)"
+
+
+def _spelled(number: int) -> str:
+    return _SPELLED[number] if number < len(_SPELLED) else f"{number:,}"
+
+
+def _times(count: int) -> str:
+    return "twice" if count == 2 else f"{_spelled(count)} times"

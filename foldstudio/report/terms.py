@@ -1,0 +1,137 @@
+"""What a study's folds and columns are called, in the charts and in the report alike."""
+
+import math
+from dataclasses import dataclass, replace
+
+from foldstudio.audit.naming import GroupNamer, part_noun
+from foldstudio.audit.results import Balance, Spread
+from foldstudio.base.arrays import Ints
+from foldstudio.base.variables import Classes, Numbers, Variable
+from foldstudio.base.words import ROW, Noun, percent, quoted
+from foldstudio.study.study import Study
+from foldstudio.table.dataset import Times
+
+
+@dataclass(frozen=True)
+class Terms:
+    study: Study
+    show_ids: bool
+    repeat: int = 0
+
+    @property
+    def balance(self) -> Balance:
+        return self.study.balances[self.repeat]
+
+    @property
+    def part(self) -> Noun:
+        return part_noun(self.study.plan.shape)
+
+    @property
+    def group(self) -> Noun:
+        return self.study.data.groups.noun
+
+    @property
+    def grouped(self) -> bool:
+        return bool(self.study.data.groups.columns)
+
+    @property
+    def keeps_groups(self) -> bool:
+        return self.grouped and self.study.choices.target.whole_groups
+
+    @property
+    def link_columns(self) -> list[str]:
+        return [self.study.table.column(name).name for name in self.study.settings.link]
+
+    @property
+    def excluded_rows(self) -> int:
+        return len(self.study.table) - int(self.study.data.groups.sizes.sum())
+
+    @property
+    def predicts(self) -> str:
+        """What the model will predict."""
+        target = self.study.choices.target
+        if self.grouped:
+            return self.filled(target.predicts)
+        return "later dates" if target.in_time_order else "new rows"
+
+    @property
+    def hides_labels(self) -> bool:
+        """Folds made elsewhere may be named after the one group that each holds."""
+        audited = bool(self.study.settings.fold_column) and self.study.plan.shape == "folds"
+        return audited and self.grouped and not self.show_ids and int(self.balance.groups.max()) == 1
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        labels = self.balance.labels
+        return tuple(map(str, range(1, len(labels) + 1))) if self.hides_labels else labels
+
+    @property
+    def split_labels(self) -> tuple[str, ...]:
+        """Over all repeats."""
+        labels = self.study.split_sizes.labels
+        return tuple(map(str, range(1, len(labels) + 1))) if self.hides_labels else labels
+
+    @property
+    def dealt(self) -> str:
+        """What the method shares out."""
+        return self.group.many if self.keeps_groups else ROW.many
+
+    @property
+    def spreads(self) -> tuple[Spread, ...]:
+        """Those that can be shown: the values of an ID column are IDs."""
+        table, settings = self.study.table, self.study.settings
+        ids = set() if self.show_ids else {table.find(name) for name in (*settings.group, *settings.link)}
+        return tuple(
+            spread
+            for spread in self.balance.spreads
+            if spread.counts.any() and table.find(spread.variable.name) not in ids
+        )
+
+    @property
+    def shown_balance(self) -> Balance:
+        return replace(self.balance, labels=self.labels, spreads=self.spreads)
+
+    @property
+    def positive_class(self) -> str | None:
+        outcome, positive = self.study.data.outcome, self.study.data.positive
+        return outcome.labels[positive] if isinstance(outcome, Classes) and positive is not None else None
+
+    def measure(self, variable: Variable) -> str:
+        """A column's name, or the name of its rate where it is divided by exposure."""
+        divided = isinstance(variable, Numbers) and variable.exposure is not None
+        if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
+            return f"{variable.name} per {self.study.data.exposure_name}"
+        return variable.name
+
+    def headline_class(self, spread: Spread) -> int:
+        """Of two classes, the one whose share is quoted: the positive one, or else the rarer."""
+        data = self.study.data
+        if spread.variable is data.outcome and data.positive is not None:
+            return data.positive
+        return int(spread.counts.sum(axis=0).argmin())
+
+    def group_name(self, group: int) -> str:
+        return GroupNamer(self.study.data, self.show_ids).one(group)
+
+    def filled(self, text: str) -> str:
+        """A text with {group} and {groups} in the user's own words."""
+        return text.format(group=self.group.one, groups=self.group.many)
+
+
+def shortened(text: str, most: int) -> str:
+    return quoted(text, most)[1:-1]
+
+
+def period(times: Times, first: int, last: int) -> str:
+    """The time from one rank to another."""
+    return times.label(first) if first == last else f"{times.label(first)} to {times.label(last)}"
+
+
+def span(counts: Ints) -> str:
+    """'3 to 1,200', or '3' where all are the same."""
+    return f"{counts.min():,}" if counts.min() == counts.max() else f"{counts.min():,} to {counts.max():,}"
+
+
+def share_text(share: float) -> str:
+    """A percentage with enough decimals that a rare class is not rounded to nothing."""
+    return percent(share, 1 if share == 0 or share >= 0.01 else 1 - math.floor(math.log10(100 * share)))
