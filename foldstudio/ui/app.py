@@ -1,0 +1,33 @@
+"""Opens the window."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from foldstudio.base.version import __version__
+from foldstudio.study.settings import Settings
+from foldstudio.ui.faults import FaultReporter, default_log
+from foldstudio.ui.main_window import MainWindow
+from foldstudio.ui.worker import favour_gui_thread
+
+
+def run(path: Path | None, settings: Settings) -> int:
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application.setApplicationName("Fold Studio")
+    application.setApplicationVersion(__version__)
+    QApplication.setDesktopFileName("foldstudio")
+    favour_gui_thread(application)
+    window = MainWindow()
+    sys.excepthook = FaultReporter(window, default_log()).report
+    signal.signal(signal.SIGINT, lambda *_: application.exit(128 + signal.SIGINT))
+    window.show()
+    application.processEvents()
+    window.load_workspace()
+    if path is not None:
+        window.session.open(path, settings)
+    try:
+        return application.exec()
+    finally:
+        window.worker.close()

@@ -1,0 +1,73 @@
+"""Short messages: the question about unsaved work, a refusal, an unexpected error, and About."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, qVersion
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QWidget
+
+from foldstudio.base.version import __version__
+from foldstudio.ui.theme import application_icon
+from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
+
+_BUTTON = QMessageBox.StandardButton
+
+
+def ask_about_unsaved(parent: QWidget, save: Callable[[], None] | None, discard: Callable[[], object]) -> None:
+    box = _box(parent, "These folds have not been exported or saved.\n\nA project keeps the settings and the folds.")
+    box.setStandardButtons(_BUTTON.Discard | _BUTTON.Cancel | (_BUTTON.Save if save else _BUTTON.NoButton))
+    box.button(_BUTTON.Discard).setText("Don't save")
+    if save:
+        box.button(_BUTTON.Save).setText("Save project…")
+    box.setDefaultButton(_BUTTON.Save if save else _BUTTON.Cancel)
+
+    def answered() -> None:
+        answer = box.standardButton(box.clickedButton())
+        if answer == _BUTTON.Discard:
+            discard()
+        elif answer == _BUTTON.Save and save:
+            save()
+
+    box.finished.connect(answered)
+    box.open()
+
+
+def tell(parent: QWidget, message: str) -> None:
+    _box(parent, message).open()
+
+
+def show_about(parent: QWidget) -> None:
+    box = _box(
+        parent,
+        f"Fold Studio {__version__}\n\nCross-validation folds that keep each policyholder, patient or clinic whole. "
+        f"It works offline and sends nothing anywhere.\n\nBuilt with Qt {qVersion()}, under the GNU LGPL version 3.",
+    )
+    box.setIconPixmap(application_icon().pixmap(QSize(64, 64), parent.devicePixelRatioF()))
+    box.open()
+
+
+def _box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Fold Studio", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+class FaultDialog(QDialog):
+    def __init__(self, parent: QWidget, log: Path | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Something went wrong")
+        self.details = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Details")
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        advice = "You can carry on working. If you report this, include the details below"
+        copy = button("Copy details", lambda: QGuiApplication.clipboard().setText(self.details.toPlainText()))
+        column(
+            paragraph("Fold Studio ran into an error of its own.", scale=1.14, bold=True),
+            paragraph(f"{advice}, which are also in {log}." if log else f"{advice}."),
+            self.details,
+            row(copy, STRETCH, button("Close", self.accept, "primary")),
+            on=self,
+            margins=(18, 16),
+        )
+        self.resize(680, 420)

@@ -1,0 +1,56 @@
+"""An unexpected error goes to a log and a dialog, and the window lives on."""
+
+import platform
+import traceback
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from foldstudio.base.version import __version__
+from foldstudio.ui.dialogs.messages import FaultDialog
+
+_LARGEST_LOG = 1_000_000
+
+
+def default_log() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)) / "errors.log"
+
+
+class FaultReporter(QObject):
+    """`report` suits `sys.excepthook`."""
+
+    _reported = Signal(str)
+
+    def __init__(self, window: QWidget, log: Path) -> None:
+        super().__init__(window)
+        self._window, self._log = window, log
+        self._dialog: FaultDialog | None = None
+        self._last = ""
+        # The error may have come in the middle of a repaint, which is no time to open a dialog.
+        self._reported.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        self._reported.emit("".join(traceback.format_exception(kind, error, trace)))
+
+    def _show(self, trace: str) -> None:
+        if self._dialog is not None and self._dialog.isVisible() and trace == self._last:
+            return
+        self._last = trace
+        entry = f"{datetime.now():%Y-%m-%d %H:%M:%S}, Fold Studio {__version__}, {platform.platform()}\n{trace}\n"
+        logged = self._append(entry)
+        self._dialog = self._dialog or FaultDialog(self._window, self._log if logged else None)
+        self._dialog.details.setPlainText(entry)
+        self._dialog.open()
+
+    def _append(self, entry: str) -> bool:
+        try:
+            self._log.parent.mkdir(parents=True, exist_ok=True)
+            full = self._log.exists() and self._log.stat().st_size > _LARGEST_LOG
+            with self._log.open("w" if full else "a", encoding="utf-8", errors="backslashreplace") as log:
+                log.write(entry)
+        except OSError:
+            return False
+        return True

@@ -1,0 +1,173 @@
+"""The main window: the start screen or the workspace, under the menus."""
+
+import gc
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from foldstudio.study.sample import SAMPLE_PATH
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.ui.commands import Commands
+from foldstudio.ui.menus import Menus
+from foldstudio.ui.models import notices
+from foldstudio.ui.models.session import Session
+from foldstudio.ui.panels.start_screen import StartScreen
+from foldstudio.ui.panels.status_bar import StatusBar
+from foldstudio.ui.preferences import Preferences
+from foldstudio.ui.theme import SYSTEM, Theme, application_icon
+from foldstudio.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from foldstudio.ui.panels.preview import Preview
+    from foldstudio.ui.panels.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self._preferences = Preferences()
+        self.theme = Theme(self._preferences.text("appearance", SYSTEM), self)
+        self.worker = Worker(self)
+        self.session = Session(self.worker)
+        self.commands = Commands(self, self.session, self.worker)
+        self.workspace: Workspace | None = None
+        self.start = StartScreen(self.commands.browse, self.commands.open_sample, self.commands.open)
+        self.status = StatusBar(self.worker, self._cancel)
+        self._pages, self._menus = QStackedWidget(), Menus(self)
+        self._remembered: Path | None = None
+        self._leaving = False
+        self._when_current: Callable[[], object] | None = None
+        self._pages.addWidget(self.start)
+        self.setCentralWidget(self._pages)
+        self.setStatusBar(self.status)
+        self.start.notice.taken.connect(self.take)
+        self.commands.said.connect(self.status.say)
+        self.session.listen(self._refresh)
+        if not self.restoreGeometry(self._preferences.layout("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 900)))
+        self._refresh()
+
+    @property
+    def preview(self) -> "Preview":
+        assert self.workspace is not None
+        return self.workspace.preview
+
+    def load_workspace(self) -> None:
+        """To be called once the window shows, and before a file is opened: jobs run in turn."""
+        self.worker.start("load", _import_workspace, self._add_workspace)
+
+    def export(self) -> None:
+        self.once_current(lambda: self.commands.export(self.preview.report.show_ids.isChecked()))()
+
+    def once_current(self, act: Callable[[], object]) -> Callable[[], None]:
+        """`act`, on the folds of the settings as they stand on screen, even one that is still being typed."""
+
+        def when_ready() -> None:
+            if self.workspace is not None:
+                self.workspace.settings.commit_typing()
+            self._when_current = act
+            self._act_if_current()
+
+        return when_ready
+
+    def take(self, offer: notices.Offer) -> None:
+        match offer:
+            case notices.Apply(changes=changes):
+                self.session.change(changes)
+            case notices.Choose(setting=setting) if setting in ReadSettings.declarations():
+                self.commands.open_import()
+            case notices.Choose(setting=setting) if self.workspace is not None:
+                self.workspace.settings.invite(setting)
+            case notices.ShowGroups(groups=groups):
+                self.preview.show_groups(groups)
+            case notices.OpenAnew(path=path, settings=settings):
+                self.session.open(path, settings)
+            case notices.FindData():
+                self.commands.find_data()
+            case notices.Retry():
+                self.session.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            self.commands.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self._leaving or self.commands.free_to_leave):
+            event.ignore()
+            self.commands.leave(self._leave)
+            return
+        self._preferences.keep("geometry", self.saveGeometry())
+        if self.workspace is not None and self.workspace.isVisible():
+            self._preferences.keep("splitter", self.workspace.saveState())
+        self.hide()
+        self.worker.close()
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self.close()
+
+    def _cancel(self) -> None:
+        self.worker.interrupt("copy")
+        if self.session.working:
+            self.session.cancel()
+        elif self.workspace is not None:
+            self.preview.tab.cancel()
+
+    def _add_workspace(self, kind: "type[Workspace]") -> None:
+        self.workspace = kind(self.session, self.worker, self.commands.open_import, self.export)
+        self.workspace.restoreState(self._preferences.layout("splitter"))
+        self._pages.addWidget(self.workspace)
+        self.preview.taken.connect(self.take)
+        for tab in self.preview.tabs:
+            tab.said.connect(self.status.say)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, shown = self.session, self.session.project or self.session.path
+        if self.workspace is not None:
+            self.workspace.refresh()
+        if self.workspace is not None and session.table is not None:
+            self._pages.setCurrentWidget(self.workspace)
+            self._remember(shown)
+        else:
+            self.start.show_notice(notices.headline(session))
+            self.start.show_recent(self._preferences.recent_files())
+            self._pages.setCurrentWidget(self.start)
+        self.setWindowTitle(f"{shown.name}[*] – Fold Studio" if shown else "Fold Studio[*]")
+        self.setWindowModified(session.unsaved)
+        self.status.identity.setText(f"Fingerprint {session.result.fingerprint}" if session.result else "")
+        self._menus.refresh()
+        self._act_if_current()
+
+    def _act_if_current(self) -> None:
+        if self._when_current is not None and not self.session.working:
+            act, self._when_current = self._when_current, None
+            if self.session.study is not None:
+                act()
+
+    def _remember(self, path: Path | None) -> None:
+        if path is not None and path not in (self._remembered, SAMPLE_PATH):
+            self._remembered = path
+            self._preferences.add_recent_file(path)
+
+
+def _import_workspace() -> "type[Workspace]":
+    from foldstudio.ui.panels.workspace import Workspace
+
+    # Modules live for good, and walking them would make each full collection a stall.
+    gc.freeze()
+    return Workspace
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

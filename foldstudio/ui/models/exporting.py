@@ -1,0 +1,75 @@
+"""What the Export dialog offers for a study, and the request that the user's choices make."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import listing, quoted
+from foldstudio.export.lookup import why_no_lookup
+from foldstudio.export.request import ExportRequest
+from foldstudio.export.targets import table_suffixes
+from foldstudio.study.project import PROJECT_SUFFIX
+from foldstudio.study.study import Study
+
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+@dataclass(frozen=True)
+class Output:
+    # Its setting in an ExportRequest.
+    name: str
+    purpose: str
+    stem: str
+    suffixes: tuple[str, ...]
+    wanted: bool
+    # Why this study cannot have it.
+    refusal: str | None = None
+
+    @property
+    def label(self) -> str:
+        return ExportRequest.declarations()[self.name].label
+
+
+def outputs_for(study: Study) -> tuple[Output, ...]:
+    source = study.table.source
+    assert source is not None
+    stem, suffixes = source.path.stem, table_suffixes(source)
+    failed = None if study.passed else "These folds failed their checks, so their labels are not written."
+    columns = listing([quoted(name, 20) for name in study.column_names], most=2)
+    made = not study.settings.fold_column
+    plain = table_suffixes(None)
+    return (
+        Output("out", f"Every row of your data, with its fold in {columns}.", f"{stem}_folds", suffixes, made, failed),
+        Output("report", "The checks, charts and scores, for a reviewer.", f"{stem}_report", (".html", ".pdf"), True),
+        Output(
+            "lookup",
+            "One row per ID with its fold, to join in SQL.",
+            f"{stem}_lookup",
+            plain,
+            False,
+            failed or why_no_lookup(study),
+        ),
+        Output("project", "The settings and these very folds, to open again.", stem, (PROJECT_SUFFIX,), False),
+    )
+
+
+def file_name(output: Output, typed: str, suffix: str) -> str:
+    """A name typed with one of the output's own suffixes keeps it."""
+    name = typed.strip()
+    if not name:
+        raise InputError(f"Give the {output.label.lower()} a name.")
+    return name if Path(name).suffix.lower() in output.suffixes else name + suffix
+
+
+def request_for(folder: str, names: dict[str, str], **switches: bool) -> ExportRequest:
+    if not names:
+        raise InputError("Tick at least one file to export.")
+    if not Path(folder.strip()).expanduser().is_absolute():
+        raise InputError("Choose the folder to export to.")
+    paths = {setting: str(Path(folder.strip()).expanduser() / name) for setting, name in names.items()}
+    return ExportRequest(**paths, **switches)  # type: ignore[arg-type]
+
+
+def writes_text(suffixes: Iterable[str]) -> bool:
+    return any(suffix in _TEXT_SUFFIXES for suffix in suffixes)

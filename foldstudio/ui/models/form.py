@@ -1,0 +1,199 @@
+"""Which settings the form shows, where, and in what words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import GROUP, ROW, Noun, quoted, upper_first
+from foldstudio.engine.methods import METHODS
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.units import UNITS
+from foldstudio.study.applicability import applicable_methods, applicable_settings, default_method, target_of
+from foldstudio.study.choices import DEFAULT_FOLDS, Choices, choose
+from foldstudio.study.settings import CUSTOM, Settings
+from foldstudio.study.suggestions import Suggestions
+from foldstudio.study.targets import TARGETS
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.nouns import group_noun
+from foldstudio.ui.models.fields import Field, Option
+
+if TYPE_CHECKING:
+    from foldstudio.ui.models.session import Session
+
+SECTIONS = {
+    "Columns": ("group", "outcome"),
+    "The model will predict": ("target", "time"),
+    "Folds": ("method", "folds", "shares", "seed"),
+    "Scores": ("metric", "unit", "prediction"),
+}
+MORE_SECTIONS = {
+    "Balance": ("balance", "weight", "outcome_is", "size_by"),
+    "Plan": ("repeats", "test_share", "gap"),
+    "IDs": ("link", "blank_ids", "exact_ids"),
+    "Outcome": ("outcome_kind", "positive"),
+    "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
+}
+
+_LABELS = {
+    "link": "Link by",
+    "outcome_kind": "Treat as",
+    "positive": "Event",
+    "metric": "Score by",
+    "unit": "Count each",
+    "time": "Date or time",
+    "test_share": "Test part",
+    "size_by": "Size in",
+    "fold_column": "Audit",
+    "keep_folds": "Keep, column",
+    "keep_from": "Keep, file",
+    "exact_ids": "Keep look-alike IDs apart",
+}
+_PLACEHOLDERS = {
+    "group": "Choose a column",
+    "time": "Choose a column",
+    "outcome": "Optional",
+    "shares": "80, 20",
+    "test_share": "None, or such as 20%",
+    "fold_column": "Folds made elsewhere",
+    "keep_folds": "Partly filled folds",
+    "keep_from": "An earlier lookup",
+}
+_FROM_CHOICES = ("method", "folds", "seed", "repeats", "size_by", "gap", "metric", "unit")
+_SUGGESTED = {"group": "group", "outcome": "outcome", "time": "time", "prediction": "predictions"}
+
+
+@dataclass(frozen=True)
+class Form:
+    settings: Settings
+    suggestions: Suggestions
+    # The columns as they were last derived, if they are still the chosen ones.
+    data: Dataset | None
+
+    @classmethod
+    def of(cls, session: "Session") -> "Form":
+        assert session.opened is not None
+        settings, latest = session.settings, session.latest
+        same = latest and (latest.settings.group, latest.settings.outcome) == (settings.group, settings.outcome)
+        return cls(settings, session.opened.suggestions, latest.data if latest and same else None)
+
+    def fields(self) -> dict[str, Field]:
+        """Those that apply, by name."""
+        return {name: self._field(name) for name in applicable_settings(self.settings) if self._matters(name)}
+
+    @cached_property
+    def _choices(self) -> Choices | None:
+        return choose(self.settings, self.data) if self.data else None
+
+    @property
+    def _noun(self) -> Noun:
+        if not self.settings.group:
+            return GROUP
+        return self.data.groups.noun if self.data else group_noun(self.settings.group)
+
+    @property
+    def _outcome(self) -> Numbers | Classes | None:
+        return self.data.outcome if self.data else None
+
+    def _matters(self, name: str) -> bool:
+        if name in self.settings.given():
+            return True
+        match name:
+            case "metric" | "unit":
+                return bool(self.settings.outcome)
+            case "positive":
+                return isinstance(self._outcome, Classes) and len(self._outcome.labels) == 2
+            case "outcome_is":
+                return not isinstance(self._outcome, Classes)
+            case "folds" | "seed":
+                return not self.settings.fold_column
+        return True
+
+    def _field(self, name: str) -> Field:
+        declared = Settings.declarations()[name]
+        field = Field(
+            name,
+            _LABELS.get(name, declared.label),
+            declared.help,
+            self._value(name),
+            tuple(self._options(name)),
+            _PLACEHOLDERS.get(name, "None" if declared.names_column else "Automatic"),
+            suggestions=self._suggested(name),
+        )
+        if name == "target":
+            return replace(field, note=self._worded(target_of(self.settings).why))
+        if name == "group" and self.settings.no_group:
+            return replace(field, placeholder="No groups", suggestions=())
+        return field
+
+    def _suggested(self, name: str) -> tuple[str, ...]:
+        if name == "fold_column":
+            return self.suggestions.fold_columns
+        taken = (*self.settings.group, self.settings.outcome)
+        names: tuple[str, ...] = getattr(self.suggestions, _SUGGESTED[name]) if name in _SUGGESTED else ()
+        return tuple(one for one in names if one not in taken)
+
+    def _value(self, name: str) -> object:
+        if (given := getattr(self.settings, name)) is not None:
+            return given
+        if name in _FROM_CHOICES and self._choices:
+            return getattr(self._choices, name)
+        outcome = self._outcome
+        if name == "outcome_kind" and outcome:
+            return "class" if isinstance(outcome, Classes) else "number"
+        if name == "positive" and isinstance(outcome, Classes) and self.data and self.data.positive is not None:
+            return outcome.labels[self.data.positive]
+        return {
+            "target": target_of(self.settings).name,
+            "method": default_method(self.settings),
+            "folds": DEFAULT_FOLDS,
+            "outcome_is": "total",
+        }.get(name)
+
+    def _options(self, name: str) -> Iterator[Option]:
+        weight = quoted(self.settings.weight or "", 20)
+        match name:
+            case "target":
+                for target in TARGETS.values():
+                    yield Option(target.name, upper_first(self._worded(target.predicts)), self._worded(target.why))
+            case "method":
+                yield from self._methods()
+            case "metric":
+                yield from self._metrics()
+            case "unit":
+                for unit in UNITS.values():
+                    if self.settings.weight or not unit.needs_exposure:
+                        title = f"By {weight}" if unit.needs_exposure else f"{self._worded(unit.title)} equally"
+                        yield Option(unit.name, upper_first(title), self._worded(unit.explanation))
+            case "size_by":
+                yield from (Option("rows", "Rows"), Option("groups", upper_first(self._noun.many)))
+                yield from [Option("weight", f"Total of {weight}")] if self.settings.weight else []
+            case "outcome_is":
+                yield from (Option("total", "A total"), Option("rate", f"A rate per {weight}"))
+            case "outcome_kind":
+                yield from (Option("number", "A number"), Option("class", "Classes"))
+            case "positive" if isinstance(self._outcome, Classes):
+                yield from (Option(label, label) for label in self._outcome.labels)
+            case "blank_ids":
+                yield Option(None, "Ask me")
+                yield Option("exclude", "Leave those rows out")
+                yield Option("own", f"Each is its own {self._noun.one}")
+                yield Option("together", f"All are one {self._noun.one}")
+                yield Option("fill-down", "Use the ID above")
+
+    def _methods(self) -> Iterator[Option]:
+        noun = self._noun if self.settings.group and target_of(self.settings).whole_groups else ROW
+        for method in (METHODS[name] for name in applicable_methods(self.settings)):
+            yield Option(method.name, method.title, method.description.format(group=noun.one, groups=noun.many))
+        if self.settings.method == CUSTOM:
+            yield Option(CUSTOM, "Your own function")
+
+    def _metrics(self) -> Iterator[Option]:
+        kind = self._value("outcome_kind")
+        for metric in METRICS.values():
+            if kind in (None, metric.kind) or metric.name == self.settings.metric:
+                yield Option(metric.name, upper_first(metric.title), metric.explanation)
+
+    def _worded(self, template: str) -> str:
+        return template.format(group=self._noun.one, groups=self._noun.many)

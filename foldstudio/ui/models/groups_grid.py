@@ -1,0 +1,89 @@
+"""One row for each group: its fold, its size and its outcome."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import figure, percent, upper_first
+from foldstudio.engine.plan import Membership
+from foldstudio.report.terms import Terms
+from foldstudio.study.study import Study
+from foldstudio.table.dataset import Groups
+from foldstudio.ui.models.data_grid import fold_column, fold_names
+from foldstudio.ui.models.grid import Grid, GridColumn
+
+SIZE_COLUMN = "Rows"
+_MOST_CLASSES_SHOWN = 12
+
+
+def groups_grid(study: Study, repeat: int) -> Grid:
+    terms, groups, membership = Terms(study, True, repeat), study.data.groups, study.plan.membership(repeat)
+    every = np.arange(groups.count)
+    ids = pa.chunked_array([groups.names_of(every)])
+    columns = (
+        GridColumn(" + ".join(groups.columns) or "Row", ids, order=lambda: _id_order(ids)),
+        *_fold_columns(upper_first(terms.part.one), groups, membership),
+        _figures(SIZE_COLUMN, groups.sizes, "{:,}".format),
+        _figures("Share of rows", groups.sizes / groups.sizes.sum(), percent),
+        *_outcome_columns(terms),
+    )
+
+    def in_fold(fold: int) -> Ints:
+        held = groups.codes[membership.rows[membership.folds == fold]]
+        return np.compress(held >= 0, held)
+
+    return Grid(columns, every + 1, groups.noun, every, fold_names(membership.labels), in_fold)
+
+
+def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Digits sort as numbers do once they are the same length."""
+    return pc.utf8_lpad(ids, 24, "0") if pc.all(pc.ascii_is_decimal(ids)).as_py() else pc.utf8_lower(ids)
+
+
+def _fold_columns(name: str, groups: Groups, membership: Membership) -> Iterator[GridColumn]:
+    """A group's fold; or its first and last, where some groups are in several."""
+    count = len(membership.labels)
+    first, last = np.full(groups.count + 1, count), np.full(groups.count + 1, -1)
+    held, folds = groups.codes[membership.rows], membership.folds.astype(first.dtype)
+    np.minimum.at(first, held, folds)
+    np.maximum.at(last, held, folds)
+    first, last = np.where(first == count, -1, first)[:-1], last[:-1]
+    if np.array_equal(first, last):
+        yield fold_column(name, first, membership.labels)
+    else:
+        yield fold_column(f"First {name.lower()}", first, membership.labels)
+        yield fold_column(f"Last {name.lower()}", last, membership.labels)
+
+
+def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:
+    data = terms.study.data
+
+    def total(values: Floats | Bools) -> Floats:
+        return np.bincount(data.groups.codes + 1, values, data.groups.count + 1)[1:].astype(float, copy=False)
+
+    def mean(values: Floats | Bools, weights: Floats | Bools) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return total(values * weights) / total(weights)
+
+    if data.exposure is not None:
+        yield _figures(f"Total {data.exposure_name}", total(data.exposure), figure)
+    outcome = data.outcome
+    if isinstance(outcome, Numbers):
+        values = np.nan_to_num(outcome.values)
+        weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
+        yield _figures(f"Mean {terms.measure(outcome)}", mean(values, weights), figure)
+        if terms.study.settings.outcome_is != "rate":
+            yield _figures(f"Total {outcome.name}", total(values * weights), figure)
+    elif isinstance(outcome, Classes):
+        shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
+        for code in shown:
+            shares = mean(outcome.codes == code, outcome.known)
+            yield _figures(f"{outcome.name} = {outcome.labels[code]}", shares, percent)
+
+
+def _figures(name: str, values: Ints | Floats, wording: Callable[[float], str]) -> GridColumn:
+    return GridColumn(name, pa.chunked_array([pa.array(values, mask=np.isnan(values))]), True, wording=wording)

@@ -1,0 +1,199 @@
+"""What the window says about the session, and the ways forward that it offers as buttons."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding, Severity
+from foldstudio.base.progress import Cancelled
+from foldstudio.base.remedy import CHOOSE, Remedy
+from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.study.settings import Settings
+from foldstudio.ui.models.session import Session
+
+if TYPE_CHECKING:
+    from foldstudio.study.study import Study
+    from foldstudio.ui.models.work import Opened, Result
+
+SETTABLE = frozenset(Settings.declarations()) - {"splitter"}
+
+
+@dataclass(frozen=True)
+class Apply:
+    label: str
+    changes: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Take the user to a setting's control."""
+
+    label: str
+    setting: str
+
+
+@dataclass(frozen=True)
+class ShowGroups:
+    label: str
+    groups: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class OpenAnew:
+    label: str
+    path: Path
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class FindData:
+    label: str
+
+
+@dataclass(frozen=True)
+class Retry:
+    label: str
+
+
+Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry
+Tone: TypeAlias = Severity | Literal["passed", "prompt", "working"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    tone: Tone
+    text: str
+    offers: tuple[Offer, ...] = ()
+    heading: str = ""
+
+
+def headline(session: Session) -> Notice | None:
+    """The one thing to know: the verdict, or what stands in its way."""
+    if session.problem is not None:
+        return problem_notice(session.problem, _what_failed(session))
+    if session.result is not None:
+        return _verdict(session.result, session.repeat)
+    if session.opened is not None and session.needs_group:
+        return _prompt(session.opened, session.settings)
+    if session.opened is not None:
+        return Notice("working", "", heading="Working out the folds…")
+    opening = session.project or session.path
+    return Notice("working", "", heading=f"Reading {opening.name}…") if opening else None
+
+
+def notes(session: Session) -> tuple[Notice, ...]:
+    """The findings, worst first, and then what else could be done with this file."""
+    if session.opened is None:
+        return ()
+    findings = session.result.findings if session.result else session.opened.table.findings
+    notices = [_finding_notice(finding, session.study) for finding in findings]
+    return (*_audit_offer(session.opened, session.settings), *notices, *_origin_note(session.study))
+
+
+def problem_notice(problem: BaseException, heading: str = "") -> Notice:
+    if isinstance(problem, Cancelled):
+        return Notice("info", "The work was cancelled before it was done.", (Retry("Resume"),), "Stopped")
+    if not isinstance(problem, InputError):
+        text = (
+            "The computer ran out of memory." if isinstance(problem, MemoryError) else "This is a fault in Fold Studio."
+        )
+        return Notice("error", text, (Retry("Try again"),), heading)
+    offers = (*_project_offers(problem), *_offers(problem.remedies))
+    asks = any(remedy.setting == "time" and remedy.value is CHOOSE for remedy in problem.remedies)
+    return (
+        Notice("prompt", problem.message, offers, "One more choice")
+        if asks
+        else Notice("error", problem.message, offers, heading)
+    )
+
+
+def _what_failed(session: Session) -> str:
+    opening = session.project or session.path
+    return f"{opening.name} could not be opened" if opening and not session.opened else "No folds yet"
+
+
+def _project_offers(problem: InputError) -> Iterator[Offer]:
+    from foldstudio.study.project import DataChanged, DataMoved  # Loaded by the job that failed.
+
+    if isinstance(problem, DataChanged):
+        yield OpenAnew("Make new folds with the same settings", problem.data_path, problem.settings)
+    if isinstance(problem, DataMoved | DataChanged):
+        yield FindData("Find the data…" if isinstance(problem, DataMoved) else "Find the original data…")
+
+
+def _offers(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:
+    for remedy in remedies:
+        if remedy.setting in SETTABLE and remedy.value is CHOOSE:
+            yield Choose(remedy.label + "…", remedy.setting)
+        elif remedy.setting in SETTABLE or (remedy.setting == "splitter" and remedy.value is None):
+            yield Apply(remedy.label, {remedy.setting: remedy.value})
+
+
+def _prompt(opened: "Opened", settings: Settings) -> Notice:
+    offers: list[Offer] = [Choose("Choose the group column…", "group")]
+    group, outcome = opened.suggestions.group[:1], () if settings.outcome else opened.suggestions.outcome[:1]
+    if group:
+        label = f"Group by {quoted(group[0], 24)}" + "".join(f", predict {quoted(one, 24)}" for one in outcome)
+        offers.insert(0, Apply(label, {"group": group, **({"outcome": outcome[0]} if outcome else {})}))
+    text = "Pick the column that names the policyholder, patient or clinic. All the rows of each go into one fold."
+    return Notice("prompt", text, tuple(offers), "Which rows belong together?")
+
+
+def _verdict(result: "Result", repeat: int) -> Notice:
+    study = result.study
+    if study.passed:
+        return Notice("passed", result.balances[repeat], heading=result.verdict)
+    text = "Scores from these folds cannot be trusted. The report can be exported, but not the labels."
+    offers = (_new_folds("Replace with sound folds", study),) if study.settings.fold_column else ()
+    return Notice("error", text, offers, result.verdict)
+
+
+def _new_folds(label: str, study: "Study") -> Apply:
+    folds = study.choices.folds if study.plan.shape == "folds" and 2 <= study.choices.folds <= 20 else None
+    # Predictions were out of fold only for the folds that they were made with.
+    return Apply(label, {"fold_column": (), "prediction": (), "folds": folds, "target": study.choices.target.name})
+
+
+def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
+    offers = tuple(_offers(finding.remedies))
+    if finding.groups and study is not None:
+        offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
+    return Notice(finding.severity, finding.message, offers)
+
+
+def _audit_offer(opened: "Opened", settings: Settings) -> Iterator[Notice]:
+    columns = opened.suggestions.fold_columns
+    if columns and not (settings.fold_column or settings.keep_folds):
+        names = listing([quoted(name) for name in columns], most=3)
+        text = f"{names} {agree(len(columns), 'looks', 'look')} like folds made earlier. They can be checked for leaks."
+        yield Notice("info", text, (Apply("Audit those folds", {"fold_column": columns}),))
+
+
+def _origin_note(study: "Study | None") -> Iterator[Notice]:
+    if study is not None and study.origin == "stored":
+        rows = ROW.counted(len(study.table))
+        yield Notice("info", f"These are the saved folds of all {rows}. Changing a setting makes new ones.")
+    elif study is not None and study.settings.fold_column and study.passed:
+        yield Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
+
+
+def export_notice(problem: BaseException) -> Notice:
+    if not isinstance(problem, InputError):
+        return replace(problem_notice(problem, "Nothing was written"), offers=())
+    switches = [remedy for remedy in problem.remedies if remedy.value is True and remedy.setting not in SETTABLE]
+    offers = tuple(Apply(remedy.label, {remedy.setting: True}) for remedy in switches)
+    only_asks = any(remedy.setting == "force" for remedy in switches)
+    return Notice("warning" if only_asks else "error", problem.message, offers)
+
+
+def scoring_prompt(settings: Settings) -> Notice | None:
+    if not settings.outcome:
+        return Notice(
+            "info", "With an outcome, this page gives the score to beat.", (Choose("Choose the outcome…", "outcome"),)
+        )
+    if not settings.prediction:
+        text = "To score a model, add its out-of-fold predictions to the exported table and open that."
+        return Notice("info", text, (Choose("Choose predictions…", "prediction"),))
+    return None

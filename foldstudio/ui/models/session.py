@@ -1,0 +1,189 @@
+"""The open file, its settings and the folds that follow from them."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import Cancelled
+from foldstudio.study.applicability import without_inapplicable
+from foldstudio.study.settings import Settings
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.ui.models.editing import edited, within
+from foldstudio.ui.models.jobs import Jobs
+
+if TYPE_CHECKING:
+    from foldstudio.study.study import Study
+    from foldstudio.table.table import Table
+    from foldstudio.ui.models.work import Opened, Result
+
+PROJECT_SUFFIX = ".foldstudio"
+_SLOT = "session"
+
+
+class Session:
+    """`result` is only ever that of `settings`: it is gone from the moment that they change."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._listeners: list[Callable[[], None]] = []
+        self._reset(None, None, Settings())
+
+    def _reset(self, path: Path | None, project: Path | None, settings: Settings) -> None:
+        self._jobs.drop(_SLOT)
+        self.path, self.project, self.settings = path, project, settings
+        self.opened: Opened | None = None
+        self.result: Result | None = None
+        # The last study, current or not, to word the form while the next is made.
+        self.latest: Study | None = None
+        self.problem: BaseException | None = None
+        self.repeat = 0
+        # Wishes keep the settings that do not apply just now, which come back when they do.
+        self._wishes = self._kept = settings
+        self._undone: list[Settings] = []
+        self._earlier: list[Settings] = []
+        self._reading = ReadSettings.taken_from(settings)
+
+    def listen(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    @property
+    def table(self) -> "Table | None":
+        return self.opened.table if self.opened else None
+
+    @property
+    def study(self) -> "Study | None":
+        return self.result.study if self.result else None
+
+    @property
+    def needs_group(self) -> bool:
+        return self.opened is not None and not (self.settings.group or self.settings.no_group)
+
+    @property
+    def working(self) -> bool:
+        is_open = self.path is not None or self.project is not None
+        return is_open and self.result is None and self.problem is None and not self.needs_group
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the user has made folds that no project or exported file holds."""
+        return self.latest is not None and self.settings != self._kept
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def open(self, path: Path, settings: Settings | None = None) -> None:
+        """Open a table or a project. Settings given with a project change the stored ones."""
+        is_project = path.suffix.lower() == PROJECT_SUFFIX
+        self._reset(None if is_project else path, path if is_project else None, settings or Settings())
+        self.refresh()
+
+    def find_data(self, path: Path) -> None:
+        """Say where the data of the project is now."""
+        self.path = path
+        self.refresh()
+
+    def close(self) -> None:
+        self._reset(None, None, Settings())
+        self._notify()
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        """Raises InputError, and changes nothing, for a value that its setting cannot take."""
+        wishes = edited(self._wishes, changes)
+        if wishes != self._wishes:
+            self._earlier.append(self._wishes)
+            self._undone.clear()
+            self._wish(wishes)
+
+    def undo(self) -> None:
+        self._undone.append(self._wishes)
+        self._wish(self._earlier.pop())
+
+    def redo(self) -> None:
+        self._earlier.append(self._wishes)
+        self._wish(self._undone.pop())
+
+    def view_repeat(self, repeat: int) -> None:
+        self.repeat = repeat
+        self._notify()
+
+    def mark_kept(self, study: "Study", project: Path | None = None) -> None:
+        """Note that a study has been exported, or saved as `project`."""
+        self._kept = study.settings
+        self.project = project or self.project
+        self._notify()
+
+    def cancel(self) -> None:
+        self._jobs.drop(_SLOT)
+        self.result = None
+        self._fail(Cancelled())
+
+    def reload(self) -> None:
+        """Read the data again, as it is on disk now."""
+        self.opened = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Start whatever work the settings call for."""
+        self._jobs.drop(_SLOT)
+        self.result = self.problem = None
+        path, project, settings = self.path, self.project, self.settings
+        reading = ReadSettings.taken_from(settings)
+        if project is not None and self.latest is None:
+            self._jobs.start(_SLOT, lambda: _work().read_project(project, path), self._restore, self._fail)
+        elif path is not None and (self.opened is None or reading != self._reading):
+            self.opened = None
+            self._jobs.start(_SLOT, lambda: _work().read_data(path, reading), self._take_table, self._fail)
+        elif self.opened and self.opened.stored and self.opened.stored.study.settings == settings:
+            self._take_result(self.opened.stored)
+            return
+        elif self.opened and not self.needs_group:
+            table = self.opened.table
+            self._jobs.start(_SLOT, lambda: _work().make_folds(table, settings), self._take_result, self._fail)
+        self._notify()
+
+    def _wish(self, wishes: Settings) -> None:
+        self._wishes, self.settings = wishes, without_inapplicable(wishes)
+        self.refresh()
+
+    def _take_table(self, opened: "Opened") -> None:
+        reading = ReadSettings.taken_from(self.settings)
+        read_anew, self._reading, self.opened = reading != self._reading, reading, opened
+        if read_anew:
+            self._wish(within(self._wishes, opened.table))
+        else:
+            self.refresh()
+
+    def _restore(self, opened: "Opened") -> None:
+        assert opened.stored is not None and opened.table.source is not None
+        stored = opened.stored.study
+        self.path, self.opened, self.latest = opened.table.source.path, opened, stored
+        self._kept, self._reading = stored.settings, ReadSettings.taken_from(stored.settings)
+        self._wishes = self.settings = edited(stored.settings, self.settings.given())
+        self.refresh()
+
+    def _take_result(self, result: "Result") -> None:
+        self.result, self.latest = result, result.study
+        self.repeat = min(self.repeat, result.study.plan.repeats - 1)
+        self._notify()
+
+    def _fail(self, error: BaseException) -> None:
+        # A traceback would keep the job's arrays alive for as long as the message is shown.
+        self.problem = error.with_traceback(None) if isinstance(error, InputError) else error
+        self._notify()
+
+    def _notify(self) -> None:
+        for listener in self._listeners:
+            listener()
+
+
+def _work() -> ModuleType:
+    from foldstudio.ui.models import work
+
+    return work

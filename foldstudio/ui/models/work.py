@@ -1,0 +1,59 @@
+"""The session's jobs. They load the core, so they are imported and run off the window's thread."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldstudio.audit.sentences import balance_sentence, verdict
+from foldstudio.base.findings import Finding
+from foldstudio.files.reading.read import read_table
+from foldstudio.study.make import make_study
+from foldstudio.study.project import open_project
+from foldstudio.study.settings import Settings
+from foldstudio.study.study import Study
+from foldstudio.study.suggestions import Suggestions, suggest_columns
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A study with all that the window shows of it whichever tab is open."""
+
+    study: Study
+    verdict: str
+    # One sentence per repeat.
+    balances: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    table: Table
+    suggestions: Suggestions
+    # The folds that a project holds.
+    stored: Result | None = None
+
+
+def read_data(path: Path, reading: ReadSettings) -> Opened:
+    table = read_table(path, reading)
+    return Opened(table, suggest_columns(table))
+
+
+def read_project(path: Path, data: Path | None) -> Opened:
+    study = open_project(path, data)
+    return Opened(study.table, suggest_columns(study.table), _result_of(study))
+
+
+def make_folds(table: Table, settings: Settings) -> Result:
+    return _result_of(make_study(table, settings))
+
+
+def _result_of(study: Study) -> Result:
+    return Result(
+        study,
+        verdict(study.checks, study.data, study.plan),
+        tuple(balance_sentence(one, study.data, study.choices.size_by) for one in study.balances),
+        study.findings,
+        study.fingerprint,
+    )

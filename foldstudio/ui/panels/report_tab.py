@@ -1,0 +1,56 @@
+"""The report, as the reviewer will get it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QTextBrowser
+
+from foldstudio.export.report import report_preview
+from foldstudio.export.request import ExportRequest
+from foldstudio.ui.chart_rendering import renderer
+from foldstudio.ui.models.session import Session
+from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.widgets.basics import STRETCH, column, frame, label, named, row
+from foldstudio.ui.worker import Worker
+
+_PAGE_WIDTH = 720
+
+
+class ReportTab(Tab[str]):
+    title = "Report"
+
+    def __init__(self, session: Session, worker: Worker) -> None:
+        super().__init__(session, worker)
+        self.show_ids = QCheckBox(ExportRequest.declarations()["show_ids"].label)
+        self.show_ids.clicked.connect(lambda: self.refresh())
+        self.page = named(_Page(openLinks=False), "Report")
+        # Paper is white, in the dark too.
+        self.page.setStyleSheet("QTextBrowser { background: white; color: black; }")
+        bar = row(
+            label("What a reviewer will read. Export saves it as HTML or PDF.", "muted"),
+            STRETCH,
+            self.show_ids,
+            margins=(8, 8),
+        )
+        column(bar, frame("rule"), self.page, on=self.body, spacing=0)
+
+    def subject(self) -> object:
+        return self.session.study, self.show_ids.isChecked()
+
+    def job(self) -> Callable[[], str]:
+        return partial(report_preview, self.study, self.show_ids.isChecked(), renderer(self.worker))
+
+    def present(self, contents: str) -> None:
+        place = self.page.verticalScrollBar().value()
+        self.page.setHtml(contents)
+        self.page.verticalScrollBar().setValue(place)
+
+
+class _Page(QTextBrowser):
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the lines short enough to read in a wide window."""
+        margin = max(12, (self.width() - _PAGE_WIDTH) // 2)
+        if margin != self.viewportMargins().left():
+            self.setViewportMargins(margin, 0, margin, 0)
+        super().resizeEvent(event)

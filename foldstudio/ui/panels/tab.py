@@ -1,0 +1,109 @@
+"""A page of the preview, which is worked out only while it is in view."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPropertyAnimation, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
+
+from foldstudio.study.study import Study
+from foldstudio.ui.models.notices import problem_notice
+from foldstudio.ui.models.session import Session
+from foldstudio.ui.widgets.basics import column, paragraph
+from foldstudio.ui.worker import Worker
+
+T = TypeVar("T")
+_UPDATING = "Updating…"
+
+
+class Tab(QFrame, Generic[T]):
+    """What it shows is veiled from the moment that it is out of date until `present` replaces it."""
+
+    title = ""
+    needs_folds = True
+    # A passing message, for the status bar.
+    said = Signal(str)
+
+    def __init__(self, session: Session, worker: Worker) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.session, self.worker = session, worker
+        self.body = QWidget()
+        column(self.body, on=self, margins=(4, 4))
+        self._veil = _Veil(self)
+        self._asked: object = None
+        self._shown: object = None
+
+    @property
+    def is_current(self) -> bool:
+        return self._shown is not None and self._shown == self._wanted()
+
+    @property
+    def study(self) -> Study:
+        assert self.session.study is not None
+        return self.session.study
+
+    def subject(self) -> object:
+        """Whatever its contents depend on."""
+        return self.session.study, self.session.repeat
+
+    def job(self) -> Callable[[], T]:
+        """The work to do for the present subject, which must not look at the session or at a widget."""
+        raise NotImplementedError
+
+    def present(self, contents: T) -> None:
+        raise NotImplementedError
+
+    def refresh(self, in_view: bool = True) -> None:
+        wanted = self._wanted() if in_view and not self.is_current else None
+        if not self.is_current:
+            self._shown = None
+            self._veil.draw(self._veil.words.text() if wanted and wanted == self._asked else _UPDATING)
+        if wanted is None:
+            self.worker.drop(self.title)
+        elif wanted != self._asked:
+            self.worker.start(self.title, self.job(), self._land, self._fail)
+        self._asked = wanted
+
+    def cancel(self) -> None:
+        self.worker.interrupt(self.title)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self.rect().adjusted(4, 4, -4, -4))
+
+    def _wanted(self) -> object:
+        session = self.session
+        waits = session.working or session.table is None or (self.needs_folds and session.study is None)
+        return None if waits else self.subject()
+
+    def _land(self, contents: T) -> None:
+        self._shown, self._asked = self._asked, None
+        self._veil.hide()
+        self.present(contents)
+
+    def _fail(self, error: BaseException) -> None:
+        self._veil.draw(problem_notice(error).text)
+
+
+class _Veil(QWidget):
+    """Fades in, so that an update that takes a moment does not flash."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, autoFillBackground=True)
+        self.setBackgroundRole(self.palette().ColorRole.Base)
+        self.words = paragraph(_UPDATING, scale=1.14)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        column(self.words, on=self, margins=(40, 0))
+        effect = QGraphicsOpacityEffect(self, opacity=1)
+        self.setGraphicsEffect(effect)
+        self._fade = QPropertyAnimation(effect, b"opacity", self)
+        self._fade.setStartValue(0.0)
+        self._fade.setEndValue(0.88)
+        self._fade.setDuration(250)
+
+    def draw(self, words: str) -> None:
+        self.words.setText(words)
+        if self.isHidden():
+            self.show()
+            self._fade.start()

@@ -1,0 +1,61 @@
+"""Shows paragraphs and tables of the report as widgets, so that the window and the report say the same."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from foldstudio.report.document import Block, Facts, Grid, Paragraph
+from foldstudio.ui.widgets.basics import column, empty, frame, label, paragraph
+
+
+class BlocksView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = column(on=self, spacing=12, margins=(12, 10))
+        self.blocks: tuple[Block, ...] = ()
+
+    def show_blocks(self, blocks: Iterable[Block]) -> None:
+        self.blocks = tuple(blocks)
+        empty(self._layout)
+        for layout in _layouts(self.blocks):
+            self._layout.addLayout(layout)
+
+
+def _layouts(blocks: Iterable[Block]) -> Iterator[QLayout]:
+    for block in blocks:
+        match block:
+            case Paragraph(text=text, style=style, lead=lead) if text:
+                heading = [paragraph(lead.removesuffix("."), bold=True)] if lead else []
+                yield column(*heading, paragraph(text, "muted" if style == "aside" else ""), spacing=2)
+            case Facts():
+                yield _facts(block)
+            case Grid():
+                yield _table(block)
+
+
+def _facts(facts: Facts) -> QLayout:
+    layout = QGridLayout()
+    layout.setHorizontalSpacing(18)
+    layout.setVerticalSpacing(4)
+    layout.setColumnStretch(1, 1)
+    for line, (name, text) in enumerate(facts.pairs):
+        layout.addWidget(label(name, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(paragraph(text), line, 1)
+    return layout
+
+
+def _table(grid: Grid) -> QLayout:
+    layout = QGridLayout()
+    layout.setSpacing(4)
+    for line, cells in enumerate((grid.header, *grid.rows)):
+        is_total = grid.totalled and line == len(grid.rows)
+        for place, text in enumerate(cells):
+            cell = paragraph(text, "" if line else "muted", bold=is_total)
+            side = Qt.AlignmentFlag.AlignLeft if place < grid.text_columns else Qt.AlignmentFlag.AlignRight
+            cell.setAlignment(side | Qt.AlignmentFlag.AlignBottom)
+            layout.addWidget(cell, 2 * line, place)
+        layout.addWidget(frame("rule"), 2 * line + 1, 0, 1, len(cells))
+    for place in range(len(grid.header)):
+        layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in grid.rows) > 20 else 1)
+    return layout

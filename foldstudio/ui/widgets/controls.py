@@ -1,0 +1,229 @@
+"""One kind of control for each kind of setting."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QRadioButton,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from foldstudio.ui.models.fields import Field, Option
+from foldstudio.ui.widgets.basics import button, column, literal, restyle, row, tip
+from foldstudio.ui.widgets.file_choosers import TABLES, choose_file
+
+
+class Control(QWidget):
+    """Shows a field, and tells of the user's edits as a mapping of settings to values."""
+
+    edited = Signal(object)
+    # Whether the form puts the label beside it.
+    labelled = True
+
+    def __init__(self, name: str, editor: QWidget, *beside: QWidget) -> None:
+        super().__init__()
+        self.field = Field(name, "", "", None)
+        self.setObjectName(name)
+        self.setFocusProxy(editor)
+        # Long names are cut off rather than allowed to widen the form.
+        editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row(editor, *beside, on=self, spacing=4).setStretch(0, 1)
+        self._editor = editor
+
+    def show_field(self, field: Field) -> None:
+        self.field = field
+        self.setToolTip(tip(field.help))
+        self._editor.setAccessibleName(field.label)
+        self._editor.setAccessibleDescription(field.help)
+        self._show(field)
+
+    def invite(self) -> None:
+        """Ask the user for a value."""
+        self.setFocus()
+
+    def _show(self, field: Field) -> None:
+        raise NotImplementedError
+
+    def _edit(self, value: object) -> None:
+        self.edited.emit({self.field.name: value})
+
+
+class DropDown(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(14)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a control must not change it."""
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
+
+class Choice(Control):
+    def __init__(self, name: str) -> None:
+        self.box = DropDown()
+        super().__init__(name, self.box)
+        self._options: tuple[Option, ...] = ()
+        self.box.activated.connect(lambda index: self._edit(self._options[index].value))
+
+    def invite(self) -> None:
+        super().invite()
+        self.box.showPopup()
+
+    def _show(self, field: Field) -> None:
+        if field.options != self._options:
+            self._options = field.options
+            self.box.clear()
+            for index, option in enumerate(field.options):
+                self.box.addItem(option.label)
+                self.box.setItemData(index, tip(option.help), Qt.ItemDataRole.ToolTipRole)
+        values = [option.value for option in field.options]
+        index = values.index(field.value) if field.value in values else -1
+        self.box.setPlaceholderText(field.placeholder if field.value is None else str(field.value))
+        self.box.setCurrentIndex(index)
+        self.box.setToolTip(self.box.itemData(index, Qt.ItemDataRole.ToolTipRole) or "")
+
+
+class Radios(Control):
+    labelled = False
+
+    def __init__(self, name: str, count: int) -> None:
+        holder = QWidget()
+        self.buttons = [QRadioButton() for _ in range(count)]
+        column(*self.buttons, on=holder, spacing=3)
+        holder.setFocusProxy(self.buttons[0])
+        super().__init__(name, holder)
+        group = QButtonGroup(self)
+        for index, radio in enumerate(self.buttons):
+            group.addButton(radio, index)
+        group.idClicked.connect(lambda index: self._edit(self.field.options[index].value))
+
+    def _show(self, field: Field) -> None:
+        for radio, option in zip(self.buttons, field.options, strict=True):
+            radio.setText(literal(option.label))
+            radio.setToolTip(tip(option.help))
+            radio.setChecked(option.value == field.value)
+
+
+class Switch(Control):
+    labelled = False
+
+    def __init__(self, name: str) -> None:
+        self.box = QCheckBox()
+        super().__init__(name, self.box)
+        self.box.clicked.connect(self._edit)
+
+    def _show(self, field: Field) -> None:
+        self.box.setText(literal(field.label))
+        self.box.setChecked(field.value)
+
+
+class Typed(Control):
+    """Text that takes effect on Enter or on leaving the control. Emptying it restores the default."""
+
+    def __init__(self, name: str, editor: "QLineEdit | _Stepper | None" = None) -> None:
+        editor = editor or QLineEdit()
+        super().__init__(name, editor)
+        self.line = editor if isinstance(editor, QLineEdit) else editor.lineEdit()
+        self._typing = False
+        self.line.textEdited.connect(self._begin)
+        editor.editingFinished.connect(self.commit)
+
+    def commit(self) -> None:
+        if self._typing:
+            self._typing = False
+            self._edit(self._parsed(self.line.text().strip()))
+
+    def _begin(self) -> None:
+        self._typing = True
+
+    def _parsed(self, text: str) -> object:
+        return text or None
+
+    def _show(self, field: Field) -> None:
+        self.line.setPlaceholderText(field.placeholder)
+        if not self._typing:
+            self.line.setText(_as_typed(field.value))
+
+
+class Words(Typed):
+    def _parsed(self, text: str) -> object:
+        return tuple(word.strip() for word in text.split(",") if word.strip())
+
+
+class Count(Typed):
+    """A whole number of any size, which a QSpinBox could not hold. The setting itself knows its limits."""
+
+    def __init__(self, name: str, allows: Callable[[int], bool]) -> None:
+        self.stepper = _Stepper()
+        super().__init__(name, self.stepper)
+        self._allows = allows
+        self.stepper.stepped.connect(self._step)
+
+    def _step(self, steps: int) -> None:
+        self.commit()
+        value = (self.field.value or 0) + steps
+        if self._allows(value):
+            self._edit(value)
+
+
+class _Stepper(QAbstractSpinBox):
+    stepped = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def stepBy(self, steps: int) -> None:
+        self.stepped.emit(steps)
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class FileChoice(Control):
+    def __init__(self, name: str) -> None:
+        self.button = button("", self.invite, "picker")
+        self._clear = square_button("×", "Do without this file", lambda: self._edit(None))
+        super().__init__(name, self.button, self._clear)
+
+    def invite(self) -> None:
+        choose_file(self, self.field.label, TABLES, lambda path: self._edit(str(path)))
+
+    def _show(self, field: Field) -> None:
+        self.button.setText(literal(Path(field.value).name if field.value else field.placeholder))
+        restyle(self.button, "empty", not field.value)
+        self._clear.setVisible(bool(field.value))
+
+
+def square_button(sign: str, meaning: str, clicked: Callable[[], object]) -> QWidget:
+    made = button(sign, clicked, "square")
+    made.setFixedWidth(28)
+    made.setToolTip(meaning)
+    made.setAccessibleName(meaning)
+    return made
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(f"{one:g}" if isinstance(one, float) else str(one) for one in value)
+    if isinstance(value, float):
+        return f"{100 * value:g}%"
+    return "" if value is None else str(value)
