@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 from foldstudio.scoring.training_totals import Sides, TrainingTotals
@@ -62,12 +63,14 @@ def baseline_forecast(
         predicted = joined([mean.of(outcome.values[one.rows]) for one, mean in means])
         return NumberForecast(outcome.values[rows], predicted), covered
     codes, count = outcome.codes, len(outcome.labels)
+    classes = [(mean, codes[one.rows]) for one, mean in means]
 
     def probability_of(code: int) -> Floats:
-        return joined([mean.of(codes[one.rows] == code) for one, mean in means])
+        report_progress("Scoring the baselines")
+        return joined([mean.of(own == code) for mean, own in classes])
 
     def probability_of_actual() -> Floats:
-        return joined([mean.share_of_own(codes[one.rows], count) for one, mean in means])
+        return joined([mean.share_of_own(own, count) for mean, own in classes])
 
     return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual), covered
 

@@ -11,11 +11,12 @@ from foldstudio.scoring.results import Interval
 from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.units import Unit
 
-FEWEST_GROUPS = 20
+_FEWEST_GROUPS = 20
 _FEW = 5
 _NORMAL_QUANTILE = 1.959964
+_LEAST_FREEDOM = 4
 # Tails are heavy where the variance rests on fewer groups than this, and on under a tenth of them.
-_FEWEST_EFFECTIVE_GROUPS = 10
+_FEWEST_EFFECTIVE_GROUPS = 7
 
 
 def score_interval(trial: Trial, unit: Unit, noun: Noun) -> Interval:
@@ -56,8 +57,8 @@ def _why_none(trial: Trial, unit: Unit, noun: Noun) -> str | None:
     if trial.score(unit).value is None:
         return "The score is undefined."
     count = int(np.count_nonzero(trial.rows.group_sizes))
-    if count < FEWEST_GROUPS:
-        return f"An interval needs at least {FEWEST_GROUPS} {noun.many}, and this score has {count}."
+    if count < _FEWEST_GROUPS:
+        return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
     shares = loss_shares(trial, unit)
     if shares is not None and (carried := float(np.partition(shares, -_FEW)[-_FEW:].sum())) > 0.5:
         return f"Five {noun.many} carry {percent(min(carried, 1))} of the loss, too much for an interval to be trusted."
@@ -78,18 +79,30 @@ def _by_group(trial: Trial, influence: Floats) -> Floats:
 
 
 def _margin(influence: Floats) -> float:
-    freedom, z = len(influence) - 1, _NORMAL_QUANTILE
-    # Student's quantile by its series in 1 / freedom, which is good to four digits from 19 up.
-    quantile = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    largest = float(np.abs(influence).max()) or 1
-    return quantile * largest * math.sqrt(((influence / largest) ** 2).sum() * len(influence) / freedom)
+    """Student's, with Satterthwaite's degrees of freedom, which are few where a few groups sway the variance."""
+    count, largest = len(influence), float(np.abs(influence).max())
+    if not largest:
+        return 0
+    unevenness = 1 / _effective_groups(influence) - 1 / count
+    freedom = max(2 / max(unevenness, 2 / (count - 1)), _LEAST_FREEDOM)
+    standard_error = largest * math.sqrt(((influence / largest) ** 2).sum() * count / (count - 1))
+    return _student_quantile(freedom) * standard_error
+
+
+def _student_quantile(freedom: float) -> float:
+    """By its series in 1 / freedom, which is within 0.3% from 4 degrees up."""
+    z = _NORMAL_QUANTILE
+    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return sum(term / freedom**power for power, term in enumerate(terms))
+
+
+def _effective_groups(influence: Floats) -> float:
+    """How many like groups the variance rests on."""
+    squares = (influence / np.abs(influence).max()) ** 2
+    return float(squares.sum() ** 2 / (squares**2).sum())
 
 
 def _caution(influence: Floats, noun: Noun) -> str | None:
-    if not influence.any():
-        return None
-    squares = (influence / np.abs(influence).max()) ** 2
-    effective_groups = squares.sum() ** 2 / (squares**2).sum()
-    if effective_groups >= min(_FEWEST_EFFECTIVE_GROUPS, len(influence) / 10):
+    if not influence.any() or _effective_groups(influence) >= min(_FEWEST_EFFECTIVE_GROUPS, len(influence) / 10):
         return None
     return f"A few {noun.many} sway this score far more than the rest, so the interval is likely to be too narrow."

@@ -6,27 +6,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
+from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.missing import missing_texts
-from foldstudio.table.spellings import matches, spellings_of
+from foldstudio.table.number_text import NumberTexts
+from foldstudio.table.spellings import spellings_of
 from foldstudio.table.table import Column, Table
 from foldstudio.table.tidy_text import folded, replaced, trimmed
 
 MOST_CLASSES = 100
-_PLAIN_NUMBER = r"[-+]?\d{1,15}(?:[.,]\d+)?"
 _POSITIVE_KEYS = ("1", "true", "yes", "y")
 
 
 def class_keys(texts: pa.Array) -> pa.Array:
-    """Equal for texts that name one class: Yes and " yes", or 1 and 1.0."""
-    keys = folded(texts)
-    is_number = pa.array(matches(keys, _PLAIN_NUMBER))
-    numbers = pc.replace_substring(keys.filter(is_number), ",", ".").cast(pa.float64())
-    return pc.replace_with_mask(keys, is_number, pc.add(numbers, 0.0).cast(keys.type))
+    """Equal for texts that name one class: Yes and " yes", or 1 and 1.0. The codes 1.1 and 1.10 differ."""
+    return pc.replace_substring_regex(folded(texts), r"^(-?\d+)[.,]00?$", r"\1")
 
 
 def places_among(labels: Sequence[str], texts: pa.Array) -> pa.Array:
@@ -72,11 +71,20 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Classes
             "classes. Choose another column, or merge its rare values.",
             *ways_out,
         )
-    is_numeric = matches(distinct, _PLAIN_NUMBER).all()
-    ordered = distinct.take(pc.sort_indices(distinct.cast(pa.float64()) if is_numeric else distinct))
-    places = pc.index_in(keys, ordered).fill_null(-1).to_numpy().astype(np.int8)
+    places = pc.index_in(keys, distinct).fill_null(-1).to_numpy()
     # A class goes by its commonest spelling; the alphabet settles a tie, since row order must not.
     spelled = sorted(zip(places, -spellings.counts, trimmed(spellings.texts).to_pylist(), strict=True))
     labels = {place: text for place, _, text in reversed(spelled)}
-    codes = places.astype(np.int32)[spellings.codes]
-    return Classes(column.name, codes, tuple(labels[place] for place in range(len(ordered))))
+    order = _in_order(table, distinct)
+    codes = np.append(np.argsort(order), -1).astype(np.int32)[places]
+    return Classes(column.name, codes[spellings.codes], tuple(labels[place] for place in order))
+
+
+def _in_order(table: Table, keys: pa.Array) -> Ints:
+    """By value if all are numbers, however they are spelled, and otherwise by the alphabet."""
+    order: Ints = pc.sort_indices(keys).to_numpy().astype(np.intp)
+    numbers = NumberTexts.of(keys)
+    if not numbers.is_number.all():
+        return order
+    mark = max(numbers.marks_shown, default=None) or (numbers.two_ways.any() and decimal_mark(table)) or "."
+    return order[np.argsort(numbers.values(mark)[order], kind="stable")]

@@ -54,6 +54,7 @@ class Times:
     count: int
     # The time at a rank, as text to show.
     label: Callable[[int], str]
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,17 +2,20 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.date_text import ORDERS, DateTexts
 from foldstudio.table.missing import missing_texts
-from foldstudio.table.spellings import Spellings, spellings_of
+from foldstudio.table.spellings import Spellings, flags, spellings_of, typed_cells
 from foldstudio.table.table import Column, Table
 
-MOMENT = pa.timestamp("us")
+_MOMENT = pa.timestamp("us")
+_MONTHS = 12
 _DAY = 86_400_000_000
 _ORDER_NAMES = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
 
@@ -28,11 +31,29 @@ def read_dates(table: Table, column: Column) -> pa.Array:
     return moments.take(pa.array(places[spellings.codes], mask=~present[spellings.codes]))
 
 
+def swapped_date_findings(table: Table, column: Column, moments: pa.Array) -> tuple[Finding, ...]:
+    """A spreadsheet that expects the month first turns 03/04 into 4 March, and leaves 25/04 as text."""
+    typed = typed_cells(column, "date")
+    if typed is None:
+        return ()
+    days = pc.day(moments).fill_null(0).to_numpy()
+    is_typed = flags(typed.is_valid())
+    text_days = days[~is_typed & (days > 0)]
+    if not (is_typed.any() and len(text_days) and days[is_typed].max() <= _MONTHS < text_days.min()):
+        return ()
+    message = (
+        f"In {quoted(column.name)}, every date after the 12th of a month is text and no other is. The spreadsheet "
+        f"has probably swapped day and month in {table.rows_named(np.flatnonzero(is_typed))}, which puts them in "
+        "the wrong order. Import the dates again, as text or with the right order of day and month."
+    )
+    return (Finding("swapped-dates", "warning", message),)
+
+
 def _cast_directly(texts: pa.Array) -> pa.Array | None:
     try:
         # A cast that fails is slow, so a few texts are tried first.
-        texts[:100].cast(MOMENT)
-        return texts.cast(MOMENT)
+        texts[:100].cast(_MOMENT)
+        return texts.cast(_MOMENT)
     except pa.ArrowInvalid:
         return None
 
@@ -49,7 +70,7 @@ def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) 
     if any((doubtful := days != other).any() for other in others):
         raise _order_unknown(column, spellings.commonest(_among_all(present, doubtful), 1)[0], tuple(fitting))
     moments: Ints = days.astype(np.int64) * _DAY + dates.microseconds
-    return pa.array(moments, MOMENT)
+    return pa.array(moments, _MOMENT)
 
 
 def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:

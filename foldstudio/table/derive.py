@@ -134,7 +134,7 @@ def _with_times(data: Dataset, name: str) -> Dataset:
         f"{quoted(times.name)} is missing",
         "Such rows cannot be placed in time, so a plan in time order neither trains on them nor validates them.",
     )
-    return replace(data, times=times, findings=(*data.findings, *findings))
+    return replace(data, times=times, findings=(*data.findings, *times.findings, *findings))
 
 
 def _refuse_empty(name: str, present: Bools, wanted: str) -> None:

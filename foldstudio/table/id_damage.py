@@ -11,8 +11,8 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.table.cell_text import is_number
 from foldstudio.table.id_column import IdColumn
-from foldstudio.table.spellings import flags, matches
-from foldstudio.table.table import Table
+from foldstudio.table.spellings import flags, matches, typed_cells
+from foldstudio.table.table import Column, Table
 from foldstudio.table.tidy_text import all_bytes
 
 # 1E3 may be a code, and 1e+05 is how R writes 100000; neither has lost a digit.
@@ -28,7 +28,7 @@ _EXPORT_AGAIN = (
 
 
 def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
-    rounded = _in_scientific_form(ids) | (_cut_to_zeros(ids) & _held_as_floats(table, ids))
+    rounded = _in_scientific_form(ids) | _past_a_floats_digits(table, ids)
     if rounded.any():
         raise InputError(
             f"{quoted(ids.name)} holds IDs that have been rounded as if they were numbers, such as "
@@ -64,35 +64,35 @@ def _in_scientific_form(ids: IdColumn) -> Bools:
     return matches(ids.keys, _SCIENTIFIC) if possible else _none(ids)
 
 
-def _cut_to_zeros(ids: IdColumn) -> Bools:
-    """The IDs of over 15 digits, if all of them could have been rounded."""
-    if (pc.max(pc.binary_length(ids.keys)).as_py() or 0) <= _DIGITS_KEPT:
-        return _none(ids)
-    long = matches(ids.keys, rf"\d{{{_DIGITS_KEPT + 1},}}")
-    keys = ids.keys.filter(long)
-    # A float past 2**53 need not end in zeros to have been rounded.
-    if pa.types.is_floating(ids.column.cells.type) and long.any() and _passes_whole_floats(keys):
-        return long
-    return long if matches(keys, rf"\d{{{_DIGITS_KEPT}}}0+").all() else _none(ids)
+def _has_long_ids(ids: IdColumn) -> bool:
+    return bool((pc.max(pc.binary_length(ids.keys)).as_py() or 0) > _DIGITS_KEPT)
 
 
-def _passes_whole_floats(keys: pa.Array) -> bool:
-    return bool(pc.max(keys.cast(pa.float64())).as_py() >= 2**53)
+def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
+    """A float drops digits past 2**53, and a spreadsheet turns those past the 15th into zeros."""
+    rounded = _none(ids)
+    if _has_long_ids(ids) and (floats := _cells_held_as_floats(table, ids.column)) is not None:
+        sizes = np.abs(floats.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+        long = sizes >= 10.0**_DIGITS_KEPT
+        if (sizes >= 2**53).any() or not (sizes[long] % 10).any():
+            rounded[ids.spellings.codes[long]] = True
+    return rounded
 
 
-def _held_as_floats(table: Table, ids: IdColumn) -> bool:
+def _cells_held_as_floats(table: Table, column: Column) -> pa.Array | None:
     """A workbook holds every number as a float, whatever type it was read as."""
-    cells = ids.column.cells
-    in_workbook = table.source is not None and table.source.sheet is not None
-    return bool(pa.types.is_floating(cells.type)) or (
-        in_workbook and (is_number(cells) or ids.column.typed is not None)
-    )
+    if table.source is not None and table.source.sheet is not None:
+        return column.cells if is_number(column.cells) else typed_cells(column, "number")
+    return column.cells if pa.types.is_floating(column.cells.type) else None
 
 
 def _suspect_zeros(ids: IdColumn) -> Bools:
-    """One or two IDs may end in zeros by chance."""
-    cut = _cut_to_zeros(ids)
-    return cut if np.count_nonzero(cut) > 2 else _none(ids)
+    """The IDs of over 15 digits, if all end in zeros. One or two may do so by chance."""
+    if not _has_long_ids(ids):
+        return _none(ids)
+    long = matches(ids.keys, rf"\d{{{_DIGITS_KEPT + 1},}}")
+    suspect = np.count_nonzero(long) > 2 and matches(ids.keys.filter(long), rf"\d{{{_DIGITS_KEPT}}}0+").all()
+    return long if suspect else _none(ids)
 
 
 def _stray_dates(ids: IdColumn) -> Bools:

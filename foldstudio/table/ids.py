@@ -5,8 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.spellings import Spellings, flags
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.tidy_text import all_bytes, folded, replaced, trimmed
+
+_LONGEST_RANKED_AS_NUMBERS = 64
 
 
 def id_keys(cells: pa.ChunkedArray, exact: bool = False) -> pa.Array:
@@ -35,5 +37,21 @@ def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
 
 def ranks_of(keys: pa.Array) -> Ints:
     """Each key's place among the distinct keys in byte order; -1 for a blank."""
-    ranks = pc.rank(keys, tiebreaker="dense").to_numpy().astype(np.int32)
-    return np.asarray(ranks - (2 if flags(pc.equal(keys, "")).any() else 1))
+    shortest, longest = (length or 0 for length in pc.min_max(pc.binary_length(keys)).as_py().values())
+    if 0 < longest <= _LONGEST_RANKED_AS_NUMBERS and b"\0" not in all_bytes(keys):
+        ranks = _ranks_as_numbers(keys, longest)
+    else:
+        ranks = pc.rank(keys, tiebreaker="dense").to_numpy().astype(np.int64) - 1
+    return (ranks - (shortest == 0)).astype(np.int32)
+
+
+def _ranks_as_numbers(keys: pa.Array, longest: int) -> Ints:
+    """Takes eight bytes at a time as one number, which sorts several times as fast as text."""
+    words = -(-longest // 8)
+    padded = all_bytes(pc.ascii_rpad(keys, 8 * words, "\0"))
+    ranks: Ints = np.zeros(len(keys), np.int64)
+    for word in np.frombuffer(padded, ">u8", len(keys) * words).reshape(-1, words).T:
+        if (word != word[0]).any() and ranks.max() < len(keys) - 1:
+            places = np.unique(word.astype(np.uint64), return_inverse=True)[1]
+            ranks = np.unique(ranks * len(keys) + places, return_inverse=True)[1] if ranks.any() else places
+    return ranks

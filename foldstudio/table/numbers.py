@@ -16,7 +16,7 @@ from foldstudio.table.cell_text import is_number, is_text
 from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
 from foldstudio.table.missing import among, missing_texts
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, flags, sample_cells, spellings_of, spread_cells
+from foldstudio.table.spellings import Spellings, sample_cells, spellings_of, spread_cells, typed_cells
 from foldstudio.table.table import Column, Table
 
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -106,11 +106,11 @@ def _parsed(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Numbe
 
 def _untyped_spellings(table: Table, column: Column) -> tuple[Spellings, Floats | None]:
     """The cells that need parsing, and the numbers that a workbook holds among them."""
-    if column.typed is None:
+    typed = typed_cells(column, "number")
+    if typed is None:
         return spellings_of(table, column), None
-    typed = spread_cells(Column(column.name, pa.chunked_array([column.typed.field("number")]), None, column.merged))
     cells = spread_cells(column)
-    untyped = pc.if_else(flags(typed.is_valid()), pa.scalar(None, cells.type), cells)
+    untyped = pc.if_else(typed.is_valid(), pa.scalar(None, cells.type), cells)
     return Spellings.of(untyped), typed.cast(pa.float64()).to_numpy()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.arrays import Ints
 from foldstudio.table.cell_text import is_date, is_number
 from foldstudio.table.classes import class_keys
 from foldstudio.table.date_text import looks_like_dates
@@ -31,14 +32,10 @@ class ColumnProfile:
 
 def profile_column(table: Table, name: str) -> ColumnProfile:
     column = table.column(name)
-
-    def profile() -> ColumnProfile:
-        spellings = Spellings.of(column.cells)
-        blank = flags(pc.equal(trimmed(spellings.texts), ""))
-        blanks = int(spellings.counts[blank].sum())
-        return ColumnProfile(column.name, column_kind(table, name), int(np.count_nonzero(~blank)), blanks)
-
-    return table.remember(("profile", column.name), profile)
+    spellings = Spellings.of(column.cells)
+    blank = flags(pc.equal(trimmed(spellings.texts), ""))
+    blanks = int(spellings.counts[blank].sum())
+    return ColumnProfile(column.name, column_kind(table, name), int(np.count_nonzero(~blank)), blanks)
 
 
 def column_kind(table: Table, name: str) -> str:
@@ -56,13 +53,11 @@ def variable_kind(table: Table, name: str) -> str:
     column = table.column(name)
 
     def decide() -> str:
-        sample = Spellings.of(sample_cells(column.cells))
-        present = sample.texts.filter(~missing_texts(sample.texts, table.settings))
+        present, _ = _present(table, Spellings.of(sample_cells(column.cells)))
         if _distinct_count(present) > _MANY_NUMBERS and NumberTexts.of(present).is_number.all():
             return "number"
-        spellings = spellings_of(table, column)
-        present = spellings.texts.filter(~missing_texts(spellings.texts, table.settings))
-        return "number" if _distinct_count(present) != 2 and _kind(table, spellings) == "number" else "class"
+        texts, counts = _present(table, spellings_of(table, column))
+        return "number" if _distinct_count(texts) != 2 and _mostly_numbers(texts, counts) else "class"
 
     return table.remember(("kind", column.name), decide)
 
@@ -71,14 +66,22 @@ def _distinct_count(texts: pa.Array) -> int:
     return len(pc.unique(class_keys(texts)))
 
 
-def _kind(table: Table, spellings: Spellings) -> str | None:
-    """A few words among numbers are slips, whereas 0, 1, 2 and 3+ are classes."""
+def _present(table: Table, spellings: Spellings) -> tuple[pa.Array, Ints]:
     present = ~missing_texts(spellings.texts, table.settings)
-    if not present.any():
-        return None
-    texts, counts = spellings.texts.filter(present), spellings.counts[present]
+    return spellings.texts.filter(present), spellings.counts[present]
+
+
+def _mostly_numbers(texts: pa.Array, counts: Ints) -> bool:
+    """A few words among numbers are slips, whereas 0, 1, 2 and a frequent 3+ are classes."""
     numbers = NumberTexts.of(texts).is_number
     many_numbers = numbers.sum() > _MANY_NUMBERS and numbers.mean() > 0.5
-    if many_numbers or counts[numbers].sum() >= _MOSTLY * counts.sum():
+    return bool(many_numbers or counts[numbers].sum() >= _MOSTLY * counts.sum())
+
+
+def _kind(table: Table, spellings: Spellings) -> str | None:
+    texts, counts = _present(table, spellings)
+    if not len(texts):
+        return None
+    if _mostly_numbers(texts, counts):
         return "number"
     return "date" if counts[looks_like_dates(texts)].sum() >= _MOSTLY * counts.sum() else "text"

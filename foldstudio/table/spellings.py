@@ -1,6 +1,6 @@
 """A column as its distinct texts and a code per row, so that each text is worked on once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -56,6 +56,13 @@ def spread_cells(column: Column) -> pa.ChunkedArray:
     for first, last in column.merged:
         sources[first : last + 1] = first
     return plain_cells(column.cells).take(sources)
+
+
+def typed_cells(column: Column, kind: str) -> pa.ChunkedArray | None:
+    """The cells of one kind, number or date, that a workbook holds among a column's text."""
+    if column.typed is None or column.typed.type.get_field_index(kind) < 0:
+        return None
+    return spread_cells(replace(column, cells=pa.chunked_array([column.typed.field(kind)])))
 
 
 def sample_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:

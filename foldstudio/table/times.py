@@ -4,35 +4,45 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
+from foldstudio.base.words import quoted
 from foldstudio.table.cell_text import cell_text, is_date
 from foldstudio.table.dataset import Times
 from foldstudio.table.date_text import looks_like_dates
-from foldstudio.table.dates import read_dates
+from foldstudio.table.dates import read_dates, swapped_date_findings
 from foldstudio.table.missing import missing_texts
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings, matches, one_array, sample_cells, spread_cells
+from foldstudio.table.spellings import Spellings, matches, one_array, sample_cells, spellings_of, spread_cells
 from foldstudio.table.table import Column, Table
 
 # 03.2020 and 04032020 pass for numbers, and would then sort by month or by day.
 _DATE_IN_DIGITS = r"\d\d?\.(?:19|20)\d\d|\d{3,4}(?:19|20)\d\d|(?:19|20)\d{6}"
+# A column that is mostly not dates is searched for its faulty rows only if that is quick.
+_MOST_TEXTS_TRIED = 10_000
 
 
 def read_times(table: Table, name: str) -> Times:
     column = table.column(name)
-    return table.remember(("times", column.name), lambda: _ranked(column.name, _values(table, column)))
+    return table.remember(("times", column.name), lambda: _read(table, column))
 
 
-def _values(table: Table, column: Column) -> pa.Array:
+def _read(table: Table, column: Column) -> Times:
     report_progress(f"Reading the times in {column.name}")
     cells = spread_cells(column)
     if is_date(cells) or pa.types.is_duration(cells.type) or pa.types.is_time(cells.type):
-        return one_array(cells)
-    if column_kind(table, column.name) != "number" or _holds_dates_in_digits(table, column):
-        return read_dates(table, column)
-    values = read_numbers(table, column.name).values + 0.0
-    return pa.array(values, mask=np.isnan(values))
+        return _ranked(column.name, one_array(cells))
+    kind = column_kind(table, column.name)
+    if kind == "number" and not _holds_dates_in_digits(table, column):
+        numbers = read_numbers(table, column.name)
+        # Adding 0 makes -0 the same time as 0.
+        return _ranked(column.name, pa.array(numbers.values + 0.0, mask=np.isnan(numbers.values)), numbers.findings)
+    if kind == "text" and len(spellings_of(table, column).texts) > _MOST_TEXTS_TRIED:
+        raise InputError(f"{quoted(column.name)} holds neither dates nor numbers. Choose another column for the time.")
+    moments = read_dates(table, column)
+    return _ranked(column.name, moments, swapped_date_findings(table, column, moments))
 
 
 def _holds_dates_in_digits(table: Table, column: Column) -> bool:
@@ -41,7 +51,7 @@ def _holds_dates_in_digits(table: Table, column: Column) -> bool:
     return bool(len(texts) and matches(texts, _DATE_IN_DIGITS).all() and looks_like_dates(texts).all())
 
 
-def _ranked(name: str, values: pa.Array) -> Times:
+def _ranked(name: str, values: pa.Array, findings: tuple[Finding, ...] = ()) -> Times:
     encoded = pc.dictionary_encode(values)
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     ranks = np.full(len(order) + 1, -1, np.int32)
@@ -51,4 +61,4 @@ def _ranked(name: str, values: pa.Array) -> Times:
     def label(rank: int) -> str:
         return str(cell_text(distinct.slice(rank, 1))[0].as_py())
 
-    return Times(name, ranks[encoded.indices.fill_null(-1).to_numpy()], len(order), label)
+    return Times(name, ranks[encoded.indices.fill_null(-1).to_numpy()], len(order), label, findings)

@@ -43,7 +43,7 @@ def test_classes_match_whatever_their_case_and_spaces():
     assert outcome.codes.tolist() == [2, 0, 2, 2, 0, -1, 1]
 
 
-@pytest.mark.parametrize("cells", [["10", "2", "2.0", "0,5"], [10, 2, 2, 0.5]])
+@pytest.mark.parametrize("cells", [["10", "2", "2.0", "0,5"], ["$1,000", "$20", "$20", "$3"], [10, 2, 2, 0.5]])
 def test_numbers_as_classes_are_in_numeric_order(cells):
     assert derived(cells, outcome_kind="class").outcome.codes.tolist() == [2, 1, 1, 0]
 

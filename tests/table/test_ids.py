@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
 from foldstudio.table.derive import derive_dataset
-from foldstudio.table.ids import id_keys
+from foldstudio.table.ids import id_keys, ranks_of
 from foldstudio.table.nouns import group_noun
 from foldstudio.table.source import Source
 from foldstudio.table.table import Column
@@ -188,3 +188,18 @@ def test_keys_match_across_types():
 )
 def test_the_noun_comes_from_the_name(name, many):
     assert group_noun((name,)).many == many
+
+
+@settings(derandomize=True, max_examples=80, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(["", "a" * 7, "é" * 9, "b" * 70]), st.text("ab\0é", max_size=3)), min_size=1))
+def test_ranks_follow_byte_order_for_short_and_long_keys(parts):
+    keys = [start + end for start, end in parts]
+    ordered = sorted({key for key in keys if key}, key=str.encode)
+    assert ranks_of(pa.array(keys)).tolist() == [ordered.index(key) if key else -1 for key in keys]
+
+
+def test_a_rounded_number_is_seen_among_long_ids_kept_as_text():
+    typed = pa.StructArray.from_arrays([pa.array([None, 1234567890123450.0])], ["number"])
+    table = table_of(id=Column("id", pa.chunked_array([["1234567890123456", "1234567890123450"]]), typed))
+    with pytest.raises(InputError, match=r"1234567890123450 \(row 3\)"):
+        derive_dataset(replace(table, source=Source(Path("a.xlsx"), "xlsx", "", sheet="Data")), group=("id",))

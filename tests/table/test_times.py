@@ -2,11 +2,13 @@
 
 import datetime
 
+import pyarrow as pa
 import pytest
 
 from foldstudio.base.errors import InputError
+from foldstudio.table.table import Column
 from foldstudio.table.times import read_times
-from tests.table.builders import offered, table_of
+from tests.table.builders import codes_of, offered, table_of
 
 
 def labels_of(cells, **read_settings):
@@ -90,3 +92,15 @@ def test_two_digit_years_are_found_by_how_the_dates_spread():
 def test_what_is_no_date_is_named(cells, message):
     with pytest.raises(InputError, match=message):
         labels_of(cells)
+
+
+@pytest.mark.parametrize(("day", "findings"), [(4, ["swapped-dates"]), (14, [])])
+def test_dates_that_a_spreadsheet_has_swapped_get_a_finding(day, findings):
+    typed = pa.StructArray.from_arrays([pa.array([datetime.datetime(2020, 3, day), None])], ["date"])
+    column = Column("t", pa.chunked_array([[f"2020-03-{day:02}", "25/04/2020"]]), typed)
+    assert codes_of(read_times(table_of(t=column), "t").findings) == findings
+
+
+def test_a_long_column_of_other_text_is_refused_at_once():
+    with pytest.raises(InputError, match="neither dates nor numbers"):
+        labels_of([f"P{number}" for number in range(20_000)])
