@@ -5,7 +5,7 @@ import numpy as np
 from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, quoted
-from foldstudio.charts.chart import INK, Bar, Chart, Dots, Labels, Line, Tip
+from foldstudio.charts.chart import INK, Bar, Chart, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import fold_columns
 from foldstudio.charts.scales import linear_axis
 from foldstudio.charts.strips import Strip, draw_strips
@@ -17,7 +17,7 @@ MOST_CLASSES_SHOWN = 7
 def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str, ...]) -> Chart:
     """`labels` name the columns of the spread's counts: classes, or the few values that a number takes."""
     name = terms.measure(spread.variable)
-    title = f"{name} in each {terms.part.one}"
+    title = terms.chart_title(spread.variable)
     if len(labels) <= 2:
         shown = terms.headline_class(spread)
         return _one_class_chart(terms, key, title, name, _strip(spread.counts, shown, labels[shown]))
@@ -38,14 +38,14 @@ def _one_class_chart(terms: Terms, key: str, title: str, name: str, strip: Strip
     columns, x_axis = fold_columns(terms.part, terms.labels, strip.values, "share")
     shares = [(column, float(strip.values[column.fold])) for column in columns]
     overall = strip.reference or 0
-    top = 1.15 * max(share for _, share in shares)
+    top = 1.18 * max(share for _, share in shares)
     absent = tuple((column.x, 0.04 * top) for column, share in shares if not share)
-    figures = tuple(((column.x, share), strip.written(share)) for column, share in shares if share)
-    marks = (
-        *(Bar(column.box(0, share), column.colour, 0.85) for column, share in shares),
+    figures = tuple(((column.x, top), strip.written(share)) for column, share in shares)
+    marks: tuple[Mark, ...] = (
+        *(Bar(column.box(0, share), column.colour) for column, share in shares),
         Line((x_axis.low, overall), (x_axis.high, overall), INK, 1.2, dashed=True),
         Dots(absent, "×", size=min(8, 300 / len(columns))),
-        Labels(figures, "above", room=1, plated=True),
+        Labels(figures, "below", room=0.95, plated=True),
     )
     tips = tuple(Tip(c.box(0, top, 1), f"{c.name}\n{strip.explained(c.fold)}") for c in columns)
     caption = f"Share of rows where {name} is {quoted(strip.label)}. Dashed line: {share_text(overall)} overall."

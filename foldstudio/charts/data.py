@@ -10,7 +10,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure
 from foldstudio.charts.chart import Chart
-from foldstudio.charts.class_shares import class_shares_chart
+from foldstudio.charts.class_shares import MOST_CLASSES_SHOWN, class_shares_chart
 from foldstudio.charts.fold_scores import fold_scores_chart
 from foldstudio.charts.fold_sizes import fold_sizes_chart
 from foldstudio.charts.group_sizes import group_sizes_chart
@@ -62,11 +62,13 @@ def _spread_chart(terms: Terms, key: str, spread: Spread, membership: Membership
     if isinstance(variable, Classes):
         return class_shares_chart(terms, key, spread, variable.labels)
     if _takes_few_values(variable):
-        return class_shares_chart(terms, key, spread, tuple(map(figure, variable.band_tops)))
+        return class_shares_chart(terms, key, spread, tuple(figure(value, 12) for value in variable.band_tops))
     return number_spread_chart(terms, key, spread, variable, membership)
 
 
 def _takes_few_values(variable: Numbers) -> bool:
     """Whether each band is one value, as with a count of claims, which has no density to draw."""
     known = variable.known
-    return np.array_equal(variable.band_tops[variable.strata[known]], variable.values[known])
+    return variable.stratum_count <= MOST_CLASSES_SHOWN and np.array_equal(
+        variable.band_tops[variable.strata[known]], variable.values[known]
+    )

@@ -12,7 +12,7 @@ from foldstudio.charts.scales import linear_axis
 from foldstudio.report.terms import Terms, shortened
 
 # A block under this share of the tallest bar is too thin to see or to point at.
-_THINNEST = 0.012
+_THINNEST = 0.015
 _MOST_BLOCKS = 400
 _MOST_NAMED = 3
 _PALE = 0.5
@@ -22,14 +22,16 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     """Without `holdings` the bars are plain."""
     balance = terms.balance
     columns, x_axis = fold_columns(terms.part, terms.labels, balance.sizes, "size")
-    top = 1.13 * float(max(balance.sizes.max(), balance.fair_sizes.max()))
+    top = 1.16 * float(max(balance.sizes.max(), balance.fair_sizes.max()))
     dominant = [g for one in terms.study.findings if one.code == "dominant-group" for g in one.groups]
     marks: list[Mark] = []
     tips = [Tip(column.box(0, top, 1), _fold_tip(terms, column)) for column in columns]
     named: dict[int, tuple[Point, str]] = {}
+    blocks = {one: list(_blocks(holdings, one, _MOST_BLOCKS // len(columns), _THINNEST * top)) for one in columns}
+    stacked = any(blocks.values())
     for column in columns:
         base = 0.0
-        for group, rows, size in _blocks(holdings, column, _MOST_BLOCKS // len(columns), _THINNEST * top):
+        for group, rows, size in blocks[column]:
             box = column.box(base, base + size)
             marks.append(Bar(box, column.colour, hatched=group in dominant))
             if base:
@@ -40,13 +42,12 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
                 named[group] = ((column.x, base + size / 2), name)
             base += size
         rest = column.box(base, float(balance.sizes[column.fold]))
-        marks.append(Bar(rest, column.colour, 1 if holdings is None else _PALE))
-    stacked = len(tips) > len(columns)
+        marks.append(Bar(rest, column.colour, _PALE if stacked else 1))
     has_shares = terms.study.plan.shape != "splits"
     if has_shares:
         marks.extend(_fair_share_lines(columns, balance.fair_sizes.tolist()))
-    totals = tuple(((c.x, size), figure(size)) for c in columns for size in [float(balance.sizes[c.fold])])
-    marks += [Labels(totals, "above", room=1, plated=True), Labels(tuple(named.values()), "on", plated=True)]
+    totals = tuple(((column.x, top), figure(balance.sizes[column.fold])) for column in columns)
+    marks += [Labels(totals, "below", room=0.95, plated=True), Labels(tuple(named.values()), "on", plated=True)]
     unit = _size_unit(terms)
     title = f"{unit} in each {terms.part.one}"
     y_axis = linear_axis(unit, 0, top, whole=terms.study.choices.size_by != "weight")

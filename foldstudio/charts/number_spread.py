@@ -42,7 +42,7 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
     few = len(columns) <= MOST_COLOURED
     everything = FoldColumn(-1, -1.2 if few else -len(columns) / 20, f"All {terms.part.many}", NEUTRAL)
     held = np.sort(variable.values[membership.rows[variable.known[membership.rows]]])
-    apart = _MANY_ZEROS * len(held) <= np.count_nonzero(held == 0) < len(held)
+    apart = _MANY_ZEROS * len(held) <= int(np.count_nonzero(held == 0)) < len(held)
     whole = _sample(everything, held, float(np.asarray(spread.overall_mean)), apart)
     in_folds = ordered_values(membership, variable.values, [column.fold for column in columns])
     folds = [_sample(c, values, means[c.fold], apart) for c, values in zip(columns, in_folds, strict=True)]
@@ -65,7 +65,7 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
         marks.append(Labels(zeros, "above", room=1))
     tips = tuple(Tip(s.column.box(y_axis.low, y_axis.high, 1), _tip(s)) for s in samples)
     caption = _caption(whole, few, weighted=variable.exposure is not None)
-    return Chart(key, f"{name} in each {terms.part.one}", caption, x_axis, y_axis, tuple(marks), tips)
+    return Chart(key, terms.chart_title(variable), caption, x_axis, y_axis, tuple(marks), tips)
 
 
 def _sample(column: FoldColumn, ordered: Floats, mean: float, zeros_apart: bool) -> _Sample:

@@ -37,6 +37,7 @@ class Plot(QWidget):
         self._canvas.setCentralItem(self._grid)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         layout.addWidget(self._canvas)
         self.setMouseTracking(True)
 

@@ -2,9 +2,9 @@
 
 from foldstudio.audit.results import Balance
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
+from foldstudio.charts.gaps import compared_gaps, gap_text
 from foldstudio.charts.palette import NEUTRAL, hue
 from foldstudio.charts.scales import linear_axis
-from foldstudio.report.gaps import compared_gaps, gap_text
 from foldstudio.report.terms import Terms, shortened
 
 _MOST_GAPS = 5

@@ -1,5 +1,7 @@
 """What was asked for, from which data, and how to get the same again."""
 
+import os
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +15,7 @@ from foldstudio.study.applicability import applicable_settings
 from foldstudio.study.command import command_for
 
 PRODUCT = f"Fold Studio {__version__}"
+_COMMAND_WIDTH = 70
 
 
 def target_blocks(terms: Terms) -> Iterator[Block]:
@@ -25,8 +28,10 @@ def target_blocks(terms: Terms) -> Iterator[Block]:
     else:
         why = "Each split trains only on earlier times. " if target.in_time_order else ""
         why += "No group column was chosen, so rows are taken to be unrelated to each other."
-    needs = "" if terms.study.passed else "That calls for a plan of this kind: "
-    yield Paragraph(f"{opening} {needs}{why} For any other use of the model, the scores may mislead.")
+    if not terms.study.passed:
+        yield Paragraph(f"{opening} The checks below are those that this use calls for.")
+    else:
+        yield Paragraph(f"{opening} {why} For any other use of the model, the scores may mislead.")
 
 
 def data_blocks(terms: Terms) -> Iterator[Block]:
@@ -90,7 +95,7 @@ def assignment_blocks(terms: Terms) -> Iterator[Block]:
         sentences.append(f"Any {terms.group.one} that already had a fold kept it.")
     if study.origin == "stored":
         sentences.append("The folds shown are those saved in the project file; they were not made again.")
-    yield Paragraph(" ".join(sentences), lead=f"{choices.method_title}.")
+    yield Paragraph(" ".join(sentences), lead="" if study.settings.fold_column else f"{choices.method_title}.")
 
 
 def reproduction_blocks(terms: Terms) -> Iterator[Block]:
@@ -100,10 +105,20 @@ def reproduction_blocks(terms: Terms) -> Iterator[Block]:
         facts.append(("Seed", str(study.choices.seed)))
     meaning = "a code that changes if the assignment does"
     yield Facts((*facts, ("Fingerprint", f"{study.fingerprint} ({meaning})")))
-    yield Code("Command", command_for(study, folders=False))
+    yield Code("Command", _in_lines(command_for(study, folders=False)))
     if study.table.source is None:
         yield Paragraph("Save the table as data.csv before running the command.", "aside")
     if study.origin == "stored":
         yield Paragraph(
             "If another release made these folds, the command may give others. The project file holds these.", "aside"
         )
+
+
+def _in_lines(command: str) -> str:
+    """Broken before options, with the shell's own mark, so that it can be copied from paper too."""
+    lines = [""]
+    for word in re.findall(r"""(?:'[^']*'|"[^"]*"|[^ ])+""", command):
+        if word.startswith("--") and len(lines[-1] + word) > _COMMAND_WIDTH:
+            lines.append("  ")
+        lines[-1] += word + " "
+    return ("`\n" if os.name == "nt" else "\\\n").join(lines).rstrip()

@@ -1,16 +1,17 @@
 """How even the folds are, in words and in a table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from foldstudio.audit.results import Spread
+from foldstudio.audit.sentences import balance_sentence
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import figure, percent, upper_first
+from foldstudio.base.words import figure, listing, percent, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
-from foldstudio.report.gaps import gap_text
 from foldstudio.report.terms import Terms, share_text, shortened
 
 _MOST_COLUMNS = 7
@@ -21,7 +22,7 @@ def balance_blocks(terms: Terms) -> Iterator[Block]:
     study = terms.study
     if study.plan.repeats > 1:
         gaps = [balance.imbalance for balance in study.balances]
-        low, high = gap_text(min(gaps)), gap_text(max(gaps))
+        low, high = _gap(min(gaps)), _gap(max(gaps))
         over = f"is {low} in each" if low == high else f"runs from {low} to {high}"
         yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
     yield fold_grid(terms.part, terms.labels, list(islice(_figures(terms), _MOST_COLUMNS)))
@@ -30,21 +31,29 @@ def balance_blocks(terms: Terms) -> Iterator[Block]:
             "Time decides these splits, so the outcome is not evened out: differences between them are real."
         )
     elif len(terms.labels) > 1:
-        yield Paragraph(_imbalance(terms))
+        yield from _imbalance(terms)
 
 
-def _imbalance(terms: Terms) -> str:
-    study, part = terms.study, terms.part
-    ours, random = terms.balance.imbalance, study.random_balance
-    measured = "size, mix of values and mean" if any(s.means is not None for s in terms.balance.spreads) else ""
-    measured = measured or ("size and mix of classes" if terms.balance.spreads else "size")
-    text = f"Imbalance is {gap_text(ours)}"
+def _imbalance(terms: Terms) -> Iterator[Paragraph]:
+    study, part, random = terms.study, terms.part, terms.study.random_balance
+    text = f"The imbalance is {_gap(terms.balance.imbalance)}"
     if random is not None:
-        text += f", against {gap_text(random.imbalance)} with {terms.dealt} dealt at random"
-    text += f". It sums up how far a typical {part.one} is from its fair share in {measured}; 0% is perfectly even."
+        shown = replace(random, spreads=terms.without_ids(random.spreads))
+        sentence = balance_sentence(shown, study.data, study.choices.size_by)
+        yield Paragraph(sentence, lead=f"With {terms.dealt} dealt at random instead.")
+        text += f", against {_gap(random.imbalance)} at random"
+    names = [variable.name for variable in study.data.variables]
+    text += (
+        f". This one figure sums up how far the {part.many} are from their fair shares in "
+        f"{listing(['size', *names])}. It would be 0 if they were perfectly even."
+    )
     if study.plan.proved_best:
         text += f" In what the method evens out, these {part.many} are the best possible."
-    return text
+    yield Paragraph(text)
+
+
+def _gap(imbalance: float) -> str:
+    return figure(round(imbalance, 6), 3)
 
 
 def _figures(terms: Terms) -> Iterator[FoldFigures]:

@@ -17,7 +17,8 @@ def check_blocks(terms: Terms) -> Iterator[Block]:
     study = terms.study
     yield Paragraph("The checks read only the finished labels, and share no logic with whatever made them.")
     rows = tuple((one.claim, _counted(one), "Passed" if one.passed else "FAILED") for one in study.checks)
-    yield Grid(("Requirement", "Found", "Result"), rows, text_columns=3)
+    failed = tuple(place for place, check in enumerate(study.checks) if not check.passed)
+    yield Grid(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
     # For folds that pass, the balance table gives the same sizes, and every count is the 0 shown above.
     if study.plan.shape == "splits" or not study.passed:
         yield fold_grid(SPLIT, terms.split_labels, list(_split_figures(terms)))
@@ -25,7 +26,7 @@ def check_blocks(terms: Terms) -> Iterator[Block]:
 
 def _counted(check: Check) -> str:
     splits = len(check.faults)
-    where = "" if splits == 1 else f" in each of {splits:,} splits"
+    where = "" if splits == 1 else " per split" if check.faults.any() else f" in each of {splits:,} splits"
     return f"{upper_first(check.counted)}: {span(check.faults)}{where}"
 
 

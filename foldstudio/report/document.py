@@ -34,6 +34,8 @@ class Grid:
     text_columns: int = 1
     # Whether the last row sums up the others.
     totalled: bool = False
+    # The places of the rows that show a failure.
+    failed: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ def rich_text_pieces(document: Document) -> Iterator[str]:
 
 def _runs(section: Section) -> list[tuple[Block, ...]]:
     """An aside stays with what it explains, and a section's opening paragraph with what it leads to."""
+    if all(isinstance(block, Paragraph) for block in section.blocks):
+        return [section.blocks]
     runs: list[tuple[Block, ...]] = []
     for place, block in enumerate(section.blocks):
         is_aside = isinstance(block, Paragraph) and block.style == "aside"

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from foldstudio.audit.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import ROW, figure, listing, percent, quoted, upper_first
+from foldstudio.base.words import ROW, figure, percent, quoted, upper_first
 from foldstudio.report.document import Block, Facts, Grid, Paragraph
 from foldstudio.report.fold_grid import like_figures
 from foldstudio.report.terms import Terms, shortened
@@ -68,9 +69,11 @@ def score_blocks(terms: Terms) -> Iterator[Block]:
 
 
 def _score_grid(terms: Terms, scores: Scores) -> Grid:
-    models = (*scores.predictions, *scores.baselines)
+    # A group that is held out whole has no mean of its own to go by, so that baseline only repeats the first.
+    baselines = scores.baselines[:1] if terms.keeps_groups and terms.study.passed else scores.baselines
+    models = (*scores.predictions, *baselines)
     names = [shortened(model.name, 40) for model in scores.predictions]
-    names += [_baseline_title(terms, model) for model in scores.baselines]
+    names += [_baseline_title(terms, model) for model in baselines]
     return _by_unit_grid(terms, "Predicted by", list(zip(names, [model.by_unit for model in models], strict=True)))
 
 
@@ -89,11 +92,10 @@ def _by_unit_grid(terms: Terms, corner: str, lines: list[tuple[str, Mapping[str,
 def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     if scores.baselines:
-        yield "The lines marked “no model” are worked out from each split's training rows alone."
-    if len(scores.baselines) > 1 and terms.keeps_groups and terms.study.passed:
-        yield f"They agree, since a held-out {terms.group.one} has no training rows of its own."
+        yield "A score marked “no model” is worked out from each split's training rows alone."
     for unit in list(models[0].by_unit)[1:]:
-        yield terms.filled(f"By {UNITS[unit].title}: {UNITS[unit].wording}.")
+        explanation = UNITS[unit].explanation
+        yield terms.filled(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     if not scores.predictions:
         yield "No predictions were given, so no model is scored."
@@ -105,8 +107,10 @@ def _model_blocks(terms: Terms, scores: Scores, model: ModelScores) -> Iterator[
     sentences = [f"The score on {ROW.counted(model.scored_rows)} is {value}{_range(interval)}."]
     sentences += filter(None, [interval.note, model.why_units_differ])
     if model.worst_groups and terms.grouped:
-        worst = [f"{terms.group_name(one.group)} with {percent(one.share_of_loss)}" for one in model.worst_groups[:3]]
-        sentences.append(f"The largest shares of the error come from {listing(worst)}.")
+        worst = model.worst_groups[:NAMED]
+        named = GroupNamer(terms.study.data, terms.show_ids).several(np.array([one.group for one in worst]))
+        share = percent(sum(one.share_of_loss for one in worst))
+        sentences.append(f"Of all the error, {share} comes from {terms.group.counted(len(worst))} ({named}).")
     yield Paragraph(" ".join(sentences), lead=f"{model.name}.")
     others = [(upper_first(METRICS[name].title), by_unit) for name, by_unit in (model.by_metric or {}).items()]
     if len(others) > 1:
@@ -125,7 +129,8 @@ def _compared(scores: Scores, comparison: Comparison) -> str:
         text += " The interval includes zero, so these data do not show that either is better."
     elif interval.bounds:
         first_wins = (difference > 0) == METRICS[scores.metric].higher_is_better
-        text += f" The interval excludes zero, in favour of {quoted(comparison.first if first_wins else comparison.second)}."
+        winner = comparison.first if first_wins else comparison.second
+        text += f" The interval excludes zero, in favour of {quoted(winner)}."
     return f"{text} {interval.note or ''}".strip()
 
 

@@ -65,7 +65,9 @@ def snippet_blocks(terms: Terms) -> Iterator[Block]:
 
 
 def _spellings(study: Study) -> _Spellings:
-    unused, only_trained, validated, plain = {""}, set(), set(), True
+    unused, plain = {""}, True
+    only_trained: set[str] = set()
+    validated: set[str] = set()
     for name, labelling in zip(study.column_names, study.plan.labellings, strict=True):
         is_validated = np.isin(np.arange(len(labelling.labels)), labelling.validated).tolist()
         pairs = _spelled_labels(study, name, labelling)

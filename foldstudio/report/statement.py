@@ -24,10 +24,9 @@ def scoring_sentence(terms: Terms) -> str:
 
 def _failed(terms: Terms) -> str:
     plan = terms.study.plan
-    predicts = terms.predicts
     return (
         f"This plan of {SPLIT.counted(plan.split_count)} failed its checks. "
-        f"Scores from it do not show how well a model will predict {predicts}, and should not be quoted as if they did."
+        f"Scores from it do not show how well a model will predict {terms.predicts}."
     )
 
 

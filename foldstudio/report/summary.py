@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from foldstudio.audit.sentences import balance_sentence, verdict
 from foldstudio.base.findings import Severity
 from foldstudio.base.words import ROW, Noun, listing, upper_first
+from foldstudio.engine.plan import Shape
 from foldstudio.report.document import Block, Callout, Facts, Paragraph
 from foldstudio.report.scores import headline_scores
 from foldstudio.report.statement import statement
@@ -15,6 +16,14 @@ _KINDS: dict[Severity, Noun] = {
     "error": Noun("failure", "failures"),
     "warning": Noun("warning", "warnings"),
     "info": Noun("note", "notes"),
+}
+_PRIMERS: dict[Shape, str] = {
+    "folds": (
+        "So the rows are divided into folds. Each fold in turn is held out for scoring (validated), "
+        "while the other folds train the model. Each such turn is a split."
+    ),
+    "holdout": "So the rows are split: one part trains the model, and another is held out for scoring (validated).",
+    "splits": "So each split trains the model on some rows and holds out others, its validation set, for scoring.",
 }
 
 
@@ -51,13 +60,4 @@ def _main_figures(terms: Terms) -> Iterator[tuple[str, str]]:
 
 
 def _primer(terms: Terms) -> str:
-    start = "A model is judged fairly only on rows that it was not trained on. "
-    return (
-        start
-        + {
-            "folds": "So the rows are divided into folds. Each fold in turn is held out for scoring (validated), "
-            "while the other folds train the model. Each such turn is a split.",
-            "holdout": "So the rows are split: one part trains the model, and another is held out for scoring (validated).",
-            "splits": "So each split trains the model on some rows and holds out others, its validation set, for scoring.",
-        }[terms.study.plan.shape]
-    )
+    return f"A model is judged fairly only on rows that it was not trained on. {_PRIMERS[terms.study.plan.shape]}"

@@ -7,7 +7,7 @@ from foldstudio.audit.naming import GroupNamer, part_noun
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.base.words import ROW, Noun, percent, quoted
+from foldstudio.base.words import ROW, Noun, percent, quoted, upper_first
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Times
 
@@ -78,13 +78,14 @@ class Terms:
 
     @property
     def spreads(self) -> tuple[Spread, ...]:
+        return self.without_ids(self.balance.spreads)
+
+    def without_ids(self, spreads: tuple[Spread, ...]) -> tuple[Spread, ...]:
         """Those that can be shown: the values of an ID column are IDs."""
         table, settings = self.study.table, self.study.settings
         ids = set() if self.show_ids else {table.find(name) for name in (*settings.group, *settings.link)}
         return tuple(
-            spread
-            for spread in self.balance.spreads
-            if spread.counts.any() and table.find(spread.variable.name) not in ids
+            spread for spread in spreads if spread.counts.any() and table.find(spread.variable.name) not in ids
         )
 
     @property
@@ -102,6 +103,9 @@ class Terms:
         if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name
+
+    def chart_title(self, variable: Variable) -> str:
+        return f"{upper_first(shortened(self.measure(variable), 80))} in each {self.part.one}"
 
     def headline_class(self, spread: Spread) -> int:
         """Of two classes, the one whose share is quoted: the positive one, or else the rarer."""
