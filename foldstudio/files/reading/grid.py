@@ -1,0 +1,108 @@
+"""All the cells of a sheet or a text file, before it is known where the table lies among them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.table.spellings import flags
+from foldstudio.table.table import Column
+from foldstudio.table.typed_cells import as_text, fields_in_use, typed_column
+
+# Past this, one copy of the cells is cheaper than a view of each run.
+_MOST_RUNS_VIEWED = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a grid's rows, by position and in order."""
+
+    positions: Ints
+
+    def of(self, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        if len(self._runs) > _MOST_RUNS_VIEWED:
+            return cells[self.positions[0] : self.positions[-1] + 1].filter(self._mask)
+        views = [cells[first : last + 1] for first, last in self._runs.tolist()]
+        return pa.chunked_array([chunk for view in views for chunk in view.chunks if len(chunk)], cells.type)
+
+    @cached_property
+    def _runs(self) -> Ints:
+        return runs(self.positions)
+
+    @cached_property
+    def _mask(self) -> pa.Array:
+        mask = np.zeros(self.positions[-1] + 1, np.bool_)
+        mask[self.positions] = True
+        return pa.array(mask[self.positions[0] :])
+
+
+def runs(numbers: Ints) -> Ints:
+    """The first and last of each run of consecutive numbers."""
+    breaks = np.flatnonzero(np.diff(numbers) != 1)
+    return np.column_stack([np.append(numbers[:1], numbers[breaks + 1]), np.append(numbers[breaks], numbers[-1:])])
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    # Each column's text cells, and its other cells if it has any, as in Column.typed.
+    texts: Sequence[pa.ChunkedArray]
+    typed: Sequence[pa.StructArray | None]
+    # Where the rows (from 1) and the columns (from 0) lie in the sheet. Any that are skipped are empty.
+    row_numbers: Ints
+    column_numbers: Ints
+    # By sheet column: the first and last row number of each merged cell.
+    merged: Mapping[int, Sequence[tuple[int, int]]] = field(default_factory=dict)
+    # For a text file: how many cells each row has, and whether the last lacks its line end.
+    cell_counts: Ints | None = None
+    ends_mid_line: bool = False
+
+    @property
+    def width(self) -> int:
+        return len(self.texts)
+
+    def filled(self, column: int) -> Bools:
+        """Which of a column's cells hold more than spaces."""
+        text = self.texts[column]
+        filled = np.zeros(len(text), np.bool_)
+        if text.null_count < len(text):
+            filled |= ~flags(pc.utf8_is_space(text).fill_null(True))
+        for values in fields_in_use(self.typed[column]):
+            filled |= flags(values.is_valid())
+        return filled
+
+    def filled_rows(self, columns: range) -> Bools:
+        filled = np.zeros(len(self.row_numbers), np.bool_)
+        for column in columns:
+            filled |= self.filled(column)
+            if filled.all():
+                break
+        return filled
+
+    def text_rows(self, positions: Ints, columns: range) -> list[tuple[str, ...]]:
+        """A few rows as they stand, with "" for a blank."""
+        rows = Rows(positions)
+        cells = ([cell or "" for cell in as_text(*self._cells(column, rows)).to_pylist()] for column in columns)
+        return list(zip(*cells, strict=True))
+
+    def column(self, position: int, name: str, rows: Rows) -> Column:
+        column = typed_column(name, *self._cells(position, rows))
+        spans = self.merged.get(int(self.column_numbers[position]))
+        return (
+            replace(column, merged=_merged_runs(np.array(spans), self.row_numbers[rows.positions])) if spans else column
+        )
+
+    def _cells(self, column: int, rows: Rows) -> tuple[pa.ChunkedArray, pa.StructArray | None]:
+        typed = self.typed[column]
+        return rows.of(self.texts[column]), None if typed is None else typed.take(rows.positions)
+
+
+def _merged_runs(spans: Ints, row_numbers: Ints) -> tuple[tuple[int, int], ...]:
+    """Merged cells by position in the table. One that starts outside it, as a header may, covers nothing."""
+    firsts = np.searchsorted(row_numbers, spans[:, 0])
+    lasts = np.searchsorted(row_numbers, spans[:, 1], side="right") - 1
+    kept = (lasts > firsts) & np.isin(spans[:, 0], row_numbers)
+    return tuple(sorted(zip(firsts[kept].tolist(), lasts[kept].tolist(), strict=True)))

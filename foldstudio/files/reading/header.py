@@ -1,0 +1,78 @@
+"""Finds the header among the first rows, or that there is none."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value, is_word
+
+_MOST_TITLE_ROWS = 30
+_MOST_FULL_TITLE_ROWS = 8
+_YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
+
+
+def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None, int]:
+    """The header and the first row of data, as places in the sample, which holds no empty rows."""
+    rows = sample.rows
+    counts = [filled_count(row) for row in rows]
+    first_full = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
+    first_full = _past_full_titles(sample, counts, row_numbers, first_full)
+    if _is_labels(sample, rows[first_full]):
+        return first_full, first_full + 1
+    # A header with blanks is less full than its data, as under pandas' unnamed index.
+    partial = [
+        place
+        for place, row in enumerate(rows[:first_full])
+        if _is_labels(sample, row) and (counts[place] > 1 or (sample.usual_count == 2 and not row[0]))
+    ]
+    if partial:
+        header = max(partial, key=lambda place: (counts[place], row_numbers[place + 1] == row_numbers[place] + 1))
+        return header, header + 1
+    return None, next(place for place, row in enumerate(rows) if place == first_full or not _is_title(row))
+
+
+def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[int], first_full: int) -> int:
+    """A title can be as full as the rows of a narrow or sparse table. The header is then fuller, or stands apart."""
+    found = first_full
+    for place in range(first_full + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
+        above, row = sample.rows[place - 1], sample.rows[place]
+        if not (_is_labels(sample, above) or (counts[place - 1] <= 2 and _is_title(above))):
+            break
+        stands_apart = row_numbers[place] > row_numbers[place - 1] + 1 or next(filter(None, above)).endswith(":")
+        is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
+        if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and _names_values(sample, row):
+            found = place
+    return found
+
+
+def _is_title(row: Row) -> bool:
+    """Words, perhaps followed by one value, as in "Printed, 2024-01-31"."""
+    first, *others = filter(None, row)
+    return len(others) <= 1 and is_word(first) and (" " in first or not any(map(str.isdigit, first)))
+
+
+def _names_values(sample: Sample, row: Row) -> bool:
+    """Whether a word stands over every column of values."""
+    return bool(sample.value_columns) and all(is_word(row[column]) for column in sample.value_columns)
+
+
+def _is_labels(sample: Sample, row: Row) -> bool:
+    over_values = [row[column] for column in sample.value_columns if row[column]]
+    words = sum(map(is_word, over_values))
+    values = [cell for cell in over_values if is_value(cell)]
+    if values:
+        return words > len(values) or _is_series(sample, row, values, has_words=words > 0)
+    if over_values:
+        return words > 0
+    repeats = sample.rows.count(row)
+    recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, sample.columns, strict=True))
+    return 2 * recurring < filled_count(row)
+
+
+def _is_series(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
+    """Columns named by year or date over other values, or numbered in order beside named ones."""
+    below = [other[column] for other in sample.rows[-3:] if other != row for column in sample.value_columns]
+    if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
+        return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
+    is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
+    return has_words and is_rising and is_word(next(filter(None, row)))

@@ -1,0 +1,167 @@
+"""Finds where the table lies in a grid, in the same way for text files and workbooks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.files.reading.footer import Footer, is_total_label
+from foldstudio.files.reading.grid import Grid, Rows
+from foldstudio.files.reading.header import find_header
+from foldstudio.files.reading.sample import Row, Sample, is_value
+from foldstudio.table.cell_text import cell_text
+from foldstudio.table.number_text import MARKS, NumberTexts
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.spellings import Spellings, flags
+
+_SAMPLE_CELLS = 20_000
+_LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
+_MOST_FOOTER_ROWS = 40
+_MOST_COLUMNS_SUMMED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Rows and columns by their position in the grid."""
+
+    header: int | None
+    header_cells: tuple[str, ...] | None
+    columns: range
+    data: Ints
+    # The rows that hold something and are not data.
+    above: Ints
+    repeated_headers: Ints
+    beside: Ints
+    below: Ints
+    # Rows of data that are labelled like a total.
+    doubtful: Ints
+
+
+def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
+    """`what` names the file or the sheet in a message."""
+    filled = np.flatnonzero(grid.filled_rows(range(grid.width)))
+    if not len(filled):
+        raise InputError(f"{what} is empty.")
+    within = filled if settings.last_row is None else filled[grid.row_numbers[filled] <= settings.last_row]
+    header, body = _split_at_header(grid, _some(within, what, settings), settings.header_row, what)
+    columns = _table_columns(grid, header, _some(body, what, settings))
+    header_cells = None if header is None else grid.text_rows(np.array([header]), columns)[0]
+    is_beside = np.zeros(len(body), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)[body]
+    is_repeat = _repeats(grid, columns, header_cells)[body]
+    data = _some(body[~is_beside & ~is_repeat], what, settings)
+    end = len(data) if settings.last_row is not None else _footer_start(grid, columns, data)
+    below = np.append(data[end:], filled[len(within) :])
+    above = filled[: np.searchsorted(filled, body[0] if header is None else header)]
+    data = data[:end]
+    doubtful = _labelled_totals(grid, columns, data) if settings.last_row is None else data[:0]
+    return Layout(header, header_cells, columns, data, above, body[is_repeat], body[is_beside], below, doubtful)
+
+
+def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
+    if len(rows):
+        return rows
+    if settings.last_row is not None:
+        raise InputError(f"{what} has no data up to row {settings.last_row}.", Remedy("Read on", "last_row", None))
+    raise InputError(f"{what} has no rows of data under its header.")
+
+
+def _sample_size(width: int) -> int:
+    return min(max(_SAMPLE_CELLS // width, _LEAST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
+
+
+def _rows(grid: Grid, positions: Ints, columns: range) -> list[Row]:
+    return [tuple(map(str.strip, row)) for row in grid.text_rows(positions, columns)]
+
+
+def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
+    """The header, and the rows under it."""
+    if header_row == 0:
+        return None, filled
+    if header_row is not None:
+        matches = np.flatnonzero(grid.row_numbers[filled] == header_row)
+        if not len(matches):
+            raise InputError(
+                f"{what} has nothing on row {header_row} to take for a header.",
+                Remedy("Find the header", "header_row", None),
+            )
+        return int(filled[matches[0]]), filled[matches[0] + 1 :]
+    head = filled[: _sample_size(grid.width)]
+    header, first = find_header(Sample(_rows(grid, head, range(grid.width))), grid.row_numbers[head].tolist())
+    return None if header is None else int(head[header]), filled[first:]
+
+
+def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:
+    """From the first named column to the last, and on through unnamed neighbours that hold something."""
+    naming = body[: _sample_size(grid.width)] if header is None else np.array([header])
+    is_named = np.array([any(cells) for cells in zip(*_rows(grid, naming, range(grid.width)), strict=True)])
+    # An empty stretch that the grid skips parts the table from whatever lies far off.
+    stretches = np.split(np.arange(grid.width), np.flatnonzero(np.diff(grid.column_numbers) > 1) + 1)
+    stretch = max(stretches, key=lambda columns: is_named[columns].sum())
+    first, last = stretch[is_named[stretch]][[0, -1]].tolist()
+    while first > stretch[0] and grid.filled(first - 1)[body].any():
+        first -= 1
+    while last < stretch[-1] and grid.filled(last + 1)[body].any():
+        last += 1
+    return range(first, last + 1)
+
+
+def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bools:
+    """The rows that say what the header does, as where files were joined or pages printed."""
+    names = {column: cell for column, cell in zip(columns, header or (), strict=False) if cell and not is_value(cell)}
+    repeats = np.full(len(grid.row_numbers), bool(names) and len(columns) > 1)
+    for column, name in names.items():
+        is_name = pc.equal(grid.texts[column], name)
+        if column == columns[0]:
+            is_name = pc.or_(is_name, pc.equal(grid.texts[column], "\ufeff" + name))
+        repeats &= flags(is_name.fill_null(False))
+        if np.count_nonzero(repeats) <= 1:
+            return repeats
+    candidates = np.flatnonzero(repeats)
+    repeats[candidates] = [header is not None and row[1:] == header[1:] for row in grid.text_rows(candidates, columns)]
+    return repeats
+
+
+def _footer_start(grid: Grid, columns: range, data: Ints) -> int:
+    size = _sample_size(len(columns))
+    first = max(len(data) - min(_MOST_FOOTER_ROWS, size), 1)
+    tail = _rows(grid, data[first:], columns)
+    gaps = np.diff(grid.row_numbers[data]) > 1
+    # Where empty rows part the data too, one says nothing about what follows it.
+    after_gap = gaps[first - 1 :] & (np.count_nonzero(gaps) <= 3)
+    head = _rows(grid, data[: min(first, size)], columns)
+    body = Sample(head + _plain_start(head, tail))
+
+    def adds_up(place: int) -> bool:
+        summed = [column for column in body.value_columns if is_value(tail[place][column])][-_MOST_COLUMNS_SUMMED:]
+        return any(_is_sum(grid, columns[column], data[: first + place], tail[place][column]) for column in summed)
+
+    return first + Footer(body, adds_up).start(tail, after_gap.tolist())
+
+
+def _plain_start(head: list[Row], tail: list[Row]) -> list[Row]:
+    """The last rows up to the first that could be a note or a total, so that none is its own evidence."""
+    usual = Sample(head + tail).usual_count
+    for place, row in enumerate(tail[:-1]):
+        if is_total_label(row) or 2 * (len(row) - row.count("")) <= usual:
+            return tail[:place]
+    return tail[:-1]
+
+
+def _is_sum(grid: Grid, column: int, above: Ints, claimed: str) -> bool:
+    spellings = Spellings.of(cell_text(grid.column(column, "", Rows(above)).cells))
+    numbers, total = NumberTexts.of(spellings.texts), NumberTexts.of(pa.array([claimed]))
+    for mark in MARKS:
+        values = np.nan_to_num(numbers.values(mark)[spellings.codes])
+        # One value alone equals its own sum by chance too often.
+        if np.count_nonzero(values) > 1 and np.isclose(values.sum(), total.values(mark)[0], rtol=1e-5, atol=0.005):
+            return True
+    return False
+
+
+def _labelled_totals(grid: Grid, columns: range, data: Ints) -> Ints:
+    ends = np.union1d(data[:_MOST_SAMPLE_ROWS], data[-_MOST_SAMPLE_ROWS:])
+    return ends[[is_total_label(row) for row in _rows(grid, ends, columns[:1])]]

@@ -1,0 +1,55 @@
+"""Finds the parts of an XLSX or XLSM file, which name one another through relationships."""
+
+import posixpath
+from dataclasses import dataclass
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+
+@dataclass(frozen=True)
+class Relationship:
+    id: str
+    # The last word of its type, such as "worksheet", "styles" or "table".
+    kind: str
+    # The part's name in the archive.
+    target: str
+
+
+@dataclass(frozen=True)
+class SheetPart:
+    name: str
+    # Among all the workbook's sheets, from 0.
+    index: int
+    path: str
+
+
+def relationships(archive: ZipFile, part: str) -> list[Relationship]:
+    """What a part refers to within the archive. The part "" is the archive itself."""
+    # Some programs spell a part's name one way in the archive and another in a reference to it.
+    stored = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    folder, name = posixpath.split(part.replace("\\", "/"))
+    listed = stored.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+    found = []
+    for link in ElementTree.fromstring(archive.read(listed)) if listed else ():
+        path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/").lower()
+        if target := stored.get(path) or stored.get(unquote(path)):
+            found.append(Relationship(link.get("Id", ""), link.get("Type", "").rpartition("/")[2], target))
+    return found
+
+
+def workbook_part(archive: ZipFile) -> str:
+    targets = (link.target for link in relationships(archive, "") if link.kind == "officeDocument")
+    return next(targets, "xl/workbook.xml")
+
+
+def sheet_parts(archive: ZipFile) -> dict[str, SheetPart]:
+    """By the sheet's name."""
+    workbook = workbook_part(archive)
+    targets = {link.id: link.target for link in relationships(archive, workbook)}
+    parts = {}
+    for index, sheet in enumerate(ElementTree.fromstring(archive.read(workbook)).iterfind("{*}sheets/{*}sheet")):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), "")
+        if link in targets:
+            parts[sheet.attrib["name"]] = SheetPart(sheet.attrib["name"], index, targets[link])
+    return parts

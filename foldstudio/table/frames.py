@@ -1,0 +1,57 @@
+"""A pandas frame as a table. The frame brings pandas with it, so nothing here imports it."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.errors import InputError
+from foldstudio.table.column_names import unique_names
+from foldstudio.table.lazy import Lazy
+from foldstudio.table.limits import check_shape
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.table import Column, Table
+from foldstudio.table.typed_cells import Values, typed_column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None) -> Table:
+    """Rows count by position, whatever the index. A column is converted when it is first used."""
+    check_shape(*frame.shape)
+    if frame.empty:
+        raise InputError(f"The frame has no {'columns' if len(frame) else 'rows'}.")
+    header = tuple(_label_text(label) for label in frame.columns)
+    names = unique_names(header)
+    # Its own list of columns, so that one added or dropped later does not shift the others.
+    own = frame.copy(deep=False)
+    columns = Lazy(len(names), lambda position: _column(names[position], own.iloc[:, position]))
+    return Table(names, columns, np.arange(1, len(frame) + 1), header, settings=settings or ReadSettings())
+
+
+def _label_text(label: object) -> str:
+    if isinstance(label, tuple):
+        return " ".join(map(_label_text, label)).strip()
+    return "" if label is None else str(label)
+
+
+def _column(name: str, series: "pd.Series[Any]") -> Column:
+    cells = _of_one_type(series)
+    if cells is not None:
+        return Column(name, cells)
+    values = series.to_numpy(object, copy=True)
+    values[series.isna().to_numpy()] = None
+    return typed_column(name, *Values.of([values.tolist()]).split(slice(None)))
+
+
+def _of_one_type(series: "pd.Series[Any]") -> pa.ChunkedArray | None:
+    """None where Arrow has no type for the values, or would bend some of them to fit the others."""
+    try:
+        cells = pa.array(series, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError):
+        return None
+    is_bent = series.dtype == object and not pa.types.is_string(cells.type) and len(set(map(type, series.dropna()))) > 1
+    if is_bent or isinstance(cells.type, pa.BaseExtensionType):
+        return None
+    return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
