@@ -45,18 +45,12 @@ def install_missing(for_tests: bool) -> None:
     elif shutil.which("dnf"):
         command = f"dnf install -y {' '.join(sorted({dnf for _, dnf in missing}))}"
     else:
-        sys.exit(
-            f"Qt needs your system's equivalents of these Debian packages: {' '.join(apt for apt, _ in missing)}"
-        )
+        sys.exit(f"Qt needs your system's equivalents of these Debian packages: {' '.join(apt for apt, _ in missing)}")
     if os.geteuid() == 0:
         environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        if not subprocess.run(
-            ["sh", "-c", command], env=environment, stdout=sys.stderr, check=False
-        ).returncode:
+        if not subprocess.run(["sh", "-c", command], env=environment, stdout=sys.stderr, check=False).returncode:
             return
-    sys.exit(
-        f"Some system libraries are missing. Run this once, then try again:\n\n    sudo sh -c '{command}'\n"
-    )
+    sys.exit(f"Some system libraries are missing. Run this once, then try again:\n\n    sudo sh -c '{command}'\n")
 
 
 def _missing_packages(for_tests: bool) -> list[tuple[str, str]]:

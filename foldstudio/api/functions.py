@@ -50,8 +50,6 @@ def _folds(data: Data, settings: Settings) -> Folds:
         return Folds(make_study(read.read_table(Path(data), reading), settings))
     if isinstance(data, Table):
         if reading.given():
-            raise InputError(
-                f"This table is already read. Pass {', '.join(reading.given())} to read_table instead."
-            )
+            raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
         return Folds(make_study(data, replace(settings, **data.settings.given())))
     return Folds(make_study(table_from_frame(data, reading), settings, data))

@@ -32,9 +32,7 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
                 f"{ROW.counted(len(rows))} {agree(len(rows), 'has no fold, so it is', 'have no fold, so they are')} "
                 f"never validated ({data.table.rows_named(rows)})."
             )
-    message = " ".join(
-        [*problems, "Scores from this plan do not cover the data as they should. Make new folds."]
-    )
+    message = " ".join([*problems, "Scores from this plan do not cover the data as they should. Make new folds."])
     claim = "Every split has rows to train on and other rows to validate"
     if plan.shape == "folds":
         claim += ", and no row is left without a label"

@@ -30,9 +30,7 @@ def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
         return
     not_traits = {*situation.fold_columns, *([data.outcome.name] if data.outcome else [])}
     varying = {
-        name: groups
-        for name, groups in inconsistent_columns(data.table, data.groups).items()
-        if name not in not_traits
+        name: groups for name, groups in inconsistent_columns(data.table, data.groups).items() if name not in not_traits
     }
     if not varying:
         return

@@ -35,11 +35,12 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
         return
     worst, others = int(groups[0]), groups[1:]
     part, label = part_noun(situation.plan.shape), situation.label_of(worst)
+    its_part = part_named(label) if label else f"its {part.one}"
 
     def word(namer: GroupNamer) -> str:
         text = (
             f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, more than a "
-            f"{part.one}'s fair share, so {part_named(label) if label else f'its {part.one}'} cannot be like the others."
+            f"{part.one}'s fair share, so {its_part} cannot be like the others."
         )
         if len(others):
             more = f"{len(others):,} more {data.groups.noun.of(len(others))}"
@@ -87,9 +88,7 @@ def rare_classes(situation: Situation) -> Iterator[Finding]:
     have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"
     in_outcome = f"in {quoted(outcome.name)}"
     message = (
-        f"Only {has} {in_outcome}, so {have_none}."
-        if held_by < parts
-        else f"{has} {in_outcome}, yet {have_none}."
+        f"Only {has} {in_outcome}, so {have_none}." if held_by < parts else f"{has} {in_outcome}, yet {have_none}."
     )
     if len(rare) > 1:
         others = listing([quoted(outcome.labels[code]) for code in rare[1:]], most=_CLASSES_NAMED)
@@ -99,9 +98,7 @@ def rare_classes(situation: Situation) -> Iterator[Finding]:
     if situation.one_group_per_fold:
         message += " Rely on the overall score."
     elif held_by < parts:
-        message += (
-            " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
-        )
+        message += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
     yield Finding("rare-class", "warning", message, remedies=remedies)
 
 

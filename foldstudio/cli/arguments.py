@@ -66,9 +66,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         _add_settings(parser, "reading", ReadSettings)
     else:
         _add_study_settings(parser, without=("fold_column",) if command == "make" else ())
-        _add_settings(
-            parser, "writing", ExportRequest, without=_ONLY_FOR_LABELS if command == "audit" else ()
-        )
+        _add_settings(parser, "writing", ExportRequest, without=_ONLY_FOR_LABELS if command == "audit" else ())
     return parser
 
 

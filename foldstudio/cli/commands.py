@@ -32,9 +32,7 @@ class _Result:
 def run_command(parsed: Namespace) -> int:
     command = {"inspect": _inspect, "make": _make_or_audit, "audit": _make_or_audit, "verify": _verify}
     result = command[parsed.command](parsed)
-    print(
-        json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), flush=True
-    )
+    print(json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), flush=True)
     return 0 if result.summary.get("passed", True) else 1
 
 

@@ -51,12 +51,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def _open_window(parsed: Namespace) -> int:
     settings = Settings.taken_from(parsed)
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise InputError(
-            "There is no display to open the window on. See foldstudio make --help to work without one."
-        )
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError("There is no display to open the window on. See foldstudio make --help to work without one.")
     from foldstudio.ui.app import run as run_window
 
     return run_window(Path(parsed.file) if parsed.file else None, settings)

@@ -10,6 +10,7 @@ from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval, Score, Scores
+from foldstudio.scoring.units import UNITS
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
 
@@ -26,9 +27,7 @@ def table_text(table: Table, summary: dict[str, Any]) -> str:
     others = [quoted(sheet) for sheet in summary["sheets"] if sheet != summary["sheet"]]
     heading = ", ".join(facts) + "." + (f" Other sheets: {listing(others, most=10)}." if others else "")
     columns = [(" ".join(column["name"].split()), column["kind"]) for column in summary["columns"]]
-    return _paragraphs(
-        [wrapped(heading), aligned([("column", "kind"), *columns], 2), _findings(table.findings)]
-    )
+    return _paragraphs([wrapped(heading), aligned([("column", "kind"), *columns], 2), _findings(table.findings)])
 
 
 def study_text(study: Study) -> str:
@@ -38,7 +37,9 @@ def study_text(study: Study) -> str:
         *([data.groups.noun.counted(data.groups.count)] * bool(data.groups.columns)),
     ]
     seed = f", seed {choices.seed}" if study.origin != "audited" else ""
-    heading = f"{_file(study.table)}: {', '.join(counts)}. {choices.method_title}{seed}; fingerprint {study.fingerprint}."
+    heading = (
+        f"{_file(study.table)}: {', '.join(counts)}. {choices.method_title}{seed}; fingerprint {study.fingerprint}."
+    )
     outcome = wrapped(verdict(study.checks, data, study.plan), "OK      " if study.passed else "FAILED  ")
     return _paragraphs(
         [
@@ -57,11 +58,7 @@ def _paragraphs(paragraphs: Iterable[str]) -> str:
 
 def _file(table: Table) -> str:
     source = table.source
-    return (
-        ""
-        if source is None
-        else source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
-    )
+    return "" if source is None else source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
 
 
 def _findings(findings: Iterable[Finding]) -> str:
@@ -105,23 +102,25 @@ def _balance(study: Study) -> str:
 
 def _scores(study: Study) -> Iterator[str]:
     scores, choices = study.scores, study.choices
-    unit = study.data.groups.noun.one if choices.unit == "group" else choices.unit
-    counting = "records weighted by exposure" if unit == "weight" else f"each {unit} counting equally"
+    noun = study.data.groups.noun
+    counting = UNITS[choices.unit].wording.format(group=noun.one, groups=noun.many)
     heading = f"Scores are {METRICS[choices.metric].title}, with {counting}."
     if scores is None:
         yield heading
         return
     models = (*scores.predictions, *scores.baselines)
     rows = [(" ".join(one.name.split()), *map(_score, one.by_unit.values())) for one in models]
-    yield heading + "\n" + aligned([("", *(f"per {unit}" for unit in models[0].by_unit)), *rows])
+    yield (
+        heading
+        + "\n"
+        + aligned([("", *(f"per {UNITS[unit].title.format(group=noun.one)}" for unit in models[0].by_unit)), *rows])
+    )
     yield "\n".join(map(wrapped, _score_notes(scores)))
 
 
 def _score_notes(scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
-    yield from dict.fromkeys(
-        s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason
-    )
+    yield from dict.fromkeys(s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason)
     for model in scores.predictions:
         if model.interval:
             yield f"{quoted(model.name)}: {_interval(model.interval)} {model.why_units_differ or ''}"

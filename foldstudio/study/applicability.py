@@ -70,13 +70,9 @@ def refuse_senseless(settings: Settings) -> None:
             message = f"{quoted(labels[name].label)} does not apply here: {reason}."
             raise InputError(message, *remedies, Remedy("Do without it", name, None))
     if not settings.weight and _needing_weight(settings):
-        raise InputError(
-            "Counting by weight needs an exposure column.", Remedy("Choose the exposure", "weight")
-        )
+        raise InputError("Counting by weight needs an exposure column.", Remedy("Choose the exposure", "weight"))
     if target_of(settings).in_time_order and not settings.time:
-        raise InputError(
-            "Say which column puts the rows in time order.", Remedy("Choose the time column", "time")
-        )
+        raise InputError("Say which column puts the rows in time order.", Remedy("Choose the time column", "time"))
     if settings.method == CUSTOM and settings.splitter is None:
         raise InputError(
             "The custom method needs your splitting function, which only the command line and Python can name.",

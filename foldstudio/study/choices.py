@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import cast
 
 from foldstudio.audit.size_findings import ENOUGH_TO_STRATIFY
-from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, Noun, listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import SizeBy
 from foldstudio.study.applicability import GIVEN, default_method, target_of
+from foldstudio.study.predictions import default_metric
 from foldstudio.study.settings import CUSTOM, Settings
 from foldstudio.study.splitter_code import splitter_name
 from foldstudio.study.targets import Target
@@ -55,7 +56,7 @@ def choose(settings: Settings, data: Dataset) -> Choices:
         shares=(settings.shares or (80.0, 20.0)) if method == "holdout" else (),
         test_share=settings.test_share,
         gap=settings.gap or 0,
-        metric=settings.metric or ("log-loss" if isinstance(data.outcome, Classes) else "rmse"),
+        metric=settings.metric or default_metric(data, settings.prediction),
         unit=settings.unit or "record",
     )
 

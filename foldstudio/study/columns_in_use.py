@@ -11,9 +11,7 @@ from foldstudio.table.table import Table
 
 
 def dataset_of(table: Table, settings: Settings) -> Dataset:
-    if settings.outcome and table.column(settings.outcome).name in {
-        table.column(c).name for c in settings.group
-    }:
+    if settings.outcome and table.column(settings.outcome).name in {table.column(c).name for c in settings.group}:
         raise InputError(
             f"{quoted(settings.outcome)} is both the group and the outcome. The group is the ID whose rows stay "
             "together, and the outcome is what the model will predict.",

@@ -13,9 +13,7 @@ from foldstudio.study.study import Study
 _PATHS = {"keep_from", "out", "lookup", "report", "project"}
 
 
-def command_for(
-    study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True
-) -> str:
+def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True) -> str:
     """`request` adds export options. Without `folders`, files go by their names alone, as in a report."""
     source = study.table.source
     file = (str(source.path) if folders else source.path.name) if source else "data.csv"

@@ -46,9 +46,7 @@ def custom_plan(splitter: object, data: Dataset, choices: Choices, frame: "pd.Da
             pairs = None if result is None else [(np.array(train), np.array(held)) for train, held in result]
     except (Exception, SystemExit) as error:
         kind = type(error).__name__
-        raise Rejected(
-            f"It failed with {kind}: {str(error).rstrip('.')}.", f"It failed with {kind}."
-        ) from error
+        raise Rejected(f"It failed with {kind}: {str(error).rstrip('.')}.", f"It failed with {kind}.") from error
     if not pairs:
         raise Rejected("It returned no splits.")
     if fault := fault_in_pairs(pairs, len(rows)):

@@ -21,17 +21,13 @@ def labels_from_lookup(path: Path, table: Table, settings: Settings) -> tuple[In
     """Each row's place among the lookup's labels, or -1 for a new ID, and those labels."""
     lookup = read_table(path)
     if absent := [quoted(name) for name in settings.group if lookup.find(name) is None]:
-        raise InputError(
-            f"The lookup {quoted(path.name)} has no column {listing(absent)} to match the IDs on."
-        )
+        raise InputError(f"The lookup {quoted(path.name)} has no column {listing(absent)} to match the IDs on.")
     codes, labels = read_labels(_fold_column(lookup, settings, path).cells)
 
     # One table of both files' IDs, so that they match by the very rules that make groups.
     columns = [Column(name, _ids_of_both(lookup, table, name)) for name in settings.group]
     both = Table(settings.group, columns, np.concatenate([lookup.row_numbers, table.row_numbers]))
-    ids = derive_dataset(
-        both, group=settings.group, blank_ids="together", exact_ids=settings.exact_ids
-    ).groups
+    ids = derive_dataset(both, group=settings.group, blank_ids="together", exact_ids=settings.exact_ids).groups
     earlier, now = ids.codes[: len(lookup)], ids.codes[len(lookup) :]
 
     known, label = distinct_pairs(earlier[codes >= 0], codes[codes >= 0], ids.count, len(labels))

@@ -59,18 +59,14 @@ def _fit_folds(
     return replace(choices, folds=len(folds), test_share=test_share), labels
 
 
-def _fold_labels(
-    found: tuple[str, ...], origin: str, settings: Settings, choices: Choices
-) -> tuple[str, ...]:
+def _fold_labels(found: tuple[str, ...], origin: str, settings: Settings, choices: Choices) -> tuple[str, ...]:
     """The earlier plan's own labels, with any numbers that it has not used yet."""
     first, needed, numbered = 1, len(found), all(label.isdecimal() for label in found)
     if found and numbered:
         first = min(1, int(found[0]))
         needed = int(found[-1]) + 1 - first
     if needed > MOST_FOLDS or (not numbered and needed < 2):
-        raise InputError(
-            f"The labels in {origin} ({listing([quoted(label) for label in found])}) are not folds."
-        )
+        raise InputError(f"The labels in {origin} ({listing([quoted(label) for label in found])}) are not folds.")
     is_complete = 2 <= needed == len(found)
     count = settings.folds or (needed if is_complete else max(needed, choices.folds))
     if count < needed or (not numbered and count != needed):

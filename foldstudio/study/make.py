@@ -16,6 +16,7 @@ from foldstudio.study.custom import Rejected, custom_plan
 from foldstudio.study.given import given_plan
 from foldstudio.study.kept import read_kept_folds
 from foldstudio.study.planning import make_plan
+from foldstudio.study.predictions import read_predictions
 from foldstudio.study.settings import CUSTOM, Settings
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Dataset
@@ -31,6 +32,8 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
     report_progress("Reading the chosen columns")
     data = dataset_of(table, settings)
     choices = choose(settings, data)
+    # Impossible predictions are refused now, not when the scores are first looked at.
+    read_predictions(data, settings.prediction, choices.metric)
     if settings.fold_column:
         return _audited(settings, choices, data)
     report_progress("Making folds")
@@ -46,9 +49,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
     checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
     if settings.seed is not None and "seed" not in applicable_settings(settings):
-        message = (
-            f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
-        )
+        message = f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
         findings += (Finding("unused-setting", "info", message),)
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)

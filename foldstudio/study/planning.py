@@ -81,9 +81,7 @@ def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
     most = count - test_parts
     if has_folds and most >= 2:
         raise InputError(message, Remedy(f"Use {most:,} folds", "folds", most))
-    raise InputError(
-        message, *([Remedy("Choose another group column", "group")] if data.groups.columns else [])
-    )
+    raise InputError(message, *([Remedy("Choose another group column", "group")] if data.groups.columns else []))
 
 
 def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | None:

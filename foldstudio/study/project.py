@@ -87,9 +87,7 @@ def open_project(path: Path, data: Path | None = None) -> Study:
         raise changed
     table = read_table(data, project.layout)
     if len(table) != len(project.plan.labellings[0].codes):
-        raise InputError(
-            f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data."
-        )
+        raise InputError(f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data.")
     dataset = dataset_of(table, settings)
     checks = check_plan(project.plan, dataset, project.choices.target, _expected_splits(project))
     return Study(
@@ -112,7 +110,5 @@ def _read_project(path: Path) -> Project:
     try:
         stored = path.read_bytes()
     except OSError as error:
-        raise InputError(
-            f"The project {quoted(str(path), 300)} cannot be opened: {error.strerror}."
-        ) from error
+        raise InputError(f"The project {quoted(str(path), 300)} cannot be opened: {error.strerror}.") from error
     return decode(stored, quoted(path.name))

@@ -57,9 +57,7 @@ def encode(project: Project) -> bytes:
             "shape": plan.shape,
             "proved_best": plan.proved_best,
             "rows": len(plan.labellings[0].codes),
-            "columns": [
-                _encode_column(*pair) for pair in zip(project.column_names, plan.labellings, strict=True)
-            ],
+            "columns": [_encode_column(*pair) for pair in zip(project.column_names, plan.labellings, strict=True)],
         },
     }
     return json.dumps(content | {"checksum": _checksum(content)}, indent=1).encode() + b"\n"
@@ -112,9 +110,7 @@ def _project(content: dict[str, Any]) -> Project:
         layout=ReadSettings(**source["layout"]),
         # A splitter is code, and a project must never be able to name any.
         settings=Settings(**content["settings"] | {"splitter": None}),
-        choices=Choices(
-            **choices | {"target": TARGETS[choices["target"]], "shares": tuple(choices["shares"])}
-        ),
+        choices=Choices(**choices | {"target": TARGETS[choices["target"]], "shares": tuple(choices["shares"])}),
         plan=Plan(plan["shape"], labellings, plan["proved_best"]),
         column_names=tuple(column["name"] for column in plan["columns"]),
         planning_findings=tuple(Finding(*finding) for finding in content["findings"]),
@@ -123,13 +119,9 @@ def _project(content: dict[str, Any]) -> Project:
 
 
 def _decode_column(column: dict[str, Any], rows: int) -> Labelling:
-    packed = zlib.decompressobj().decompress(
-        base64.b64decode(column["codes"]), rows * _CODE_TYPE.itemsize + 1
-    )
+    packed = zlib.decompressobj().decompress(base64.b64decode(column["codes"]), rows * _CODE_TYPE.itemsize + 1)
     codes, labels = np.frombuffer(packed, _CODE_TYPE), tuple(column["labels"])
     if len(codes) != rows or codes.min() < -1 or codes.max() >= len(labels):
         raise ValueError("the codes do not fit the labels")
     shares = None if column["shares"] is None else np.array(column["shares"], dtype=np.float64)
-    return Labelling(
-        codes, labels, np.array(column["validated"]), np.array(column["trains"], dtype=bool), shares
-    )
+    return Labelling(codes, labels, np.array(column["validated"]), np.array(column["trains"], dtype=bool), shares)

@@ -76,13 +76,9 @@ class Settings(ReadSettings):
         "Text or two values are classes unless you say otherwise.",
         choices=("number", "class"),
     )
-    positive: str | None = setting(
-        "Positive class", "The class that a predicted probability is of.", metavar="VALUE"
-    )
+    positive: str | None = setting("Positive class", "The class that a predicted probability is of.", metavar="VALUE")
     method: str | None = setting("Method", "How groups are assigned.", choices=(*METHODS, CUSTOM))
-    folds: int | None = setting(
-        "Folds", "How many folds (default 5).", whole_number(2, MOST_FOLDS), metavar="K"
-    )
+    folds: int | None = setting("Folds", "How many folds (default 5).", whole_number(2, MOST_FOLDS), metavar="K")
     seed: int | None = setting(
         "Seed", "The same seed gives the same folds (default 1).", whole_number(0, 2**63 - 1), metavar="N"
     )
@@ -140,9 +136,5 @@ class Settings(ReadSettings):
         metavar="COLUMN",
         repeatable=True,
     )
-    metric: str | None = setting(
-        "Metric", "What a score measures (default rmse or log-loss).", choices=METRICS
-    )
-    unit: str | None = setting(
-        "Weighting unit", "What counts equally in a score (default record).", choices=UNITS
-    )
+    metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
+    unit: str | None = setting("Weighting unit", "What counts equally in a score (default record).", choices=UNITS)

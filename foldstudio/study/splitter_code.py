@@ -1,9 +1,11 @@
 """Loads the user's own splitting function. This is the only place where their code is run from a file."""
 
 import runpy
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, cast
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
@@ -26,9 +28,10 @@ def load_splitter(splitter: object) -> Callable[..., Any]:
     if not Path(path).is_file():
         raise InputError(f"The splitter file {quoted(path, 200)} does not exist.")
     try:
-        function = runpy.run_path(path).get(name)
+        with redirect_stdout(sys.stderr):
+            function = runpy.run_path(path).get(name)
     except (Exception, SystemExit) as error:
         raise InputError(f"The splitter file {quoted(path, 200)} does not run: {error!r}") from error
     if not callable(function):
         raise InputError(f"The splitter file {quoted(path, 200)} has no function named {name}.")
-    return function  # type: ignore[no-any-return]
+    return cast("Callable[..., Any]", function)

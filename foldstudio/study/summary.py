@@ -9,6 +9,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
 from foldstudio.scoring.results import Interval, ModelScores, Scores
 from foldstudio.study.study import Study
+from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 
@@ -18,6 +19,7 @@ def table_summary(table: Table) -> dict[str, Any]:
     facts = ("format", "sheet", "sheets", "header_row", "delimiter", "encoding")
     return {
         **{fact: getattr(source, fact, None) for fact in facts},
+        "decimal": decimal_mark(table),
         "rows": len(table),
         "columns": [{"name": name, "kind": column_kind(table, name)} for name in table.names],
         "findings": findings_summary(table.findings),
@@ -76,8 +78,7 @@ def _scores(scores: Scores | None) -> dict[str, Any]:
             | _interval(one.interval)
             for one in scores.comparisons
         ],
-        "leakage": leakage
-        and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
+        "leakage": leakage and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
     }
 
 
