@@ -4,10 +4,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from foldstudio.table.frames import table_from_frame
 
 from foldstudio.study.make import make_study
 from foldstudio.study.settings import Settings
+from foldstudio.table.frames import table_from_frame
 from tests.export.studies import CLAIMS, csv_rows, export, labels_of, sheet_rows, study_of
 
 
@@ -82,7 +82,7 @@ def test_kept_folds_get_their_blanks_filled_and_no_new_column(tmp_path, name):
     text = "policy,fold,claim\nA,1,5\nA,,6\nB,2,7\nB,NA,8\n"
     export(study_of(tmp_path / "data.csv", text, keep_folds="fold"), out=tmp_path / name)
     read = (
-        pd.read_excel(tmp_path / name)
+        pd.read_excel(tmp_path / name, engine="openpyxl")
         if name == "out.xlsx"
         else pd.read_csv(tmp_path / name, sep=r"[,\t]", engine="python")
     )
