@@ -1,14 +1,96 @@
-"""Balanced k-fold plans."""
+"""Assigns groups to parts as evenly as can be found. Every balanced method comes through here."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.engine.bounds import is_proved_best
+from foldstudio.engine.chance import Chance
+from foldstudio.engine.exhaustive import costs_of, every_assignment
+from foldstudio.engine.goal import IMBALANCE, LACKS, Goal, ranking
+from foldstudio.engine.parts import folds_plan, pins
+from foldstudio.engine.plan import Plan, fold_shares
+from foldstudio.engine.pool import Pool, make_pool
 from foldstudio.engine.problem import Problem
+from foldstudio.engine.repeats import is_new
+from foldstudio.engine.search import ACTIVITY, Search
+from foldstudio.engine.tallies import Tallies
+
+# To differ from the earlier ones, a repeat may have this much more imbalance than the first.
+_REPEAT_FACTOR, _REPEAT_MARGIN = 1.25, 0.05
+_SEARCHES_PER_REPEAT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    # Each group's part.
+    parts: Ints
+    cost: Ints
+    proved_best: bool
+
+
+class Balancer:
+    def __init__(self, problem: Problem, shares: Floats) -> None:
+        report_progress(ACTIVITY)
+        self._tallies = Tallies(problem)
+        self._goal = Goal(self._tallies.columns, self._tallies.whole, shares)
+        self._chance = Chance(problem.seed)
+
+    def best(self, pinned: Ints) -> Assignment:
+        return next(self._ranked(pinned, len(self._goal.shares)))
+
+    def another(self, pinned: Ints, open_parts: int, earlier: Sequence[Assignment]) -> Assignment:
+        """The best assignment that is none of the earlier ones; the first again if there is no good one."""
+        for _ in range(_SEARCHES_PER_REPEAT):
+            for assignment in self._ranked(pinned, open_parts):
+                if not self._is_about_as_good(assignment.cost, earlier[0].cost):
+                    break
+                if is_new(assignment.parts, (one.parts for one in earlier)):
+                    return assignment
+        return earlier[0]
+
+    def _ranked(self, pinned: Ints, open_parts: int) -> Iterator[Assignment]:
+        """Assignments from the best down."""
+        goal = self._goal
+        pool = make_pool(self._tallies, goal, pinned, open_parts, self._chance)
+        assignments = every_assignment(pool, goal)
+        if assignments is not None:
+            return self._ranked_exhaustively(pool, assignments)
+        assignments, costs = Search(pool, goal, self._chance).run()
+        return (
+            Assignment(pool.group_parts(assignments[one]), costs[one], is_proved_best(pool, goal, costs[one]))
+            for one in ranking(costs)
+        )
+
+    def _ranked_exhaustively(self, pool: Pool, assignments: Ints) -> Iterator[Assignment]:
+        # Shuffled, so that the seed chooses among equally good ones.
+        assignments = assignments[self._chance.shuffled(np.arange(len(assignments)))]
+        costs, fills_every_part = costs_of(assignments, pool, self._goal)
+        assignments, costs = assignments[fills_every_part], costs[fills_every_part]
+        least = costs[:, IMBALANCE].min()
+        for one in ranking(costs):
+            yield Assignment(pool.group_parts(assignments[one]), costs[one], bool(costs[one, IMBALANCE] == least))
+
+    def _is_about_as_good(self, cost: Ints, first: Ints) -> bool:
+        unit = self._goal.unit * len(self._goal.shares)
+        allowed = _REPEAT_FACTOR * math.sqrt(first[IMBALANCE] / unit) + _REPEAT_MARGIN
+        return bool(cost[LACKS] <= first[LACKS]) and math.sqrt(cost[IMBALANCE] / unit) <= allowed
 
 
 def balanced_folds(problem: Problem) -> Plan:
-    sizes = np.bincount(problem.groups + 1, minlength=problem.group_count + 1)[1:]
-    order = np.lexsort((np.random.PCG64(problem.seed).random_raw(len(sizes)), -sizes))
-    folds = np.full(len(sizes) + 1, -1)
-    folds[order] = np.arange(len(sizes)) % problem.folds
-    return Plan("folds", (Labelling.of_folds(folds[problem.groups], problem.folds),))
+    shares = fold_shares(problem.folds, problem.test_share)
+    pinned = pins(problem, len(shares))
+    balancer = Balancer(problem, shares)
+    repeats = [balancer.best(pinned)]
+    while len(repeats) < problem.repeats:
+        # Repeats share one test part, or each would train on the others' test rows.
+        pinned = np.where(repeats[0].parts == problem.folds, problem.folds, pinned)
+        repeat = balancer.another(pinned, problem.folds, repeats)
+        # Once no other good plan is found, the good ones are used again in turn.
+        repeats = (repeats * problem.repeats)[: problem.repeats] if repeat is repeats[0] else [*repeats, repeat]
+    proved_best = repeats[0].proved_best and all(one.cost[IMBALANCE] == repeats[0].cost[IMBALANCE] for one in repeats)
+    return folds_plan(problem, [one.parts for one in repeats], proved_best)

@@ -1,6 +1,7 @@
 """Folds of even size."""
 
 from foldstudio.engine.balanced import balanced_folds
+from foldstudio.engine.parts import FOLD_SETTINGS
 from foldstudio.engine.problem import Method
 
 GREEDY = Method(
@@ -11,5 +12,5 @@ GREEDY = Method(
         "Then {groups} are moved and swapped between folds to even out the sizes."
     ),
     make=balanced_folds,
-    heeds=frozenset({"folds", "seed", "repeats", "size_by", "test_share", "keep_folds", "keep_from"}),
+    heeds=FOLD_SETTINGS | {"size_by"},
 )

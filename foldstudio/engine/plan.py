@@ -1,6 +1,6 @@
 """A plan: label columns, and the splits that they stand for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
@@ -14,6 +14,12 @@ TRAIN, VALIDATE, TEST = "train", "validate", "test"
 # folds: each labelling is a k-fold partition, one per repeat. holdout: the same with named parts and one split.
 # splits: each labelling is one split, and a row may have a role in several.
 Shape: TypeAlias = Literal["folds", "holdout", "splits"]
+
+
+def fold_shares(folds: int, test_share: float | None = None) -> Floats:
+    """The share of the data that is meant for each fold, and last for the test part if there is one."""
+    shares = np.full(folds, (1 - (test_share or 0)) / folds)
+    return shares if test_share is None else np.append(shares, test_share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +40,9 @@ class Labelling:
     def of_folds(cls, codes: Ints, folds: int, test_share: float | None = None) -> Self:
         """Folds 1 to k; with `test_share`, code k is the test part."""
         labels = tuple(map(str, range(1, folds + 1)))
-        shares = np.full(folds, (1 - (test_share or 0)) / folds)
         if test_share is not None:
-            labels, shares = (*labels, TEST), np.append(shares, test_share)
-        return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, shares)
+            labels = (*labels, TEST)
+        return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, fold_shares(folds, test_share))
 
     @classmethod
     def of_parts(cls, codes: Ints, labels: tuple[str, ...], shares: Floats | None = None) -> Self:
@@ -71,12 +76,15 @@ class Membership:
 @dataclass(frozen=True, eq=False)
 class Plan:
     shape: Shape
-    labellings: tuple[Labelling, ...]
+    # A back-test makes each one as it is asked for, so go through them rather than keep them all.
+    labellings: Sequence[Labelling]
     # Whether a bound that is met, or an exhaustive search, shows that no plan is more even.
     proved_best: bool = False
 
     @property
     def split_count(self) -> int:
+        if self.shape == "splits":
+            return len(self.labellings)
         return sum(len(labelling.validated) for labelling in self.labellings)
 
     @property

@@ -1,0 +1,43 @@
+"""Random numbers and orders that are the same on every machine and in every NumPy release."""
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats, Ints
+
+KEY_BITS = 32
+
+
+class Chance:
+    """Draws from PCG64's raw stream, the only one that NumPy promises not to change."""
+
+    def __init__(self, seed: int) -> None:
+        self._stream = np.random.PCG64(seed)
+
+    def keys(self, *shape: int) -> Ints:
+        """Whole numbers of KEY_BITS bits."""
+        return (self._stream.random_raw(shape) >> np.uint64(64 - KEY_BITS)).view(np.int64)
+
+    def below(self, limit: int, *shape: int) -> Ints:
+        return self.keys(*shape) * limit >> KEY_BITS
+
+    def fractions(self, *shape: int) -> Floats:
+        return self.keys(*shape) / 2**KEY_BITS
+
+    def shuffled(self, values: Ints) -> Ints:
+        return values[stable_order(self.keys(len(values)))]
+
+
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort along the last axis, for keys from 0 to 2**KEY_BITS.
+
+    With its position packed in, each key is unique, so NumPy's far quicker unstable sort has only one answer.
+    """
+    position_bits = 62 - KEY_BITS
+    packed = keys << position_bits | np.arange(keys.shape[-1])
+    packed.sort()
+    return packed & (2**position_bits - 1)
+
+
+def sort_keys(values: Floats) -> Ints:
+    """Keys for `stable_order` that rise with non-negative values, to seven digits."""
+    return values.astype(np.float32).view(np.int32).astype(np.int64)

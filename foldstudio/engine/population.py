@@ -1,0 +1,71 @@
+"""Several assignments of one pool, improved side by side so that each NumPy call does much work."""
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.engine.chance import stable_order
+from foldstudio.engine.exchanges import best_exchanges
+from foldstudio.engine.goal import CROWDING, LACKS, Goal, is_lower
+from foldstudio.engine.pool import Pool
+
+PRIORITY_BITS = 20
+
+
+class Population:
+    """Arrays go by member first. Pairs of parts are given as an array by side, member and pair."""
+
+    def __init__(self, pool: Pool, goal: Goal, start: Ints, size: int) -> None:
+        self._goal = goal
+        # A last, empty item fills the sample of a part that has too few.
+        self._vectors = np.vstack([pool.vectors, np.zeros(pool.held.shape[1])])
+        totals = pool.totals(start)
+        self.parts = np.tile(start, (size, 1))
+        self.totals = np.tile(totals, (size, 1, 1))
+        self.costs = np.tile(goal.costs(totals, np.arange(len(totals))), (size, 1, 1))
+
+    @property
+    def whole_costs(self) -> Ints:
+        """Each member's cost, over all its parts."""
+        costs: Ints = self.costs.sum(axis=1)
+        return costs
+
+    def take(self, members: Ints, other: "Population", others: Ints) -> None:
+        """Makes some members copies of another population's."""
+        self.parts[members] = other.parts[others]
+        self.totals[members] = other.totals[others]
+        self.costs[members] = other.costs[others]
+
+    def exchange(self, pairs: Ints, priorities: Ints, bundles: Floats, forced: Bools, level_groups: bool) -> Bools:
+        """Makes each pair's best exchange among the items of lowest priority, unless it costs more.
+
+        A forced pair has to part with its first item, whatever the cost in balance. Tells which members gained.
+        """
+        members = np.repeat(np.arange(pairs.shape[1]), pairs.shape[2])
+        pairs, forced = pairs.reshape(2, -1), forced.ravel()
+        items = self._sample(members, pairs, priorities, bundles.shape[1])
+        offers, totals = self._vectors[items], self.totals[members, pairs]
+        handed = bundles[best_exchanges(self._goal, offers, totals, pairs, bundles, forced, level_groups)]
+        given = np.einsum("spi,spic->spc", handed, offers)
+        totals += given[::-1] - given
+        costs = self._goal.costs(totals, pairs)
+        figures = CROWDING + level_groups
+        before, after = self.costs[members, pairs].sum(axis=0)[:, :figures], costs.sum(axis=0)[:, :figures]
+        made = ~is_lower(before, after) | forced & (after[:, LACKS] <= before[:, LACKS])
+        changed = members[made], pairs[:, made]
+        self.totals[changed], self.costs[changed] = totals[:, made], costs[:, made]
+        side, pair, slot = np.nonzero((handed > 0) & made[:, None] & (items < self.parts.shape[1]))
+        self.parts[members[pair], items[side, pair, slot]] = pairs[1 - side, pair]
+        return is_lower(after, before).reshape(len(self.parts), -1).any(axis=1)
+
+    def _sample(self, members: Ints, pairs: Ints, priorities: Ints, count: int) -> Ints:
+        """For each part of each pair, its first `count` items."""
+        size, items = self.parts.shape
+        part_count = self.totals.shape[1]
+        order = stable_order(self.parts << PRIORITY_BITS | priorities).ravel()
+        holdings = np.bincount(
+            (self.parts + part_count * np.arange(size)[:, None]).ravel(), minlength=size * part_count
+        )
+        places = members * part_count + pairs
+        slots = np.arange(count)
+        sampled = order.take((np.cumsum(holdings) - holdings)[places][..., None] + slots, mode="clip")
+        return np.where(slots < holdings[places][..., None], sampled, items)

@@ -1,0 +1,48 @@
+"""The splits of a back-test, each made when it is asked for, so that memory does not grow with their number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+
+from foldstudio.base.arrays import Ints
+from foldstudio.engine.plan import Labelling
+
+
+@dataclass(frozen=True, eq=False)
+class Windows(Sequence[Labelling]):
+    # Each row's place among the times; -1 for a row that is in no split.
+    times: Ints
+    # The first time of each validation window.
+    starts: Ints
+    gap: int
+    # Each row's group-fold, where split j validates only fold j and trains only on the others.
+    folds: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @overload
+    def __getitem__(self, index: int) -> Labelling: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Labelling]: ...
+
+    def __getitem__(self, index: int | slice) -> Labelling | list[Labelling]:
+        splits = range(len(self))[index]
+        return self._split(splits) if isinstance(splits, int) else [self._split(split) for split in splits]
+
+    def _split(self, split: int) -> Labelling:
+        train = (self.times >= 0) & (self.times < self.starts[split] - self.gap)
+        validate = self.times >= self.starts[split]
+        if split + 1 < len(self):
+            validate &= self.times < self.starts[split + 1]
+        if self.folds is not None:
+            train &= self.folds != split
+            validate &= self.folds == split
+        return Labelling.of_split(train, validate, len(self.times))
+
+    def of_rows(self) -> Ints:
+        """Each row's validation window; -1 before the first."""
+        return np.searchsorted(self.starts, self.times, side="right") - 1
