@@ -27,11 +27,11 @@ class Holdings:
     def span(self, fold: int) -> slice:
         return slice(*np.searchsorted(self.folds, [fold, fold + 1]).tolist())
 
-    def largest(self, fold: int, most: int, least_size: float) -> Ints:
-        """The entries of a fold's largest groups, largest first."""
+    def largest(self, fold: int, least_size: float) -> Ints:
+        """The entries of a fold's groups of at least that size, largest first."""
         span = self.span(fold)
         large = span.start + np.flatnonzero(self.sizes[span] >= least_size)
-        return large[np.argsort(-self.sizes[large], kind="stable")[:most]]
+        return large[np.argsort(-self.sizes[large], kind="stable")]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, quoted
 from foldstudio.charts.chart import INK, Bar, Chart, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import fold_columns
+from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
 from foldstudio.charts.strips import Strip, draw_strips
 from foldstudio.report.terms import Terms, share_text, shortened
@@ -17,7 +18,7 @@ MOST_CLASSES_SHOWN = 7
 def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str, ...]) -> Chart:
     """`labels` name the columns of the spread's counts: classes, or the few values that a number takes."""
     name = terms.measure(spread.variable)
-    title = terms.chart_title(spread.variable)
+    title = f"Mix of {shortened(name, 60)} in each {terms.part.one}"
     if len(labels) <= 2:
         shown = terms.headline_class(spread)
         return _one_class_chart(terms, key, title, name, _strip(spread.counts, shown, labels[shown]))
@@ -25,9 +26,9 @@ def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str
     strips = [_strip(spread.counts, place, labels[place]) for place in np.sort(classes)]
     ranked_by = _strip(spread.counts, classes[0], "").values
     columns, x_axis = fold_columns(terms.part, terms.labels, ranked_by, f"share of {labels[classes[0]]}")
-    y_axis, marks, tips = draw_strips(name, strips, columns, flag_zeros=True)
+    y_axis, marks, tips = draw_strips(name, strips, columns, flag_zeros=len(columns) <= MOST_COLOURED)
     caption = f"Share of the {terms.part.one}'s rows, each row of bars to its own scale. Dashed line: overall."
-    if any(strip.values[column.fold] == 0 for strip in strips for column in columns):
+    if any(isinstance(mark, Dots) and mark.points for mark in marks):
         caption += " ×: none."
     if len(classes) < len(labels):
         caption += f" Shown: the {len(classes)} least even of {len(labels)} values."

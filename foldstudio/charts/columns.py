@@ -35,7 +35,7 @@ def fold_columns(
         ranked = np.argsort(-ranked_by, kind="stable")[: np.count_nonzero(~np.isnan(ranked_by))]
         picks = np.unique(np.linspace(0, len(ranked) - 1, MOST_SHOWN).round().astype(int))
         folds = ranked[picks].tolist()
-        title = f"{len(folds)} of {part.counted(count)}, highest to lowest {ranking}"
+        title = f"{len(folds)} of {part.counted(count)}, in order of {ranking}"
     columns = tuple(
         FoldColumn(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
         for x, fold in enumerate(folds)

@@ -8,12 +8,12 @@ from foldstudio.audit.distributions import Holdings
 from foldstudio.base.words import ROW, figure, percent, upper_first
 from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip
 from foldstudio.charts.columns import FoldColumn, fold_columns
+from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
 from foldstudio.report.terms import Terms, shortened
 
 # A block under this share of the tallest bar is too thin to see or to point at.
-_THINNEST = 0.015
-_MOST_BLOCKS = 400
+_THINNEST, _THINNEST_AMONG_MANY = 0.02, 0.2
 _MOST_NAMED = 3
 _PALE = 0.5
 
@@ -27,7 +27,8 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     marks: list[Mark] = []
     tips = [Tip(column.box(0, top, 1), _fold_tip(terms, column)) for column in columns]
     named: dict[int, tuple[Point, str]] = {}
-    blocks = {one: list(_blocks(holdings, one, _MOST_BLOCKS // len(columns), _THINNEST * top)) for one in columns}
+    least = top * (_THINNEST if len(columns) <= MOST_COLOURED else _THINNEST_AMONG_MANY)
+    blocks = {column: list(_blocks(holdings, column, least)) for column in columns}
     stacked = any(blocks.values())
     for column in columns:
         base = 0.0
@@ -38,8 +39,8 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
                 marks.append(Line((box.left, base), (box.right, base), PAPER))
             tips.append(Tip(box, _group_tip(terms, column, group, rows, size), group))
             if group in dominant[:_MOST_NAMED] and terms.show_ids:
-                name = shortened(terms.study.data.groups.name(group), 20)
-                named[group] = ((column.x, base + size / 2), name)
+                name = shortened(upper_first(terms.group_name(group)), 28)
+                named[group] = ((column.x, base + 0.8 * size), name)
             base += size
         rest = column.box(base, float(balance.sizes[column.fold]))
         marks.append(Bar(rest, column.colour, _PALE if stacked else 1))
@@ -56,11 +57,9 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     return Chart("fold-sizes", title, caption, x_axis, y_axis, tuple(marks), tuple(tips))
 
 
-def _blocks(
-    holdings: Holdings | None, column: FoldColumn, most: int, least_size: float
-) -> Iterator[tuple[int, int, float]]:
+def _blocks(holdings: Holdings | None, column: FoldColumn, least_size: float) -> Iterator[tuple[int, int, float]]:
     if holdings is not None:
-        for entry in holdings.largest(column.fold, most, least_size):
+        for entry in holdings.largest(column.fold, least_size):
             yield int(holdings.groups[entry]), int(holdings.rows[entry]), float(holdings.sizes[entry])
 
 

@@ -119,9 +119,9 @@ class MarksItem(QGraphicsItem):
             plate = QRectF(0, 0, width + (8 if labels.room is None else 0), height)
             plate.moveCenter(to_pixels.map(QPointF(*point)) + QPointF(across * plate.width(), down * height))
             plate.moveLeft(max(frame.left(), min(plate.left(), frame.right() - plate.width())))
-            if labels.side == "on":
+            if labels.side == "on" and labels.room is None:
                 while any(plate.intersects(other) for other in taken):
-                    plate.translate(0, -height - 2)
+                    plate.translate(0, height + 2)
                 taken.append(plate)
             if labels.plated:
                 painter.fillRect(plate, self._colour(PAPER, 0.9))

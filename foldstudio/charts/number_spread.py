@@ -9,12 +9,12 @@ from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, percent
-from foldstudio.charts.chart import INK, PAPER, Area, Bar, Chart, Dots, Labels, Line, Mark, Tip
+from foldstudio.charts.chart import INK, PAPER, Area, Axis, Bar, Chart, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import FoldColumn, fold_columns
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL
 from foldstudio.charts.scales import Scale
 from foldstudio.engine.plan import Membership
-from foldstudio.report.terms import Terms
+from foldstudio.report.terms import Terms, shortened
 
 # From this share on, zeros would flatten the rest of a density, so they are counted beside it.
 _MANY_ZEROS = 0.2
@@ -52,7 +52,8 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
     mean_places = scale.place(np.array([sample.mean for sample in samples]))
     ends = np.concatenate([scale.place(whole.values[[0, -1]]), mean_places])
     low, high = float(ends.min()), float(ends.max())
-    y_axis = scale.axis(name, low - (0.13 if apart and few else 0.04) * (high - low), high + (high - low) / 25)
+    margin = 0.04 * (high - low)
+    y_axis = scale.axis(name, low - margin, high + margin)
     x_axis = replace(x_axis, low=everything.x * 1.5, ticks=((everything.x, "All"), *x_axis.ticks))
 
     marks: list[Mark] = [*_densities(samples, scale)] if few else []
@@ -60,17 +61,28 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
     marks.append(Line((x_axis.low, mean_places[0]), (x_axis.high, mean_places[0]), INK, dashed=True))
     points = tuple((sample.column.x, place) for sample, place in zip(samples, mean_places, strict=True))
     marks.append(Dots(points, "◆", size=10 if few else 5))
-    if apart:
-        zeros = tuple(((s.column.x, y_axis.low), percent(s.zeros / s.rows)) for s in samples)
-        marks.append(Labels(zeros, "above", room=1))
+    if apart and few:
+        y_axis, zeros = _foot_of_zeros(y_axis, samples)
+        marks.append(zeros)
     tips = tuple(Tip(s.column.box(y_axis.low, y_axis.high, 1), _tip(s)) for s in samples)
     caption = _caption(whole, few, weighted=variable.exposure is not None)
-    return Chart(key, terms.chart_title(variable), caption, x_axis, y_axis, tuple(marks), tips)
+    return Chart(
+        key, f"Spread of {shortened(name, 60)} in each {terms.part.one}", caption, x_axis, y_axis, tuple(marks), tips
+    )
 
 
 def _sample(column: FoldColumn, ordered: Floats, mean: float, zeros_apart: bool) -> _Sample:
     values = ordered[ordered != 0] if zeros_apart else ordered
     return _Sample(column, values, len(ordered) - len(values), mean)
+
+
+def _foot_of_zeros(axis: Axis, samples: list[_Sample]) -> tuple[Axis, Labels]:
+    """The axis with a line added below its values, and each sample's share of zeros on that line."""
+    line = 0.12 * (axis.high - axis.low)
+    middle = axis.low - line / 2
+    shares = tuple(((sample.column.x, middle), percent(sample.zeros / sample.rows)) for sample in samples)
+    ticks = ((middle, "Zeros"), *(tick for tick in axis.ticks if tick[0] > axis.low + line / 3))
+    return replace(axis, low=axis.low - line, ticks=ticks), Labels(shares, "on", room=1, plated=True)
 
 
 def _densities(samples: list[_Sample], scale: Scale) -> list[Area]:
@@ -118,5 +130,5 @@ def _caption(whole: _Sample, few: bool, weighted: bool) -> str:
     mean = f"◆ {'Weighted mean' if weighted else 'Mean'}; dashed: {figure(whole.mean)} overall."
     if not whole.zeros:
         return f"{shapes} {mean}"
-    share = "their share is at the foot" if few else f"{percent(whole.zeros / whole.rows)} of rows"
-    return f"{shapes} {mean} Zeros ({share}) count only in the mean."
+    share = percent(whole.zeros / whole.rows)
+    return f"{shapes} {mean} Zeros ({share} of rows) count only in the mean."

@@ -23,8 +23,17 @@ def linear_axis(title: str, low: float, high: float, *, shares: bool = False, wh
     step = next(power * times for times in (1, 2, 5, 10) if (high - low) / (power * times) <= _TICKS + 1)
     step = max(step, 1) if whole else step
     values = [step * i for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    ticks = tuple((v, f"{figure(100 * v, 12)}%" if shares else figure(v, 12)) for v in values)
+    ticks = tuple(
+        (v, f"{figure(100 * v, 12)}%" if shares else _brief(v) if step >= 1e5 else figure(v, 12)) for v in values
+    )
     return Axis(title, low, high, ticks, grid=True)
+
+
+def _brief(value: float) -> str:
+    for power, letter in ((1e9, "bn"), (1e6, "M"), (1e3, "k")):
+        if power <= abs(value) < 1e15:
+            return figure(value / power, 12) + letter
+    return figure(value, 12)
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,6 @@ class Scale:
             return linear_axis(title, low, high)
         powers = self.knee * 10.0 ** np.arange(1, max(-low, high) / math.log(10) + 1)
         values = np.concatenate([-powers[::-1], [0], powers])
-        ticks = zip(self.place(values).tolist(), map(figure, values), strict=True)
+        ticks = zip(self.place(values).tolist(), map(_brief, values), strict=True)
         within = tuple((place, text) for place, text in ticks if low <= place <= high)
         return Axis(f"{title} (log scale)", low, high, within, grid=True)

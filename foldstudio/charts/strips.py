@@ -41,7 +41,7 @@ def draw_strips(
             marks.append(Line((left, height), (right, height), INK, dashed=True))
         if flag_zeros:
             zeros = tuple((c.x, base + 0.3) for c, value in values if not value)
-            marks.append(Dots(zeros, "×", size=min(8, 300 / len(columns))))
+            marks.append(Dots(zeros, "×", size=7))
         figures += [((c.x, base), strip.written(value)) for c, value in values if value]
         tips += [Tip(c.box(base, base + 1, 1), f"{c.name}\n{strip.explained(c.fold)}") for c in columns]
     marks.append(Labels(tuple(figures), "above", room=0.95))

@@ -42,7 +42,7 @@ def opening_blocks(terms: Terms) -> Iterator[Block]:
 
 
 def finding_blocks(terms: Terms) -> Iterator[Block]:
-    for finding in terms.study.findings:
+    for finding in terms.findings:
         yield Callout(finding.severity, upper_first(_KINDS[finding.severity].one), finding.text(terms.show_ids))
 
 

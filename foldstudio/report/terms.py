@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from foldstudio.audit.naming import GroupNamer, part_noun
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
+from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.base.words import ROW, Noun, percent, quoted, upper_first
+from foldstudio.base.words import ROW, Noun, percent, quoted
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Times
 
@@ -54,22 +56,35 @@ class Terms:
             return self.filled(target.predicts)
         return "later dates" if target.in_time_order else "new rows"
 
-    @property
-    def hides_labels(self) -> bool:
-        """Folds made elsewhere may be named after the one group that each holds."""
-        audited = bool(self.study.settings.fold_column) and self.study.plan.shape == "folds"
-        return audited and self.grouped and not self.show_ids and int(self.balance.groups.max()) == 1
+    @cached_property
+    def _labelled(self) -> Study:
+        """The study, with numbers for its labels where those would give IDs away."""
+        study = self.study
+        if self.show_ids or not (self.grouped and study.settings.fold_column and study.plan.shape == "folds"):
+            return study
+        # Folds made elsewhere may be named after the one group that each holds.
+        if self.balance.groups.max() > 1 and not any(map(self._holds_ids, study.column_names)):
+            return study
+        numbered = (
+            replace(one, labels=tuple(map(str, range(1, len(one.labels) + 1)))) for one in study.plan.labellings
+        )
+        return replace(study, plan=replace(study.plan, labellings=tuple(numbered)))
+
+    def _holds_ids(self, column: str) -> bool:
+        return column in (*self.study.data.groups.columns, *self.link_columns)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        labels = self.balance.labels
-        return tuple(map(str, range(1, len(labels) + 1))) if self.hides_labels else labels
+        return self._labelled.balances[self.repeat].labels
 
     @property
     def split_labels(self) -> tuple[str, ...]:
         """Over all repeats."""
-        labels = self.study.split_sizes.labels
-        return tuple(map(str, range(1, len(labels) + 1))) if self.hides_labels else labels
+        return self._labelled.split_sizes.labels
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self._labelled.findings
 
     @property
     def dealt(self) -> str:
@@ -82,11 +97,8 @@ class Terms:
 
     def without_ids(self, spreads: tuple[Spread, ...]) -> tuple[Spread, ...]:
         """Those that can be shown: the values of an ID column are IDs."""
-        table, settings = self.study.table, self.study.settings
-        ids = set() if self.show_ids else {table.find(name) for name in (*settings.group, *settings.link)}
-        return tuple(
-            spread for spread in spreads if spread.counts.any() and table.find(spread.variable.name) not in ids
-        )
+        shown = (one for one in spreads if self.show_ids or not self._holds_ids(one.variable.name))
+        return tuple(spread for spread in shown if spread.counts.any())
 
     @property
     def shown_balance(self) -> Balance:
@@ -103,9 +115,6 @@ class Terms:
         if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name
-
-    def chart_title(self, variable: Variable) -> str:
-        return f"{upper_first(shortened(self.measure(variable), 80))} in each {self.part.one}"
 
     def headline_class(self, spread: Spread) -> int:
         """Of two classes, the one whose share is quoted: the positive one, or else the rarer."""

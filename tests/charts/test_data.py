@@ -84,7 +84,7 @@ def test_a_dominant_group_is_hatched_and_named_only_with_ids():
     named, anonymous = (chart_of(study, "fold-sizes", show_ids=show) for show in (True, False))
     assert [bar.box.top for bar in marks_of(anonymous, Bar) if bar.hatched] == [90]
     assert [line.start[1] for line in marks_of(named, Line) if line.dashed] == [pytest.approx(50)]
-    assert "P000" in texts_of(named)
+    assert "Policy P000" in texts_of(named)
     assert "P000" not in repr(anonymous)
 
 

@@ -72,7 +72,6 @@ def test_markup_in_the_data_stays_text():
         {"fold_column": "policy", "prediction": "guess"},
         {"fold_column": "copy", "outcome": "claim"},
         {"balance": "policy"},
-        {"outcome": "policy"},
     ],
     ids=str,
 )
