@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+
+from tests.studies import finding_of, ids_of_sizes, portfolio, study_of
+
+
+def test_ordinary_data_gets_no_findings():
+    assert study_of(portfolio(), group="policy", outcome="loss").findings == ()
+
+
+def test_a_dominant_group_is_named_with_a_number_of_folds_that_fits():
+    frame = {"policy": ids_of_sizes([30, *[2] * 35])}
+    finding = finding_of(study_of(frame, group="policy", folds=10), "dominant-group")
+    assert finding.message.startswith("Policy P000 holds 30% of the rows, 3.0 times")
+    assert "P000" not in finding.anonymous
+    assert finding.remedies[0].value == 3
+    fewer = study_of(frame, group="policy", folds=3)
+    assert finding_of(fewer, "large-group")
+    assert not finding_of(fewer, "dominant-group")
+
+
+def test_a_group_at_the_limit_is_not_dominant():
+    assert not finding_of(study_of({"id": ids_of_sizes([55, *[1] * 45])}, group="id", folds=2), "dominant-group")
+    assert finding_of(study_of({"id": ids_of_sizes([56, *[1] * 44])}, group="id", folds=2), "dominant-group")
+
+
+def test_one_policy_with_most_of_the_losses():
+    frame = portfolio()
+    frame.loc[0, "loss"] = 3 * frame["loss"].sum()
+    assert "P000 holds 75%" in finding_of(study_of(frame, group="policy", outcome="loss"), "dominant-outcome").message
+    frame.loc[50, "loss"] = -1
+    assert not finding_of(study_of(frame, group="policy", outcome="loss"), "dominant-outcome")
+
+
+def test_rarity_is_counted_in_groups():
+    frame = pd.DataFrame({"policy": ids_of_sizes([6] * 40)})
+    frame["claim"] = np.where(frame["policy"] < "P002", "yes", "no")
+    study = study_of(frame, group="policy", outcome="claim")
+    assert 'Only 2 policies have "yes" in "claim", so 3 of 5 folds have none' in finding_of(study, "rare-class").message
+    assert finding_of(study, "dominant-outcome")
+
+
+def test_few_groups_are_stratified_only_on_request_if_the_outcome_is_a_number():
+    frame = portfolio(policies=12)
+    default = study_of(frame, group="policy", outcome="loss")
+    assert default.choices.method == "greedy"
+    assert finding_of(default, "few-groups").remedies[0].value == 2
+    assert not finding_of(default, "stratified-few-groups")
+    assert finding_of(study_of(frame, group="policy", outcome="loss", method="stratified"), "stratified-few-groups")
+    assert finding_of(study_of(frame, group="policy", outcome="claim"), "stratified-few-groups")
+
+
+def test_an_id_that_holds_nothing_together():
+    assert finding_of(study_of({"id": range(40)}, group="id"), "id-is-unique")
+
+
+def test_a_trait_that_varies_within_a_few_groups():
+    frame = portfolio()
+    frame["sex"] = np.where(frame["policy"].str[-1] < "5", "F", "M")
+    frame["rare flag"] = frame.index == 1
+    assert not finding_of(study_of(frame, group="policy"), "inconsistent-group")
+    frame.loc[1, "sex"] = "M"
+    message = finding_of(study_of(frame, group="policy"), "inconsistent-group").message
+    assert message.startswith('"sex" stays the same within nearly every policy, but varies within 1 (P000)')
+
+
+def test_copies_under_another_id_matter_only_in_another_fold():
+    frame = portfolio().assign(fold=lambda rows: rows["policy"].str[-1].astype(int) % 2)
+    for fold, is_found in ((0, False), (1, True)):
+        copied = pd.concat([frame, frame.head(2).assign(policy="copy", fold=fold)])
+        assert bool(finding_of(study_of(copied, group="policy", fold_column="fold"), "duplicate-rows")) == is_found
+
+
+def test_rows_that_are_equal_by_chance_are_not_copies():
+    assert not finding_of(study_of(portfolio()[["policy", "claim", "region"]], group="policy"), "duplicate-rows")
+
+
+def test_repeats_that_cannot_differ():
+    study = study_of({"id": ids_of_sizes([5, 4, 3])}, group="id", folds=3, repeats=2)
+    assert "only one plan" in finding_of(study, "identical-repeats").message
+    assert not finding_of(study_of(portfolio(), group="policy", repeats=3), "identical-repeats")
