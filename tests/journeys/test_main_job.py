@@ -25,7 +25,7 @@ def test_from_open_to_exported_table_and_report(user, claims, claims_rows):
     user.pick("outcome", "claim")
     user.type("folds", "10")
     user.choose("metric", "Mean absolute error")
-    user.choose("unit", "Policy")
+    user.choose("unit", "Each policy")
     assert "No policy is in two folds" in user.sees()
     assert "FLEET" in user.sees()
     assert {"fold-sizes", "outcome", "group-sizes"} <= {view.chart.key for view in user.preview.overview.views}

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import GROUP, ROW, Noun, quoted, upper_first
@@ -11,16 +9,15 @@ from foldstudio.engine.methods import METHODS
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.units import UNITS
 from foldstudio.study.applicability import applicable_methods, applicable_settings, default_method, target_of
-from foldstudio.study.choices import DEFAULT_FOLDS, Choices, choose
+from foldstudio.study.choices import DEFAULT_FOLDS
 from foldstudio.study.settings import CUSTOM, Settings
+from foldstudio.study.study import Study
 from foldstudio.study.suggestions import Suggestions
 from foldstudio.study.targets import TARGETS
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.nouns import group_noun
 from foldstudio.ui.models.fields import Field, Option
-
-if TYPE_CHECKING:
-    from foldstudio.ui.models.session import Session
+from foldstudio.ui.models.session import Session
 
 SECTIONS = {
     "Columns": ("group", "outcome"),
@@ -41,7 +38,7 @@ _LABELS = {
     "outcome_kind": "Treat as",
     "positive": "Event",
     "metric": "Score by",
-    "unit": "Count each",
+    "unit": "Counting",
     "time": "Date or time",
     "test_share": "Test part",
     "size_by": "Size in",
@@ -55,12 +52,15 @@ _PLACEHOLDERS = {
     "time": "Choose a column",
     "outcome": "Optional",
     "shares": "80, 20",
+    "seed": "1",
+    "repeats": "1",
+    "gap": "0",
     "test_share": "None, or such as 20%",
     "fold_column": "Folds made elsewhere",
     "keep_folds": "Partly filled folds",
     "keep_from": "An earlier lookup",
 }
-_FROM_CHOICES = ("method", "folds", "seed", "repeats", "size_by", "gap", "metric", "unit")
+_FROM_CHOICES = ("method", "seed", "repeats", "size_by", "gap", "metric", "unit")
 _SUGGESTED = {"group": "group", "outcome": "outcome", "time": "time", "prediction": "predictions"}
 
 
@@ -68,33 +68,33 @@ _SUGGESTED = {"group": "group", "outcome": "outcome", "time": "time", "predictio
 class Form:
     settings: Settings
     suggestions: Suggestions
-    # The columns as they were last derived, if they are still the chosen ones.
-    data: Dataset | None
+    # The last study of the same group and outcome. It words the form, and knows the defaults.
+    latest: Study | None
 
     @classmethod
-    def of(cls, session: "Session") -> "Form":
+    def of(cls, session: Session) -> "Form":
         assert session.opened is not None
         settings, latest = session.settings, session.latest
         same = latest and (latest.settings.group, latest.settings.outcome) == (settings.group, settings.outcome)
-        return cls(settings, session.opened.suggestions, latest.data if latest and same else None)
+        return cls(settings, session.opened.suggestions, latest if same else None)
 
     def fields(self) -> dict[str, Field]:
         """Those that apply, by name."""
         return {name: self._field(name) for name in applicable_settings(self.settings) if self._matters(name)}
 
-    @cached_property
-    def _choices(self) -> Choices | None:
-        return choose(self.settings, self.data) if self.data else None
+    @property
+    def _data(self) -> Dataset | None:
+        return self.latest.data if self.latest else None
 
     @property
     def _noun(self) -> Noun:
         if not self.settings.group:
             return GROUP
-        return self.data.groups.noun if self.data else group_noun(self.settings.group)
+        return self._data.groups.noun if self._data else group_noun(self.settings.group)
 
     @property
     def _outcome(self) -> Numbers | Classes | None:
-        return self.data.outcome if self.data else None
+        return self._data.outcome if self._data else None
 
     def _matters(self, name: str) -> bool:
         if name in self.settings.given():
@@ -137,13 +137,15 @@ class Form:
     def _value(self, name: str) -> object:
         if (given := getattr(self.settings, name)) is not None:
             return given
-        if name in _FROM_CHOICES and self._choices:
-            return getattr(self._choices, name)
+        if name in _FROM_CHOICES and self.latest and getattr(self.latest.settings, name) is None:
+            default = getattr(self.latest.choices, name)
+            if name != "method" or default in applicable_methods(self.settings):
+                return default
         outcome = self._outcome
         if name == "outcome_kind" and outcome:
             return "class" if isinstance(outcome, Classes) else "number"
-        if name == "positive" and isinstance(outcome, Classes) and self.data and self.data.positive is not None:
-            return outcome.labels[self.data.positive]
+        if name == "positive" and isinstance(outcome, Classes) and self._data and self._data.positive is not None:
+            return outcome.labels[self._data.positive]
         return {
             "target": target_of(self.settings).name,
             "method": default_method(self.settings),
@@ -164,7 +166,7 @@ class Form:
             case "unit":
                 for unit in UNITS.values():
                     if self.settings.weight or not unit.needs_exposure:
-                        title = f"By {weight}" if unit.needs_exposure else f"{self._worded(unit.title)} equally"
+                        title = f"By {weight}" if unit.needs_exposure else f"Each {self._worded(unit.title)} equally"
                         yield Option(unit.name, upper_first(title), self._worded(unit.explanation))
             case "size_by":
                 yield from (Option("rows", "Rows"), Option("groups", upper_first(self._noun.many)))

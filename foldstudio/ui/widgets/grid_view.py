@@ -19,6 +19,7 @@ _PAGES_KEPT = 512
 _LONGEST_CELL = 300
 _MEASURED_COLUMNS = 40
 _WIDEST_COLUMN = 280
+_MOST_PADDING = 90
 _ALIGNMENTS = {
     True: Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
     False: Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
@@ -95,8 +96,12 @@ class GridView(QTableView):
         widest_number = str(grid.row_numbers[-1]) if len(grid.row_numbers) else ""
         self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest_number) + 22)
         if other_columns:
-            for place, column in enumerate(grid.columns[:_MEASURED_COLUMNS]):
-                self.setColumnWidth(place, self._width(column, self.cells.page(0, place)))
+            measured = enumerate(grid.columns[:_MEASURED_COLUMNS])
+            widths = [self._width(column, self.cells.page(0, place)) for place, column in measured]
+            # A few columns spread out to fill the view, within reason.
+            spare = max(0, self.width() - self.verticalHeader().width() - sum(widths) - 16)
+            for place, width in enumerate(widths):
+                self.setColumnWidth(place, width + min(spare // len(widths), _MOST_PADDING))
 
     def selected_block(self) -> tuple[tuple[GridColumn, ...], Ints]:
         """The selected columns and rows."""

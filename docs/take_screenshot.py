@@ -1,0 +1,44 @@
+"""Retakes screenshot.png, the window on the sample: python docs/take_screenshot.py"""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from foldstudio.ui.main_window import MainWindow
+from foldstudio.ui.theme import LIGHT
+from foldstudio.ui.worker import favour_gui_thread
+
+SIZE = (1360, 920)
+SETTLING_MS = 300
+
+
+def settle(window: MainWindow) -> None:
+    loop = QEventLoop()
+    timer = QTimer(interval=SETTLING_MS)
+    timer.timeout.connect(lambda: window.worker.busy or loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def take_screenshot(target: Path) -> None:
+    window = MainWindow()
+    window.theme.choose(LIGHT)
+    window.resize(*SIZE)
+    window.show()
+    window.load_workspace()
+    window.commands.open_sample()
+    settle(window)
+    drawn = window.preview.overview.is_current and window.grab().save(str(target))
+    window.close()
+    if not drawn:
+        raise SystemExit(f"{target} was not written.")
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    favour_gui_thread(application)
+    with tempfile.TemporaryDirectory() as preferences:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
+        take_screenshot(Path(__file__).with_name("screenshot.png"))

@@ -1,0 +1,147 @@
+import shutil
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView
+
+from foldstudio.base.progress import report_progress
+from foldstudio.ui.dialogs.help_dialog import HelpDialog
+from foldstudio.ui.faults import FaultReporter
+
+
+@pytest.fixture
+def hold_up(monkeypatch):
+    """Makes a function of the core wait until it is cancelled or let go."""
+
+    def patch(target, real):
+        reached, let_go = threading.Event(), threading.Event()
+
+        def slow(*arguments):
+            reached.set()
+            while not let_go.is_set():
+                report_progress("Taking a long time", 0.5)
+                time.sleep(0.005)
+            return real(*arguments)
+
+        monkeypatch.setattr(target, slow)
+        return reached, let_go
+
+    return patch
+
+
+def test_old_folds_are_neither_shown_as_current_nor_exported(folded, hold_up):
+    from foldstudio.study.make import make_study
+
+    _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
+    folded.type("folds", "3", wait=False)
+    assert "No policy is in two folds" not in folded.sees() and "Updating…" in folded.sees()
+    assert not folded.preview.export_button.isEnabled()
+    folded.press("Ctrl+E", wait=False)
+    assert folded.front is folded.window
+    folded.type("folds", "4", wait=False)
+    let_go.set()
+    folded.wait()
+    assert folded.session.study.choices.folds == 4 and "Updating…" not in folded.sees()
+
+
+def test_a_value_still_being_typed_counts_for_the_export(folded):
+    folded.fill(folded.control("folds").line, "3")
+    folded.press("Ctrl+E")
+    folded.click("Report")
+    folded.click("Export")
+    assert {line[-1] for line in folded.front.written[0].read_text().splitlines()[1:]} == {"1", "2", "3"}
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(folded, hold_up):
+    from foldstudio.study.make import make_study
+
+    _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
+    folded.type("folds", "3", wait=False)
+    folded.qtbot.waitUntil(lambda: "Taking a long time…" in folded.sees())
+    folded.click("Cancel")
+    assert "Stopped" in folded.sees() and folded.session.study is None
+    let_go.set()
+    folded.click("Resume")
+    assert folded.session.study.choices.folds == 3
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_an_export_that_is_stopped_leaves_nothing(folded, hold_up, tmp_path, closing):
+    reached, _ = hold_up("foldstudio.export.report.report_bytes", None)
+    before = set(tmp_path.iterdir())
+    folded.click("Export…")
+    folded.click("Export", wait=False)
+    folded.qtbot.waitUntil(reached.is_set)
+    if closing:
+        folded.window.worker.close()
+    else:
+        folded.click("Cancel")
+        assert "no file was written" in folded.sees()
+    assert set(tmp_path.iterdir()) - {tmp_path / "preferences"} <= before
+
+
+def test_an_unexpected_error_is_logged_and_the_window_lives_on(folded, monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", FaultReporter(folded.window, tmp_path / "errors.log").report)
+        patch.setattr("foldstudio.ui.models.work.make_study", lambda *_: 1 / 0)
+        folded.type("folds", "3")
+    folded.click("Copy details")
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
+    folded.click("Close")
+    folded.click("Try again")
+    assert folded.session.study.choices.folds == 3
+
+
+def test_a_dropped_file_opens_and_is_remembered(launch, claims):
+    user, data = launch(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(claims)])
+    for event in (QDragEnterEvent, QDropEvent):
+        keys = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(user.window, event(QPointF(9, 9), Qt.DropAction.CopyAction, data, *keys))
+    user.wait()
+    assert "240 rows, 6 columns" in user.sees()
+    user.window.close()
+    later = launch()
+    later.click("claims.csv")
+    assert later.session.path == claims
+
+
+def test_it_fits_a_small_screen_and_every_control_has_a_name(folded):
+    folded.click("More options")
+    least = folded.window.minimumSizeHint()
+    assert least.width() <= 1280 and least.height() <= 680
+    for title in ("Overview", "Groups", "Data", "Scores", "Report"):
+        folded.tab(title)
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QTableView):
+            for control in folded.window.findChildren(kind):
+                if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                    named = control.focusProxy() or control
+                    assert named.accessibleName() or (kind is QAbstractButton and control.text()), control
+
+
+def test_help_explains_grouping_and_weighting(user):
+    user.press("F1")
+    text = HelpDialog.of(user.window).page.toPlainText()
+    assert "Why rows are grouped" in text and "What counts equally" in text
+
+
+def test_the_window_shows_before_the_core_is_loaded():
+    heavy = "{'pandas', 'pyarrow', 'pyqtgraph', 'jinja2'}"
+    code = f"import sys, foldstudio.cli.main, foldstudio.ui.app; print(sorted({heavy} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "[]"
+
+
+@pytest.mark.skipif(shutil.which("xvfb-run") is None, reason="needs Xvfb")
+def test_a_real_launch_on_x11(claims, tmp_path, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    command = ["xvfb-run", "-a", sys.executable, "-m", "tests.journeys.launch", str(claims), "--group", "Policy"]
+    launched = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (launched.returncode, launched.stdout.strip()) == (0, "xcb: No policy is in two folds."), launched.stderr
