@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from foldstudio.table.frames import table_from_frame
 
 from foldstudio.study.make import make_study
 from foldstudio.study.settings import Settings
+from foldstudio.table.frames import table_from_frame
 
 
 def study_of(frame, **settings):

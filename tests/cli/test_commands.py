@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from foldstudio.files.reading.read import read_table
 
 from foldstudio import make_folds
+from foldstudio.files.reading.read import read_table
 from foldstudio.study.command import command_for
 from foldstudio.study.make import make_study
 from foldstudio.study.settings import Settings
