@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,8 @@ from foldstudio.base.words import ROW, Noun
 from foldstudio.files.writing.formulas import runs_as_formula
 from foldstudio.table.cell_text import cell_text
 
+COLUMN = Noun("column", "columns")
+Emphasis = Literal["strong", "weak"]
 MOST_COPIED_CELLS = 1_000_000
 _COPIED_AT_ONCE = 20_000
 
@@ -54,6 +57,7 @@ class Grid:
     # The folds to filter by, and which rows are in the one at a place.
     folds: tuple[str, ...] = ()
     in_fold: Callable[[int], Ints] | None = None
+    emphasis: Callable[[int], Emphasis | None] | None = None
 
 
 @dataclass(frozen=True)

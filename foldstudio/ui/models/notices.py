@@ -72,7 +72,11 @@ class Notice:
 def headline(session: Session) -> Notice | None:
     """The one thing to know: the verdict, or what stands in its way."""
     if session.problem is not None:
-        return problem_notice(session.problem, _what_failed(session))
+        notice = problem_notice(session.problem, _what_failed(session))
+        unread = session.opened is None and session.project is None and session.path and session.path.is_file()
+        if unread and isinstance(session.problem, InputError):
+            return replace(notice, offers=(*notice.offers, Choose("Look inside the file…", "header_row")))
+        return notice
     if session.result is not None:
         return _verdict(session.result, session.repeat)
     if session.opened is not None and session.needs_group:

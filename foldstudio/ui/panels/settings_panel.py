@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from foldstudio.base.words import ROW, Noun
+from foldstudio.base.words import ROW
 from foldstudio.study.settings import Settings
 from foldstudio.study.targets import TARGETS
 from foldstudio.table.table import Table
 from foldstudio.ui.models.form import MORE_SECTIONS, SECTIONS, Form
+from foldstudio.ui.models.grid import COLUMN
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.profiles import Profiles
 from foldstudio.ui.models.session import Session
@@ -19,7 +20,6 @@ from foldstudio.ui.widgets.column_picker import ColumnPicker
 from foldstudio.ui.widgets.controls import Control, Radios, Typed
 from foldstudio.ui.widgets.form_row import FormRow, control_for
 
-_COLUMN = Noun("column", "columns")
 _UNDER_MORE = frozenset(name for names in MORE_SECTIONS.values() for name in names)
 
 
@@ -107,7 +107,7 @@ class SettingsPanel(Scroller):
         sheet = f"Sheet {source.sheet}, " if len(source.sheets) > 1 else ""
         # Lets a long name wrap, which it would do only at spaces.
         self._file.setText(source.path.name.replace("_", "_\N{ZERO WIDTH SPACE}"))
-        self._shape.setText(f"{sheet}{ROW.counted(len(table))}, {_COLUMN.counted(len(table.names))}")
+        self._shape.setText(f"{sheet}{ROW.counted(len(table))}, {COLUMN.counted(len(table.names))}")
 
     def _toggle_more(self) -> None:
         self._show_more(self._more.isHidden())

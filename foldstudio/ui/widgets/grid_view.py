@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from foldstudio.base.arrays import Ints
-from foldstudio.ui.models.grid import Grid, GridColumn
+from foldstudio.ui.models.grid import Emphasis, Grid, GridColumn
 from foldstudio.ui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -55,6 +55,8 @@ class GridModel(QAbstractTableModel):
             return QColor(name) if name else None
         if role == _ROLE.ToolTipRole and len(text := str(self.data(index))) > 30:
             return tip(text)
+        if role in (_ROLE.FontRole, _ROLE.ForegroundRole) and self.grid.emphasis:
+            return _emphasised(self.grid.emphasis(int(self.rows[index.row()])), role)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> object:
@@ -74,6 +76,15 @@ class GridModel(QAbstractTableModel):
         return [text[:_LONGEST_CELL].replace("\n", " ") for text in self.grid.columns[column].texts(rows)]
 
 
+def _emphasised(emphasis: Emphasis | None, role: int) -> object:
+    if role == _ROLE.ForegroundRole:
+        return QGuiApplication.palette().placeholderText() if emphasis == "weak" else None
+    font = QFont()
+    font.setBold(emphasis == "strong")
+    font.setItalic(emphasis == "weak")
+    return font
+
+
 class GridView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__(wordWrap=False)
@@ -90,12 +101,13 @@ class GridView(QTableView):
             # A header that knew of the selection would ask about each of its rows at every repaint.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
 
-    def show_rows(self, grid: Grid, rows: Ints) -> None:
+    def show_rows(self, grid: Grid, rows: Ints, measure: bool = False) -> None:
+        """Columns keep their widths while they keep their names, unless `measure` says otherwise."""
         other_columns = [one.name for one in grid.columns] != [one.name for one in self.cells.grid.columns]
         self.cells.show_rows(grid, rows)
         widest_number = str(grid.row_numbers[-1]) if len(grid.row_numbers) else ""
         self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest_number) + 22)
-        if other_columns:
+        if measure or other_columns:
             measured = enumerate(grid.columns[:_MEASURED_COLUMNS])
             widths = [self._width(column, self.cells.page(0, place)) for place, column in measured]
             # A few columns spread out to fill the view, within reason.
