@@ -3,7 +3,7 @@
 import numbers
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from foldstudio.base.errors import InputError
@@ -102,6 +102,10 @@ class Declared:
     def taken_from(cls, other: object) -> Self:
         """These settings, from the like-named attributes of wider settings or of parsed arguments."""
         return cls(**{name: getattr(other, name, None) for name in cls.declarations()})
+
+    def without(self, names: Iterable[str]) -> Self:
+        unset: dict[str, Any] = dict.fromkeys(names)
+        return replace(self, **unset)
 
     def given(self) -> dict[str, Any]:
         """The settings that the user has set."""

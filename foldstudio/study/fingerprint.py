@@ -14,11 +14,7 @@ def fingerprint(plan: Plan, groups: Groups) -> str:
     for labelling in plan.labellings:
         pairs = groups.codes.astype("<i8") * (len(labelling.labels) + 1) + labelling.codes + 1
         pairs.sort()
-        starts = np.flatnonzero(np.append(True, pairs[1:] != pairs[:-1])).astype("<i8")
-        for part in (
-            pairs[starts],
-            np.append(starts, len(pairs)).astype("<i8"),
-            "\n".join(labelling.labels).encode(),
-        ):
-            digest.update(part)
+        starts = np.flatnonzero(np.append(True, pairs[1:] != pairs[:-1]))
+        digest.update(np.concatenate([pairs[starts], starts, [len(pairs)]]).astype("<i8").data)
+        digest.update("\n".join(labelling.labels).encode())
     return digest.hexdigest()[:16]

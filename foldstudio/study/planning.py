@@ -2,19 +2,17 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from foldstudio.audit.balance import measure_balance
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, agree
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import Problem
 from foldstudio.study.choices import Choices
+from foldstudio.study.row_order import rows_in_content_order
 from foldstudio.table.dataset import Dataset
 
 _RANDOM_TRIES = 5
@@ -26,17 +24,8 @@ def units_of(data: Dataset, choices: Choices) -> tuple[Ints, int]:
     groups = data.groups
     if choices.target.whole_groups or choices.target.in_time_order or not groups.columns:
         return groups.codes, groups.count
-    return data.table.remember(("rows as units", groups, *data.variables), lambda: _rows_as_units(data))
-
-
-def _rows_as_units(data: Dataset) -> tuple[Ints, int]:
-    """Numbers the rows by group and then by value, so that the order of the file does not matter."""
-    keys = [one.values if isinstance(one, Numbers) else one.codes for one in data.variables]
-    order = np.lexsort([*reversed(keys), data.groups.codes])
-    excluded = np.count_nonzero(~data.groups.included)
-    codes = np.empty(len(order), dtype=np.int32)
-    codes[order] = np.maximum(np.arange(len(order)) - excluded, -1)
-    return codes, int(len(order) - excluded)
+    key = ("rows in content order", groups, *(one.name for one in data.variables))
+    return data.table.remember(key, lambda: rows_in_content_order(data)), int(groups.sizes.sum())
 
 
 def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Problem:
