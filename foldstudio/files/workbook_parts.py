@@ -1,10 +1,13 @@
 """Finds the parts of an XLSX or XLSM file, which name one another through relationships."""
 
 import posixpath
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
+
+from foldstudio.base.progress import report_progress
 
 
 @dataclass(frozen=True)
@@ -53,3 +56,13 @@ def sheet_parts(archive: ZipFile) -> dict[str, SheetPart]:
         if link in targets:
             parts[sheet.attrib["name"]] = SheetPart(sheet.attrib["name"], index, targets[link])
     return parts
+
+
+def whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
+    """A part in pieces that are cut between tags."""
+    rest = b""
+    with archive.open(part) as stream:
+        while piece := stream.read(2**19):
+            report_progress("Reading the sheet")
+            whole, mark, rest = (rest + piece).rpartition(b">")
+            yield whole + mark

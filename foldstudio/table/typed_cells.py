@@ -62,7 +62,7 @@ class Values:
 
 def as_text(text: pa.ChunkedArray, typed: pa.StructArray | None) -> pa.ChunkedArray:
     """Every cell as text."""
-    return pc.coalesce(text, *(cell_text(field).cast(text.type) for field in fields_in_use(typed)))
+    return pc.coalesce(cell_text(text), *(cell_text(field).cast(text.type) for field in fields_in_use(typed)))
 
 
 def fields_in_use(typed: pa.StructArray | None) -> list[pa.Array]:

@@ -36,16 +36,22 @@ class _Block:
 def read_delimited(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
     file = TextFile(path, settings.encoding)
     pieces = file.pieces()
-    start, delimiter, first_row = opening(next(pieces), path, settings)
+    start, delimiter, first_row = _opening(next(pieces), path, settings)
     parser = _Parser(delimiter, first_row, settings.last_row)
     blocks = list(parser.blocks(chain([start], pieces)))
-    for _ in pieces:
-        pass  # The hash is of the whole file.
     grid = _joined(blocks, first_row, parser.ends_mid_line)
     return grid, Source(path, "csv", file.sha256, delimiter=delimiter, encoding=file.encoding)
 
 
-def opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, str, int]:
+def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
+    """The first few megabytes, for a look at a large file. The source has no hash."""
+    file = TextFile(path, settings.encoding)
+    start, delimiter, first_row = _opening(next(file.pieces()), path, settings)
+    blocks = list(_Parser(delimiter, first_row, settings.last_row).whole_rows(start))
+    return _joined(blocks, first_row, False), Source(path, "csv", "", delimiter=delimiter, encoding=file.encoding)
+
+
+def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, str, int]:
     """A file's first piece without any `sep=` line, its separator, and the number of the row that it begins with."""
     if line := separator_line(start):
         return start[line.end() :], settings.delimiter or line[1].decode(), 2
@@ -62,16 +68,14 @@ class _Parser:
     def blocks(self, pieces: Iterator[bytes]) -> Iterator[_Block]:
         rest = b""
         for piece in pieces:
-            rest = yield from self._whole_rows(rest + piece)
-            if self._last_row is not None and self._next_row > self._last_row:
-                return
+            rest = yield from self.whole_rows(rest + piece)
             if len(rest) > _LONGEST_ROW_BYTES:
                 raise _unclosed_quote(self._next_row) if QUOTE in rest else _endless_row(self._next_row)
         self.ends_mid_line = bool(rest) and not rest.endswith(b"\r")
         for records in record_blocks([rest], self._delimiter):
             yield from self._uneven_blocks(records)
 
-    def _whole_rows(self, text: bytes) -> Generator[_Block, None, bytes]:
+    def whole_rows(self, text: bytes) -> Generator[_Block, None, bytes]:
         """Parse the rows that are complete, and return what is left."""
         check_shape(columns=self._first_width(text))
         end = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
@@ -104,13 +108,11 @@ class _Parser:
         return _Block(cells, np.full(len(cells), width, np.int16))
 
     def _uneven_blocks(self, records: Records) -> Iterator[_Block]:
-        count = len(records) if self._last_row is None else min(len(records), self._last_row - self._next_row + 1)
-        if count > 0:
-            check_shape(columns=records.widths[:count].max())
-            runaway = _runaway_quotes(records)
-            if len(runaway) and runaway[0] < count:
-                raise _unclosed_quote(self._next_row + runaway[0])
-            yield from self._padded_blocks(records, 0, count)
+        check_shape(columns=records.widths.max())
+        for row in _runaway_quotes(records)[:1] + self._next_row:
+            if self._last_row is None or row <= self._last_row:
+                raise _unclosed_quote(row)
+        yield from self._padded_blocks(records, 0, len(records))
 
     def _padded_blocks(self, records: Records, first: int, end: int) -> Iterator[_Block]:
         """Short rows get empty cells. One very wide row is split off, so that it does not widen all the others."""
@@ -161,7 +163,8 @@ def _runaway_quotes(records: Records) -> Ints:
     is_odd = count(np.flatnonzero(data == QUOTE)) % 2 == 1
     spans_lines = count(np.flatnonzero((data == LF) | (data == CR))) > 0
     is_runaway = (spans_lines & (is_odd | (data[ends[cells] - 1] != QUOTE))) | (is_odd & (ends[cells] == len(data)))
-    return np.searchsorted(records.first_cells, cells[is_runaway], side="right") - 1
+    rows: Ints = np.searchsorted(records.first_cells, cells[is_runaway], side="right") - 1
+    return rows
 
 
 def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> Grid:

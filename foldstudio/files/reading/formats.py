@@ -5,9 +5,11 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.limits import check_size
 
+CHOOSE_SHEET = Remedy("Choose the sheet", "sheet")
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), "csv"),
     **{f".{name}": name for name in ("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")},

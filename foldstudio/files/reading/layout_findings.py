@@ -61,7 +61,7 @@ def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
     for rows in (layout.data, layout.repeated_headers, layout.beside):
         is_empty[grid.row_numbers[rows]] = False
-    return np.flatnonzero(is_empty[first + 1 : last]) + first + 1
+    return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 
 
 def _columns_set_aside(grid: Grid, layout: Layout) -> Finding | None:

@@ -12,7 +12,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.reading.decoding import CHOOSE_ENCODING
-from foldstudio.files.reading.formats import file_format, misnamed_findings
+from foldstudio.files.reading.formats import CHOOSE_SHEET, file_format, misnamed_findings
 from foldstudio.files.reading.grid import Grid, Rows
 from foldstudio.files.reading.layout import find_layout
 from foldstudio.files.reading.layout_findings import layout_findings
@@ -24,19 +24,20 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 
-_SETTINGS_WITHOUT_MEANING = {
-    "csv": ("sheet",),
-    "parquet": ("sheet", "header_row", "last_row", "delimiter", "encoding"),
-    "workbook": ("delimiter", "encoding"),
-}
+_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "delimiter", "encoding"}
 
 
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
     path, settings = Path(path), settings or ReadSettings()
     with explained_faults(path):
         format = file_format(path)
-        _refuse_settings_without_meaning(format, settings)
-        table = _table(path.absolute(), format, settings)
+        _refuse_settings_without_meaning(path, format, settings)
+        if format == "parquet":
+            from foldstudio.files.reading.parquet import read_parquet
+
+            table = read_parquet(path.absolute(), settings)
+        else:
+            table = table_in(*read_grid(path.absolute(), format, settings), settings)
     return replace(table, findings=(*misnamed_findings(path, format), *table.findings))
 
 
@@ -60,37 +61,24 @@ def explained_faults(path: Path) -> Iterator[None]:
         raise InputError(f"{name} could not be read: {fault.strerror or fault}.") from None
 
 
-def described(source: Source) -> str:
-    """The file or the sheet, to begin a message with."""
-    name = quoted(source.path.name)
-    return name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}"
+def settings_with_meaning(format: str) -> frozenset[str]:
+    without = {"csv": {"sheet"}, "parquet": _ABOUT_LAYOUT}.get(format, {"delimiter", "encoding"})
+    return frozenset(ReadSettings.declarations().keys() - without)
 
 
-def _refuse_settings_without_meaning(format: str, settings: ReadSettings) -> None:
-    kind = format if format in _SETTINGS_WITHOUT_MEANING else "workbook"
-    for name in _SETTINGS_WITHOUT_MEANING[kind]:
-        if name in settings.given():
-            file = {"csv": "A text file", "parquet": "A Parquet file", "workbook": "A workbook"}[kind]
-            label = settings.declarations()[name].label.lower()
-            raise InputError(f"{file} has no {label} to choose.", Remedy("Read it as it is", name, None))
-
-
-def _table(path: Path, format: str, settings: ReadSettings) -> Table:
-    if format == "parquet":
-        from foldstudio.files.reading.parquet import read_parquet
-
-        return read_parquet(path, settings)
+def read_grid(path: Path, format: str, settings: ReadSettings) -> tuple[Grid, Source]:
     if format == "csv":
         from foldstudio.files.reading.delimited import read_delimited
 
-        return _table_in(*read_delimited(path, settings), settings)
+        return read_delimited(path, settings)
     from foldstudio.files.reading.workbooks import read_workbook
 
-    return _table_in(*read_workbook(path, format, settings.sheet), settings)
+    return read_workbook(path, format, settings.sheet)
 
 
-def _table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
-    layout = find_layout(grid, settings, described(source))
+def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
+    name = quoted(source.path.name)
+    layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
     check_shape(rows=len(layout.data))
     findings = (
         *_assumptions(source, settings),
@@ -108,14 +96,16 @@ def _table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
     return Table(names, columns, grid.row_numbers[layout.data], layout.header_cells, source, settings, findings)
 
 
+def _refuse_settings_without_meaning(path: Path, format: str, settings: ReadSettings) -> None:
+    for name in sorted(_ABOUT_LAYOUT.intersection(settings.given()) - settings_with_meaning(format)):
+        label = settings.declarations()[name].label.lower()
+        raise InputError(f"{quoted(path.name)} has no {label} to choose.", Remedy("Read it as it is", name, None))
+
+
 def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:
     if source.sheet is not None and len(source.sheets) > 1 and settings.sheet is None:
-        chosen = f"Of the {len(source.sheets)} sheets, {{}} was read: the visible one with the most cells."
-        yield Finding(
-            "sheet-chosen", "info", chosen.format(quoted(source.sheet)), remedies=(Remedy("Choose the sheet", "sheet"),)
-        )
+        message = f"Of the {len(source.sheets)} sheets, {quoted(source.sheet)} was read: the fullest that is visible."
+        yield Finding("sheet-chosen", "info", message, remedies=(CHOOSE_SHEET,))
     if source.encoding == "cp1252" and settings.encoding is None:
-        message = (
-            "The file is not UTF-8 and was read as Western European text. If letters look wrong, give its encoding."
-        )
+        message = "The file is not UTF-8 and was read as Western European. If letters look wrong, give its encoding."
         yield Finding("encoding-assumed", "info", message, remedies=(CHOOSE_ENCODING,))

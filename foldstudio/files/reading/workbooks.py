@@ -5,91 +5,161 @@ python-calamine is the binding that keeps each cell's own type, and it parses wi
 
 import hashlib
 import io
-import zipfile
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-import python_calamine as calamine
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
-from foldstudio.files.reading.formats import damaged, protected
+from foldstudio.files.reading.far_cells import Squeezed, cell_count, is_mostly_empty, squeezed
+from foldstudio.files.reading.formats import CHOOSE_SHEET, damaged, protected
 from foldstudio.files.reading.grid import Grid
+from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges
+from foldstudio.files.workbook_parts import sheet_parts, whole_tags
+from foldstudio.files.writing.xlsx.references import Area
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.source import Source
 from foldstudio.table.typed_cells import Values
 
-_BATCH_CELLS = 50_000
+_BATCH_CELLS = 30_000
+# At 32 bytes each, empty or not.
+_MOST_CELLS_AROUND_A_GAP = 10_000_000
+_XLSX_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
 
 
 def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, Source]:
     content = path.read_bytes()
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-        loaded = (
-            book.get_sheet_by_name(name, load_merged_cells=format != "ods")
-            for name in _candidates(path, sheets, wanted)
-        )
-        sheet = max(loaded, key=_filled_cells)
-        grid = _grid(sheet, format)
-    except calamine.PasswordError:
+        book = _Workbook(content, format)
+        names = book.likely_sheets() if wanted is None else [_sheet_named(wanted, book.sheets)]
+        if not names:
+            raise InputError(f"{quoted(path.name)} has no sheet with cells.")
+        sheet = max(map(book.load, names), key=_Sheet.filled_cells) if len(names) > 1 else book.load(names[0])
+        grid = sheet.grid(book.merges(sheet.cells))
+    except PasswordError:
         raise protected(path) from None
-    except (calamine.CalamineError, OSError, zipfile.BadZipFile, zlib.error):
-        raise damaged(path) from None
-    names = tuple(sheet.name for sheet in sheets)
-    return grid, Source(path, format, hashlib.sha256(content).hexdigest(), sheet=sheet.name, sheets=names)
+    except (CalamineError, OSError, EOFError, BadZipFile, zlib.error, ParseError, KeyError) as fault:
+        raise _too_spread_out(path) if _is_cell_limit(fault) else damaged(path) from None
+    return grid, Source(path, format, hashlib.sha256(content).hexdigest(), sheet=sheet.cells.name, sheets=book.sheets)
 
 
-def _candidates(path: Path, sheets: list[calamine.SheetMetadata], wanted: str | None) -> list[str]:
-    names = [sheet.name for sheet in sheets]
-    if not names:
-        raise InputError(f"{quoted(path.name)} has no sheet with cells.")
-    if wanted is None:
-        return [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible] or names
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    cells: CalamineSheet
+    copy: Squeezed | None = None
+
+    def filled_cells(self) -> int:
+        return sum(len(batch) - batch.count(None) for batch in self._batches())
+
+    def grid(self, merges: list[Area]) -> Grid:
+        top, left = self.cells.start or (0, 0)
+        rows, columns = np.arange(self.cells.height) + top, np.arange(self.cells.width) + left
+        values, width = Values.of(self._batches()), len(columns)
+        split = Lazy(width, lambda column: values.split(slice(column, None, width)))
+        merged = defaultdict(list)
+        for area in merges:
+            merged[area.left].append((area.top, area.bottom))
+        return Grid(
+            Lazy(width, lambda column: split[column][0]),
+            Lazy(width, lambda column: split[column][1]),
+            self.copy.row_numbers[rows] if self.copy else rows + 1,
+            self.copy.column_numbers[columns] if self.copy else columns,
+            merged,
+        )
+
+    def _batches(self) -> Iterator[list[Any]]:
+        """The cells from the first that is filled to the last, row after row."""
+        if self.cells.start is None:
+            return
+        rows = islice(self.cells.iter_rows(empty_as_none=True), self.cells.start[0], None)
+        step = max(1, _BATCH_CELLS // self.cells.width)
+        for done in range(0, self.cells.height, step):
+            report_progress("Reading the sheet", done / self.cells.height)
+            yield list(chain.from_iterable(islice(rows, step)))
+
+
+class _Workbook:
+    def __init__(self, content: bytes, format: str) -> None:
+        self._format = format
+        self._archive = None if format == "xls" else ZipFile(io.BytesIO(content))
+        if self._archive and format == "ods":
+            _refuse_far_cells(ods_far_reaches(self._archive))
+        self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        self._parts = sheet_parts(self._archive) if self._archive and format in ("xlsx", "xlsm") else {}
+        self._worksheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = tuple(sheet.name for sheet in self._worksheets)
+
+    def likely_sheets(self) -> list[str]:
+        """Those that may hold the data, which is seldom hidden."""
+        visible = [sheet.name for sheet in self._worksheets if sheet.visible == SheetVisibleEnum.Visible]
+        return visible or list(self.sheets)
+
+    def load(self, name: str) -> _Sheet:
+        report_progress("Reading the sheet")
+        if not (self._archive and self._parts):
+            return _Sheet(self._book.get_sheet_by_name(name, load_merged_cells=self._format != "ods"))
+        part = self._parts[name].path
+        if not is_mostly_empty(self._archive, part):
+            try:
+                return _Sheet(self._book.get_sheet_by_name(name, load_merged_cells=False))
+            except CalamineError as fault:
+                if not _is_cell_limit(fault):
+                    raise
+        copy = squeezed(self._archive, part)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(copy.workbook)) if copy else self._book
+        return _Sheet(book.get_sheet_by_name(name, load_merged_cells=False), copy)
+
+    def merges(self, sheet: CalamineSheet) -> list[Area]:
+        if self._archive and self._parts:
+            # calamine would parse the whole sheet again for these.
+            pieces = whole_tags(self._archive, self._parts[sheet.name].path)
+            return [Area.parse(found.decode()) for piece in pieces for found in _XLSX_MERGE.findall(piece)]
+        if self._archive and self._format == "ods":
+            return ods_merges(self._archive, sheet.name)
+        return [Area(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
+
+
+def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:
     alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
     if not alike:
-        raise InputError(
-            f"There is no sheet {quoted(wanted)}. The sheets are {listing([quoted(name) for name in names], most=12)}.",
-            Remedy("Choose the sheet", "sheet"),
-        )
-    return [wanted] if wanted in alike else alike[:1]
+        sheets = listing([quoted(name) for name in names], most=12)
+        raise InputError(f"There is no sheet {quoted(wanted)} with cells. The workbook has {sheets}.", CHOOSE_SHEET)
+    return wanted if wanted in alike else alike[0]
 
 
-def _filled_cells(sheet: calamine.CalamineSheet) -> int:
-    return sum(len(batch) - batch.count(None) for batch in _batches(sheet))
+def _refuse_far_cells(reaches: dict[str, Area]) -> None:
+    for name, area in reaches.items():
+        if cell_count(area) > _MOST_CELLS_AROUND_A_GAP:
+            raise InputError(
+                f"Sheet {quoted(name)} spans {area.reference()}, because of a cell far under the data. "
+                "Delete that cell, or save the workbook as XLSX."
+            )
 
 
-def _batches(sheet: calamine.CalamineSheet) -> Iterator[list[Any]]:
-    """The cells from the first that is filled to the last, row after row."""
-    if sheet.start is None:
-        return
-    rows = islice(sheet.iter_rows(empty_as_none=True), sheet.start[0], None)
-    step = max(1, _BATCH_CELLS // sheet.width)
-    for done in range(0, sheet.height, step):
-        report_progress("Reading the sheet", done / sheet.height)
-        yield list(chain.from_iterable(islice(rows, step)))
+def _is_cell_limit(fault: Exception) -> bool:
+    return "Cell limit exceeded" in str(fault)
 
 
-def _grid(sheet: calamine.CalamineSheet, format: str) -> Grid:
-    top, left = sheet.start or (0, 0)
-    height, width = (sheet.height, sheet.width) if sheet.start else (0, 0)
-    values = Values.of(_batches(sheet))
-    columns = Lazy(width, lambda column: values.split(slice(column, None, width)))
-    merged = defaultdict(list)
-    for (first, column), (last, _) in sheet.merged_cell_ranges if format != "ods" else ():
-        merged[column].append((first + 1, last + 1))
-    return Grid(
-        Lazy(width, lambda column: columns[column][0]),
-        Lazy(width, lambda column: columns[column][1]),
-        np.arange(height) + top + 1,
-        np.arange(width) + left,
-        merged,
+def _too_spread_out(path: Path) -> InputError:
+    return InputError(
+        f"A sheet of {quoted(path.name)} spans more than the limit of 100 million cells. "
+        "Delete any stray cell far from the data (Ctrl+End goes to it), or save the data as CSV."
     )

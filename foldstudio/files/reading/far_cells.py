@@ -1,0 +1,85 @@
+"""Keeps a stray cell far from the data from exhausting memory.
+
+calamine holds every cell of the rectangle around a sheet's content. So a mostly empty XLSX sheet is handed to it as a
+copy without the empty rows and columns.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+
+from foldstudio.base.arrays import Ints
+from foldstudio.files.workbook_parts import sheet_parts, whole_tags
+from foldstudio.files.writing.xlsx.references import Area, column_letters
+
+_HARMLESS_CELLS = 2_000_000
+# A cell takes 20 bytes or more, so with fewer than this for each the rectangle is mostly empty.
+_SPARSE_BYTES_PER_CELL = 5
+_DIMENSION = re.compile(rb'dimension ref="([A-Z0-9:]+)"')
+_CELL = re.compile(rb"""(<(?:\w+:)?c\s(?:[^>]*?\s)?r=["'])([A-Z]+)(\d+)([^>]*>)""")
+_CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
+
+
+@dataclass(frozen=True, eq=False)
+class Squeezed:
+    workbook: bytes
+    # Where the copy's rows (from 1) and columns (from 0) lie in the original.
+    row_numbers: Ints
+    column_numbers: Ints
+
+
+def cell_count(area: Area) -> int:
+    return (area.bottom - area.top + 1) * (area.right - area.left + 1)
+
+
+def is_mostly_empty(archive: ZipFile, part: str) -> bool:
+    """By the extent that the sheet declares."""
+    with archive.open(part) as sheet:
+        declared = _DIMENSION.search(sheet.read(2**12))
+    if not declared:
+        return False
+    cells = cell_count(Area.parse(declared[1].decode()))
+    return cells > max(_HARMLESS_CELLS, archive.getinfo(part).file_size // _SPARSE_BYTES_PER_CELL)
+
+
+def squeezed(archive: ZipFile, part: str) -> Squeezed | None:
+    """None for a sheet in which some cells leave their place unsaid."""
+    rows: set[bytes] = set()
+    columns: set[bytes] = set()
+    for piece in whole_tags(archive, part):
+        cells = _CELL.findall(piece)
+        if len(cells) != len(_CELL_START.findall(piece)):
+            return None
+        filled = [cell for cell in cells if not cell[3].endswith(b"/>")]
+        columns.update(cell[1] for cell in filled)
+        rows.update(cell[2] for cell in filled)
+    old_rows, old_columns = sorted(rows, key=int), sorted(columns, key=lambda letters: (len(letters), letters))
+    new_rows = {old: b"%d" % new for new, old in enumerate(old_rows, start=1)}
+    new_columns = {old: column_letters(new).encode() for new, old in enumerate(old_columns)}
+
+    def moved(cell: re.Match[bytes]) -> bytes:
+        # An empty cell is passed over wherever it lies.
+        return cell[1] + new_columns.get(cell[2], b"A") + new_rows.get(cell[3], b"1") + cell[4]
+
+    return Squeezed(
+        _with_only_sheet(archive, part, (_CELL.sub(moved, piece) for piece in whole_tags(archive, part))),
+        np.array([int(row) for row in old_rows], np.int64),
+        np.array([Area.parse(letters.decode()).left for letters in old_columns], np.int64),
+    )
+
+
+def _with_only_sheet(archive: ZipFile, part: str, pieces: Iterator[bytes]) -> bytes:
+    sheets = {sheet.path for sheet in sheet_parts(archive).values()}
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+        for name in set(archive.namelist()) - sheets:
+            if name.endswith((".xml", ".rels")):
+                copy.writestr(name, archive.read(name))
+        with copy.open(part, "w", force_zip64=True) as sheet:
+            for piece in pieces:
+                sheet.write(piece)
+    return content.getvalue()
