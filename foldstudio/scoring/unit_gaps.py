@@ -23,32 +23,32 @@ def why_units_differ(trial: Trial, by_unit: Mapping[str, Score], noun: Noun) -> 
     apart = [unit for unit, value in others.items() if abs(value - record) > _NEGLIGIBLE * record]
     if not apart:
         return "The weighting unit matters little here: each score is within 1% of the score per record."
-    return " ".join(explainers[unit](trial, noun) for unit in apart)
+    return " ".join(explainers[unit](trial, noun, others[unit] - record) for unit in apart)
 
 
-def _by_group(trial: Trial, noun: Noun) -> str:
+def _by_group(trial: Trial, noun: Noun, gap: float) -> str:
     sizes = trial.rows.group_sizes
     is_large = sizes > len(trial.rows) / np.count_nonzero(sizes)
     rows = is_large[trial.rows.groups]
     return (
         f"The larger {noun.many} ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
-        f"{percent(float(rows.mean()))} of the rows{_contrast(trial, rows)}, and they count for less when "
+        f"{percent(float(rows.mean()))} of the rows{_contrast(trial, rows, -gap)}, and they count for less when "
         f"each {noun.one} counts equally."
     )
 
 
-def _by_exposure(trial: Trial, _: Noun) -> str:
+def _by_exposure(trial: Trial, _noun: Noun, gap: float) -> str:
     exposure = trial.rows.exposure
     assert exposure is not None
     rows = exposure > exposure.mean()
     return (
         f"The {percent(float(rows.mean()))} of rows with above-average exposure hold "
-        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(trial, rows)}, and they count for "
+        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(trial, rows, gap)}, and they count for "
         "more when rows are weighted by exposure."
     )
 
 
-def _by_fold(trial: Trial, _: Noun) -> str:
+def _by_fold(trial: Trial, _noun: Noun, _gap: float) -> str:
     sizes = np.bincount(trial.rows.splits)
     least, most = int(sizes[sizes > 0].min()), int(sizes.max())
     spread = f"The folds score from {figure(np.nanmin(trial.by_split))} to {figure(np.nanmax(trial.by_split))}"
@@ -57,6 +57,7 @@ def _by_fold(trial: Trial, _: Noun) -> str:
     return f"{spread}, and the mean of their own scores is not the score of all their rows together."
 
 
-def _contrast(trial: Trial, rows: Bools) -> str:
+def _contrast(trial: Trial, rows: Bools, gap: float) -> str:
+    """How these rows score against the rest, if that runs the same way as the gap that it is to explain."""
     rest, these = trial.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
-    return "" if np.isnan(rest + these) else f" and score {figure(these)} against {figure(rest)} for the rest"
+    return f" and score {figure(these)} against {figure(rest)} for the rest" if (these - rest) * gap > 0 else ""

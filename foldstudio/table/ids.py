@@ -5,21 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.spellings import Spellings
 from foldstudio.table.tidy_text import all_bytes, folded, replaced, trimmed
 
 _LONGEST_RANKED_AS_NUMBERS = 64
 
 
-def id_keys(cells: pa.ChunkedArray, exact: bool = False) -> pa.Array:
-    """One key per cell, text or typed, and null for a blank. Cells with equal keys are one ID."""
-    spellings = Spellings.of(cells)
-    keys = keys_of(spellings.texts, exact)
-    return replaced(keys, pc.equal(keys, ""), None).take(spellings.codes)
-
-
 def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
-    """The key of a blank is ""."""
+    """Texts with equal keys are one ID. The key of a blank is empty."""
     if exact:
         return replaced(texts, pc.equal(trimmed(texts), ""), "")
     keys = folded(texts)

@@ -83,3 +83,11 @@ def test_auc_in_a_fold_of_one_class_is_null_with_a_reason():
 def test_a_poisson_mean_of_zero_is_fine_only_where_nothing_happened():
     fine, infinite = scores_of([0, 1], "poisson-deviance", y=[0, 2], a=[0, 2], b=[1, 0]).predictions
     assert (fine.by_unit["record"].value, infinite.by_unit["record"].value) == (0, None)
+
+
+@pytest.mark.parametrize(("large", "quoted"), [(1, True), (5, False)])
+def test_a_contrast_is_quoted_only_where_it_explains_the_gap(large, quoted):
+    group, y = list("A" * 8 + "BBBC"), [large] * 8 + [0, 0, 0, 16]
+    (model,) = scores_of([0] * 8 + [1] * 4, "mae", group=group, y=y, p=[0] * 12).predictions
+    assert model.by_unit["group"].value > model.by_unit["record"].value
+    assert ("against 4 for the rest" in model.why_units_differ) == quoted

@@ -1,6 +1,5 @@
 """IDs are text: look-alikes join, damage stops the job, and neither row order nor format changes the groups."""
 
-import datetime
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
 from foldstudio.table.derive import derive_dataset
-from foldstudio.table.ids import id_keys, ranks_of
+from foldstudio.table.ids import keys_of, ranks_of
 from foldstudio.table.nouns import group_noun
 from foldstudio.table.source import Source
 from foldstudio.table.table import Column
@@ -160,13 +159,8 @@ def test_group_order_is_free_of_row_order_and_of_type(numbers, random):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.text("01aAé .,'\u00a0ß", max_size=5), min_size=1, max_size=6))
 def test_a_key_does_not_depend_on_the_other_cells(texts):
-    together = id_keys(pa.chunked_array([texts])).to_pylist()
-    assert together == [id_keys(pa.chunked_array([[text]]))[0].as_py() for text in texts]
-
-
-def test_keys_match_across_types():
-    assert id_keys(pa.chunked_array([[7.0, None]])).to_pylist() == ["7", None]
-    assert id_keys(pa.chunked_array([[datetime.datetime(2020, 1, 2)]])).to_pylist() == ["2020-01-02"]
+    together = keys_of(pa.array(texts), exact=False).to_pylist()
+    assert together == [keys_of(pa.array([text]), exact=False)[0].as_py() for text in texts]
 
 
 @pytest.mark.parametrize(
