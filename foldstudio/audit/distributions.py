@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foldstudio.audit.naming import largest_first
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.engine.plan import Membership
 from foldstudio.table.dataset import Groups
@@ -31,7 +32,7 @@ class Holdings:
         """The entries of a fold's groups of at least that size, largest first."""
         span = self.span(fold)
         large = span.start + np.flatnonzero(self.sizes[span] >= least_size)
-        return large[np.argsort(-self.sizes[large], kind="stable")]
+        return largest_first(large, self.sizes)
 
 
 @dataclass(frozen=True, eq=False)

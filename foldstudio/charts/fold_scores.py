@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from foldstudio.audit.checks import SPLIT
 from foldstudio.base.words import figure, upper_first
 from foldstudio.charts.chart import Chart, Dots, Symbol, Tip
 from foldstudio.charts.columns import fold_columns
@@ -16,16 +15,21 @@ _SYMBOLS: tuple[Symbol, ...] = ("●", "■", "▲", "◆", "▼")
 
 
 def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
-    """None where no split has a score."""
-    if np.isnan(scores.predictions[0].by_split).all():
+    """Of the first repeat, which is the one that predictions are scored on. None with no two scores to compare."""
+    plan = terms.study.plan
+    count = plan.split_count if plan.shape == "splits" else len(plan.labellings[0].validated)
+    if np.count_nonzero(np.isfinite(scores.predictions[0].by_split[:count])) < 2:
         return None
     series: list[tuple[str, Symbol, str]] = [
         (model.name, symbol, hue(0)) for model, symbol in zip(scores.predictions, _SYMBOLS, strict=False)
     ]
     models = [*scores.predictions[: len(series)], *scores.baselines[:1]]
     series += [("no model", "×", NEUTRAL) for _ in scores.baselines[:1]]
-    part = terms.part if terms.study.plan.shape == "folds" else SPLIT
-    columns, x_axis = fold_columns(part, terms.split_labels, models[0].by_split, "score")
+    part = terms.part
+    labels = (
+        tuple(terms.labels[code] for code in plan.labellings[0].validated) if plan.shape == "folds" else terms.labels
+    )
+    columns, x_axis = fold_columns(part, labels, models[0].by_split[:count], "score")
     values = np.array([model.by_split[[column.fold for column in columns]] for model in models])
     metric = upper_first(METRICS[scores.metric].title)
     y_axis = linear_axis(metric, min(0, 1.1 * np.nanmin(values)), 1.1 * np.nanmax(values))

@@ -15,7 +15,7 @@ from foldstudio.report.terms import Terms, shortened
 # A block under this share of the tallest bar is too thin to see or to point at.
 _THINNEST, _THINNEST_AMONG_MANY = 0.02, 0.2
 _MOST_NAMED = 3
-_PALE = 0.5
+_FAINT = 0.5
 
 
 def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
@@ -28,7 +28,7 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     tips = [Tip(column.box(0, top, 1), _fold_tip(terms, column)) for column in columns]
     named: dict[int, tuple[Point, str]] = {}
     least = top * (_THINNEST if len(columns) <= MOST_COLOURED else _THINNEST_AMONG_MANY)
-    blocks = {column: list(_blocks(holdings, column, least)) for column in columns}
+    blocks = {one: list(_blocks(holdings, one, least if balance.groups[one.fold] > 1 else 0)) for one in columns}
     stacked = any(blocks.values())
     for column in columns:
         base = 0.0
@@ -43,7 +43,7 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
                 named[group] = ((column.x, base + 0.8 * size), name)
             base += size
         rest = column.box(base, float(balance.sizes[column.fold]))
-        marks.append(Bar(rest, column.colour, _PALE if stacked else 1))
+        marks.append(Bar(rest, column.colour, _FAINT if stacked else 1))
     has_shares = terms.study.plan.shape != "splits"
     if has_shares:
         marks.extend(_fair_share_lines(columns, balance.fair_sizes.tolist()))
@@ -79,9 +79,9 @@ def _size_unit(terms: Terms) -> str:
 
 
 def _caption(terms: Terms, stacked: bool, hatched: bool, has_shares: bool) -> str:
-    group = terms.group
+    mixed = terms.balance.groups.max() > 1
     sentences = [
-        (stacked, f"Each block is one {group.one}; the pale top holds the smaller ones."),
+        (stacked, f"Each block is one {terms.group.one}{'; the faint top holds the smaller ones' if mixed else ''}."),
         (hatched, f"Hatched: too large for one {terms.part.one}."),
         (has_shares, "Dashed line: a fair share."),
         (not has_shares, "Rows used for training are not counted."),
@@ -102,5 +102,5 @@ def _fold_tip(terms: Terms, column: FoldColumn) -> str:
 
 
 def _group_tip(terms: Terms, column: FoldColumn, group: int, rows: int, size: float) -> str:
-    share = percent(size / terms.balance.sizes[column.fold])
+    share = percent(size / (terms.balance.sizes[column.fold] or 1))
     return f"{upper_first(terms.group_name(group))}\n{ROW.counted(rows)}\n{column.name}: {share} of its size"

@@ -15,6 +15,7 @@ _CORNERS: dict[Symbol, tuple[tuple[float, float], ...]] = {
 # How far a label's middle lies from its point, in its own widths and heights.
 _SHIFTS = {"above": (0, -0.58), "below": (0, 0.58), "right": (0.5, 0), "on": (0, 0)}
 _HATCH_STEP = 7
+_THINNEST_BAR = 2
 
 
 class MarksItem(QGraphicsItem):
@@ -78,6 +79,8 @@ class MarksItem(QGraphicsItem):
     def _paint_bar(self, painter: QPainter, to_pixels: QTransform, bar: Bar) -> None:
         box = bar.box
         area = to_pixels.mapRect(QRectF(box.left, box.bottom, box.right - box.left, box.top - box.bottom))
+        # One day among years must still show.
+        area.setWidth(max(area.width(), _THINNEST_BAR if box.right > box.left else 0))
         painter.fillRect(area, self._colour(bar.colour, bar.opacity))
         if bar.hatched:
             # Qt's hatch brushes are drawn in device pixels, which are too fine to see at high resolution.

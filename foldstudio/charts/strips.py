@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from foldstudio.base.arrays import Floats
-from foldstudio.charts.chart import INK, Axis, Bar, Dots, Labels, Line, Mark, Tip
+from foldstudio.charts.chart import Axis, Bar, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import FoldColumn
 from foldstudio.charts.palette import NEUTRAL
 
@@ -38,7 +38,7 @@ def draw_strips(
         marks += [Bar(c.box(base, base + scale * value), c.colour, 0.62) for c, value in values if value]
         if strip.reference is not None:
             height = base + scale * strip.reference
-            marks.append(Line((left, height), (right, height), INK, dashed=True))
+            marks.append(Line((left, height), (right, height), NEUTRAL, dashed=True))
         if flag_zeros:
             zeros = tuple((c.x, base + 0.3) for c, value in values if not value)
             marks.append(Dots(zeros, "×", size=7))

@@ -22,7 +22,7 @@ _MOST_FURTHER_COLUMNS = 3
 
 def report_bytes(study: Study, suffix: str, show_ids: bool, render: Render | None = None) -> bytes:
     document = _document(study, show_ids, render)
-    return pdf_bytes(document) if suffix == ".pdf" else browser_page(document).encode()
+    return pdf_bytes(document) if suffix == ".pdf" else browser_page(document).encode(errors="replace")
 
 
 def report_preview(study: Study, show_ids: bool, render: Render | None = None) -> str:

@@ -21,7 +21,7 @@ from foldstudio.report.markup import PAGE_WIDTH, rich_text_pieces
 # In the pixels of the markup, 100 to the inch.
 _RESOLUTION = 100
 _LEFT, _TOP, _TEXT_HEIGHT, _FOOTER_TOP = 73, 62, 1030, 1110
-_GAP, _GAP_BEFORE_HEADING = 9, 20
+_GAP, _GAP_BEFORE_HEADING = 8, 20
 
 
 @dataclass(frozen=True)

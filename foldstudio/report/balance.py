@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.audit.results import Spread
 from foldstudio.audit.sentences import balance_sentence
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import figure, listing, percent, upper_first
+from foldstudio.base.words import figure, listing, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
 from foldstudio.report.terms import Terms, share_text, shortened
@@ -27,9 +27,7 @@ def balance_blocks(terms: Terms) -> Iterator[Block]:
         yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
     yield fold_grid(terms.part, terms.labels, list(islice(_figures(terms), _MOST_COLUMNS)))
     if study.plan.shape == "splits" and study.choices.target.in_time_order:
-        yield Paragraph(
-            "Time decides these splits, so the outcome is not evened out: differences between them are real."
-        )
+        yield Paragraph("Time decides these splits, so the outcome is not evened out across them.")
     elif len(terms.labels) > 1:
         yield from _imbalance(terms)
 
@@ -67,7 +65,7 @@ def _figures(terms: Terms) -> Iterator[FoldFigures]:
         total = float(balance.sizes.sum()) if adds_up else None
         yield FoldFigures(shortened(str(data.exposure_name), 30), balance.sizes, like_figures(balance.sizes), total)
     if adds_up and balance.sizes.any():
-        yield FoldFigures("Share of size", balance.sizes / balance.sizes.sum(), lambda share: percent(share, 1), 1)
+        yield FoldFigures("Share of size", balance.sizes / balance.sizes.sum(), share_text, 1)
     for spread in terms.spreads:
         yield from _spread_figures(terms, spread)
 

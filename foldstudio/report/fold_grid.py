@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.words import Noun, upper_first
+from foldstudio.base.words import Noun, figure, upper_first
 from foldstudio.report.document import Grid
 
 MOST_LISTED = 20
@@ -44,8 +44,10 @@ def fold_grid(part: Noun, labels: Sequence[str], columns: Sequence[FoldFigures])
 
 def like_figures(values: Floats) -> Callable[[float], str]:
     """Writes a column's figures to the same decimals, so that they line up and can be compared."""
-    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0))
-    if not 1e-6 <= largest < 1e15:
-        return lambda value: f"{value:.4g}"
-    decimals = max(0, 3 - int(np.floor(np.log10(largest))))
-    return lambda value: f"{value:,.{decimals}f}"
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    # Where the sizes lie far apart, the middle one keeps its digits, within reason.
+    typical = max(float(np.median(sizes)), float(sizes.max()) / 1000) if len(sizes) else 0
+    if not 1e-6 <= typical < 1e12:
+        return figure
+    decimals = max(0, 3 - int(np.floor(np.log10(typical))))
+    return lambda value: f"{value:z,.{decimals}f}"

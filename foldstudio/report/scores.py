@@ -32,17 +32,26 @@ def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
     if models:
         shown = "; ".join(models[:_MOST_DISCUSSED]) + ("; more under Scores" if models[_MOST_DISCUSSED:] else "")
         yield "Score" if len(models) == 1 else "Scores", f"{shown}. {'' if terms.study.passed else _UNSOUND}".strip()
-    if scores.baselines:
-        better = "Higher" if METRICS[scores.metric].higher_is_better else "Lower"
-        value = _value(scores.baselines[0].by_unit[scores.unit])
-        yield "Score to beat", f"{value}, from always predicting the overall {_average(terms)}. {better} is better."
+    higher = METRICS[scores.metric].higher_is_better
+    values = {
+        model: value for model in _baselines(terms, scores) if (value := model.by_unit[scores.unit].value) is not None
+    }
+    if values:
+        best = (max if higher else min)(values, key=values.__getitem__)
+        better = "Higher" if higher else "Lower"
+        yield (
+            "Score to beat",
+            f"{figure(values[best])}, from simply predicting {_rule(terms, best)}. {better} is better.",
+        )
 
 
 def score_blocks(terms: Terms) -> Iterator[Block]:
     choices, scores = terms.study.choices, terms.study.scores
     metric, unit = METRICS[choices.metric], UNITS[choices.unit]
+    outcome = terms.study.data.outcome
     yield Facts(
         (
+            *([("What is scored", terms.measure(outcome))] if outcome else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
             ("Weighting unit", terms.filled(f"{upper_first(unit.wording)}. {unit.explanation}")),
         )
@@ -65,15 +74,17 @@ def score_blocks(terms: Terms) -> Iterator[Block]:
             "aside",
         )
     if scores.leakage:
-        yield Paragraph(_leakage(terms, scores.leakage), lead="What splitting by row would do.")
+        lead = (
+            "What splitting by row would do." if terms.keeps_groups else f"What knowing the {terms.group.one} is worth."
+        )
+        yield Paragraph(_leakage(terms, scores.leakage), lead=lead)
 
 
 def _score_grid(terms: Terms, scores: Scores) -> Grid:
-    # A group that is held out whole has no mean of its own to go by, so that baseline only repeats the first.
-    baselines = scores.baselines[:1] if terms.keeps_groups and terms.study.passed else scores.baselines
+    baselines = _baselines(terms, scores)
     models = (*scores.predictions, *baselines)
     names = [shortened(model.name, 40) for model in scores.predictions]
-    names += [_baseline_title(terms, model) for model in baselines]
+    names += [f"No model: {_rule(terms, model)}" for model in baselines]
     return _by_unit_grid(terms, "Predicted by", list(zip(names, [model.by_unit for model in models], strict=True)))
 
 
@@ -99,12 +110,17 @@ def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     if not scores.predictions:
         yield "No predictions were given, so no model is scored."
+    elif terms.study.plan.repeats > 1:
+        yield "The predictions are taken to be those of the first repeat."
 
 
 def _model_blocks(terms: Terms, scores: Scores, model: ModelScores) -> Iterator[Block]:
     interval = model.interval or Interval(None)
-    value = _value(model.by_unit[scores.unit])
-    sentences = [f"The score on {ROW.counted(model.scored_rows)} is {value}{_range(interval)}."]
+    score = model.by_unit[scores.unit]
+    if score.value is None:
+        yield Paragraph(score.reason or "The score is undefined.", lead=f"{model.name}.")
+        return
+    sentences = [f"The score on {ROW.counted(model.scored_rows)} is {figure(score.value)}{_range(interval)}."]
     sentences += filter(None, [interval.note, model.why_units_differ])
     if model.worst_groups and terms.grouped:
         worst = model.worst_groups[:NAMED]
@@ -151,9 +167,16 @@ def _leakage(terms: Terms, leakage: Leakage) -> str:
     )
 
 
-def _baseline_title(terms: Terms, baseline: ModelScores) -> str:
-    whose = "Overall" if baseline.name == "overall-mean" else f"Each {terms.group.one}'s own"
-    return f"{whose} {_average(terms)} (no model)"
+def _baselines(terms: Terms, scores: Scores) -> tuple[ModelScores, ...]:
+    """A group that is held out whole has no mean of its own to go by, so that baseline would repeat the first."""
+    return (
+        scores.baselines if terms.grouped and not (terms.keeps_groups and terms.study.passed) else scores.baselines[:1]
+    )
+
+
+def _rule(terms: Terms, baseline: ModelScores) -> str:
+    whose = "the overall" if baseline.name == "overall-mean" else f"each {terms.group.one}'s own"
+    return f"{whose} {_average(terms)}"
 
 
 def _average(terms: Terms) -> str:

@@ -48,7 +48,7 @@ def finding_blocks(terms: Terms) -> Iterator[Block]:
 
 def _main_figures(terms: Terms) -> Iterator[tuple[str, str]]:
     study, groups = terms.study, terms.study.data.groups
-    outcome = f"{study.data.outcome.name} for " if study.data.outcome else ""
+    outcome = f"{terms.measure(study.data.outcome)}, for " if study.data.outcome else ""
     yield "To predict", outcome + terms.predicts if outcome else upper_first(terms.predicts)
     rows = ROW.counted(int(groups.sizes.sum()))
     yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if terms.grouped else rows
