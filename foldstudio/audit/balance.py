@@ -8,12 +8,13 @@ from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Numbers, Variable
-from foldstudio.engine.plan import Membership
+from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
 
-def measure_balance(membership: Membership, data: Dataset, size_by: SizeBy) -> Balance:
+def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> Balance:
+    membership = plan.membership(repeat)
     count = len(membership.labels)
     folds = membership.folds.astype(np.intp)
     shares = np.full(count, 1 / count) if membership.shares is None else membership.shares
@@ -26,7 +27,7 @@ def measure_balance(membership: Membership, data: Dataset, size_by: SizeBy) -> B
         sizes = (groups if size_by == "groups" else rows).astype(np.float64)
     fair_sizes = sizes.sum() * shares
     spreads = tuple(_spread(variable, membership.rows, folds, shares) for variable in data.variables)
-    return Balance(membership.labels, rows, groups, sizes, fair_sizes, _gap(sizes, fair_sizes), spreads)
+    return Balance(plan.shape, membership.labels, rows, groups, sizes, fair_sizes, _gap(sizes, fair_sizes), spreads)
 
 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:

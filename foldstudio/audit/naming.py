@@ -8,12 +8,11 @@ import numpy as np
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import FOLD, ROW, Noun, listing
-from foldstudio.engine.plan import Shape
+from foldstudio.base.words import FOLD, ROW, Noun, listing, shortened
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Shape
 from foldstudio.table.dataset import Dataset
 
 NAMED = 3
-_LONGEST_ID = 60
 _PART_NOUNS: dict[Shape, Noun] = {
     "folds": FOLD,
     "holdout": Noun("part", "parts"),
@@ -25,8 +24,8 @@ def part_noun(shape: Shape) -> Noun:
     return _PART_NOUNS[shape]
 
 
-def part_named(label: str) -> str:
-    return f"the {label} part" if label.isalpha() and label.islower() else f"fold {label}"
+def part_named(label: str, shape: Shape = "folds") -> str:
+    return f"the {label} part" if label in (TRAIN, VALIDATE, TEST) else f"{part_noun(shape).one} {label}"
 
 
 @dataclass(frozen=True)
@@ -52,9 +51,14 @@ class GroupNamer:
         rows = listing([self._first_row(group) for group in shown], len(worst_first))
         return f"first seen on {ROW.of(len(worst_first))} {rows}"
 
+    def others(self, worst_first: Ints) -> str:
+        """'one other policy (A7)', or '12 other policies (A7, B2, C9 and 9 more)'."""
+        count = len(worst_first)
+        counted = f"{'one' if count == 1 else f'{count:,}'} other {self.data.groups.noun.of(count)}"
+        return f"{counted} ({self.several(worst_first)})"
+
     def _id(self, group: int) -> str:
-        name = " ".join(self.data.groups.name(group).split())
-        return name if len(name) <= _LONGEST_ID else name[: _LONGEST_ID - 1] + "…"
+        return shortened(self.data.groups.name(group).strip())
 
     def _first_row(self, group: int) -> str:
         return str(self.data.table.row_numbers[self.data.groups.first_rows[group]])

@@ -35,7 +35,7 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
         return
     worst, others = int(groups[0]), groups[1:]
     part, label = part_noun(situation.plan.shape), situation.label_of(worst)
-    its_part = part_named(label) if label else f"its {part.one}"
+    its_part = part_named(label, situation.plan.shape) if label else f"its {part.one}"
 
     def word(namer: GroupNamer) -> str:
         text = (
@@ -43,8 +43,7 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
             f"{part.one}'s fair share, so {its_part} cannot be like the others."
         )
         if len(others):
-            more = f"{len(others):,} more {data.groups.noun.of(len(others))}"
-            text += f" {more} {agree(len(others), 'holds', 'hold')} such a share ({namer.several(others)})."
+            text += f" The same goes for {namer.others(others)}."
         return f"{text} Expect scores to differ between {part.many}."
 
     yield finding_about(data, "dominant-outcome", "warning", groups, word)

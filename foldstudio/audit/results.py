@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Variable
+from foldstudio.engine.plan import Shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,7 @@ class Spread:
 class Balance:
     """One repeat's folds, a holdout's parts, or the validation windows of a time plan."""
 
+    shape: Shape
     labels: tuple[str, ...]
     rows: Ints
     groups: Ints

@@ -8,7 +8,7 @@ from foldstudio.audit.naming import part_noun
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import ROW, figure, listing, percent, quoted
+from foldstudio.base.words import ROW, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
@@ -44,7 +44,7 @@ def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     sizes: Floats | Ints = balance.sizes if size_by != "rows" else balance.rows
     unit = {"rows": ROW.many, "groups": data.groups.noun.many}.get(size_by)
     unit = unit or f"of {quoted(data.exposure_name or '')}"
-    if balance.labels[0] == "train":
+    if balance.shape == "holdout":
         parts = zip(balance.labels, sizes, strict=True)
         shares = [f"{label} {figure(size)} ({percent(size / sizes.sum())})" for label, size in parts]
         return f"The parts, in {unit.removeprefix('of ')}, are {listing(shares)}"
@@ -52,7 +52,8 @@ def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     if balance.labels[-1] == TEST and len(sizes) > 1:
         sizes, test_part = sizes[:-1], f", and the test part {figure(sizes[-1])}"
     low, high = figure(sizes.min()), figure(sizes.max())
-    held = f"Each fold holds {low}" if low == high else f"Folds hold {low} to {high}"
+    part = part_noun(balance.shape)
+    held = f"Each {part.one} holds {low}" if low == high else f"{upper_first(part.many)} hold {low} to {high}"
     return f"{held} {ROW.one if unit == ROW.many and high == '1' else unit}{test_part}"
 
 

@@ -52,16 +52,13 @@ def _dominant_group(situation: Situation, groups: Ints) -> Finding:
         text = _holding(situation, largest, namer)
         if not situation.one_group_per_fold:
             text += f", {fair_shares:.1f} times a {part.one}'s fair share"
-        its_part = part_named(label) if label else f"the {part.one} that holds it"
+        its_part = part_named(label, situation.plan.shape) if label else f"the {part.one} that holds it"
         text += (
             f". It cannot be split without a leak, so {its_part} is large and its result mostly reflects this one "
             f"{noun.one}."
         )
         if len(others):
-            text += (
-                f" {len(others):,} more {noun.of(len(others))} {agree(len(others), 'is', 'are')} also too large "
-                f"({namer.several(others)})."
-            )
+            text += f" The same goes for {namer.others(others)}."
         if remedies:
             return f"{text} With {remedies[0].value} folds it would fit."
         return f"{text} Compare the scores per record and per {noun.one}."
@@ -76,7 +73,7 @@ def _large_group(situation: Situation, groups: Ints) -> Finding:
     def word(namer: GroupNamer) -> str:
         text = f"{_holding(situation, int(groups[0]), namer)}, over half a {part.one}'s fair share"
         if len(others):
-            text += f", as {agree(len(others), 'does', 'do')} {len(others):,} more ({namer.several(others)})"
+            text += f", as {agree(len(others), 'does', 'do')} {namer.others(others)}"
         return (
             f"{text}. Such a {noun.one} fits, but weighs heavily in its {part.one}'s score. "
             f"Compare the scores per record and per {noun.one}."
@@ -88,7 +85,8 @@ def _large_group(situation: Situation, groups: Ints) -> Finding:
 def few_groups(situation: Situation) -> Iterator[Finding]:
     data, part = situation.data, part_noun(situation.plan.shape)
     noun = data.groups.noun
-    counts = min((balance.groups for balance in situation.balances), key=lambda groups: int(groups.min()))
+    balance = min(situation.balances, key=lambda one: int(one.groups.min()))
+    counts = balance.groups
     thin = int(np.count_nonzero(counts < _STEADY_GROUPS))
     if not thin:
         return
@@ -96,11 +94,10 @@ def few_groups(situation: Situation) -> Iterator[Finding]:
         message = f"Each fold holds one {noun.one}, so a single fold's score is unsteady. Rely on the overall score."
         yield Finding("few-groups", "info", message)
         return
-    message = (
-        f"{thin:,} of {part.counted(len(counts))} {agree(thin, 'holds', 'hold')} fewer than {_STEADY_GROUPS} "
-        f"{noun.many} ({'only' if thin == 1 else 'as few as'} {counts.min()}), so "
-        f"{agree(thin, 'its score is', 'their scores are')} unsteady."
-    )
+    thinnest = part_named(balance.labels[counts.argmin()], situation.plan.shape)
+    message = f"{upper_first(thinnest)} holds only {noun.counted(int(counts.min()))}, so its score is unsteady."
+    if thin > 1:
+        message += f" In all, {thin:,} of {part.counted(len(counts))} hold fewer than {_STEADY_GROUPS}."
     if situation.plan.shape != "holdout":
         message += f" Rely on the overall score, not on single {part.many}."
     remedies = situation.fewer_folds(data.groups.count // _STEADY_GROUPS)

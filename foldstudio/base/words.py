@@ -59,10 +59,14 @@ def listing(items: Sequence[str], total: int | None = None, most: int = 5, last:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def quoted(text: str, most: int = 60) -> str:
+def shortened(text: str, most: int = 60) -> str:
     """The user's text, on one line and cut to a length that a message can carry."""
     line = " ".join(text.splitlines())
-    return f'"{line if len(line) <= most else line[: most - 1] + "…"}"'
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def quoted(text: str, most: int = 60) -> str:
+    return f'"{shortened(text, most)}"'
 
 
 def upper_first(text: str) -> str:

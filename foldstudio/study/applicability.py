@@ -47,10 +47,10 @@ def without_inapplicable(settings: Settings) -> Settings:
     if settings.method not in (None, CUSTOM, *applicable_methods(settings)):
         settings = replace(settings, method=None)
     if not settings.weight:
-        settings = replace(settings, **dict.fromkeys(_needing_weight(settings)))
+        settings = settings.without(_needing_weight(settings))
     # Dropping one setting can rule out another that depended on it.
     while unwanted := settings.given().keys() - applicable_settings(settings):
-        settings = replace(settings, **dict.fromkeys(unwanted))
+        settings = settings.without(unwanted)
     return settings
 
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from foldstudio.audit.size_findings import ENOUGH_TO_STRATIFY
 from foldstudio.base.variables import Numbers
-from foldstudio.base.words import ROW, Noun, listing, quoted
+from foldstudio.base.words import ROW, Noun
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import SizeBy
 from foldstudio.study.applicability import GIVEN, default_method, target_of
@@ -71,8 +71,7 @@ def _default_for(settings: Settings, data: Dataset) -> str:
 
 def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
     if method == GIVEN:
-        columns = listing([quoted(name) for name in settings.fold_column])
-        return "Made elsewhere", f"The folds were made elsewhere and read from {columns}."
+        return "Made elsewhere", "The folds were made elsewhere."
     if method == CUSTOM:
         return (
             "Custom",

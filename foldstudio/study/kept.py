@@ -96,7 +96,7 @@ def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choi
     if len(torn):
         namer, noun = GroupNamer(data, show_ids=True), data.groups.noun
         own = listing([labels[code] for code in label[unit == torn[0]]])
-        others = f" The same goes for {namer.several(torn[1:])}." if len(torn) > 1 else ""
+        others = f" The same goes for {namer.others(torn[1:])}." if len(torn) > 1 else ""
         raise InputError(
             f"In {origin}, {namer.one(int(torn[0]))} has more than one fold: {own}.{others} A {noun.one} has to "
             "stay whole, so give it one label or clear its labels."

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
+from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.study.applicability import applicable_settings, refuse_senseless
@@ -65,6 +66,8 @@ def _counting_folds(choices: Choices, plan: Plan) -> Choices:
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
     plan, names = given_plan(data, settings.fold_column)
+    origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in names])}."
+    choices = replace(choices, method_description=origin)
     checks = check_plan(plan, data, choices.target, settings.folds and settings.folds * plan.repeats)
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited")
 

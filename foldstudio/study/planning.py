@@ -89,5 +89,5 @@ def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | N
         repeats=1 if len(data.table) > _ROWS_WHERE_ONE_TRY_WILL_DO else _RANDOM_TRIES,
     )
     dealt = METHODS["random"].make(problem)
-    tries = [measure_balance(dealt.membership(i), data, choices.size_by) for i in range(dealt.repeats)]
+    tries = [measure_balance(dealt, i, data, choices.size_by) for i in range(dealt.repeats)]
     return sorted(tries, key=lambda balance: balance.imbalance)[len(tries) // 2]

@@ -15,8 +15,6 @@ from foldstudio.study.study import Study
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
-PROJECT_SUFFIX = ".foldstudio"
-
 
 class DataMoved(InputError):
     """The project's data is not where it was."""

@@ -53,8 +53,7 @@ class Study:
     def balances(self) -> tuple[Balance, ...]:
         """One per repeat."""
         return tuple(
-            measure_balance(self.plan.membership(repeat), self.data, self.choices.size_by)
-            for repeat in range(self.plan.repeats)
+            measure_balance(self.plan, repeat, self.data, self.choices.size_by) for repeat in range(self.plan.repeats)
         )
 
     @property

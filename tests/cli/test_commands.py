@@ -19,7 +19,7 @@ MAKE = "make data.csv --group policy"
 
 def test_make_writes_the_folds_that_it_reports_and_that_the_api_gives(foldstudio):
     ran = foldstudio(f"{MAKE} --outcome loss --metric mae --unit group --out out.xlsx --report report.html --json")
-    labels = pd.read_excel("out.xlsx")["fold"]
+    labels = pd.read_excel("out.xlsx", engine="openpyxl")["fold"]
     assert (ran.status, ran.err) == (0, "")
     assert labels.tolist() == make_folds(portfolio(), group="policy", outcome="loss").labels.tolist()
     assert {fold["label"]: fold["rows"] for fold in ran.json["folds"]} == labels.astype(str).value_counts().to_dict()
