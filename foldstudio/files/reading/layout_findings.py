@@ -8,7 +8,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
 from foldstudio.files.reading.grid import Grid, runs
 from foldstudio.files.reading.layout import Layout
-from foldstudio.files.writing.xlsx.references import column_letters
+from foldstudio.files.references import column_letters
 from foldstudio.table.read_settings import ReadSettings
 
 _MOST_RUNS_NAMED = 8

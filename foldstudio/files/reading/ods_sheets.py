@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+from foldstudio.files.references import Area
 from foldstudio.files.workbook_parts import whole_tags
-from foldstudio.files.writing.xlsx.references import Area
 
 _CONTENT = "content.xml"
 _MERGE = re.compile(rb"""number-rows-spanned=["'](?!1["'])""")

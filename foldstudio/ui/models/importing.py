@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from foldstudio.base.words import ROW, upper_first
 from foldstudio.files.reading.preview import Preview, preview_file
-from foldstudio.files.writing.xlsx.references import column_letters
+from foldstudio.files.references import column_letters
 from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.fields import Field, Option

@@ -1,6 +1,6 @@
 """Everything in a new workbook but its sheet."""
 
-from foldstudio.files.writing.xlsx.references import Area
+from foldstudio.files.references import Area
 from foldstudio.files.writing.xlsx.values import Kind
 
 _SCHEMAS = "http://schemas.openxmlformats.org"

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
+from foldstudio.files.references import MOST_COLUMNS, MOST_ROWS, Area, column_letters
 from foldstudio.files.writing.grid import Grid, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.files.writing.xlsx.archive import new_archive, open_part
 from foldstudio.files.writing.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
-from foldstudio.files.writing.xlsx.references import MOST_COLUMNS, MOST_ROWS, Area, column_letters
 from foldstudio.files.writing.xlsx.values import OTHER_FORMATS, sheet_values, text_values
 from foldstudio.table.table import Column
 
