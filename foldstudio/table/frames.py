@@ -52,6 +52,7 @@ def _of_one_type(series: "pd.Series[Any]") -> pa.ChunkedArray | None:
     except (pa.ArrowException, OverflowError, TypeError):
         return None
     is_bent = series.dtype == object and not pa.types.is_string(cells.type) and len(set(map(type, series.dropna()))) > 1
-    if is_bent or isinstance(cells.type, pa.BaseExtensionType):
+    stored = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
+    if is_bent or isinstance(stored, pa.BaseExtensionType):
         return None
     return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])

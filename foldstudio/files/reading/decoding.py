@@ -3,9 +3,12 @@
 import codecs
 import hashlib
 import math
+import os
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import BinaryIO
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
@@ -16,7 +19,8 @@ PIECE_BYTES = 8 * 2**20
 CHOOSE_ENCODING = Remedy("Choose the encoding", "encoding")
 # Strictest first: almost any bytes pass for cp1252.
 _USUAL = ["utf_8", "utf_16", "cp1252"]
-_SAMPLE_BYTES = 2**14
+# What an encoding is judged by: a byte-order mark, or the line from the first byte that is not ASCII.
+_TELLING = re.compile(rb"\A\xff\xfe|\A\xfe\xff|[\x80-\xff]+[^\r\n]{0,200}[\x80-\xff]*")
 
 
 class TextFile:
@@ -54,8 +58,7 @@ class TextFile:
         """Ends with an empty piece."""
         size = self._path.stat().st_size
         with self._path.open("rb") as file, ThreadPoolExecutor(1) as hasher:
-            # Up to a line end, so that a character is not cut before the encoding is known.
-            while piece := file.read(PIECE_BYTES) + file.readline(_SAMPLE_BYTES):
+            while piece := file.read(PIECE_BYTES) + _rest_of_character(file):
                 report_progress("Reading the file", file.tell() / size)
                 hashed = hasher.submit(self._hash.update, piece)
                 yield piece
@@ -65,8 +68,9 @@ class TextFile:
     def _found_encoding(self, piece: bytes) -> str:
         from charset_normalizer import from_bytes
 
+        line = next(_TELLING.finditer(piece))[0]
         # No threshold: odd text is still the user's text.
-        fitting = from_bytes(_telling_part(piece), cp_isolation=_USUAL, threshold=math.inf, preemptive_behaviour=False)
+        fitting = from_bytes(line, cp_isolation=_USUAL, threshold=math.inf, preemptive_behaviour=False)
         names = [name for name in _USUAL if any(name in match.could_be_from_charset for match in fitting)]
         if not names:
             raise self._unreadable("is not text in UTF-8, UTF-16 or Western European encoding")
@@ -85,12 +89,12 @@ class TextFile:
         return InputError(f"{quoted(self._path.name)} {why}. Save it as UTF-8, or give its encoding.", CHOOSE_ENCODING)
 
 
-def _telling_part(piece: bytes) -> bytes:
-    """A short stretch from the first byte that is not ASCII, which ends between characters."""
-    if piece.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return piece[:_SAMPLE_BYTES]
-    rest = piece.lstrip(bytes(range(128)))
-    return rest[:_SAMPLE_BYTES].rstrip(bytes(range(128, 256))) if len(rest) > _SAMPLE_BYTES else rest
+def _rest_of_character(file: BinaryIO) -> bytes:
+    """UTF-8 that is cut within a character would not pass for UTF-8."""
+    following = file.read(3)
+    surplus = following.lstrip(bytes(range(0x80, 0xC0)))
+    file.seek(-len(surplus), os.SEEK_CUR)
+    return following.removesuffix(surplus)
 
 
 def _codec_name(encoding: str) -> str:

@@ -21,6 +21,7 @@ from foldstudio.table.limits import check_shape
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
+_OLD_END_OF_FILE = b"\x1a"
 _LONGEST_ROW_BYTES = 16 * 2**20
 _MOST_PADDING_BYTES = 4 * 2**20
 # The rows that titles and a header may take, above the limit on rows of data.
@@ -71,6 +72,7 @@ class _Parser:
             rest = yield from self.whole_rows(rest + piece)
             if len(rest) > _LONGEST_ROW_BYTES:
                 raise _unclosed_quote(self._next_row) if QUOTE in rest else _endless_row(self._next_row)
+        rest = rest.removesuffix(_OLD_END_OF_FILE)
         self.ends_mid_line = bool(rest) and not rest.endswith(b"\r")
         for records in record_blocks([rest], self._delimiter):
             yield from self._uneven_blocks(records)

@@ -8,17 +8,19 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
 from foldstudio.base.arrays import Ints
+from foldstudio.files.references import Area, column_letters
 from foldstudio.files.workbook_parts import sheet_parts, whole_tags
-from foldstudio.files.writing.xlsx.references import Area, column_letters
 
 _HARMLESS_CELLS = 2_000_000
 # A cell takes 20 bytes or more, so with fewer than this for each the rectangle is mostly empty.
 _SPARSE_BYTES_PER_CELL = 5
+_WIDEST_GAP_KEPT = 20
 _DIMENSION = re.compile(rb'dimension ref="([A-Z0-9:]+)"')
 _CELL = re.compile(rb"""(<(?:\w+:)?c\s(?:[^>]*?\s)?r=["'])([A-Z]+)(\d+)([^>]*>)""")
 _CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
@@ -57,9 +59,9 @@ def squeezed(archive: ZipFile, part: str) -> Squeezed | None:
         filled = [cell for cell in cells if not cell[3].endswith(b"/>")]
         columns.update(cell[1] for cell in filled)
         rows.update(cell[2] for cell in filled)
-    old_rows, old_columns = sorted(rows, key=int), sorted(columns, key=lambda letters: (len(letters), letters))
+    old_rows, old_columns = sorted(rows, key=int), _with_narrow_gaps(columns)
     new_rows = {old: b"%d" % new for new, old in enumerate(old_rows, start=1)}
-    new_columns = {old: column_letters(new).encode() for new, old in enumerate(old_columns)}
+    new_columns = {column_letters(old).encode(): column_letters(new).encode() for new, old in enumerate(old_columns)}
 
     def moved(cell: re.Match[bytes]) -> bytes:
         # An empty cell is passed over wherever it lies.
@@ -68,8 +70,15 @@ def squeezed(archive: ZipFile, part: str) -> Squeezed | None:
     return Squeezed(
         _with_only_sheet(archive, part, (_CELL.sub(moved, piece) for piece in whole_tags(archive, part))),
         np.array([int(row) for row in old_rows], np.int64),
-        np.array([Area.parse(letters.decode()).left for letters in old_columns], np.int64),
+        np.array(old_columns, np.int64),
     )
+
+
+def _with_narrow_gaps(columns: set[bytes]) -> list[int]:
+    """The filled columns, and the empty ones that may lie within a table."""
+    filled = sorted(Area.parse(letters.decode()).left for letters in columns)
+    gaps = (range(left + 1, right) for left, right in pairwise(filled))
+    return sorted(chain(filled, *(gap for gap in gaps if len(gap) <= _WIDEST_GAP_KEPT)))
 
 
 def _with_only_sheet(archive: ZipFile, part: str, pieces: Iterator[bytes]) -> bytes:

@@ -11,6 +11,7 @@ _TOTAL_WORDS = (
     r"|totaa?le?|eindtotaal|totalt|somme|suma|summa|razem|celkem|итого|всего|合计|合計|总计"
 )
 _TOTAL = re.compile(rf"\W*(?:{_TOTAL_WORDS})(?:\W*|[ :].*)|.+ total", re.IGNORECASE)
+_NO_ONES_NAME = re.compile(r"(?:grand|sub|overall)\W?total.*|.*:", re.IGNORECASE)
 _NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
 
 
@@ -18,12 +19,16 @@ def is_total_label(row: Row) -> bool:
     return _TOTAL.fullmatch(next(filter(None, row), "")) is not None
 
 
+def is_mean_label(row: Row) -> bool:
+    return next(filter(None, row), "").casefold().startswith(("average", "mean"))
+
+
 @dataclass(frozen=True, eq=False)
 class Footer:
     """Judges the last rows against `body`, a sample of the rows above them."""
 
     body: Sample
-    # Whether a row, given by its place among the last rows, holds the sum of a column above it.
+    # Whether a row, given by its place among the last rows, holds the sum or the mean of a column above it.
     adds_up: Callable[[int], bool]
 
     def start(self, rows: Sequence[Row], after_gap: Sequence[bool]) -> int:
@@ -44,8 +49,9 @@ class Footer:
         is_sparse = len(cells) < self.body.usual_count and len(cells) <= max(2, self.body.usual_count // 2)
         if not is_word(first) or first in self.body.columns[column] or self.body.usual_count == 1:
             return False
-        if _NOTE.fullmatch(first) and len(cells) <= 2 and not any(map(_NOTE.fullmatch, self.body.columns[column])):
-            return is_sparse or is_apart
+        if _NOTE.fullmatch(first) and not any(map(_NOTE.fullmatch, self.body.columns[column])):
+            is_prose = all(is_word(cell) for _, cell in cells) and any(row[own] for own in self.body.value_columns)
+            return is_sparse or is_prose or (is_apart and len(cells) <= 2)
         if not is_sparse or any(cell in self.body.columns[own] for own, cell in cells):
             return False
         if any(is_value(cell) for _, cell in cells):
@@ -55,26 +61,34 @@ class Footer:
     def _is_foreign(self, column: int, cell: str, is_apart: bool) -> bool:
         """Whether a text is wordier than its column's, or has no digit where all the others do."""
         others = [other for other in self.body.columns[column] if is_value(other) or is_word(other)]
-        most_words = max((len(other.split()) for other in others), default=0)
-        if len(cell.split()) > most_words + (0 if is_apart else 1):
-            return True
-        is_wordy = len(cell.split()) > most_words
-        return bool(others) and all(map(has_digit, others)) and (is_wordy or not has_digit(cell))
+        extra_words = len(cell.split()) - max((len(other.split()) for other in others), default=0)
+        if others and all(map(has_digit, others)):
+            return extra_words > 0 or not has_digit(cell)
+        return extra_words > (0 if is_apart else 1) and not _could_be_name(cell)
 
     def _is_total(self, row: Row, place: int, is_apart: bool) -> bool:
         cells = [(column, cell) for column, cell in enumerate(row) if cell]
         column, label = cells[0]
         if not is_total_label(row):
-            return not row[0] and not any(map(is_word, row)) and self._lacks_usual_cells(row) and self.adds_up(place)
+            return (
+                not row[0] and not any(map(is_word, row)) and self._usual_cells_lacking(row) > 0 and self.adds_up(place)
+            )
         if any(is_word(cell) and cell in self.body.columns[own] for own, cell in cells[1:]):
             return False
-        if label in self.body.columns[column]:
-            return self.adds_up(place)
-        lacks_text = self._lacks_usual_cells(row, ignored=self.body.value_columns) and filled_count(row) > 1
-        looks_apart = is_apart or (self._lacks_usual_cells(row) and self._is_foreign(column, label, is_apart))
-        return lacks_text or looks_apart or self.adds_up(place)
+        # Short of the sum itself, it takes two signs: Total is also a company.
+        signs = (
+            is_apart,
+            self._is_foreign(column, label, is_apart) or _NO_ONES_NAME.fullmatch(label) is not None,
+            self._usual_cells_lacking(row) > 0,
+            self._usual_cells_lacking(row) > 1 and filled_count(row) > 1,
+        )
+        return (label not in self.body.columns[column] and sum(signs) >= 2) or self.adds_up(place)
 
-    def _lacks_usual_cells(self, row: Row, ignored: Sequence[int] = ()) -> bool:
-        """Whether the row is blank where no other is."""
-        blanks = {column for column, cell in enumerate(row) if not cell}
-        return any("" not in self.body.columns[column] for column in blanks.difference(ignored))
+    def _usual_cells_lacking(self, row: Row) -> int:
+        """In how many columns the row is blank and no other is."""
+        return sum(not cell and "" not in others for cell, others in zip(row, self.body.columns, strict=True))
+
+
+def _could_be_name(cell: str) -> bool:
+    words = cell.split()
+    return len(words) <= 5 and not has_digit(cell) and (cell.isupper() or (words[0].istitle() and words[-1].istitle()))

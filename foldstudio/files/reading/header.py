@@ -28,7 +28,10 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
     if partial:
         header = max(partial, key=lambda place: (counts[place], row_numbers[place + 1] == row_numbers[place] + 1))
         return header, header + 1
-    return None, next(place for place, row in enumerate(rows) if place == first_full or not _is_title(row))
+    titles = [place for place, row in enumerate(rows[:first_full]) if _is_title(row)]
+    # A lone word right above the data could be an ID with nothing beside it.
+    ends = [place for place in titles if row_numbers[place + 1] > row_numbers[place] + 1 or " " in "".join(rows[place])]
+    return None, max((place + 1 for place in ends if titles[: place + 1] == list(range(place + 1))), default=0)
 
 
 def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[int], first_full: int) -> int:

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.files.reading.footer import Footer, is_total_label
+from foldstudio.files.reading.footer import Footer, is_mean_label, is_total_label
 from foldstudio.files.reading.grid import Grid, Rows
 from foldstudio.files.reading.header import find_header
-from foldstudio.files.reading.sample import Row, Sample, is_value
+from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value
 from foldstudio.table.cell_text import cell_text
 from foldstudio.table.number_text import MARKS, NumberTexts
 from foldstudio.table.read_settings import ReadSettings
@@ -137,7 +137,11 @@ def _footer_start(grid: Grid, columns: range, data: Ints) -> int:
 
     def adds_up(place: int) -> bool:
         summed = [column for column in body.value_columns if is_value(tail[place][column])][-_MOST_COLUMNS_SUMMED:]
-        return any(_is_sum(grid, columns[column], data[: first + place], tail[place][column]) for column in summed)
+        above = np.delete(
+            data[: first + place], [first + n for n, row in enumerate(tail[:place]) if is_total_label(row)]
+        )
+        is_mean = is_mean_label(tail[place])
+        return any(_is_sum(grid, columns[column], above, tail[place][column], is_mean) for column in summed)
 
     return first + Footer(body, adds_up).start(tail, after_gap.tolist())
 
@@ -146,19 +150,21 @@ def _plain_start(head: list[Row], tail: list[Row]) -> list[Row]:
     """The last rows up to the first that could be a note or a total, so that none is its own evidence."""
     usual = Sample(head + tail).usual_count
     for place, row in enumerate(tail[:-1]):
-        if is_total_label(row) or 2 * (len(row) - row.count("")) <= usual:
+        if is_total_label(row) or 2 * filled_count(row) <= usual:
             return tail[:place]
     return tail[:-1]
 
 
-def _is_sum(grid: Grid, column: int, above: Ints, claimed: str) -> bool:
+def _is_sum(grid: Grid, column: int, above: Ints, claimed: str, is_mean: bool) -> bool:
     spellings = Spellings.of(cell_text(grid.column(column, "", Rows(above)).cells))
     numbers, total = NumberTexts.of(spellings.texts), NumberTexts.of(pa.array([claimed]))
     for mark in MARKS:
-        values = np.nan_to_num(numbers.values(mark)[spellings.codes])
+        values = numbers.values(mark)[spellings.codes]
         # One value alone equals its own sum by chance too often.
-        if np.count_nonzero(values) > 1 and np.isclose(values.sum(), total.values(mark)[0], rtol=1e-5, atol=0.005):
-            return True
+        if np.count_nonzero(np.nan_to_num(values)) > 1:
+            found = np.nanmean(values) if is_mean else np.nansum(values)
+            if np.isclose(found, total.values(mark)[0], rtol=2e-3 if is_mean else 1e-5, atol=0.005):
+                return True
     return False
 
 

@@ -33,8 +33,8 @@ from foldstudio.files.reading.far_cells import Squeezed, cell_count, is_mostly_e
 from foldstudio.files.reading.formats import CHOOSE_SHEET, damaged, protected
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges
+from foldstudio.files.references import Area
 from foldstudio.files.workbook_parts import sheet_parts, whole_tags
-from foldstudio.files.writing.xlsx.references import Area
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.source import Source
 from foldstudio.table.typed_cells import Values
@@ -54,10 +54,10 @@ def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, So
             raise InputError(f"{quoted(path.name)} has no sheet with cells.")
         sheet = max(map(book.load, names), key=_Sheet.filled_cells) if len(names) > 1 else book.load(names[0])
         grid = sheet.grid(book.merges(sheet.cells))
-    except PasswordError:
-        raise protected(path) from None
     except (CalamineError, OSError, EOFError, BadZipFile, zlib.error, ParseError, KeyError) as fault:
-        raise _too_spread_out(path) if _is_cell_limit(fault) else damaged(path) from None
+        if _is_cell_limit(fault):
+            raise _too_spread_out(path) from None
+        raise protected(path) if _needs_password(path) else damaged(path) from None
     return grid, Source(path, format, hashlib.sha256(content).hexdigest(), sheet=sheet.cells.name, sheets=book.sheets)
 
 
@@ -152,6 +152,15 @@ def _refuse_far_cells(reaches: dict[str, Area]) -> None:
                 f"Sheet {quoted(name)} spans {area.reference()}, because of a cell far under the data. "
                 "Delete that cell, or save the workbook as XLSX."
             )
+
+
+def _needs_password(path: Path) -> bool:
+    """calamine says why a file will not open only when it knows the file's name."""
+    try:
+        CalamineWorkbook.from_path(path).close()
+    except (CalamineError, OSError) as fault:
+        return isinstance(fault, PasswordError)
+    return False
 
 
 def _is_cell_limit(fault: Exception) -> bool:

@@ -1,0 +1,219 @@
+"""The layout is one logic, so each case is read both as text and as a workbook."""
+
+import csv
+import io
+
+import pytest
+
+from foldstudio.base.errors import InputError
+from foldstudio.files.reading.read import read_table
+from foldstudio.table.read_settings import ReadSettings
+from tests.files.reading.samples import CLEAN, DATA, HEADER, findings_of, read_text, rows_of, write_workbook
+
+BODY = CLEAN.partition("\n")[2]
+NAMES = "name,city,age\nAnn Lee,Oslo,31\nBo,Rome,42\nCy Young,Oslo,53\n"
+PAIRS = "id,y\nA,1\nB,2\nC,4\n"
+
+
+@pytest.fixture(params=["csv", "xlsx"])
+def read(request, tmp_path):
+    def typed(cell):
+        return float(cell) if cell.replace(".", "", 1).isdecimal() else cell
+
+    def read(text, **settings):
+        if request.param == "csv":
+            return read_text(tmp_path, text, **settings)
+        rows = [[typed(cell) for cell in row] for row in csv.reader(io.StringIO(text))]
+        return read_table(write_workbook(tmp_path / "data.xlsx", {"Data": rows}), ReadSettings(**settings))
+
+    return read
+
+
+def test_a_clean_table_has_no_findings(read):
+    table = read(CLEAN)
+    assert (list(table.names), rows_of(table), table.findings) == (HEADER, DATA, ())
+    assert (table.source.header_row, table.row_numbers.tolist()) == (1, [2, 3, 4, 5])
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Claims report\n",
+        "Claims report,,\n,,\n",
+        "Claims report\nPrinted,2024-01-31\n\n",
+        "Report:,Claims\nRows:,4\n",
+        "Claims,by policy,draft\n\n",
+        ",Where,\n",
+        "2024\n\n",
+        "# made by a script\n# version 2\n",
+        "Claims, all regions, 2024\n\n",
+    ],
+)
+def test_titles_are_set_aside(read, above):
+    table = read(above + CLEAN)
+    assert (list(table.names), rows_of(table)) == (HEADER, DATA)
+    assert table.source.header_row == above.count("\n") + 1
+    assert "above the table" in findings_of(table)["rows-set-aside"].message
+
+
+@pytest.mark.parametrize("above", ["Report,Claims\n\n", "Report:,Claims\nDate:,2024-01-31\n", "Claims\n"])
+def test_titles_as_wide_as_a_narrow_table(read, above):
+    table = read(above + PAIRS)
+    assert (table.names, len(table)) == (("id", "y"), 3)
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Total,,105.5\n",
+        "Total,,\n",
+        "Grand Total,,999\n",
+        "Total,all,105.5\n",
+        ",,105.5\n",
+        ",Total,105.5\n",
+        "\nSource: the claims system\n",
+        "Confidential\n",
+        "(4 rows affected)\n",
+        "Total,,105.5\nAverage,,26.4\n\n* Amounts in euros\n",
+        "\nPrinted on,2024-01-31\n",
+        "\nSource: claims, as at March, unaudited\n",
+    ],
+)
+def test_notes_and_totals_are_set_aside(read, below):
+    table = read(CLEAN + below)
+    assert rows_of(table) == DATA
+    assert "under the table" in findings_of(table)["rows-set-aside"].message
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        (CLEAN, "P4,,"),
+        (CLEAN, "P4,,7"),
+        (CLEAN, "P4,,pending"),
+        (CLEAN, "\nP4,,"),
+        (CLEAN, ",,7"),
+        (CLEAN, ",north,"),
+        (CLEAN, "unknown,,"),
+        (CLEAN, "Total,north,7"),
+        (CLEAN, "Total,west,7"),
+        (NAMES, "Dee,,"),
+        (NAMES, "\nDee,,"),
+        (NAMES, "Mary Ann Smith,,"),
+        (NAMES, "Jan van der Berg,,"),
+        (NAMES, "Total Energies,,7"),
+        (NAMES, "Sum Ting,,"),
+        (NAMES, "Total,,7"),
+        (PAIRS, "Total,5"),
+        (PAIRS, "Total,"),
+        (PAIRS, "\nTotal,5"),
+        ("id,y\n1,5\n2,6\n3,7\n", "X17,"),
+        ("id,y\nA,1\nB,0\nC,0\n", "Total,1"),
+    ],
+)
+def test_a_last_row_that_could_be_data_is_kept(read, text, last):
+    table = read(f"{text}{last}\n")
+    assert rows_of(table)[-1] == last.strip().split(",")
+
+
+def test_a_total_among_names_is_known_by_its_sum(read):
+    assert len(read(NAMES + "Total,,126\nAverage,,42\n")) == 3
+
+
+def test_a_sparse_row_is_kept_above_a_note(read):
+    assert rows_of(read(NAMES + "Dee,,\nSource: the register\n"))[-1] == ["Dee", "", ""]
+
+
+def test_remarks_that_wander_over_the_columns(read):
+    assert len(read(NAMES + "Some,,\n,also like to write here,\n,,too!\n")) == 3
+
+
+def test_a_kept_total_is_pointed_out(read):
+    finding = findings_of(read(PAIRS + "Total,5\n"))["possible-totals"]
+    assert finding.message.startswith("Row 5 is labelled like a total")
+    assert len(read(PAIRS + "Total,5\n", last_row=finding.remedies[0].value)) == 3
+
+
+def test_rows_set_aside_are_named_and_can_be_taken_back(read):
+    text = f"Secret title\n{CLEAN}\n{CLEAN}Secret closing remark\n"
+    table = read(text)
+    finding = findings_of(table)["rows-set-aside"]
+    assert table.row_numbers.tolist() == [3, 4, 5, 6, 9, 10, 11, 12]
+    assert finding.anonymous == (
+        "Set aside as not data: row 1 above the table; row 8 repeating the header; row 13 under the table; empty row 7."
+    )
+    assert "Secret title" in finding.message
+    assert len(read(text, last_row=finding.remedies[-1].value)) == 9
+
+
+def test_many_empty_rows(read):
+    table = read("id,y\n" + "".join(f"P{n},{n}\n\n" for n in range(100)))
+    assert rows_of(table) == [[f"P{n}", str(n)] for n in range(100)]
+    assert "and 91 more" in findings_of(table)["rows-set-aside"].message
+
+
+def test_a_table_at_b3(read):
+    table = read("\n\n" + "".join(f",{line}\n" for line in CLEAN.splitlines()))
+    assert (rows_of(table), table.source.header_row, table.source.first_column) == (DATA, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY,
+        "1,2\n3,4\n",
+        "A,NA\nB,2\nC,3\n",
+        "A,yes\nB,no\nA,yes\nC,yes\n",
+        "A,\nB,2\nC,3\n",
+        "A,2019\nB,2020\nC,2021\n",
+    ],
+)
+def test_no_header_loses_no_row(read, text):
+    table = read(text)
+    assert (table.header, table.names[0], len(table)) == (None, "Column 1", text.count("\n"))
+    assert "no-header" in findings_of(table)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",id,y\n0,A,5\n1,B,6\n", ("Column 1", "id", "y")),
+        (",y\n0,5\n1,6\n", ("Column 1", "y")),
+        ("id,y,y\nA,1,2\nB,3,4\n", ("id", "y", "y (2)")),
+        ("id,2019,2020\nA,5,6\nB,7,8\n", ("id", "2019", "2020")),
+        ("id,1,2,3\n7,5,6,1\n8,7,8,0\n", ("id", "1", "2", "3")),
+        ("id,class\nA,yes\nB,no\n", ("id", "class")),
+        ("id,y,note\nA,NA,x\nB,2,\nC,3,\n", ("id", "y", "note")),
+        ("id,y\nA,pending\nB,2\nC,3\n", ("id", "y")),
+        ("id,y\nA,1,extra\n".replace("y\n", "y,\n"), ("id", "y", "Column 3")),
+    ],
+)
+def test_unusual_headers(read, text, names):
+    table = read(text)
+    assert (table.names, len(table)) == (names, text.count("\n") - 1)
+
+
+def test_a_note_beside_the_table_is_no_column(read):
+    table = read("id,y,,\nA,1,,see me\nB,2,,\n")
+    assert table.names == ("id", "y")
+    assert findings_of(table)["columns-set-aside"].message.startswith("Column D lies apart")
+
+
+def test_settings_overrule_the_layout(read):
+    assert len(read(CLEAN, header_row=0)) == 5
+    table = read(CLEAN, header_row=2, last_row=4)
+    assert (table.names, table.row_numbers.tolist()) == (("P1", "north", "10.5"), [3, 4])
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "message"),
+    [
+        ("\n\n", {}, "is empty"),
+        ("id,y\n", {}, "no rows of data"),
+        (CLEAN, {"header_row": 9}, "nothing on row 9"),
+        (CLEAN, {"last_row": 1}, "no data up to row 1"),
+    ],
+)
+def test_no_data(read, text, settings, message):
+    with pytest.raises(InputError, match=message):
+        read(text, **settings)
