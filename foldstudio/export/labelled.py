@@ -1,17 +1,23 @@
 """The labelled table: every row of the data with its fold."""
 
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
 
+from foldstudio.base.errors import InputError
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.targets import Target
+from foldstudio.files.references import column_letters
 from foldstudio.files.writing.clean import ColumnUses, labelled_grid, write_grid
 from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.original import is_unchanged
+from foldstudio.files.writing.widened import is_own_format, write_widened
 from foldstudio.study.fold_labels import read_labels
 from foldstudio.study.study import Study
+from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 
 _CELL = Noun("text cell", "text cells")
@@ -21,9 +27,15 @@ def write_labelled(stream: BinaryIO, target: Target, study: Study, exact_text: b
     """Returns what the user should know about the file."""
     named = zip(study.column_names, study.plan.labellings, strict=True)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
+    source = study.table.source
+    if source and is_own_format(source, target.suffix):
+        widened = write_widened(stream, study.table, source, labels, exact_text)
+        return [*_apostrophe_notes(widened.apostrophes, target), *_moved_notes(widened.moved_to, target)]
+    if target.suffix == ".xlsm":
+        raise InputError(f"Only the copy of an XLSM workbook can be one. Let {target.path.name} end in .xlsx.")
     grid = labelled_grid(study.table, labels, target.suffix, _column_uses(study))
-    guarded = write_grid(stream, target.suffix, grid, exact_text)
-    return [_apostrophe_note(guarded, target)] if guarded else []
+    apostrophes = write_grid(stream, target.suffix, grid, exact_text)
+    return [*_apostrophe_notes(apostrophes, target), *(_source_notes(source, target) if source else ())]
 
 
 def _label_column(table: Table, name: str, labelling: Labelling) -> LabelColumn:
@@ -41,8 +53,25 @@ def _column_uses(study: Study) -> ColumnUses:
     return ColumnUses(ids, amounts | {data.exposure_name} if data.exposure_name else amounts)
 
 
-def _apostrophe_note(count: int, target: Target) -> str:
-    return (
-        f"{_CELL.counted(count)} in {target.path.name} got a leading apostrophe, so that a spreadsheet "
-        f"will not run {agree(count, 'it as a formula', 'them as formulas')}."
-    )
+def _apostrophe_notes(count: int, target: Target) -> Iterator[str]:
+    if count:
+        yield (
+            f"{_CELL.counted(count)} in {target.path.name} got a leading apostrophe, so that a spreadsheet "
+            f"will not run {agree(count, 'it as a formula', 'them as formulas')}."
+        )
+
+
+def _moved_notes(column: int | None, target: Target) -> Iterator[str]:
+    if column is not None:
+        yield (
+            f"The cells next to the table are in use, so the labels in {target.path.name} start in column "
+            f"{column_letters(column)}. Take that column along if you sort the rows."
+        )
+
+
+def _source_notes(source: Source, target: Target) -> Iterator[str]:
+    if source.sheet is not None and target.suffix == ".xlsx":
+        way = " Write it as .xlsm to keep them." if source.format == "xlsm" else ""
+        yield f"{target.path.name} holds the table's values, without other sheets, formulas, formats or macros.{way}"
+    if not is_unchanged(source):
+        yield f"{source.path.name} has changed since it was read. {target.path.name} holds the rows as they were then."

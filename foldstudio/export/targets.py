@@ -17,7 +17,7 @@ from foldstudio.table.source import Source
 
 Content = Literal["labelled table", "lookup table", "report", "project"]
 _SUFFIXES: dict[Content, tuple[str, ...]] = {
-    "labelled table": (*CLEAN_SUFFIXES, ".txt"),
+    "labelled table": (*CLEAN_SUFFIXES, ".txt", ".xlsm"),
     "lookup table": (*CLEAN_SUFFIXES, ".txt"),
     "report": (".html", ".pdf"),
     "project": (".foldstudio",),
@@ -62,7 +62,7 @@ def table_suffixes(source: Source | None) -> tuple[str, ...]:
     if source.format == "csv":
         best = own if own in (".csv", ".tsv", ".txt") else ".csv"
     else:
-        best = ".parquet" if source.format == "parquet" else ".xlsx"
+        best = f".{source.format}" if source.format in ("parquet", "xlsm") else ".xlsx"
     return tuple(dict.fromkeys((best, *CLEAN_SUFFIXES)))
 
 

@@ -1,10 +1,15 @@
+import os
 from datetime import date, datetime
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import watched_by
+from foldstudio.files.writing.grid import WRITING
 from foldstudio.study.make import make_study
 from foldstudio.study.settings import Settings
 from foldstudio.table.frames import table_from_frame
@@ -105,3 +110,66 @@ def test_a_frame_keeps_its_types_and_its_text(tmp_path):
     read = pq.read_table(tmp_path / "out.parquet")
     assert read.drop_columns("fold").to_pydict() == pa.table(frame).to_pydict()
     assert read["fold"].to_pylist() == list(map(int, labels_of(study)))
+
+
+@pytest.mark.parametrize(
+    ("source", "delimiter", "target", "header"),
+    [
+        ("data.csv", ";", "out.CSV", "policy;claim;fold"),
+        ("data.csv", ";", "out.tsv", "policy\tclaim\tfold"),
+        ("data.txt", "\t", "out.csv", "policy,claim,fold"),
+        ("data.txt", "|", "out.txt", "policy|claim|fold"),
+    ],
+)
+def test_the_suffix_decides_between_a_copy_and_a_clean_table(tmp_path, source, delimiter, target, header):
+    export(study_of(tmp_path / source, CLAIMS.replace(",", delimiter)), out=tmp_path / target)
+    assert (tmp_path / target).read_text().splitlines()[0] == header
+
+
+def test_a_changed_source_is_not_copied_even_if_its_size_and_time_are_the_same(tmp_path):
+    source = tmp_path / "data.csv"
+    study, status = study_of(source, CLAIMS), source.stat()
+    source.write_bytes(CLAIMS.replace("B2", "C3").encode())
+    os.utime(source, ns=(status.st_atime_ns, status.st_mtime_ns))
+    with pytest.raises(InputError, match="has changed since it was read"):
+        export(study, out=tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+    assert "as they were then" in export(study, out=tmp_path / "out.xlsx").notes[0]
+
+
+def test_a_source_that_changes_while_it_is_copied_is_noticed(tmp_path):
+    def meddle(activity, _):
+        if activity == WRITING:
+            (tmp_path / "data.csv").write_text(CLAIMS + "E5,1\n")
+
+    study = study_of(tmp_path / "data.csv", CLAIMS)
+    with watched_by(meddle), pytest.raises(InputError, match="has changed since it was read"):
+        export(study, out=tmp_path / "out.csv")
+
+
+def test_a_source_that_is_gone_is_named(tmp_path):
+    study = study_of(tmp_path / "data.csv", CLAIMS)
+    (tmp_path / "data.csv").unlink()
+    with pytest.raises(InputError, match="moved or deleted"):
+        export(study, out=tmp_path / "out.csv")
+
+
+def test_only_a_workbook_with_macros_is_written_as_one(tmp_path):
+    with pytest.raises(InputError, match=r"end in \.xlsx"):
+        export(study_of(tmp_path / "data.csv", CLAIMS), out=tmp_path / "out.xlsm")
+
+
+def test_a_clean_table_from_a_workbook_has_merged_ids_on_every_row_and_no_errors(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "data.xlsm") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["policy", "claim"])
+        sheet.merge_range("A2:A3", "007")
+        sheet.write_column("A4", ["B", "C"])
+        sheet.write_column("B2", [1.5, "NA", 0, 4])
+        sheet.write_formula("B4", "=1/0", None, "#DIV/0!")
+    study = study_of(tmp_path / "data.xlsm")
+    assert "as .xlsm to keep them" in export(study, out=tmp_path / "out.xlsx").notes[0]
+    expected = [["007", 1.5], ["007", "NA"], ["B", None], ["C", 4]]
+    assert [row[:2] for row in sheet_rows(tmp_path / "out.xlsx")[1:]] == expected
+    export(study, out=tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet")["claim"].to_pylist() == [1.5, None, None, 4]

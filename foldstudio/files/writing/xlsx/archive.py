@@ -3,6 +3,9 @@
 from typing import IO, BinaryIO
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
+# Besides its text.
+MOST_XML_PER_CELL = 120
+
 
 def new_archive(stream: BinaryIO) -> ZipFile:
     # Packing is most of the work, and the fastest level makes a sheet only a little larger.

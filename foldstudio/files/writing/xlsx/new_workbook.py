@@ -11,13 +11,12 @@ from foldstudio.base.errors import InputError
 from foldstudio.files.references import MOST_COLUMNS, MOST_ROWS, Area, column_letters
 from foldstudio.files.writing.grid import Grid, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
-from foldstudio.files.writing.xlsx.archive import new_archive, open_part
+from foldstudio.files.writing.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.writing.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
 from foldstudio.files.writing.xlsx.values import OTHER_FORMATS, sheet_values, text_values
 from foldstudio.table.table import Column
 
 _ROWS_MEASURED = 200
-_MOST_XML_PER_CELL = 100
 
 
 def check_sheet_size(rows: int, columns: int) -> None:
@@ -26,13 +25,15 @@ def check_sheet_size(rows: int, columns: int) -> None:
         (columns, MOST_COLUMNS, "columns"),
     ):
         if count > most:
-            raise InputError(f"An XLSX sheet holds {most:,} {what}, and this table has {count:,}. {OTHER_FORMATS}")
+            raise InputError(
+                f"An XLSX sheet holds {most:,} {what}, and this table has {count:,}. Write {OTHER_FORMATS}."
+            )
 
 
 def write_workbook(stream: BinaryIO, grid: Grid) -> None:
     check_sheet_size(len(grid), len(grid.columns))
     area = Area(1, 0, len(grid) + 1, len(grid.columns) - 1)
-    most_bytes = _MOST_XML_PER_CELL * len(grid) * len(grid.columns) + len("&amp;") * grid.nbytes
+    most_bytes = MOST_XML_PER_CELL * len(grid) * len(grid.columns) + len("&amp;") * grid.nbytes
     with new_archive(stream) as archive:
         for name, xml in blank_parts(area).items():
             with open_part(archive, name, len(xml)) as part:

@@ -16,7 +16,7 @@ from foldstudio.table.cell_text import plain_cells
 from foldstudio.table.spellings import one_array
 from foldstudio.table.table import Column
 
-OTHER_FORMATS = "Write CSV, TSV or Parquet instead."
+OTHER_FORMATS = "CSV, TSV or Parquet instead"
 _LONGEST_TEXT = 32_767
 _MS_PER_DAY = 86_400_000
 # Spreadsheets disagree about the days before March 1900, and have none after 9999.
@@ -71,7 +71,7 @@ def text_values(texts: pa.Array, where: str) -> Values:
         if (length := len(text.encode("utf-16-le")) // 2) > _LONGEST_TEXT:
             raise InputError(
                 f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. "
-                + OTHER_FORMATS
+                f"Write {OTHER_FORMATS}."
             )
     return Values(Kind.TEXT, _escaped(texts))
 

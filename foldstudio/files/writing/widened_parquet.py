@@ -1,0 +1,27 @@
+"""Writes a Parquet file's own columns again, with their types and metadata, and the labels."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from foldstudio.files.writing.grid import Grid
+from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_parquet import write_parquet
+from foldstudio.table.table import Column, Table
+
+
+def widen_parquet(stream: BinaryIO, original: BinaryIO, table: Table, labels: Sequence[LabelColumn]) -> None:
+    schema, columns = pq.read_schema(original), list(table.columns)
+    for one in labels:
+        if one.fills is None:
+            columns.append(one.as_column())
+            schema = schema.append(pa.field(one.name, columns[-1].cells.type))
+            continue
+        cells, field = one.filled_into(columns[one.fills].cells), schema.field(one.fills)
+        columns[one.fills] = Column(one.name, cells)
+        if cells.type != field.type:
+            # The metadata would tell pandas to expect the old type.
+            schema = schema.set(one.fills, field.with_type(cells.type)).remove_metadata()
+    write_parquet(stream, Grid(tuple(schema.names), tuple(columns)), schema)

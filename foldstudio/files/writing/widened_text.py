@@ -1,0 +1,105 @@
+"""Copies a delimited text file byte for byte, adding the labels to the table's rows."""
+
+import codecs
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.files.records import QUOTE, Records, record_blocks
+from foldstudio.files.writing.formulas import FIRST_BYTES, runs_as_formula
+from foldstudio.files.writing.grid import WRITING
+from foldstudio.files.writing.new_text import quoted_if_needed
+from foldstudio.files.writing.placement import Placement, SheetColumn
+from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at
+from foldstudio.table.source import Source
+
+_BLOCK_BYTES = 1 << 20
+_IS_FIRST_BYTE = np.isin(np.arange(256), list(FIRST_BYTES))
+# These codecs would drop the byte order mark on the way in and choose their own on the way out.
+_MARKED = {
+    "utf-8-sig": ("utf-8",),
+    "utf-16": ("utf-16-le", "utf-16-be"),
+    "utf-32": ("utf-32-le", "utf-32-be"),
+}
+
+
+def widen_text(stream: BinaryIO, original: BinaryIO, source: Source, placement: Placement, exact: bool) -> int:
+    """Returns how many cells got an apostrophe."""
+    delimiter = source.delimiter or ","
+    encoding = _exact_encoding(original, source.encoding or "utf-8")
+    encoder = codecs.getincrementalencoder(encoding)()
+    first_row, guarded = 1, 0
+    for records in record_blocks(_as_utf8(original, encoding), delimiter):
+        report_progress(WRITING, min(1, first_row / int(placement.rows[-1])))
+        here = placement.between(first_row, first_row + len(records))
+        edits = _label_edits(records, here.rows - first_row, here, delimiter)
+        if not exact:
+            edits.append(_apostrophes(records))
+            guarded += len(edits[-1].starts)
+        block = edited(records.data, edits)
+        stream.write(block if encoding == "utf-8" else encoder.encode(str(block, "utf-8")))
+        first_row += len(records)
+    return guarded
+
+
+def _exact_encoding(original: BinaryIO, encoding: str) -> str:
+    start = original.read(4)
+    original.seek(0)
+    name = codecs.lookup(encoding).name
+    variants = _MARKED.get(name, (name,))
+    return next((one for one in variants[1:] if start.startswith("\ufeff".encode(one))), variants[0])
+
+
+def _as_utf8(original: BinaryIO, encoding: str) -> Iterator[bytes]:
+    chunks = iter(partial(original.read, _BLOCK_BYTES), b"")
+    return chunks if encoding == "utf-8" else map(str.encode, codecs.iterdecode(chunks, encoding))
+
+
+def _label_edits(records: Records, rows: Ints, placement: Placement, delimiter: str) -> list[Edits]:
+    """New cells go right after the table's last column, ahead of anything that a row holds beyond it."""
+    first_cells, widths = records.first_cells[rows], records.widths[rows]
+    table_ends = records.ends[first_cells + np.minimum(widths, placement.end) - 1]
+    edits = []
+    for column in placement.filled:
+        labelled = np.flatnonzero(column.codes >= 0)
+        present = labelled[widths[labelled] > column.index]
+        cells = first_cells[present] + column.index
+        texts = _texts(column, delimiter)
+        edits.append(Edits(records.starts[cells], records.ends[cells], texts.take(present)))
+        short = np.setdiff1d(labelled, present, assume_unique=True)
+        padded = joined(_padding(delimiter, column.index + 1 - widths[short]), texts.take(short))
+        edits.append(Edits(table_ends[short], table_ends[short], padded))
+        widths[short] = column.index + 1
+    if placement.added:
+        padding = _padding(delimiter, np.maximum(placement.end - widths, 0))
+        cells_added = joined(padding, *(_texts(one, delimiter) for one in placement.added), separator=delimiter)
+        edits.append(Edits(table_ends, table_ends, cells_added))
+    return edits
+
+
+def _texts(column: SheetColumn, delimiter: str) -> pa.Array:
+    choices = quoted_if_needed(pa.array(["", *column.texts]), delimiter)
+    return choices.take(column.codes + 1)
+
+
+def _padding(delimiter: str, counts: Ints) -> pa.Array:
+    return pc.binary_repeat(delimiter, counts)
+
+
+def _apostrophes(records: Records) -> Edits:
+    data = records.data
+    first_bytes = data.take(records.starts, mode="clip")
+    cells = np.flatnonzero(_IS_FIRST_BYTE[first_bytes] | (first_bytes == QUOTE))
+    is_quoted = first_bytes[cells] == QUOTE
+    starts = records.starts[cells] + is_quoted
+    ends = records.ends[cells] - (is_quoted & (data[records.ends[cells] - 1] == QUOTE))
+    suspects = (starts < ends) & _IS_FIRST_BYTE[data.take(starts, mode="clip")]
+    starts, ends = starts[suspects], ends[suspects]
+    formulas = starts[runs_as_formula(texts_at(data, starts, ends)).to_numpy(zero_copy_only=False)]
+    return Edits.of_one_text(formulas, formulas, "'")
