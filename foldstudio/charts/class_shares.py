@@ -4,13 +4,13 @@ import numpy as np
 
 from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import ROW, quoted
+from foldstudio.base.words import ROW, quoted, shortened
 from foldstudio.charts.chart import INK, Bar, Chart, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import fold_columns
 from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
 from foldstudio.charts.strips import Strip, draw_strips
-from foldstudio.report.terms import Terms, share_text, shortened
+from foldstudio.report.terms import Terms, share_text
 
 MOST_CLASSES_SHOWN = 7
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.words import Noun, upper_first
+from foldstudio.base.words import Noun, shortened, upper_first
 from foldstudio.charts.chart import Axis, Box
 from foldstudio.charts.palette import fold_colour
-from foldstudio.report.terms import shortened
 
 MOST_SHOWN = 100
 
@@ -40,5 +39,5 @@ def fold_columns(
         FoldColumn(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
         for x, fold in enumerate(folds)
     )
-    ticks = tuple((one.x, shortened(labels[one.fold], 12)) for one in columns) if count <= MOST_SHOWN else ()
+    ticks = tuple((one.x, shortened(labels[one.fold], 16)) for one in columns) if count <= MOST_SHOWN else ()
     return columns, Axis(title, -0.6, len(columns) - 0.4, ticks)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from foldstudio.base.words import figure, upper_first
+from foldstudio.base.words import figure, shortened, upper_first
 from foldstudio.charts.chart import Chart, Dots, Symbol, Tip
 from foldstudio.charts.columns import fold_columns
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL, hue
 from foldstudio.charts.scales import linear_axis
-from foldstudio.report.terms import Terms, shortened
+from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.distributions import Holdings
-from foldstudio.base.words import ROW, figure, percent, upper_first
+from foldstudio.base.words import ROW, figure, percent, shortened, upper_first
 from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip
 from foldstudio.charts.columns import FoldColumn, fold_columns
 from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
-from foldstudio.report.terms import Terms, shortened
+from foldstudio.report.terms import Terms
 
 # A block under this share of the tallest bar is too thin to see or to point at.
 _THINNEST, _THINNEST_AMONG_MANY = 0.02, 0.2

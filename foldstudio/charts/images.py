@@ -2,6 +2,7 @@
 
 import sys
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
@@ -33,12 +34,11 @@ def render_chart(chart: Chart) -> QImage:
     plot.setFont(font)
     plot.resize(REPORT_SIZE)
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     plot.show()
     plot.show_chart(chart)
     image = sharp_image(plot)
-    plot.close()
-    plot.deleteLater()
+    # At once, since a command has no event loop to do it later.
+    shiboken6.delete(plot)
     return image
 
 

@@ -8,13 +8,13 @@ from foldstudio.audit.distributions import density, ordered_values, quantiles
 from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
-from foldstudio.base.words import ROW, figure, percent
+from foldstudio.base.words import ROW, figure, percent, shortened
 from foldstudio.charts.chart import INK, PAPER, Area, Axis, Bar, Chart, Dots, Labels, Line, Mark, Tip
 from foldstudio.charts.columns import FoldColumn, fold_columns
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL
 from foldstudio.charts.scales import Scale
 from foldstudio.engine.plan import Membership
-from foldstudio.report.terms import Terms, shortened
+from foldstudio.report.terms import Terms
 
 # From this share on, zeros would flatten the rest of a density, so they are counted beside it.
 _MANY_ZEROS = 0.2

@@ -1,11 +1,12 @@
 """How far these folds stray from even, beside how far random folds do."""
 
 from foldstudio.audit.results import Balance
+from foldstudio.base.words import shortened
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
 from foldstudio.charts.gaps import compared_gaps, gap_text
 from foldstudio.charts.palette import NEUTRAL, hue
 from foldstudio.charts.scales import linear_axis
-from foldstudio.report.terms import Terms, shortened
+from foldstudio.report.terms import Terms
 
 _MOST_GAPS = 5
 

@@ -9,10 +9,10 @@ import numpy as np
 from foldstudio.audit.results import Spread
 from foldstudio.audit.sentences import balance_sentence
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import figure, listing, upper_first
+from foldstudio.base.words import figure, listing, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
-from foldstudio.report.terms import Terms, share_text, shortened
+from foldstudio.report.terms import Terms, share_text
 
 _MOST_COLUMNS = 7
 _MOST_CLASSES = 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.words import Noun, figure, upper_first
+from foldstudio.base.words import Noun, figure, shortened, upper_first
 from foldstudio.report.document import Grid
 
 MOST_LISTED = 20
@@ -32,7 +32,10 @@ class FoldFigures:
 def fold_grid(part: Noun, labels: Sequence[str], columns: Sequence[FoldFigures]) -> Grid:
     if len(labels) <= MOST_LISTED:
         corner = upper_first(part.one)
-        rows = [(label, *(one.cell(one.values[fold]) for one in columns)) for fold, label in enumerate(labels)]
+        rows = [
+            (shortened(label, 24), *(one.cell(one.values[fold]) for one in columns))
+            for fold, label in enumerate(labels)
+        ]
     else:
         corner = f"Over {part.counted(len(labels))}"
         rows = [(name, *(one.cell_at(share) for one in columns)) for name, share in _SUMMARIES.items()]

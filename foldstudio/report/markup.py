@@ -7,7 +7,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from foldstudio.base.resources import resource_path
-from foldstudio.report.document import Block, Callout, Document, Paragraph, Section
+from foldstudio.report.document import Block, Document, Facts, Paragraph, Section
 
 # Of the text and the charts, in pixels.
 PAGE_WIDTH = 680
@@ -32,13 +32,13 @@ def rich_text_pieces(document: Document) -> Iterator[str]:
 
 
 def _runs(section: Section) -> list[tuple[Block, ...]]:
-    """An aside stays with what it explains, and a section's opening paragraph with what it leads to."""
+    """An aside stays with what it explains, and a section's opening words with what it leads to."""
     if all(isinstance(block, Paragraph) for block in section.blocks):
         return [section.blocks]
     runs: list[tuple[Block, ...]] = []
     for place, block in enumerate(section.blocks):
         is_aside = isinstance(block, Paragraph) and block.style == "aside"
-        is_led_to = place == 1 and isinstance(section.blocks[0], Paragraph) and not isinstance(block, Callout)
+        is_led_to = place == 1 and isinstance(section.blocks[0], Paragraph | Facts)
         if runs and (is_aside or is_led_to):
             runs[-1] += (block,)
         else:

@@ -6,10 +6,10 @@ import numpy as np
 
 from foldstudio.audit.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import ROW, figure, percent, quoted, upper_first
+from foldstudio.base.words import ROW, figure, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Grid, Paragraph
 from foldstudio.report.fold_grid import like_figures
-from foldstudio.report.terms import Terms, shortened
+from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Comparison, Interval, Leakage, ModelScores, Score, Scores
 from foldstudio.scoring.units import UNITS

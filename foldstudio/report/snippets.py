@@ -35,7 +35,9 @@ class _Spellings:
 def snippet_blocks(terms: Terms) -> Iterator[Block]:
     study = terms.study
     names = study.column_names
-    columns = f"{agree(len(names), 'column', 'columns')} {listing([quoted(name) for name in names], most=3)}"
+    stem, shown = _numbered_stem(names), [quoted(name) for name in names]
+    named = listing(shown) if stem is None else f"{shown[0]} to {shown[-1]}"
+    columns = f"{agree(len(names), 'column', 'columns')} {named}"
     spellings = _spellings(study)
     if not spellings.plain:
         yield Paragraph(f"No code is given, since the {columns} would first need each label spelled in one way.")
@@ -47,7 +49,7 @@ def snippet_blocks(terms: Terms) -> Iterator[Block]:
     values = {
         "file": TABLE_FILE,
         "columns": names,
-        "stem": _numbered_stem(names),
+        "stem": stem,
         "k_fold": study.plan.shape == "folds",
         "spellings": spellings,
         # Folds that came with the data may label rows that were left out for having no ID.

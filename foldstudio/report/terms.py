@@ -9,7 +9,7 @@ from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.base.words import ROW, Noun, percent, quoted
+from foldstudio.base.words import ROW, Noun, percent
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Times
 
@@ -129,10 +129,6 @@ class Terms:
     def filled(self, text: str) -> str:
         """A text with {group} and {groups} in the user's own words."""
         return text.format(group=self.group.one, groups=self.group.many)
-
-
-def shortened(text: str, most: int) -> str:
-    return quoted(text, most)[1:-1]
 
 
 def period(times: Times, first: int, last: int) -> str:

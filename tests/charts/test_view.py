@@ -93,3 +93,14 @@ def test_a_chart_is_saved_as_png_or_the_user_is_told(view, tmp_path, name, saved
     dialog.close()
     assert QImage(str(tmp_path / name)).isNull() != saved
     assert (view.findChild(QMessageBox) is None) == saved
+
+
+def test_the_reports_image_is_light_on_a_dark_desktop_and_leaves_no_widget(qapp, charts):
+    palette, widgets = qapp.palette(), len(qapp.allWidgets())
+    qapp.setPalette(QPalette(QColor("#202124")))
+    try:
+        image = render_chart(charts["fold-sizes"])
+    finally:
+        qapp.setPalette(palette)
+    assert image.pixelColor(1, 1).name() == "#ffffff"
+    assert len(qapp.allWidgets()) <= widgets
