@@ -137,7 +137,9 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             self.workspace.refresh()
         if self.workspace is not None and session.table is not None:
-            self._pages.setCurrentWidget(self.workspace)
+            if self._pages.currentWidget() is not self.workspace:
+                self._pages.setCurrentWidget(self.workspace)
+                self.workspace.setFocus()
             self._remember(shown)
         else:
             self.start.show_notice(notices.headline(session))

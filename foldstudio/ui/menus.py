@@ -86,7 +86,9 @@ class Menus:
         self._add(menu, "&About Fold Studio", partial(show_about, self._window)).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _show_tab(self, place: int) -> None:
-        self._window.preview.bar.setCurrentIndex(place if self._window.preview.bar.isTabEnabled(place) else -1)
+        preview = self._window.preview
+        if preview.bar.isTabEnabled(place):
+            preview.show_tab(preview.tabs[place])
 
     def _choose_appearance(self, choice: str) -> None:
         Preferences().keep("appearance", choice)

@@ -71,6 +71,15 @@ def test_old_labels_are_never_laid_on_changed_data(folded, write_csv, claims_row
     assert (study.origin, len(study.table), study.settings.outcome) == ("made", 230, "Claim")
 
 
+def test_reloading_checks_stored_folds_against_the_data(folded, write_csv, claims_rows, tmp_path):
+    folded.open(save(folded, tmp_path / "plan.foldstudio"))
+    folded.press("F5")
+    assert folded.session.study.origin == "stored" and not folded.window.isWindowModified()
+    write_csv("claims.csv", claims_rows[:-10])
+    folded.press("F5")
+    assert folded.session.study is None and "changed" in folded.sees()
+
+
 def test_closing_asks_about_unsaved_folds(folded, tmp_path):
     folded.press("Ctrl+Q")
     assert isinstance(folded.front, QMessageBox)

@@ -39,7 +39,8 @@ def test_old_folds_are_neither_shown_as_current_nor_exported(folded, hold_up):
 
     _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
     folded.type("folds", "3", wait=False)
-    assert "No policy is in two folds" not in folded.sees() and "Updating…" in folded.sees()
+    assert "No policy is in two folds" not in folded.sees() and not folded.preview.tab.is_current
+    folded.qtbot.waitUntil(lambda: "Updating…" in folded.sees())
     assert not folded.preview.export_button.isEnabled()
     folded.press("Ctrl+E", wait=False)
     assert folded.front is folded.window
@@ -49,9 +50,10 @@ def test_old_folds_are_neither_shown_as_current_nor_exported(folded, hold_up):
     assert folded.session.study.choices.folds == 4 and "Updating…" not in folded.sees()
 
 
-def test_a_value_still_being_typed_counts_for_the_export(folded):
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_value_still_being_typed_counts_for_the_export(folded, by_key):
     folded.fill(folded.control("folds").line, "3")
-    folded.press("Ctrl+E")
+    folded.press("Ctrl+E") if by_key else folded.click("Export…")
     folded.click("Report")
     folded.click("Export")
     assert {line[-1] for line in folded.front.written[0].read_text().splitlines()[1:]} == {"1", "2", "3"}

@@ -46,7 +46,7 @@ class ImportDialog(QDialog):
 
     def _lay_out(self) -> None:
         form, card = QWidget(), frame("card")
-        form.setFixedWidth(self.fontMetrics().horizontalAdvance("Keep, column Western European (found)") + 56)
+        form.setFixedWidth(self.fontMetrics().horizontalAdvance("Positive class Western European (found)") + 56)
         column(*self.rows.values(), STRETCH, on=form)
         for form_row in self.rows.values():
             form_row.hide()

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.words import listing, quoted
+from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.lookup import why_no_lookup
 from foldstudio.export.request import ExportRequest
 from foldstudio.export.targets import table_suffixes
-from foldstudio.study.project import PROJECT_SUFFIX
 from foldstudio.study.study import Study
+from foldstudio.ui.models.session import PROJECT_SUFFIX
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 
@@ -40,7 +40,14 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
     made = not study.settings.fold_column
     plain = table_suffixes(None)
     return (
-        Output("out", f"Every row of your data, with its fold in {columns}.", f"{stem}_folds", suffixes, made, failed),
+        Output(
+            "out",
+            f"Your own table, with {agree(len(study.column_names), 'the column', 'the columns')} {columns}.",
+            f"{stem}_folds",
+            suffixes,
+            made,
+            failed,
+        ),
         Output("report", "The checks, charts and scores, for a reviewer.", f"{stem}_report", (".html", ".pdf"), True),
         Output(
             "lookup",

@@ -26,25 +26,25 @@ SECTIONS = {
     "Scores": ("metric", "unit", "prediction"),
 }
 MORE_SECTIONS = {
+    "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
     "Balance": ("balance", "weight", "outcome_is", "size_by"),
     "Plan": ("repeats", "test_share", "gap"),
-    "IDs": ("link", "blank_ids", "exact_ids"),
-    "Outcome": ("outcome_kind", "positive"),
-    "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
+    "Grouping": ("link", "blank_ids", "exact_ids"),
+    "The outcome": ("outcome_kind", "positive"),
 }
 
+_DECLARED = Settings.declarations()
 _LABELS = {
     "link": "Link by",
     "outcome_kind": "Treat as",
-    "positive": "Event",
     "metric": "Score by",
     "unit": "Counting",
     "time": "Date or time",
     "test_share": "Test part",
     "size_by": "Size in",
     "fold_column": "Audit",
-    "keep_folds": "Keep, column",
-    "keep_from": "Keep, file",
+    "keep_folds": "Keep folds in",
+    "keep_from": "Keep folds of",
     "exact_ids": "Keep look-alike IDs apart",
 }
 _PLACEHOLDERS = {
@@ -57,8 +57,8 @@ _PLACEHOLDERS = {
     "gap": "0",
     "test_share": "None, or such as 20%",
     "fold_column": "Folds made elsewhere",
-    "keep_folds": "Partly filled folds",
-    "keep_from": "An earlier lookup",
+    "keep_folds": "A column of folds",
+    "keep_from": "A lookup file",
 }
 _FROM_CHOICES = ("method", "seed", "repeats", "size_by", "gap", "metric", "unit")
 _SUGGESTED = {"group": "group", "outcome": "outcome", "time": "time", "prediction": "predictions"}
@@ -80,7 +80,8 @@ class Form:
 
     def fields(self) -> dict[str, Field]:
         """Those that apply, by name."""
-        return {name: self._field(name) for name in applicable_settings(self.settings) if self._matters(name)}
+        names, given = applicable_settings(self.settings), self.settings.given()
+        return {name: self._field(name) for name in names if name in given or self._matters(name)}
 
     @property
     def _data(self) -> Dataset | None:
@@ -97,8 +98,6 @@ class Form:
         return self._data.outcome if self._data else None
 
     def _matters(self, name: str) -> bool:
-        if name in self.settings.given():
-            return True
         match name:
             case "metric" | "unit":
                 return bool(self.settings.outcome)
@@ -111,7 +110,7 @@ class Form:
         return True
 
     def _field(self, name: str) -> Field:
-        declared = Settings.declarations()[name]
+        declared = _DECLARED[name]
         field = Field(
             name,
             _LABELS.get(name, declared.label),

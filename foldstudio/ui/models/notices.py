@@ -9,7 +9,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.remedy import CHOOSE, Remedy
-from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.base.words import agree, listing, quoted
 from foldstudio.study.settings import Settings
 from foldstudio.ui.models.session import Session
 
@@ -88,12 +88,26 @@ def headline(session: Session) -> Notice | None:
 
 
 def notes(session: Session) -> tuple[Notice, ...]:
-    """The findings, worst first, and then what else could be done with this file."""
+    """The findings, worst first."""
     if session.opened is None:
         return ()
     findings = session.result.findings if session.result else session.opened.table.findings
-    notices = [_finding_notice(finding, session.study) for finding in findings]
-    return (*_audit_offer(session.opened, session.settings), *notices, *_origin_note(session.study))
+    return tuple(_finding_notice(finding, session.study) for finding in findings)
+
+
+def aside(session: Session) -> Notice | None:
+    """Where the folds came from if not from the settings, or else the offer to audit folds that the file has."""
+    study, settings = session.study, session.settings
+    if study is not None and study.origin == "stored":
+        return Notice("info", "These are the folds that the project saved. Changing a setting makes new ones.")
+    if study is not None and settings.fold_column and study.passed:
+        return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
+    columns = session.opened.suggestions.fold_columns if session.opened else ()
+    if not columns or settings.fold_column or settings.keep_folds:
+        return None
+    names, look = listing([quoted(name) for name in columns], most=3), agree(len(columns), "looks", "look")
+    text = f"{names} {look} like folds made earlier. They can be checked for leaks."
+    return Notice("info", text, (Apply("Audit those folds", {"fold_column": columns}),))
 
 
 def problem_notice(problem: BaseException, heading: str = "") -> Notice:
@@ -165,22 +179,6 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
     return Notice(finding.severity, finding.message, offers)
-
-
-def _audit_offer(opened: "Opened", settings: Settings) -> Iterator[Notice]:
-    columns = opened.suggestions.fold_columns
-    if columns and not (settings.fold_column or settings.keep_folds):
-        names = listing([quoted(name) for name in columns], most=3)
-        text = f"{names} {agree(len(columns), 'looks', 'look')} like folds made earlier. They can be checked for leaks."
-        yield Notice("info", text, (Apply("Audit those folds", {"fold_column": columns}),))
-
-
-def _origin_note(study: "Study | None") -> Iterator[Notice]:
-    if study is not None and study.origin == "stored":
-        rows = ROW.counted(len(study.table))
-        yield Notice("info", f"These are the saved folds of all {rows}. Changing a setting makes new ones.")
-    elif study is not None and study.settings.fold_column and study.passed:
-        yield Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
 
 
 def export_notice(problem: BaseException) -> Notice:

@@ -125,8 +125,10 @@ class Session:
         self._fail(Cancelled())
 
     def reload(self) -> None:
-        """Read the data again, as it is on disk now."""
-        self.opened = None
+        """Read the data again, as it is on disk now. Stored folds are checked against it."""
+        if self.study is not None and self.study.origin == "stored":
+            self._reset(self.path, self.project, Settings())
+        self.opened, self._kept = None, Settings()
         self.refresh()
 
     def refresh(self) -> None:

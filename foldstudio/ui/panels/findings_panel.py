@@ -22,18 +22,22 @@ class FindingsPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.notices: tuple[Notice, ...] = ()
+        self._notices: tuple[Notice, ...] = ()
+        self._aside = NoticeView()
+        self._aside.taken.connect(self.taken)
         self._expanded = False
         self._views: list[NoticeView] = []
         self._scroller = Scroller()
         self._list = column(on=self._scroller.contents, spacing=7)
         self._list.setContentsMargins(3, 0, 0, 0)
+        self._list.addWidget(self._aside)
         self.toggle = button("", self._toggle, "link")
         column(frame("rule"), 6, self._scroller, row(25, self.toggle, STRETCH, spacing=0), on=self, spacing=2)
         self._scroller.contents.installEventFilter(self)
 
-    def show_notices(self, notices: tuple[Notice, ...]) -> None:
-        self.notices = notices
+    def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None) -> None:
+        self._notices = notices
+        self._aside.show_notice(aside)
         shown = notices if self._expanded else notices[:_ALWAYS_SHOWN]
         while len(self._views) < len(shown):
             self._views.append(NoticeView())
@@ -45,7 +49,7 @@ class FindingsPanel(QWidget):
         counts = [f"{n} more {noun.of(n)}" for tone, noun in _KINDS.items() if (n := rest.count(tone))]
         self.toggle.setText("Show fewer" if self._expanded else "Show " + " and ".join(counts))
         self.toggle.setVisible(bool(rest))
-        self.setVisible(bool(notices))
+        self.setVisible(bool(notices or aside))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Keep the scrolling area as tall as its text, up to a share of the window."""
@@ -56,4 +60,4 @@ class FindingsPanel(QWidget):
 
     def _toggle(self) -> None:
         self._expanded = not self._expanded
-        self.show_notices(self.notices)
+        self.show_notices(self._notices, self._aside.notice)

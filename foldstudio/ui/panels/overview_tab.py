@@ -5,7 +5,7 @@ from functools import partial
 from itertools import dropwhile
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import chart_data
@@ -32,8 +32,10 @@ class OverviewTab(Tab[Contents]):
         super().__init__(session, worker)
         self.views: list[ChartView] = []
         scroller = Scroller()
-        self._grid, self.figures = QGridLayout(), BlocksView()
-        column(self._grid, self.figures, on=scroller.contents).setStretch(0, 1)
+        self._charts, self.figures = QWidget(), BlocksView()
+        self._grid = QGridLayout(self._charts)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        column(self._charts, self.figures, on=scroller.contents).setStretch(0, 1)
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, 1)
         column(scroller, on=self.body)
@@ -43,18 +45,29 @@ class OverviewTab(Tab[Contents]):
 
     def present(self, contents: Contents) -> None:
         charts, blocks = contents
-        while len(self.views) < len(charts):
+        if len(charts) != self._grid.count():
+            self._arrange(len(charts))
+        for view, chart in zip(self.views, charts, strict=False):
+            view.show_chart(chart)
+        self.figures.show_blocks(blocks)
+
+    def _open_group(self, group: int) -> None:
+        if self.is_current:
+            self.group_clicked.emit(group)
+
+    def _arrange(self, count: int) -> None:
+        self._charts.hide()
+        while len(self.views) < count:
             self.views.append(ChartView())
             self.views[-1].setMinimumHeight(_CHART_HEIGHT)
-            self.views[-1].group_clicked.connect(self.group_clicked)
+            self.views[-1].group_clicked.connect(self._open_group)
         for place, view in enumerate(self.views):
             self._grid.removeWidget(view)
-            if place < len(charts):
-                alone = place == len(charts) - 1 and place % 2 == 0
+            if place < count:
+                alone = place == count - 1 and place % 2 == 0
                 self._grid.addWidget(view, place // 2, place % 2, 1, 2 if alone else 1)
-                view.show_chart(charts[place])
-            view.setVisible(place < len(charts))
-        self.figures.show_blocks(blocks)
+            view.setVisible(place < count)
+        self._charts.show()
 
 
 def _contents(study: Study, repeat: int) -> Contents:

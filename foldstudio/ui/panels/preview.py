@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from foldstudio.table.table import Table
-from foldstudio.ui.models.notices import headline, notes
+from foldstudio.ui.models.notices import aside, headline, notes
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.findings_panel import FindingsPanel
 from foldstudio.ui.panels.grid_tabs import DataTab, GroupsTab
@@ -39,6 +39,8 @@ class Preview(QWidget):
         self._chosen: Tab[Any] = self.overview
         self.headline, self.findings = NoticeView(sign_size=22), FindingsPanel()
         self.export_button = button("Export…", export, "primary")
+        # Taking the focus would enter a half-typed setting, and so disable the button in the middle of the click.
+        self.export_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._card = frame("card")
         top = row(self.headline, self.export_button, spacing=16)
         top.setStretch(0, 1)
@@ -105,7 +107,7 @@ class Preview(QWidget):
         restyle(self._card, "tone", notice.tone if notice else "")
         self.findings.setEnabled(not working)
         if not working or self._session.latest is None:
-            self.findings.show_notices(notes(self._session))
+            self.findings.show_notices(notes(self._session), aside(self._session))
 
     def _show_repeats(self) -> None:
         if self._session.working:

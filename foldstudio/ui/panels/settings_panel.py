@@ -41,12 +41,12 @@ class SettingsPanel(Scroller):
         column(*self._build(MORE_SECTIONS), on=self._more, spacing=14)
         column(data, *sections, self.more_button, self._more, STRETCH, on=self.contents, spacing=14, margins=(14, 12))
         self._show_more(False)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Keep, column Root mean squared error") + 86)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Positive class Root mean squared error") + 86)
 
     def refresh(self) -> None:
         table = self._session.table
         if table is None:
-            self._profiles = None
+            self._start_afresh()
             return
         self._describe(table)
         fields = Form.of(self._session).fields()
@@ -78,6 +78,11 @@ class SettingsPanel(Scroller):
         for form_row in self.rows.values():
             if isinstance(form_row.control, Typed):
                 form_row.control.commit()
+
+    def _start_afresh(self) -> None:
+        self._profiles, self._set_under_more = None, set()
+        self._show_more(False)
+        self.verticalScrollBar().setValue(0)
 
     def _build(self, sections: Mapping[str, tuple[str, ...]]) -> list[QWidget]:
         built = []

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QPropertyAnimation, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from foldstudio.study.study import Study
 from foldstudio.ui.models.notices import problem_notice
@@ -15,10 +15,11 @@ from foldstudio.ui.worker import Worker
 
 T = TypeVar("T")
 _UPDATING = "Updating…"
+_BLINK_MS = 150
 
 
 class Tab(QFrame, Generic[T]):
-    """What it shows is veiled from the moment that it is out of date until `present` replaces it."""
+    """What it shows is veiled once it is out of date, until `present` replaces it."""
 
     title = ""
     needs_folds = True
@@ -59,7 +60,8 @@ class Tab(QFrame, Generic[T]):
         wanted = self._wanted() if in_view and not self.is_current else None
         if not self.is_current:
             self._shown = None
-            self._veil.draw(self._veil.words.text() if wanted and wanted == self._asked else _UPDATING)
+            if wanted is None or wanted != self._asked:
+                self._veil.draw(_UPDATING, at_once=not in_view)
         if wanted is None:
             self.worker.drop(self.title)
         elif wanted != self._asked:
@@ -79,31 +81,36 @@ class Tab(QFrame, Generic[T]):
 
     def _land(self, contents: T) -> None:
         self._shown, self._asked = self._asked, None
-        self._veil.hide()
+        self._veil.lift()
         self.present(contents)
 
     def _fail(self, error: BaseException) -> None:
-        self._veil.draw(problem_notice(error).text)
+        self._veil.draw(problem_notice(error).text, at_once=True)
 
 
 class _Veil(QWidget):
-    """Fades in, so that an update that takes a moment does not flash."""
+    """Comes down after a blink, so that an update that is over by then does not flash."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, autoFillBackground=True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
+        super().__init__(parent)
         self.words = paragraph(_UPDATING, scale=1.14)
         self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(self.words, on=self, margins=(40, 0))
-        effect = QGraphicsOpacityEffect(self, opacity=1)
-        self.setGraphicsEffect(effect)
-        self._fade = QPropertyAnimation(effect, b"opacity", self)
-        self._fade.setStartValue(0.0)
-        self._fade.setEndValue(0.88)
-        self._fade.setDuration(250)
+        self._blink = QTimer(self, singleShot=True, interval=_BLINK_MS)
+        self._blink.timeout.connect(self.show)
 
-    def draw(self, words: str) -> None:
+    def draw(self, words: str, at_once: bool) -> None:
         self.words.setText(words)
-        if self.isHidden():
+        if at_once:
             self.show()
-            self._fade.start()
+        elif not self._blink.isActive():
+            self._blink.start()
+
+    def lift(self) -> None:
+        self._blink.stop()
+        self.hide()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = self.palette().base().color()
+        colour.setAlphaF(0.9)
+        QPainter(self).fillRect(self.rect(), colour)

@@ -17,6 +17,7 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=4)
         self.settings = SettingsPanel(session, worker, open_import)
         self.preview = Preview(session, worker, export)
+        self.setFocusProxy(self.settings.rows["group"].control)
         self.addWidget(self.settings)
         self.addWidget(self.preview)
         self.setStretchFactor(1, 1)

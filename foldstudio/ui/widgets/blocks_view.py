@@ -6,20 +6,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from foldstudio.report.document import Block, Facts, Grid, Paragraph
-from foldstudio.ui.widgets.basics import column, empty, frame, label, paragraph
+from foldstudio.ui.widgets.basics import column, frame, label, paragraph
 
 
 class BlocksView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._layout = column(on=self, spacing=12, margins=(12, 10))
-        self.blocks: tuple[Block, ...] = ()
+        self._page = QWidget()
+        self._layout = column(self._page, on=self)
 
     def show_blocks(self, blocks: Iterable[Block]) -> None:
-        self.blocks = tuple(blocks)
-        empty(self._layout)
-        for layout in _layouts(self.blocks):
-            self._layout.addLayout(layout)
+        # Built out of sight: each label added to a visible widget would lay the whole tab out again.
+        old, self._page = self._page, QWidget()
+        column(*_layouts(blocks), on=self._page, spacing=12, margins=(12, 10))
+        self._layout.replaceWidget(old, self._page)
+        old.hide()
+        old.deleteLater()
+        self._page.show()
 
 
 def _layouts(blocks: Iterable[Block]) -> Iterator[QLayout]:
@@ -51,7 +54,8 @@ def _table(grid: Grid) -> QLayout:
     for line, cells in enumerate((grid.header, *grid.rows)):
         is_total = grid.totalled and line == len(grid.rows)
         for place, text in enumerate(cells):
-            cell = paragraph(text, "" if line else "muted", bold=is_total)
+            cell = label(text, "" if line else "muted", bold=is_total)
+            cell.setWordWrap(line == 0 or place < grid.text_columns)
             side = Qt.AlignmentFlag.AlignLeft if place < grid.text_columns else Qt.AlignmentFlag.AlignRight
             cell.setAlignment(side | Qt.AlignmentFlag.AlignBottom)
             layout.addWidget(cell, 2 * line, place)

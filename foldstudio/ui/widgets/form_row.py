@@ -45,7 +45,7 @@ class FormRow(QWidget):
         self.control, self._change = control, change
         self.fault, self._note = paragraph(role="fault", scale=0.92), paragraph(role="muted", scale=0.92)
         self._label = label()
-        self._label.setFixedWidth(self.fontMetrics().horizontalAdvance("Keep, column") + 4)
+        self._label.setFixedWidth(self.fontMetrics().horizontalAdvance("Positive class") + 4)
         self._suggested: tuple[str, ...] = ()
         self._suggestions = row(spacing=2)
         first = row(self._label, control, spacing=_SPACING)
@@ -55,6 +55,8 @@ class FormRow(QWidget):
         control.edited.connect(self._edit)
 
     def show_field(self, field: Field) -> None:
+        if field == self.control.field:
+            return
         if field.value != self.control.field.value:
             say(self.fault, "")
         self._label.setText(field.label)
@@ -81,7 +83,10 @@ class FormRow(QWidget):
         if names:
             caption = label("Suggested", "muted", scale=0.92)
             caption.setFixedWidth(self._label.minimumWidth() + _SPACING + 3)
-            self._suggestions.addLayout(row(caption, *map(self._suggestion, names), STRETCH, spacing=2))
+            links = [self._suggestion(name) for name in names]
+            self._suggestions.addLayout(row(caption, *links, STRETCH, spacing=2))
+            for link in reversed(links):
+                self.setTabOrder(self.control, link)
 
     def _suggestion(self, name: str) -> QWidget:
         shown = self.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 160)

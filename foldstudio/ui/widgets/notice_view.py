@@ -29,6 +29,7 @@ class NoticeView(QWidget):
         line.setStretch(1, 1)
         line.setAlignment(self._sign, Qt.AlignmentFlag.AlignTop)
         line.setAlignment(self._beside, Qt.AlignmentFlag.AlignTop)
+        line.setAlignment(words, Qt.AlignmentFlag.AlignTop)
 
     def show_notice(self, notice: Notice | None) -> None:
         self.setVisible(notice is not None)
