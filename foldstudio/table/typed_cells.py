@@ -98,13 +98,16 @@ def _sorted_by_type(batch: Sequence[Any]) -> tuple[Ints, dict[str, pa.Array]]:
     integers = np.flatnonzero(kinds == _INTEGER)
     kinds[integers] = np.where(abs(values[integers]) < _EXACT_BELOW, _NUMBER, _OTHER)
     values[kinds == _OTHER] = [str(value) for value in values[kinds == _OTHER]]
-    values[kinds == _DAY] = [dt.datetime.combine(day, dt.time.min) for day in values[kinds == _DAY]]
-    kinds[kinds == _OTHER], kinds[kinds == _DAY] = _TEXT, _MOMENT
+    is_day = kinds == _DAY
+    days = pa.array(values[is_day], pa.date32()).cast(_FIELDS["date"])
+    values[is_day] = None
+    kinds[kinds == _OTHER], kinds[is_day] = _TEXT, _MOMENT
     kinds[np.flatnonzero(kinds == _TEXT)[values[kinds == _TEXT] == ""]] = _BLANK
+    moments = pa.array(values[kinds == _MOMENT], _FIELDS["date"])
     pools = {
         "text": pa.array(values[kinds == _TEXT], pa.string()),
         "number": pa.array(values[kinds == _NUMBER].astype(np.float64)),
-        "date": pa.array(values[kinds == _MOMENT], _FIELDS["date"]),
+        "date": pc.replace_with_mask(moments, pa.array(is_day[kinds == _MOMENT]), days),
         "boolean": pa.array(values[kinds == _BOOLEAN].astype(np.bool_)),
     }
     pool_of = np.select([kinds == kind for kind in (_TEXT, _NUMBER, _MOMENT, _BOOLEAN)], range(len(pools)), -1)

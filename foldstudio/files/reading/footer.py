@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_value, is_word
+from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
 
 _TOTAL_WORDS = (
     r"(?:grand |sub-?|overall )?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis"
@@ -44,6 +44,8 @@ class Footer:
         return start
 
     def _is_note(self, row: Row, is_apart: bool, leads_notes: bool) -> bool:
+        if is_rule(row):
+            return True
         cells = [(column, cell) for column, cell in enumerate(row) if cell]
         column, first = cells[0]
         is_sparse = len(cells) < self.body.usual_count and len(cells) <= max(2, self.body.usual_count // 2)

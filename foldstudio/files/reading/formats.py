@@ -1,6 +1,7 @@
 """Tells a file's format from its content, whatever its name."""
 
 import zipfile
+import zlib
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
@@ -10,6 +11,8 @@ from foldstudio.base.words import quoted
 from foldstudio.table.limits import check_size
 
 CHOOSE_SHEET = Remedy("Choose the sheet", "sheet")
+# What zipfile raises for a damaged archive.
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError)
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), "csv"),
     **{f".{name}": name for name in ("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")},
@@ -75,7 +78,7 @@ def _zipped_format(path: Path) -> str:
     try:
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
-    except zipfile.BadZipFile:
+    except ZIP_FAULTS:
         raise damaged(path) from None
     check_size(sum(part.file_size for part in parts), "unpacked")
     if any(part.flag_bits & 1 for part in parts):

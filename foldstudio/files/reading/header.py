@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value, is_word
+from foldstudio.files.reading.sample import Row, Sample, filled_count, is_rule, is_value, is_word
 
 _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
@@ -18,7 +18,7 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
     first_full = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
     first_full = _past_full_titles(sample, counts, row_numbers, first_full)
     if _is_labels(sample, rows[first_full]):
-        return first_full, first_full + 1
+        return first_full, _first_data_row(sample, first_full)
     # A header with blanks is less full than its data, as under pandas' unnamed index.
     partial = [
         place
@@ -27,11 +27,25 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
     ]
     if partial:
         header = max(partial, key=lambda place: (counts[place], row_numbers[place + 1] == row_numbers[place] + 1))
-        return header, header + 1
+        return header, _first_data_row(sample, header)
     titles = [place for place, row in enumerate(rows[:first_full]) if _is_title(row)]
     # A lone word right above the data could be an ID with nothing beside it.
     ends = [place for place in titles if row_numbers[place + 1] > row_numbers[place] + 1 or " " in "".join(rows[place])]
     return None, max((place + 1 for place in ends if titles[: place + 1] == list(range(place + 1))), default=0)
+
+
+def _first_data_row(sample: Sample, header: int) -> int:
+    """The next row, unless it is a rule or gives the columns' units."""
+    if header + 2 >= len(sample.rows):
+        return header + 1
+    row = sample.rows[header + 1]
+    cells = {column: cell for column, cell in enumerate(row) if cell}
+    is_bracketed = all(cell[0] in "([" and not is_value(cell) for cell in cells.values())
+    is_over_values = all(column in sample.value_columns and not is_value(cell) for column, cell in cells.items())
+    lacks_id = not row[0] and all(other[0] for other in sample.rows[header + 2 :])
+    is_unique = all(other[column] != cell for other in sample.rows[header + 2 :] for column, cell in cells.items())
+    is_units = is_unique and ((is_bracketed and len(cells) > 1) or (is_over_values and lacks_id))
+    return header + 2 if is_units or is_rule(row) else header + 1
 
 
 def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[int], first_full: int) -> int:

@@ -55,7 +55,8 @@ def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
     data = _some(body[~is_beside & ~is_repeat], what, settings)
     end = len(data) if settings.last_row is not None else _footer_start(grid, columns, data)
     below = np.append(data[end:], filled[len(within) :])
-    above = filled[: np.searchsorted(filled, body[0] if header is None else header)]
+    above = filled[: np.searchsorted(filled, body[0])]
+    above = above[above != header]
     data = data[:end]
     doubtful = _labelled_totals(grid, columns, data) if settings.last_row is None else data[:0]
     return Layout(header, header_cells, columns, data, above, body[is_repeat], body[is_beside], below, doubtful)

@@ -30,10 +30,10 @@ def named_rows(numbers: Ints) -> str:
 def _set_aside(grid: Grid, layout: Layout) -> Finding | None:
     numbers = grid.row_numbers
     kinds = (
-        (layout.above, "above the table"),
+        (layout.above, "above the data"),
         (layout.repeated_headers, "repeating the header"),
         (layout.beside, "with nothing in the table's columns"),
-        (layout.below, "under the table"),
+        (layout.below, "under the data"),
     )
     plain = [f"{named_rows(numbers[rows])} {where}" for rows, where in kinds if len(rows)]
     examples = [f" ({_example(grid, rows)})" for rows, _ in kinds if len(rows)]
@@ -59,7 +59,7 @@ def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     """The numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
-    for rows in (layout.data, layout.repeated_headers, layout.beside):
+    for rows in (layout.above, layout.data, layout.repeated_headers, layout.beside):
         is_empty[grid.row_numbers[rows]] = False
     return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 

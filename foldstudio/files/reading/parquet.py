@@ -23,7 +23,7 @@ def read_parquet(path: Path, settings: ReadSettings) -> Table:
     with path.open("rb") as stream:
         try:
             cells = _cells(pq.ParquetFile(stream))
-        except (pa.ArrowException, OSError):
+        except (pa.ArrowException, OSError, UnicodeDecodeError):
             raise damaged(path) from None
         stream.seek(0)
         sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
@@ -41,6 +41,7 @@ def _cells(file: pq.ParquetFile) -> pa.Table:
     check_size(sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)), "unpacked")
     batches, rows, size = [], 0, 0
     for batch in file.iter_batches():
+        batch.validate(full=True)
         batches.append(batch)
         # Repeated values are stored once, so the file's own figure can be far too low.
         rows, size = rows + len(batch), size + batch.get_total_buffer_size()

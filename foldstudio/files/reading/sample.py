@@ -14,6 +14,7 @@ Row: TypeAlias = tuple[str, ...]
 
 # A number, date or time in any usual dress. It need only be told from a word, not understood.
 _VALUE = re.compile(r"\W*\d[\d\W]*(?:(?:[eET][-+]?\d[\d\W]*)Z?|[AaPp][Mm])?")
+_RULE = re.compile(r"[-=_`~+ ]{2,}")
 _NOT_WORDS = frozenset((*MISSING_WORDS, "none", "unknown", "missing", "inf", "-inf", "true", "false"))
 
 
@@ -24,6 +25,11 @@ def is_value(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Text that could name or describe something, unlike a value or a mark for a missing one."""
     return not is_value(cell) and cell.casefold() not in _NOT_WORDS and any(map(str.isalpha, cell))
+
+
+def is_rule(row: Row) -> bool:
+    """A line drawn with characters, such as ----- or ```."""
+    return all(map(_RULE.fullmatch, filter(None, row)))
 
 
 def has_digit(cell: str) -> bool:

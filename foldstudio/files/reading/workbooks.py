@@ -6,7 +6,6 @@ python-calamine is the binding that keeps each cell's own type, and it parses wi
 import hashlib
 import io
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from python_calamine import (
@@ -30,7 +29,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.reading.far_cells import Squeezed, cell_count, is_mostly_empty, squeezed
-from foldstudio.files.reading.formats import CHOOSE_SHEET, damaged, protected
+from foldstudio.files.reading.formats import CHOOSE_SHEET, ZIP_FAULTS, damaged, protected
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges
 from foldstudio.files.references import Area
@@ -54,7 +53,7 @@ def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, So
             raise InputError(f"{quoted(path.name)} has no sheet with cells.")
         sheet = max(map(book.load, names), key=_Sheet.filled_cells) if len(names) > 1 else book.load(names[0])
         grid = sheet.grid(book.merges(sheet.cells))
-    except (CalamineError, OSError, EOFError, BadZipFile, zlib.error, ParseError, KeyError) as fault:
+    except (CalamineError, OSError, ParseError, KeyError, *ZIP_FAULTS) as fault:
         if _is_cell_limit(fault):
             raise _too_spread_out(path) from None
         raise protected(path) if _needs_password(path) else damaged(path) from None

@@ -53,7 +53,7 @@ def test_titles_are_set_aside(read, above):
     table = read(above + CLEAN)
     assert (list(table.names), rows_of(table)) == (HEADER, DATA)
     assert table.source.header_row == above.count("\n") + 1
-    assert "above the table" in findings_of(table)["rows-set-aside"].message
+    assert "above the data" in findings_of(table)["rows-set-aside"].message
 
 
 @pytest.mark.parametrize("above", ["Report,Claims\n\n", "Report:,Claims\nDate:,2024-01-31\n", "Claims\n"])
@@ -73,6 +73,7 @@ def test_titles_as_wide_as_a_narrow_table(read, above):
         ",Total,105.5\n",
         "\nSource: the claims system\n",
         "Confidential\n",
+        "```\n",
         "(4 rows affected)\n",
         "Total,,105.5\nAverage,,26.4\n\n* Amounts in euros\n",
         "\nPrinted on,2024-01-31\n",
@@ -82,7 +83,7 @@ def test_titles_as_wide_as_a_narrow_table(read, above):
 def test_notes_and_totals_are_set_aside(read, below):
     table = read(CLEAN + below)
     assert rows_of(table) == DATA
-    assert "under the table" in findings_of(table)["rows-set-aside"].message
+    assert "under the data" in findings_of(table)["rows-set-aside"].message
 
 
 @pytest.mark.parametrize(
@@ -140,10 +141,22 @@ def test_rows_set_aside_are_named_and_can_be_taken_back(read):
     finding = findings_of(table)["rows-set-aside"]
     assert table.row_numbers.tolist() == [3, 4, 5, 6, 9, 10, 11, 12]
     assert finding.anonymous == (
-        "Set aside as not data: row 1 above the table; row 8 repeating the header; row 13 under the table; empty row 7."
+        "Set aside as not data: row 1 above the data; row 8 repeating the header; row 13 under the data; empty row 7."
     )
     assert "Secret title" in finding.message
     assert len(read(text, last_row=finding.remedies[-1].value)) == 9
+
+
+@pytest.mark.parametrize("line", [",,EUR", ",,-", "(id),(name),(EUR)", "------,------,-----"])
+def test_units_or_a_rule_under_the_header(read, line):
+    table = read(CLEAN.replace("claim\n", f"claim\n{line}\n"))
+    assert (list(table.names), rows_of(table)) == (HEADER, DATA)
+    assert findings_of(table)["rows-set-aside"].anonymous == "Set aside as not data: row 2 above the data."
+
+
+@pytest.mark.parametrize("line", ["P0,,", "P0,,pending", ",north,", ",,5", "NA,NA,NA", "(blank),,(5)"])
+def test_a_first_row_that_could_be_data_is_kept(read, line):
+    assert rows_of(read(CLEAN.replace("claim\n", f"claim\n{line}\n"))) == [line.split(","), *DATA]
 
 
 def test_many_empty_rows(read):
