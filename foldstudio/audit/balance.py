@@ -56,16 +56,11 @@ def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Float
         return np.full(count, np.nan), math.nan, 0.0
     values = numbers.values.take(rows)
     weights = None if numbers.exposure is None else numbers.exposure.take(rows)
-    overall = float(np.average(values, weights=weights))
-    centred = values - overall
     weight_per_fold = np.bincount(folds, weights, count)
-    totals = np.bincount(folds, centred if weights is None else centred * weights, count)
-    offsets = np.divide(totals, weight_per_fold, out=np.full(count, np.nan), where=weight_per_fold > 0)
-    if numbers.stratum_count < 2 and values.min() == values.max():
-        return overall + offsets, overall, 0.0
-    deviation = math.sqrt(np.average(centred**2, weights=weights))
-    return (
-        overall + offsets,
-        overall,
-        math.sqrt(np.nansum(offsets**2) / count) / deviation if deviation else 0.0,
-    )
+    totals = np.bincount(folds, values if weights is None else values * weights, count)
+    means = np.divide(totals, weight_per_fold, out=np.full(count, np.nan), where=weight_per_fold > 0)
+    overall = float(totals.sum() / weight_per_fold.sum())
+    if values.min() == values.max():
+        return means, overall, 0.0
+    deviation = math.sqrt(np.average((values - overall) ** 2, weights=weights))
+    return means, overall, math.sqrt(np.nansum((means - overall) ** 2) / count) / deviation

@@ -8,7 +8,7 @@ from foldstudio.audit.naming import part_noun
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import ROW, figure, listing, percent, quoted, upper_first
+from foldstudio.base.words import ROW, Noun, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
@@ -42,19 +42,19 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
 
 def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     sizes: Floats | Ints = balance.sizes if size_by != "rows" else balance.rows
-    unit = {"rows": ROW.many, "groups": data.groups.noun.many}.get(size_by)
-    unit = unit or f"of {quoted(data.exposure_name or '')}"
+    exposure = quoted(data.exposure_name or "")
+    unit = {"rows": ROW, "groups": data.groups.noun}.get(size_by, Noun(f"unit of {exposure}", f"units of {exposure}"))
     if balance.shape == "holdout":
         parts = zip(balance.labels, sizes, strict=True)
         shares = [f"{label} {figure(size)} ({percent(size / sizes.sum())})" for label, size in parts]
-        return f"The parts, in {unit.removeprefix('of ')}, are {listing(shares)}"
+        return f"The parts, in {unit.many}, are {listing(shares)}"
     test_part = ""
     if balance.labels[-1] == TEST and len(sizes) > 1:
         sizes, test_part = sizes[:-1], f", and the test part {figure(sizes[-1])}"
     low, high = figure(sizes.min()), figure(sizes.max())
     part = part_noun(balance.shape)
     held = f"Each {part.one} holds {low}" if low == high else f"{upper_first(part.many)} hold {low} to {high}"
-    return f"{held} {ROW.one if unit == ROW.many and high == '1' else unit}{test_part}"
+    return f"{held} {unit.one if high == '1' else unit.many}{test_part}"
 
 
 def _spread_clause(spread: Spread, data: Dataset) -> str | None:
