@@ -97,7 +97,7 @@ def few_groups(situation: Situation) -> Iterator[Finding]:
     thinnest = part_named(balance.labels[counts.argmin()], situation.plan.shape)
     message = f"{upper_first(thinnest)} holds only {noun.counted(int(counts.min()))}, so its score is unsteady."
     if thin > 1:
-        message += f" In all, {thin:,} of {part.counted(len(counts))} hold fewer than {_STEADY_GROUPS}."
+        message += f" {agree(thin - 1, 'One other holds', f'Another {thin - 1:,} hold')} fewer than {_STEADY_GROUPS}."
     if situation.plan.shape != "holdout":
         message += f" Rely on the overall score, not on single {part.many}."
     remedies = situation.fewer_folds(data.groups.count // _STEADY_GROUPS)
