@@ -1,7 +1,10 @@
+import errno
+import io
 import itertools
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +17,13 @@ from tests.export.studies import CLAIMS, csv_rows, export, labels_of, study_of
 @pytest.fixture
 def study(tmp_path):
     return study_of(tmp_path / "data.csv", CLAIMS)
+
+
+@pytest.fixture(params=["csv", "xlsx", "parquet"])
+def any_study(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("source")
+    export(study_of(folder / "first.csv", CLAIMS), out=folder / f"data.{request.param}")
+    return study_of(folder / f"data.{request.param}")
 
 
 def names(folder):
@@ -39,7 +49,7 @@ def test_a_fault_in_a_later_file_leaves_the_earlier_one_as_it_was(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx", "a.parquet"])
-def test_cancelling_at_any_step_writes_nothing(study, tmp_path, name):
+def test_cancelling_at_any_step_writes_nothing(any_study, tmp_path, name):
     def cancel_when_counted_down(*_):
         if next(countdown) == 0:
             raise Cancelled
@@ -48,10 +58,10 @@ def test_cancelling_at_any_step_writes_nothing(study, tmp_path, name):
         countdown = itertools.count(steps, -1)
         try:
             with watched_by(cancel_when_counted_down):
-                export(study, out=tmp_path / name, lookup=tmp_path / "b.csv")
+                export(any_study, out=tmp_path / name, lookup=tmp_path / "b.csv")
             break
         except Cancelled:
-            assert names(tmp_path) == ["data.csv"]
+            assert names(tmp_path) == []
     assert steps >= 4
 
 
@@ -82,3 +92,25 @@ def test_the_lookup_that_folds_are_kept_from_is_protected(study, tmp_path):
 def test_exporting_loads_qt_only_for_a_report():
     script = "import sys, foldstudio.export.export; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet"])
+def test_a_disk_that_fills_up_at_any_point_is_named(any_study, tmp_path, monkeypatch, name):
+    class SmallDisk(io.FileIO):
+        def write(self, data):
+            if self.tell() + len(data) > room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    target, usual_open = tmp_path / name, Path.open
+    export(any_study, out=target)
+    whole = target.read_bytes()
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda path, mode="r", **how: SmallDisk(path, "x") if mode == "xb" else usual_open(path, mode, **how),
+    )
+    for room in (0, len(whole) // 2, len(whole) - 1):  # noqa: B007
+        with pytest.raises(InputError, match="the disk is full"):
+            export(any_study, out=target, force=True)
+        assert (names(tmp_path), target.read_bytes()) == ([name], whole)
