@@ -13,12 +13,13 @@ from foldstudio.study.sample import SAMPLE_PATH
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
 from foldstudio.ui.menus import Menus
-from foldstudio.ui.models import notices
+from foldstudio.ui.models import offers
+from foldstudio.ui.models.notices import headline
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.start_screen import StartScreen
-from foldstudio.ui.panels.status_bar import StatusBar
 from foldstudio.ui.preferences import Preferences
 from foldstudio.ui.theme import SYSTEM, Theme, application_icon
+from foldstudio.ui.widgets.status_bar import StatusBar
 from foldstudio.ui.worker import Worker
 
 if TYPE_CHECKING:
@@ -76,21 +77,21 @@ class MainWindow(QMainWindow):
 
         return when_ready
 
-    def take(self, offer: notices.Offer) -> None:
+    def take(self, offer: offers.Offer) -> None:
         match offer:
-            case notices.Apply(changes=changes):
+            case offers.Apply(changes=changes):
                 self.session.change(changes)
-            case notices.Choose(setting=setting) if setting in ReadSettings.declarations():
+            case offers.Choose(setting=setting) if setting in ReadSettings.declarations():
                 self.commands.open_import()
-            case notices.Choose(setting=setting) if self.workspace is not None:
+            case offers.Choose(setting=setting) if self.workspace is not None:
                 self.workspace.settings.invite(setting)
-            case notices.ShowGroups(groups=groups):
+            case offers.ShowGroups(groups=groups):
                 self.preview.show_groups(groups)
-            case notices.OpenAnew(path=path, settings=settings):
+            case offers.OpenAnew(path=path, settings=settings):
                 self.session.open(path, settings)
-            case notices.FindData():
+            case offers.FindData():
                 self.commands.find_data()
-            case notices.Retry():
+            case offers.Retry():
                 self.session.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -142,7 +143,7 @@ class MainWindow(QMainWindow):
                 self.workspace.setFocus()
             self._remember(shown)
         else:
-            self.start.show_notice(notices.headline(session))
+            self.start.show_notice(headline(session))
             self.start.show_recent(self._preferences.recent_files())
             self._pages.setCurrentWidget(self.start)
         self.setWindowTitle(f"{shown.name}[*] – Fold Studio" if shown else "Fold Studio[*]")

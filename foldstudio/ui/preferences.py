@@ -30,5 +30,5 @@ class Preferences:
         return [Path(name) for name in cast(list[str], self._store.value("recent", [], list))]
 
     def add_recent_file(self, path: Path) -> None:
-        paths = dict.fromkeys([path.absolute(), *self.recent_files()])
+        paths = dict.fromkeys([path.resolve(), *self.recent_files()])
         self.keep("recent", [str(one) for one in paths][:_RECENT_FILES])

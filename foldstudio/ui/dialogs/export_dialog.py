@@ -17,12 +17,13 @@ from foldstudio.study.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.exporting import Output, file_name, outputs_for, request_for, writes_text
-from foldstudio.ui.models.notices import Apply, Notice, export_notice
-from foldstudio.ui.panels.status_bar import ProgressView
+from foldstudio.ui.models.notices import Notice, export_notice
+from foldstudio.ui.models.offers import Apply
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, label, named, paragraph, row, tip
 from foldstudio.ui.widgets.controls import DropDown
 from foldstudio.ui.widgets.file_choosers import choose_folder
 from foldstudio.ui.widgets.notice_view import NoticeView
+from foldstudio.ui.widgets.status_bar import ProgressView
 from foldstudio.ui.worker import Worker
 
 _SLOT = "export"

@@ -13,7 +13,8 @@ from foldstudio.study.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.editing import edited
 from foldstudio.ui.models.importing import ImportView, import_view
-from foldstudio.ui.models.notices import Apply, Choose, Notice, Offer, problem_notice
+from foldstudio.ui.models.notices import Notice, problem_notice
+from foldstudio.ui.models.offers import Apply, Choose, Offer
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, row
 from foldstudio.ui.widgets.form_row import FormRow, control_for
 from foldstudio.ui.widgets.grid_view import GridView

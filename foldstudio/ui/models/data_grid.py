@@ -21,6 +21,8 @@ from foldstudio.ui.models.grid import Grid, GridColumn
 
 # A longer list is no way to find a fold. Searching is.
 _MOST_FOLDS_LISTED = 1001
+# Telling numbers from text, only to align them, would take seconds over thousands of columns.
+_MOST_ALIGNED = 200
 
 
 def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid:
@@ -59,16 +61,18 @@ def fold_names(labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn]:
-    kinds = table.remember("kinds of all columns", dict[str, str])
+    numeric = table.remember(
+        "numeric columns",
+        lambda: {name for name in table.names[:_MOST_ALIGNED] if column_kind(table, name) == "number"},
+    )
     for place, name in enumerate(table.names):
         report_progress("Preparing the table", place / len(table.names))
         if name not in replaced:
-            kind = kinds[name] = kinds.get(name) or column_kind(table, name)
-            yield GridColumn(name, table.columns[place].cells, kind == "number", partial(_order, table, name, kind))
+            yield GridColumn(name, table.columns[place].cells, name in numeric, partial(_order, table, name))
 
 
-def _order(table: Table, name: str, kind: str) -> pa.Array | pa.ChunkedArray:
-    column = table.column(name)
+def _order(table: Table, name: str) -> pa.Array | pa.ChunkedArray:
+    column, kind = table.column(name), column_kind(table, name)
     if is_number(column.cells) or is_date(column.cells):
         return column.cells
     try:

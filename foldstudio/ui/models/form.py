@@ -94,6 +94,10 @@ class Form:
         return self._data.groups.noun if self._data else group_noun(self.settings.group)
 
     @property
+    def _dealt(self) -> Noun:
+        return self._noun if target_of(self.settings).whole_groups and not self.settings.no_group else ROW
+
+    @property
     def _outcome(self) -> Numbers | Classes | None:
         return self._data.outcome if self._data else None
 
@@ -122,6 +126,8 @@ class Form:
         )
         if name == "target":
             return replace(field, note=self._worded(target_of(self.settings).why))
+        if name == "method" and (self._dealt is not ROW or target_of(self.settings).in_time_order):
+            return replace(field, note=next((one.help for one in field.options if one.value == field.value), ""))
         if name == "group" and self.settings.no_group:
             return replace(field, placeholder="No groups", suggestions=())
         return field
@@ -184,7 +190,7 @@ class Form:
                 yield Option("fill-down", "Use the ID above")
 
     def _methods(self) -> Iterator[Option]:
-        noun = self._noun if self.settings.group and target_of(self.settings).whole_groups else ROW
+        noun = self._dealt
         for method in (METHODS[name] for name in applicable_methods(self.settings)):
             yield Option(method.name, method.title, method.description.format(group=noun.one, groups=noun.many))
         if self.settings.method == CUSTOM:

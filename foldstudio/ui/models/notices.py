@@ -1,63 +1,24 @@
-"""What the window says about the session, and the ways forward that it offers as buttons."""
+"""What the window says about the session: the verdict, the findings and the problems."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import Cancelled
-from foldstudio.base.remedy import CHOOSE, Remedy
+from foldstudio.base.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
+from foldstudio.export.request import ExportRequest
 from foldstudio.study.settings import Settings
+from foldstudio.ui.models.offers import Apply, Choose, FindData, Offer, OpenAnew, Retry, ShowGroups, offers_for
 from foldstudio.ui.models.session import Session
 
 if TYPE_CHECKING:
     from foldstudio.study.study import Study
     from foldstudio.ui.models.work import Opened, Result
 
-SETTABLE = frozenset(Settings.declarations()) - {"splitter"}
 
-
-@dataclass(frozen=True)
-class Apply:
-    label: str
-    changes: Mapping[str, object]
-
-
-@dataclass(frozen=True)
-class Choose:
-    """Take the user to a setting's control."""
-
-    label: str
-    setting: str
-
-
-@dataclass(frozen=True)
-class ShowGroups:
-    label: str
-    groups: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class OpenAnew:
-    label: str
-    path: Path
-    settings: Settings
-
-
-@dataclass(frozen=True)
-class FindData:
-    label: str
-
-
-@dataclass(frozen=True)
-class Retry:
-    label: str
-
-
-Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry
 Tone: TypeAlias = Severity | Literal["passed", "prompt", "working"]
 
 
@@ -118,7 +79,7 @@ def problem_notice(problem: BaseException, heading: str = "") -> Notice:
             "The computer ran out of memory." if isinstance(problem, MemoryError) else "This is a fault in Fold Studio."
         )
         return Notice("error", text, (Retry("Try again"),), heading)
-    offers = (*_project_offers(problem), *_offers(problem.remedies))
+    offers = (*_project_offers(problem), *offers_for(problem.remedies))
     asks = any(remedy.setting == "time" and remedy.value is CHOOSE for remedy in problem.remedies)
     return (
         Notice("prompt", problem.message, offers, "One more choice")
@@ -139,14 +100,6 @@ def _project_offers(problem: InputError) -> Iterator[Offer]:
         yield OpenAnew("Make new folds with the same settings", problem.data_path, problem.settings)
     if isinstance(problem, DataMoved | DataChanged):
         yield FindData("Find the data…" if isinstance(problem, DataMoved) else "Find the original data…")
-
-
-def _offers(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:
-    for remedy in remedies:
-        if remedy.setting in SETTABLE and remedy.value is CHOOSE:
-            yield Choose(remedy.label + "…", remedy.setting)
-        elif remedy.setting in SETTABLE or (remedy.setting == "splitter" and remedy.value is None):
-            yield Apply(remedy.label, {remedy.setting: remedy.value})
 
 
 def _prompt(opened: "Opened", settings: Settings) -> Notice:
@@ -175,7 +128,7 @@ def _new_folds(label: str, study: "Study") -> Apply:
 
 
 def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
-    offers = tuple(_offers(finding.remedies))
+    offers = tuple(offers_for(finding.remedies))
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
     return Notice(finding.severity, finding.message, offers)
@@ -184,7 +137,9 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
 def export_notice(problem: BaseException) -> Notice:
     if not isinstance(problem, InputError):
         return replace(problem_notice(problem, "Nothing was written"), offers=())
-    switches = [remedy for remedy in problem.remedies if remedy.value is True and remedy.setting not in SETTABLE]
+    switches = [
+        remedy for remedy in problem.remedies if remedy.value is True and remedy.setting in ExportRequest.declarations()
+    ]
     offers = tuple(Apply(remedy.label, {remedy.setting: True}) for remedy in switches)
     only_asks = any(remedy.setting == "force" for remedy in switches)
     return Notice("warning" if only_asks else "error", problem.message, offers)

@@ -1,0 +1,60 @@
+"""The ways forward that the window offers as buttons."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from foldstudio.base.remedy import CHOOSE, Remedy
+from foldstudio.study.settings import Settings
+
+_SETTABLE = frozenset(Settings.declarations()) - {"splitter"}
+
+
+@dataclass(frozen=True)
+class Apply:
+    label: str
+    changes: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Take the user to a setting's control."""
+
+    label: str
+    setting: str
+
+
+@dataclass(frozen=True)
+class ShowGroups:
+    label: str
+    groups: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class OpenAnew:
+    label: str
+    path: Path
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class FindData:
+    label: str
+
+
+@dataclass(frozen=True)
+class Retry:
+    label: str
+
+
+Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry
+
+
+def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:
+    """Those remedies that the window has a control for."""
+    for remedy in remedies:
+        if remedy.setting in _SETTABLE and remedy.value is CHOOSE:
+            yield Choose(remedy.label + "…", remedy.setting)
+        elif remedy.setting in _SETTABLE or (remedy.setting == "splitter" and remedy.value is None):
+            yield Apply(remedy.label, {remedy.setting: remedy.value})
