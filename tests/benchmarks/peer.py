@@ -1,0 +1,36 @@
+"""The script that an analyst would write: python -m tests.benchmarks.peer SOURCE TARGET"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+
+def stratified(frame):
+    bands = pd.qcut(frame["loss"], 10, labels=False, duplicates="drop")
+    return _labels(StratifiedGroupKFold(5, shuffle=True, random_state=1).split(frame, bands, frame["policy"]), frame)
+
+
+def greedy(frame):
+    return _labels(GroupKFold(5).split(frame, groups=frame["policy"]), frame)
+
+
+def _labels(splits, frame):
+    labels = np.zeros(len(frame), dtype=int)
+    for fold, (_, held_out) in enumerate(splits, start=1):
+        labels[held_out] = fold
+    return labels
+
+
+def main(source, target):
+    frame = pd.read_csv(source) if source.endswith(".csv") else pd.read_excel(source, engine="calamine")
+    frame["fold"] = stratified(frame)
+    if target.endswith(".csv"):
+        frame.to_csv(target, index=False)
+    else:
+        frame.to_excel(target, index=False, engine="xlsxwriter")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

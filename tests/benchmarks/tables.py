@@ -1,0 +1,90 @@
+"""Seeded tables to time: 10 columns, text IDs and five rows to a group on average, unless a shape says otherwise."""
+
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+BY_LIBREOFFICE = (".xls", ".ods")
+
+
+def ordinary(rows, random):
+    policy = random.integers(0, rows // 5, rows)
+    risk = random.normal(0, 0.5, rows // 5)[policy]
+    loss = np.exp(6 + risk + random.normal(0, 1, rows)).round(2)
+    return pd.DataFrame(
+        {
+            "policy": "POL-" + pd.Series(policy + 10_000_000).astype(str),
+            "start": (np.datetime64("2015-01-01") + np.arange(3650)).astype(str)[random.integers(0, 3650, rows)],
+            "region": np.array(["North", "East", "South", "West", "Central"])[policy % 5],
+            "age": 18 + policy * 7919 % 61,
+            "exposure": random.uniform(0.05, 1, rows).round(3),
+            "premium": np.exp(6 + risk + random.normal(0, 0.2, rows)).round(2),
+            "claim": (random.random(rows) < 0.1 * np.exp(risk)).astype(int),
+            "loss": loss,
+            "predicted": np.exp(6.5 + risk + random.normal(0, 0.3, rows)).round(2),
+            "given": 1 + policy * 104_729 % 7 % 5,
+        }
+    )
+
+
+def wide(rows, random):
+    further = pd.DataFrame(random.integers(0, 1000, (rows, 1990))).add_prefix("x")
+    return pd.concat([ordinary(rows, random), further], axis=1)
+
+
+def one_row_groups(rows, random):
+    return ordinary(rows, random).assign(policy="POL-" + pd.Series(random.permutation(rows)).astype(str))
+
+
+def one_huge_group(rows, random):
+    frame = ordinary(rows, random)
+    return frame.assign(policy=frame["policy"].where(random.random(rows) < 0.1, "FLEET"))
+
+
+def long_unicode_ids(rows, random):
+    frame = ordinary(rows, random)
+    return frame.assign(policy="Страховой полис 保険契約 Ünïcödé № " + frame["policy"])
+
+
+def many_classes(rows, random):
+    return ordinary(rows, random).assign(region="R" + pd.Series(random.integers(0, 100, rows)).astype(str))
+
+
+@dataclass
+class Tables:
+    folder: Path
+    seed: int
+
+    def frame(self, rows, shape=ordinary):
+        return shape(rows, np.random.default_rng(self.seed))
+
+    def file(self, rows, suffix=".csv", shape=ordinary):
+        """Made once. None for a format that needs LibreOffice, where that is not installed."""
+        path = self.folder / f"{shape.__name__}_{rows}_{self.seed}{suffix}"
+        if path.exists():
+            return path
+        if suffix in BY_LIBREOFFICE:
+            return _converted(self.file(rows, ".xlsx", shape), path)
+        frame = self.frame(rows, shape)
+        if suffix == ".xlsx":
+            frame.to_excel(path, index=False, engine="xlsxwriter")
+        elif suffix == ".parquet":
+            frame.to_parquet(path)
+        else:
+            options = pyarrow.csv.WriteOptions(delimiter="\t" if suffix == ".tsv" else ",", quoting_style="none")
+            pyarrow.csv.write_csv(pa.Table.from_pandas(frame), path, options)
+        return path
+
+
+def _converted(workbook, path):
+    if not shutil.which("soffice"):
+        return None
+    command = ["soffice", "--headless", "--convert-to", path.suffix[1:], "--outdir", path.parent, workbook]
+    subprocess.run(command, check=True, capture_output=True)
+    return path
