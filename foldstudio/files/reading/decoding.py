@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
@@ -68,7 +70,8 @@ class TextFile:
     def _found_encoding(self, piece: bytes) -> str:
         from charset_normalizer import from_bytes
 
-        line = next(_TELLING.finditer(piece))[0]
+        first = int(np.argmax(np.frombuffer(piece, np.uint8) >= 0x80))
+        line = next(_TELLING.finditer(piece, first))[0]
         # No threshold: odd text is still the user's text.
         fitting = from_bytes(line, cp_isolation=_USUAL, threshold=math.inf, preemptive_behaviour=False)
         names = [name for name in _USUAL if any(name in match.could_be_from_charset for match in fitting)]

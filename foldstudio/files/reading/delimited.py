@@ -22,6 +22,7 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
 _OLD_END_OF_FILE = b"\x1a"
+_WIDE = 100
 _LONGEST_ROW_BYTES = 16 * 2**20
 _MOST_PADDING_BYTES = 4 * 2**20
 # The rows that titles and a header may take, above the limit on rows of data.
@@ -99,8 +100,10 @@ class _Parser:
     def _even_block(self, text: bytes, end: int) -> _Block | None:
         """The usual case: one row to a line, all equally wide."""
         has_quotes, width = QUOTE in text, self._first_width(text)
+        # Arrow's threads share out blocks, but each block costs a chunk in every column.
+        block_bytes = 2**20 if width < _WIDE else end // 2 + 1
         try:
-            cells = self._parsed(memoryview(text)[:end], width, has_quotes)
+            cells = self._parsed(memoryview(text)[:end], width, has_quotes, block_bytes)
         except pa.ArrowInvalid:
             return None
         if has_quotes:
@@ -128,15 +131,13 @@ class _Parser:
         row_ends = records.ends[records.first_cells[first:end] + widths - 1] - start
         text = np.append(records.data[start : start + row_ends[-1]], np.frombuffer(b"\r\n", np.uint8))
         padded = np.insert(text, np.repeat(row_ends, lacking), ord(self._delimiter))
-        yield self._counted(_Block(self._parsed(padded.data, widths.max(), True), widths.astype(np.int16)))
+        yield self._counted(_Block(self._parsed(padded.data, widths.max(), True, len(padded)), widths.astype(np.int16)))
 
-    def _parsed(self, text: memoryview, width: int, has_quotes: bool) -> pa.Table:
+    def _parsed(self, text: memoryview, width: int, has_quotes: bool, block_bytes: int) -> pa.Table:
         names = [str(position) for position in range(width)]
-        # Threads share out blocks, but each block costs a chunk in every column.
-        block_size = 2**20 if width < 100 and not has_quotes else len(text) // 2 + 2**20
         return pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(text)),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block_bytes),
             pyarrow.csv.ParseOptions(
                 delimiter=self._delimiter, newlines_in_values=has_quotes, ignore_empty_lines=False
             ),

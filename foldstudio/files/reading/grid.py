@@ -64,6 +64,9 @@ class Grid:
     def width(self) -> int:
         return len(self.texts)
 
+    def has_cells(self, column: int) -> bool:
+        return bool(self.texts[column].null_count < len(self.row_numbers)) or self.typed[column] is not None
+
     def filled(self, column: int) -> Bools:
         """Which of a column's cells hold more than spaces."""
         text = self.texts[column]
@@ -76,7 +79,7 @@ class Grid:
 
     def filled_rows(self, columns: range) -> Bools:
         filled = np.zeros(len(self.row_numbers), np.bool_)
-        for column in columns:
+        for column in filter(self.has_cells, columns):
             filled |= self.filled(column)
             if filled.all():
                 break

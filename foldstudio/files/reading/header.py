@@ -1,13 +1,15 @@
 """Finds the header among the first rows, or that there is none."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from foldstudio.files.reading.sample import Row, Sample, filled_count, is_rule, is_value, is_word
+from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
 
 _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
+_DIGITS = re.compile(r"\d+")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
 
@@ -15,9 +17,17 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
     """The header and the first row of data, as places in the sample, which holds no empty rows."""
     rows = sample.rows
     counts = [filled_count(row) for row in rows]
+
+    def is_joined(place: int) -> bool:
+        """Whether the next row follows with no empty one between."""
+        return row_numbers[place] + 1 == row_numbers[place + 1]
+
     first_full = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
     first_full = _past_full_titles(sample, counts, row_numbers, first_full)
-    if _is_labels(sample, rows[first_full]):
+    # Where all is text, any row passes for names, so a fairly full one right above has the better claim.
+    is_second = first_full > 0 and is_joined(first_full - 1)
+    is_outranked = is_second and not sample.value_columns and 2 * counts[first_full - 1] > sample.usual_count
+    if _is_labels(sample, rows[first_full]) and not is_outranked:
         return first_full, _first_data_row(sample, first_full)
     # A header with blanks is less full than its data, as under pandas' unnamed index.
     partial = [
@@ -26,11 +36,11 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
         if _is_labels(sample, row) and (counts[place] > 1 or (sample.usual_count == 2 and not row[0]))
     ]
     if partial:
-        header = max(partial, key=lambda place: (counts[place], row_numbers[place + 1] == row_numbers[place] + 1))
+        header = max(partial, key=lambda place: (_names_values(sample, rows[place]), counts[place], is_joined(place)))
         return header, _first_data_row(sample, header)
     titles = [place for place, row in enumerate(rows[:first_full]) if _is_title(row)]
     # A lone word right above the data could be an ID with nothing beside it.
-    ends = [place for place in titles if row_numbers[place + 1] > row_numbers[place] + 1 or " " in "".join(rows[place])]
+    ends = [place for place in titles if not is_joined(place) or " " in "".join(rows[place])]
     return None, max((place + 1 for place in ends if titles[: place + 1] == list(range(place + 1))), default=0)
 
 
@@ -65,7 +75,7 @@ def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[i
 def _is_title(row: Row) -> bool:
     """Words, perhaps followed by one value, as in "Printed, 2024-01-31"."""
     first, *others = filter(None, row)
-    return len(others) <= 1 and is_word(first) and (" " in first or not any(map(str.isdigit, first)))
+    return len(others) <= 1 and is_word(first) and (" " in first or not has_digit(first))
 
 
 def _names_values(sample: Sample, row: Row) -> bool:
@@ -78,15 +88,22 @@ def _is_labels(sample: Sample, row: Row) -> bool:
     words = sum(map(is_word, over_values))
     values = [cell for cell in over_values if is_value(cell)]
     if values:
-        return words > len(values) or _is_series(sample, row, values, has_words=words > 0)
+        return words > len(values) or _values_are_names(sample, row, values, has_words=words > 0)
     if over_values:
         return words > 0
+    if any(_is_one_of_a_series(cell, column) for cell, column in zip(row, sample.columns, strict=True)):
+        return False
     repeats = sample.rows.count(row)
     recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, sample.columns, strict=True))
     return 2 * recurring < filled_count(row)
 
 
-def _is_series(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
+def _is_one_of_a_series(cell: str, column: Counter[str]) -> bool:
+    """P1 over P2 and P3."""
+    return has_digit(cell) and len(column) > 1 and len({_DIGITS.sub("", other) for other in column if other}) == 1
+
+
+def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
     """Columns named by year or date over other values, or numbered in order beside named ones."""
     below = [other[column] for other in sample.rows[-3:] if other != row for column in sample.value_columns]
     if all(map(_YEAR.search, values)) and len(set(values)) == len(values):

@@ -43,13 +43,13 @@ class Layout:
 
 def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
     """`what` names the file or the sheet in a message."""
-    filled = np.flatnonzero(grid.filled_rows(range(grid.width)))
+    filled = np.flatnonzero(grid.filled_rows(range(grid.width))).astype(np.int32)
     if not len(filled):
         raise InputError(f"{what} is empty.")
     within = filled if settings.last_row is None else filled[grid.row_numbers[filled] <= settings.last_row]
     header, body = _split_at_header(grid, _some(within, what, settings), settings.header_row, what)
     columns = _table_columns(grid, header, _some(body, what, settings))
-    header_cells = None if header is None else grid.text_rows(np.array([header]), columns)[0]
+    header_cells = None if header is None else _header_cells(grid, header, columns)
     is_beside = np.zeros(len(body), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)[body]
     is_repeat = _repeats(grid, columns, header_cells)[body]
     data = _some(body[~is_beside & ~is_repeat], what, settings)
@@ -93,6 +93,17 @@ def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str
     head = filled[: _sample_size(grid.width)]
     header, first = find_header(Sample(_rows(grid, head, range(grid.width))), grid.row_numbers[head].tolist())
     return None if header is None else int(head[header]), filled[first:]
+
+
+def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
+    """A name that is merged down through a header of two rows lies in the upper one."""
+    cells = list(grid.text_rows(np.array([header]), columns)[0])
+    for place, column in enumerate(columns):
+        for first, last in grid.merged.get(int(grid.column_numbers[column]), ()):
+            if first < grid.row_numbers[header] <= last:
+                top = np.searchsorted(grid.row_numbers, [first])
+                cells[place] = grid.text_rows(top, range(column, column + 1))[0][0]
+    return tuple(cells)
 
 
 def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:

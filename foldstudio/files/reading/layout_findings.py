@@ -65,7 +65,7 @@ def _empty_rows(grid: Grid, layout: Layout) -> Ints:
 
 
 def _columns_set_aside(grid: Grid, layout: Layout) -> Finding | None:
-    outside = (column for column in range(grid.width) if column not in layout.columns)
+    outside = (column for column in range(grid.width) if column not in layout.columns and grid.has_cells(column))
     rows = layout.data if layout.header is None else np.append(layout.header, layout.data)
     letters = [column_letters(grid.column_numbers[column]) for column in outside if grid.filled(column)[rows].any()]
     if not letters:

@@ -87,6 +87,10 @@ def test_long_text_with_no_ascii_stays_utf8(tmp_path):
     assert rows_of(read_text(tmp_path, f"id,y\n{'漢' * 9000},1\n")) == [["漢" * 9000, "1"]]
 
 
+def test_a_cell_longer_than_arrows_block(tmp_path):
+    assert rows_of(read_text(tmp_path, f"id,y\n{'x' * 3_000_000},1\n")) == [["x" * 3_000_000, "1"]]
+
+
 def test_big_endian_utf16(tmp_path):
     assert rows_of(read_text(tmp_path, ("\ufeff" + CLEAN).encode("utf-16-be"))) == DATA
 

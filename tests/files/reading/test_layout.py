@@ -174,6 +174,7 @@ def test_a_table_at_b3(read):
     "text",
     [
         BODY,
+        "P1,a,x\nP2,b,y\n",
         "1,2\n3,4\n",
         "A,NA\nB,2\nC,3\n",
         "A,yes\nB,no\nA,yes\nC,yes\n",
@@ -195,6 +196,7 @@ def test_no_header_loses_no_row(read, text):
         ("id,y,y\nA,1,2\nB,3,4\n", ("id", "y", "y (2)")),
         ("id,2019,2020\nA,5,6\nB,7,8\n", ("id", "2019", "2020")),
         ("id,1,2,3\n7,5,6,1\n8,7,8,0\n", ("id", "1", "2", "3")),
+        ("id,,class\nA,x,yes\nB,y,no\nC,z,no\n", ("id", "Column 2", "class")),
         ("id,class\nA,yes\nB,no\n", ("id", "class")),
         ("id,y,note\nA,NA,x\nB,2,\nC,3,\n", ("id", "y", "note")),
         ("id,y\nA,pending\nB,2\nC,3\n", ("id", "y")),

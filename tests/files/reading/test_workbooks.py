@@ -87,6 +87,15 @@ def test_merged_cells_cover_their_rows(path):
     assert [column.merged for column in table.columns] == [((0, 1),), (), ()]
 
 
+def test_a_name_merged_through_two_header_rows(path):
+    def merge(book):
+        book.worksheets()[0].merge_range("A1:A2", "id")
+        book.worksheets()[0].merge_range("B1:C1", "Amounts")
+
+    table = read_table(write_workbook(path, {"Data": [[], [None, "paid", "due"], ["A", 1, 2], ["B", 3, 4]]}, merge))
+    assert (table.names, table.source.header_row, len(table)) == (("id", "paid", "due"), 2, 2)
+
+
 def test_xls():
     table = read_table(SAVED / "merged.xls")
     assert rows_of(table) == [DATA[0], ["", *DATA[1][1:]], *DATA[2:]]
