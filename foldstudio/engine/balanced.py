@@ -40,18 +40,22 @@ class Balancer:
         self._goal = Goal(self._tallies.columns, self._tallies.whole, shares)
         self._chance = Chance(problem.seed)
 
+    @property
+    def sizes(self) -> Floats:
+        return self._tallies.sizes
+
     def best(self, pinned: Ints) -> Assignment:
         return next(self._ranked(pinned, len(self._goal.shares)))
 
-    def another(self, pinned: Ints, open_parts: int, earlier: Sequence[Assignment]) -> Assignment:
-        """The best assignment that is none of the earlier ones; the first again if there is no good one."""
+    def another(self, pinned: Ints, open_parts: int, earlier: Sequence[Assignment]) -> Assignment | None:
+        """The best assignment that is none of the earlier ones, if a good one can be found."""
         for _ in range(_SEARCHES_PER_REPEAT):
             for assignment in self._ranked(pinned, open_parts):
                 if not self._is_about_as_good(assignment.cost, earlier[0].cost):
                     break
                 if is_new(assignment.parts, (one.parts for one in earlier)):
                     return assignment
-        return earlier[0]
+        return None
 
     def _ranked(self, pinned: Ints, open_parts: int) -> Iterator[Assignment]:
         """Assignments from the best down."""
@@ -83,14 +87,31 @@ class Balancer:
 
 def balanced_folds(problem: Problem) -> Plan:
     shares = fold_shares(problem.folds, problem.test_share)
-    pinned = pins(problem, len(shares))
+    kept = pins(problem, len(shares))
     balancer = Balancer(problem, shares)
-    repeats = [balancer.best(pinned)]
-    while len(repeats) < problem.repeats:
-        # Repeats share one test part, or each would train on the others' test rows.
-        pinned = np.where(repeats[0].parts == problem.folds, problem.folds, pinned)
-        repeat = balancer.another(pinned, problem.folds, repeats)
-        # Once no other good plan is found, the good ones are used again in turn.
-        repeats = (repeats * problem.repeats)[: problem.repeats] if repeat is repeats[0] else [*repeats, repeat]
-    proved_best = repeats[0].proved_best and all(one.cost[IMBALANCE] == repeats[0].cost[IMBALANCE] for one in repeats)
+    pinned = kept if problem.test_share is None else _large_groups_in_folds(kept, balancer.sizes, shares)
+    repeats = _repeats(problem, balancer, pinned)
+    first = repeats[0]
+    are_alike = all(one.cost[IMBALANCE] == first.cost[IMBALANCE] for one in repeats)
+    proved_best = first.proved_best and are_alike and np.array_equal(pinned, kept)
     return folds_plan(problem, [one.parts for one in repeats], proved_best)
+
+
+def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignment]:
+    repeats = [balancer.best(pinned)]
+    # Repeats share one test part, or each would train on the others' test rows.
+    pinned = np.where(repeats[0].parts == problem.folds, problem.folds, pinned)
+    while len(repeats) < problem.repeats and (repeat := balancer.another(pinned, problem.folds, repeats)):
+        repeats.append(repeat)
+    # Where the good plans run out, they are used again in turn.
+    return (repeats * problem.repeats)[: problem.repeats]
+
+
+def _large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:
+    """Pins groups that would fill most of the test part to empty folds, or the final score would be theirs."""
+    large = np.flatnonzero((sizes > sizes.sum() * max(shares.max() / 2, 2 / len(sizes))) & (pinned < 0))
+    empty = np.setdiff1d(np.arange(len(shares) - 1), pinned[pinned >= 0])
+    largest = large[np.argsort(-sizes[large], kind="stable")][: len(empty)]
+    pinned = pinned.copy()
+    pinned[largest] = empty[: len(largest)]
+    return pinned

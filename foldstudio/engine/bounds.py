@@ -25,7 +25,7 @@ def least_cost(pool: Pool, goal: Goal, of_groups: bool = False) -> Ints:
         best[:, counted] = _nearest_to_fair(pool.held[:, counted], goal.fair[:, counted], steps, pool.open_parts)
     else:
         best[:, counted] = _levelled(lumps // steps, amounts.sum(axis=0) // steps, len(best)) * steps
-    least = goal.costs(best, np.arange(len(best))).sum(axis=0)
+    least: Ints = goal.costs(best, np.arange(len(best))).sum(axis=0)
     least[LACKS] = _least_lacks(pool, goal)
     return least
 

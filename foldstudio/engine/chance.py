@@ -21,7 +21,7 @@ class Chance:
         return self.keys(*shape) * limit >> KEY_BITS
 
     def fractions(self, *shape: int) -> Floats:
-        return self.keys(*shape) / 2**KEY_BITS
+        return self.keys(*shape).astype(np.float64) / (1 << KEY_BITS)
 
     def shuffled(self, values: Ints) -> Ints:
         return values[stable_order(self.keys(len(values)))]
@@ -33,9 +33,11 @@ def stable_order(keys: Ints) -> Ints:
     With its position packed in, each key is unique, so NumPy's far quicker unstable sort has only one answer.
     """
     position_bits = 62 - KEY_BITS
-    packed = keys << position_bits | np.arange(keys.shape[-1])
+    packed = keys << position_bits
+    packed |= np.arange(keys.shape[-1])
     packed.sort()
-    return packed & (2**position_bits - 1)
+    packed &= (1 << position_bits) - 1
+    return packed
 
 
 def sort_keys(values: Floats) -> Ints:

@@ -5,13 +5,20 @@ it varies with row order and with the CPU. Whole numbers held in float64 add and
 rounding below 2**53, so the engine rounds to whole numbers before every sum and every matrix product.
 """
 
+from typing import TypeVar
+
 import numpy as np
+from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Floats
+
+_Float = TypeVar("_Float", np.float32, np.float64)
 
 # Steps to a unit. It leaves room to add up 2**27 rows that average one unit.
 GRAIN = 2.0**25
 _SUM_GRAIN = 2.0**35
+# OpenBLAS shares larger products among threads, which then wait on each other whenever the machine is busy.
+_ONE_THREAD_PRODUCT = 2**18
 
 
 def steady_sum(values: Floats) -> float:
@@ -19,12 +26,22 @@ def steady_sum(values: Floats) -> float:
     largest = float(values.max(initial=0))
     if largest == 0:
         return 0
-    return int((values / largest * _SUM_GRAIN).astype(np.int64).sum()) / _SUM_GRAIN * largest
+    return int((values * (_SUM_GRAIN / largest)).sum(dtype=np.int64)) / _SUM_GRAIN * largest
 
 
 def whole_weights(weights: Floats) -> Floats:
     """Non-negative weights as whole numbers in the same proportions, GRAIN on average."""
     if not weights.any():
         return weights
-    relative = weights / weights.max()
-    return np.rint(relative * (GRAIN * np.count_nonzero(weights) / steady_sum(relative)))
+    relative: Floats = weights / weights.max()
+    relative *= GRAIN * np.count_nonzero(weights) / steady_sum(relative)
+    return relative.round()
+
+
+def products(left: NDArray[_Float], right: NDArray[_Float]) -> NDArray[_Float]:
+    """left @ right for stacks of matrices of whole numbers, a few rows at a time."""
+    result = np.empty((*left.shape[:-1], right.shape[-1]), left.dtype)
+    rows = max(1, (_ONE_THREAD_PRODUCT - 1) // (right.shape[-2] * right.shape[-1]))
+    for top in range(0, left.shape[-2], rows):
+        np.matmul(left[..., top : top + rows, :], right, out=result[..., top : top + rows, :])
+    return result

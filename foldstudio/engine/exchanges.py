@@ -6,6 +6,7 @@ from itertools import chain, combinations, islice
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.engine.exact import products
 from foldstudio.engine.goal import Goal
 from foldstudio.engine.tallies import GROUPS, SIZE
 
@@ -51,20 +52,21 @@ def _ideal_transfers(goal: Goal, totals: Floats, parts: Ints, level_groups: bool
 def _distances(offers: Floats, ideal: Floats, bundles: Floats) -> Floats:
     """For each pair, the squared distance of (one bundle given - one bundle taken) from the ideal."""
     width = ideal.shape[1]
-    # Given, taken and ideal each stay under 2**24.5 in length, so every sum stays under 2**53 and is exact.
+    # Given, taken and ideal each stay near or under 2**24 in length, so every sum stays under 2**53 and is exact.
     longest = max(np.abs(offers).max() * bundles[0].sum(), np.abs(ideal).max()) * np.sqrt(width)
     zoom = 2**24 / longest if longest else 1
     sides = np.ones((2, len(ideal), width + 2, len(bundles)))
     given, taken = vectors = sides[:, :, :width]
     whole = np.rint(offers * zoom).swapaxes(2, 3)
     if len(bundles) == bundles.shape[1] + 1:
+        # Single items need no adding up.
         vectors[..., :-1], vectors[..., -1] = whole[..., ::-1], 0
     else:
-        np.matmul(whole, bundles.T, out=vectors)
+        vectors[:] = products(whole, bundles.T)
     given -= np.rint(ideal * zoom)[..., None]
     sides[0, :, -2], sides[1, :, -1] = np.einsum("spcb,spcb->spb", vectors, vectors)
     taken *= -2
-    return sides[0].swapaxes(1, 2) @ sides[1]
+    return products(sides[0].swapaxes(1, 2), sides[1])
 
 
 def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Floats, bundles: Floats) -> None:
@@ -73,11 +75,11 @@ def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Float
     at_risk = (np.minimum(needed.sum(axis=2), needed.max(axis=2) * bundles[0].sum()) >= held).any(axis=(0, 1))
     if not at_risk.any():
         return
-    given = bundles @ needed[..., at_risk]
-    # A side lacks a thing if it gives all that it has and takes none. These small counts are exact in float32.
-    gives_all = (given == held[:, :, None, at_risk]) * goal.need_weights[at_risk].astype(np.float32)
+    given = products(needed[..., at_risk].swapaxes(2, 3), bundles.T)
+    # A side lacks a thing if it gives all that it has and takes none. Such small counts are exact in float32.
+    gives_all = (given == held[..., at_risk, None]) * goal.need_weights[at_risk, None].astype(np.float32)
     gives_none = given == 0
-    first = np.concatenate([gives_all[0], gives_none[0]], axis=2)
-    second = np.concatenate([gives_none[1], gives_all[1]], axis=2)
-    lacks = first @ second.swapaxes(1, 2)
+    first = np.concatenate([gives_all[0], gives_none[0]], axis=1)
+    second = np.concatenate([gives_none[1], gives_all[1]], axis=1)
+    lacks = products(first.swapaxes(1, 2), second)
     np.putmask(distances, lacks > lacks.min(axis=(1, 2), keepdims=True), np.inf)

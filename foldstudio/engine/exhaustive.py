@@ -17,7 +17,7 @@ def every_assignment(pool: Pool, goal: Goal) -> Ints | None:
     if len(pool.vectors) > _MOST_ITEMS:
         return None
     # Of two empty parts with equal shares it does not matter which is filled first.
-    blank, shares = ~pool.held[: pool.open_parts].any(axis=1), goal.shares[: pool.open_parts]
+    blank, shares = pool.held[: pool.open_parts, GROUPS] == 0, goal.shares[: pool.open_parts]
     twins = np.flatnonzero(blank[1:] & blank[:-1] & (shares[1:] == shares[:-1])) + 1
     assignments = np.empty((1, 0), np.int64)
     used = np.zeros((1, pool.open_parts), bool)

@@ -23,27 +23,33 @@ class Goal:
         self.need_weights = np.append(columns.class_count + 1, np.ones(columns.class_count, np.int64))
         counts = np.array((1, *columns.stratum_counts))
         self._weights = np.repeat(1 / counts, counts)
+        self._crowding_weights = 64 * self.shares.min() / self.shares
         # The cost of a squared gap of 1: as fine as int64 allows when all is in the smallest part.
         worst = (len(counts) + columns.number_count) * (len(shares) + 1 / np.square(self.shares.min()))
         self.unit = 2.0**58 / worst
         self._ceiling = 2.0**61 / (len(shares) * max(columns.number_count, 1))
 
     def costs(self, totals: Floats, parts: Ints) -> Ints:
-        costs = np.empty((*totals.shape[:-1], 3), np.int64)
+        costs: Ints = np.empty((*totals.shape[:-1], 3), np.int64)
         costs[..., LACKS] = (totals[..., self.needs] == 0) @ self.need_weights
         costs[..., IMBALANCE] = self.amount_costs(totals, parts).sum(axis=-1)
         if self.columns.number_count:
             mean_costs = np.minimum(np.square(self._means(totals)) * self.unit, self._ceiling)
             costs[..., IMBALANCE] += mean_costs.astype(np.int64).sum(axis=-1)
         surplus = totals[..., GROUPS] - self.fair[parts, GROUPS]
-        costs[..., CROWDING] = np.square(surplus) * (64 * self.shares.min() / self.shares[parts])
+        costs[..., CROWDING] = surplus * surplus * self._crowding_weights[parts]
         return costs
+
+    def crowding_of(self, gap: float) -> int:
+        """The whole crowding if each part's number of groups were off by this share."""
+        return int((np.square(gap * self.fair[:, GROUPS]) * self._crowding_weights).astype(np.int64).sum())
 
     def amount_costs(self, totals: Floats, parts: Ints) -> Ints:
         """The squared gaps in size and in each stratum."""
         fair = self.fair[parts, self.columns.amounts]
         gaps = (totals[..., self.columns.amounts] - fair) / fair
-        return (gaps * gaps * (self._weights * self.unit)).astype(np.int64)
+        costs: Ints = (gaps * gaps * (self._weights * self.unit)).astype(np.int64)
+        return costs
 
     def parabolas(self, totals: Floats, parts: Ints) -> tuple[Floats, Floats]:
         """Adding x to a column adds about curve * x**2 + 2 * slope * x to the squared imbalance.
@@ -61,12 +67,6 @@ class Goal:
             curves[..., columns.totals], slopes[..., columns.totals] = 1 / np.square(bases), pull
             curves[..., columns.bases], slopes[..., columns.bases] = np.square(pull), -pull * means
         return curves, slopes
-
-    def scales_within(self, largest: Floats) -> Floats:
-        """Column scales that weigh as the cost does, and keep the `largest` vectors' products exact."""
-        scales = np.sqrt(self.parabolas(self.fair[0], np.array(0))[0])
-        zoom: float = 2**25 / np.sqrt(len(scales)) / ((largest * scales).max() or 1)
-        return scales * zoom
 
     def _means(self, totals: Floats) -> Floats:
         return totals[..., self.columns.totals] / np.maximum(totals[..., self.columns.bases], 1)

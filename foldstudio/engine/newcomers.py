@@ -23,7 +23,7 @@ def group_folds(problem: Problem, windows: Windows) -> Ints | None:
     by_period = Classes("period", periods, tuple(map(str, range(count + 1))))
     balancer = Balancer(replace(problem, variables=(by_period,)), fold_shares(count))
     folds = row_codes(problem, balancer.best(np.full(problem.group_count, -1)).parts)
-    if all(np.isin((0, 1), split.codes).all() for split in replace(windows, folds=folds)):
+    if all((split.codes == 0).any() and (split.codes == 1).any() for split in replace(windows, folds=folds)):
         return folds
     # A founder that no window needs joins no fold, so that every split can train on it.
     parts = balancer.best(pinned).parts
@@ -38,8 +38,8 @@ def safe_pins(problem: Problem, windows: Windows) -> Ints | None:
     if len(founders) < 2:
         return None
     window_of_row = windows.of_rows()
-    pairs = np.unique((window_of_row * problem.group_count + problem.groups)[window_of_row >= 0])
-    window, group = np.divmod(pairs, problem.group_count)
+    pairs = np.sort((window_of_row * problem.group_count + problem.groups)[window_of_row >= 0])
+    window, group = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], problem.group_count)
     usable = (group != founders[0]) | (first_times[1] < windows.starts[window] - windows.gap)
     present = np.split(group[usable], np.searchsorted(window[usable], np.arange(1, len(windows))))
     pinned = np.full(problem.group_count, -1)

@@ -35,14 +35,17 @@ def _split_by_bulk(tallies: Tallies, groups: Ints, most: int) -> tuple[Ints, Int
     """The bulkiest groups and the others. Like groups stay on one side."""
     if len(groups) <= most:
         return groups, groups[:0]
-    bulks = tallies.bulks[groups]
+    bulks = (tallies.signatures + tallies.pulls)[groups]
     is_bulky = bulks > np.sort(bulks)[-most - 1]
     return groups[is_bulky], groups[~is_bulky]
 
 
 def _place(vectors: Floats, held: Floats, goal: Goal, chance: Chance) -> Ints:
     """A part for each vector: the longest first, give or take, each to the part that has least like it."""
-    scales = goal.scales_within(np.abs(vectors).sum(axis=0) + np.abs(held).sum(axis=0))
+    scales = np.sqrt(goal.parabolas(goal.fair[0], np.array(0))[0])
+    reach = (np.abs(vectors).sum(axis=0) + np.abs(held).sum(axis=0)) * scales
+    # No total passes 2**25 in length, so the products below are exact.
+    scales *= 2**25 / np.sqrt(len(scales)) / (reach.max() or 1)
     vectors, held = np.rint(vectors * scales), np.rint(held * scales)
     lengths = np.square(vectors).sum(axis=1)
     shares = goal.shares[: len(held)]

@@ -12,7 +12,9 @@ from foldstudio.engine.placement import first_assignment
 from foldstudio.engine.tallies import Tallies
 
 _SINGLES, _SINGLES_PER_PART = 3000, 24
-_CLUMPS, _CLUMPS_PER_PART = 400, 4
+_CLUMPS, _CLUMPS_PER_PART = 800, 4
+# To offset a group that shifts its part's mean by this many standard deviations takes a wide choice of others.
+_OUTLIER, _SINGLES_WITH_OUTLIER = 0.01, 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +32,7 @@ class Pool:
 
     def totals(self, parts: Ints) -> Floats:
         """Each part's totals, given each item's part."""
-        totals = self.held.copy()
-        np.add.at(totals, parts, self.vectors)
-        return totals
+        return self.held + np.column_stack([np.bincount(parts, one, len(self.held)) for one in self.vectors.T])
 
     def group_parts(self, parts: Ints) -> Ints:
         """Each group's part, given each item's."""
@@ -44,7 +44,7 @@ def make_pool(tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chanc
     fill_empty_parts(parts, open_parts, spare=np.append(pack, bulky))
     items = np.empty(len(parts), np.int64)
     items[bulky] = np.arange(len(bulky))
-    items[pack] = len(bulky) + _clumps(parts[pack], open_parts, chance)
+    items[pack] = len(bulky) + _clumps(parts[pack], open_parts, _single_count(tallies, open_parts), chance)
     free = pinned < 0
     count = int(items.max(where=free, initial=-1)) + 1
     items = np.where(free, items, count + pinned)
@@ -54,19 +54,23 @@ def make_pool(tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chanc
     return Pool(vectors[:count], start[:count], vectors[count:], open_parts, items)
 
 
-def _clumps(parts: Ints, part_count: int, chance: Chance) -> Ints:
+def _single_count(tallies: Tallies, part_count: int) -> int:
+    has_outlier = tallies.pulls.max() * part_count > _OUTLIER
+    return (_SINGLES_WITH_OUTLIER if has_outlier else _SINGLES) + _SINGLES_PER_PART * part_count
+
+
+def _clumps(parts: Ints, part_count: int, singles: int, chance: Chance) -> Ints:
     """An item for each dealt group: its own for a sample, else one for its part's cards in a stretch of the pack.
 
     Single groups allow fine changes and clumps allow large ones, and the search's work stops growing with the data.
     """
-    singles = _SINGLES + _SINGLES_PER_PART * part_count
     stretches = _CLUMPS // part_count + _CLUMPS_PER_PART
     clumps = stretches * part_count
     places = np.arange(len(parts))
-    if len(parts) <= singles + clumps:
+    if len(parts) <= 2 * singles + clumps:
         return places
     items = places * stretches // len(parts) * part_count + parts
     items[chance.below(len(parts), singles)] = -1
     single = np.flatnonzero(items < 0)
     items[single] = clumps + np.arange(len(single))
-    return (np.cumsum(np.bincount(items) > 0) - 1)[items]
+    return np.cumsum(np.bincount(items) > 0).take(items) - 1

@@ -3,19 +3,17 @@
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.engine.chance import stable_order
+from foldstudio.engine.chance import KEY_BITS, Chance, stable_order
 from foldstudio.engine.exchanges import best_exchanges
 from foldstudio.engine.goal import CROWDING, LACKS, Goal, is_lower
 from foldstudio.engine.pool import Pool
-
-PRIORITY_BITS = 20
 
 
 class Population:
     """Arrays go by member first. Pairs of parts are given as an array by side, member and pair."""
 
-    def __init__(self, pool: Pool, goal: Goal, start: Ints, size: int) -> None:
-        self._goal = goal
+    def __init__(self, pool: Pool, goal: Goal, chance: Chance, start: Ints, size: int) -> None:
+        self._goal, self._chance = goal, chance
         # A last, empty item fills the sample of a part that has too few.
         self._vectors = np.vstack([pool.vectors, np.zeros(pool.held.shape[1])])
         totals = pool.totals(start)
@@ -35,14 +33,14 @@ class Population:
         self.totals[members] = other.totals[others]
         self.costs[members] = other.costs[others]
 
-    def exchange(self, pairs: Ints, priorities: Ints, bundles: Floats, forced: Bools, level_groups: bool) -> Bools:
-        """Makes each pair's best exchange among the items of lowest priority, unless it costs more.
+    def exchange(self, pairs: Ints, bundles: Floats, forced: Bools, level_groups: bool) -> Bools:
+        """Makes each pair's best exchange among a sample of its items, unless it costs more.
 
         A forced pair has to part with its first item, whatever the cost in balance. Tells which members gained.
         """
         members = np.repeat(np.arange(pairs.shape[1]), pairs.shape[2])
         pairs, forced = pairs.reshape(2, -1), forced.ravel()
-        items = self._sample(members, pairs, priorities, bundles.shape[1])
+        items = self._sample(members, pairs, bundles.shape[1])
         offers, totals = self._vectors[items], self.totals[members, pairs]
         handed = bundles[best_exchanges(self._goal, offers, totals, pairs, bundles, forced, level_groups)]
         given = np.einsum("spi,spic->spc", handed, offers)
@@ -55,17 +53,19 @@ class Population:
         self.totals[changed], self.costs[changed] = totals[:, made], costs[:, made]
         side, pair, slot = np.nonzero((handed > 0) & made[:, None] & (items < self.parts.shape[1]))
         self.parts[members[pair], items[side, pair, slot]] = pairs[1 - side, pair]
-        return is_lower(after, before).reshape(len(self.parts), -1).any(axis=1)
+        return np.bincount(members[is_lower(after, before)], minlength=len(self.parts)) > 0
 
-    def _sample(self, members: Ints, pairs: Ints, priorities: Ints, count: int) -> Ints:
-        """For each part of each pair, its first `count` items."""
+    def _sample(self, members: Ints, pairs: Ints, count: int) -> Ints:
+        """For each part of each pair, `count` of its items at random."""
         size, items = self.parts.shape
         part_count = self.totals.shape[1]
-        order = stable_order(self.parts << PRIORITY_BITS | priorities).ravel()
+        by_part = (self.parts << KEY_BITS | self._chance.keys(size, items)) >> part_count.bit_length()
+        order = stable_order(by_part).ravel()
         holdings = np.bincount(
             (self.parts + part_count * np.arange(size)[:, None]).ravel(), minlength=size * part_count
         )
         places = members * part_count + pairs
         slots = np.arange(count)
-        sampled = order.take((np.cumsum(holdings) - holdings)[places][..., None] + slots, mode="clip")
-        return np.where(slots < holdings[places][..., None], sampled, items)
+        sampled: Ints = order.take((np.cumsum(holdings) - holdings)[places][..., None] + slots, mode="clip")
+        sampled[slots >= holdings[places][..., None]] = items
+        return sampled

@@ -1,25 +1,22 @@
-"""Which parts meet at each step of the search, which of their items they offer, and how many steps there are."""
+"""Which parts meet at each step of the search, how much they offer each other, and how many steps there are."""
 
 import math
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.engine.chance import KEY_BITS, Chance, sort_keys, stable_order
+from foldstudio.engine.chance import Chance, stable_order
 from foldstudio.engine.exchanges import bundles_of
 from foldstudio.engine.goal import Goal
 from foldstudio.engine.pool import Pool
-from foldstudio.engine.population import PRIORITY_BITS
 
-# Bundles that each side offers where parts hold few items, and where they hold many.
-_FEW_BUNDLES, _MANY_BUNDLES = 40, 128
-# Exchanges weighed, and items sorted, in one step of a whole population.
-_EXCHANGES_PER_STEP, _ITEMS_PER_STEP = 40_000, 4000
-# Work is counted, never timed. A unit is about what it takes to weigh one exchange.
-_WORK, _MOST_WORK, _WORK_PER_STEP = 60e6, 600e6, 170_000
-_STEPS_PER_PART = 12
-_PARTS_THAT_ALL_MEET = 7
-_ALT, _FOCUS, _GAP = 4, 2, 3
+# Bundles that each side offers: three for each item that it holds, within these limits, and fewer among very many parts.
+_FEW_BUNDLES, _MANY_BUNDLES = 64, 240
+# One step has room for this many exchanges, items or members, whichever runs out first.
+_STEP_EXCHANGES, _STEP_ITEMS, _STEP_MEMBERS = 100_000, 4000, 10
+# Work is counted, never timed. A unit is roughly a nanosecond, or what it takes to weigh one exchange.
+_WORK, _MOST_WORK, _WORK_PER_STEP = 55e6, 300e6, 170_000
+_STEPS_PER_PART = 6
 
 
 class Schedule:
@@ -27,42 +24,34 @@ class Schedule:
         self._goal, self._chance = goal, chance
         self._part_count = pool.open_parts
         items, width = pool.vectors.shape
-        self._usual_holding = math.ceil(items * goal.shares.max())
-        self._bundle_count = _MANY_BUNDLES if self._usual_holding > _MANY_BUNDLES else _FEW_BUNDLES
-        lengths = np.square(np.rint(pool.vectors * goal.scales_within(np.abs(pool.vectors)))).sum(axis=1)
-        self._ranks = stable_order(stable_order(sort_keys(lengths)))
-        exchanges = self._part_count // 2 * self._bundle_count**2
-        self.members = max(1, min(_EXCHANGES_PER_STEP // exchanges, _ITEMS_PER_STEP // items))
+        pairs = self._part_count // 2
+        # The most items that a part is likely to hold.
+        self._holding = int(np.bincount(pool.start).max()) + 2
+        affordable = min(3 * self._holding, _MANY_BUNDLES, math.isqrt(_STEP_EXCHANGES // pairs))
+        fewest = min(_FEW_BUNDLES, math.isqrt(4 * _STEP_EXCHANGES // pairs))
+        self._bundle_count = min(max(affordable, fewest), 1 << self._holding)
+        exchanges = pairs * self._bundle_count**2
+        self.members = max(1, min(_STEP_EXCHANGES // exchanges, _STEP_ITEMS // items, _STEP_MEMBERS))
         weighing = exchanges * (0.5 + width / 20 + 12 * width / self._bundle_count)
         work = _WORK_PER_STEP + self.members * (weighing + 25 * items)
-        self.steps = math.ceil(min(max(_WORK / work, _STEPS_PER_PART * self._part_count), _MOST_WORK / work))
+        wanted = max(_WORK / work, _STEPS_PER_PART * self._part_count)
+        self.steps = math.ceil(min(wanted, _MOST_WORK / work))
 
     def pairs(self, step: int, totals: Floats) -> Ints:
-        """Pairs of parts for each member, by side, member and pair. No part is in two."""
+        """Pairs of parts, by side, member and pair: in turn by need and at random. No part is in two."""
         order = stable_order(self._chance.keys(len(totals), self._part_count))
-        if self._part_count > _PARTS_THAT_ALL_MEET and step % _GAP == 0:
+        if self._part_count > 2 and step % 2 == 0:
             order = self._by_need(order, totals)
         half = self._part_count // 2
         return np.stack([order[:, :half], order[:, ::-1][:, :half]])
 
-    def priorities(self, step: int, members: int) -> Ints:
-        """Random, but by turns favouring the shortest items, or those of one length, for fine changes."""
-        items = len(self._ranks)
-        priorities = self._chance.keys(members, items) >> (KEY_BITS - PRIORITY_BITS)
-        if step % _FOCUS or self._usual_holding < self._bundle_count:
-            return priorities
-        favoured = self._chance.below(items, 1) if step // _FOCUS % 2 else 0
-        return priorities * (np.abs(self._ranks - favoured) + 1) // (items + 1)
-
     def bundles(self, step: int) -> Floats:
-        """Mostly single items out of many; now and then several items out of few."""
-        items = min(self._bundle_count - 1, self._usual_holding * 4 // 3 + 1)
-        if step % _ALT == _ALT - 1:
-            items = min(items, math.isqrt(2 * self._bundle_count))
-        return bundles_of(items, self._bundle_count)
+        """Mostly single items out of many; every fourth step, several items out of few."""
+        items = math.isqrt(2 * self._bundle_count) if step % 4 == 3 else self._bundle_count - 1
+        return bundles_of(min(items, self._holding), self._bundle_count)
 
     def _by_need(self, order: Ints, totals: Floats) -> Ints:
-        """Sorts by one uneven column, since among many parts the fullest would seldom meet the emptiest."""
+        """Sorts the parts by one uneven column, so that the fullest meets the emptiest."""
         members = np.arange(len(totals))[:, None]
         curves, slopes = self._goal.parabolas(totals[members, order], order)
         spread = np.ptp(slopes, axis=1) / np.sqrt(np.where(curves > 0, curves, 1).max(axis=1))

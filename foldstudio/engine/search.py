@@ -18,8 +18,8 @@ _FOLLOWING = 0.15
 _PATIENCE = 0.5
 # Gaps in the means that are not worth another step: under this, or under 1% of a small imbalance.
 _NEGLIGIBLE, _SMALL = 2e-5, 0.02
-_IDLE = 1.0
-STATS = {}
+# Numbers of groups within this of their shares are alike.
+_LIKE_COUNTS = 0.003
 
 
 class Search:
@@ -28,7 +28,7 @@ class Search:
         self._least = least_cost(pool, goal)
         self._schedule = Schedule(pool, goal, chance)
         # Steps without gain after which a part has probably met most others.
-        self._stall = max(2, int(_IDLE * (pool.open_parts - 1)))
+        self._stall = max(2, (pool.open_parts - 1) * 3 // 4)
 
     def run(self) -> tuple[Ints, Ints]:
         """Good assignments of the items, one to a row, and their costs."""
@@ -39,7 +39,7 @@ class Search:
     def _explore(self) -> tuple[Ints, Ints]:
         """Every assignment at which a member stalled or stopped."""
         schedule = self._schedule
-        now, kept = (Population(self._pool, self._goal, self._pool.start, schedule.members) for _ in range(2))
+        now, kept = (self._population(self._pool.start, schedule.members) for _ in range(2))
         found = []
         idle = np.zeros(schedule.members, np.int64)
         to_beat, last_progress = now.whole_costs[0], 0
@@ -56,7 +56,6 @@ class Search:
                 found.append((now.parts[stalled], costs[stalled]))
                 self._restart(now, kept, np.flatnonzero(stalled))
             idle = np.where(self._step(now, step, stalled, level_groups=False) | stalled, 0, idle + 1)
-        STATS.update(step=step, of=schedule.steps, n=schedule.members)
         assignments, all_costs = zip(*found, (now.parts, now.whole_costs), strict=True)
         return np.vstack(assignments), np.vstack(all_costs)
 
@@ -70,22 +69,25 @@ class Search:
 
     def _level_groups(self, start: Ints) -> Population:
         """Evens out the numbers of groups, by exchanges that cost no balance."""
-        one = Population(self._pool, self._goal, start, 1)
+        one = self._population(start, 1)
+        enough = self._least[CROWDING] + self._goal.crowding_of(_LIKE_COUNTS)
         idle = 0
         for step in range(self._schedule.steps // 2):
             crowding = one.whole_costs[0, CROWDING]
-            if crowding <= self._least[CROWDING] or idle > min(3 * self._stall, 24):
+            if crowding <= enough or idle > min(3 * self._stall, 24):
                 break
             report_progress(ACTIVITY)
             self._step(one, step, np.zeros(1, bool), level_groups=True)
             idle = 0 if one.whole_costs[0, CROWDING] < crowding else idle + 1
         return one
 
+    def _population(self, start: Ints, size: int) -> Population:
+        return Population(self._pool, self._goal, self._chance, start, size)
+
     def _step(self, population: Population, step: int, shaken: Bools, level_groups: bool) -> Bools:
         pairs = self._schedule.pairs(step, population.totals)
         forced = shaken[:, None] & (np.arange(pairs.shape[2]) == 0)
-        priorities = self._schedule.priorities(step, len(shaken))
-        return population.exchange(pairs, priorities, self._schedule.bundles(step), forced, level_groups)
+        return population.exchange(pairs, self._schedule.bundles(step), forced, level_groups)
 
     def _is_settled(self, population: Population, member: int) -> bool:
         """Whether the bound is met in all but the means, which it takes to be equal, and those nearly are."""

@@ -70,30 +70,32 @@ class Tallies:
     @cached_property
     def signatures(self) -> Floats:
         """About the share of the size and the strata that each group holds; equal only for like groups."""
-        signatures = self.sizes * (_WHOLE / self.sizes.sum())
+        signatures: Floats = self.sizes * (_WHOLE / self.sizes.sum())
         for variable, rows in zip(self._variables, self._stratum_rows, strict=True):
-            signatures += self._by_group(_stratum_marks(rows)[variable.strata])
+            signatures += self._by_group(_stratum_marks(rows).take(variable.strata))
         return signatures / _WHOLE
 
     @cached_property
-    def bulks(self) -> Floats:
-        """How far each group can upset a fold."""
-        bulks = self.signatures
+    def pulls(self) -> Floats:
+        """How far each group moves the overall means, in standard deviations."""
+        pulls = np.zeros(len(self.sizes))
         for base, total in zip(self._bases, self._totals, strict=True):
-            bulks = bulks + np.abs(total) / base.sum()
-        return bulks
+            pulls += np.abs(total) / base.sum()
+        return pulls
 
     def vectors(self, sets: Ints, count: int) -> Floats:
         """One vector for each of `count` sets, given each group's set, or -1 for none."""
-        bins = sets + 1
+        groups = _places_in_use(sets)
+        used = sets[groups]
+        sums = [np.bincount(used, one[groups], count) for one in (self.sizes, *self._bases, *self._totals)]
+        strata = self._strata_by_set(sets, count) if self._variables else []
+        vectors = np.column_stack([np.bincount(used, minlength=count), sums[0], *strata, *sums[1:]])
+        return vectors.astype(np.float64, copy=False)
 
-        def by_set(values: Floats | None) -> Floats:
-            return np.bincount(bins, values, count + 1)[1:].astype(np.float64)
-
-        row_bins = np.append(0, bins)[self._bins] if self._variables else bins
-        strata = [_rows_by_set_and_stratum(variable, row_bins, count) for variable in self._variables]
-        moments = map(by_set, self._bases + self._totals)
-        return np.column_stack([by_set(None), by_set(self.sizes), *strata, *moments])
+    def _strata_by_set(self, sets: Ints, count: int) -> list[Ints]:
+        row_sets = np.append(-1, sets).astype(np.int32).take(self._bins)
+        rows = _places_in_use(row_sets)
+        return [_cross_counts(row_sets[rows], count, one.strata[rows], one.stratum_count) for one in self._variables]
 
     def _by_group(self, values: Floats | None) -> Floats:
         return np.bincount(self._bins, values, self._problem.group_count + 1)[1:].astype(np.float64)
@@ -117,7 +119,7 @@ class Tallies:
         if number.exposure is None and number.known.all():
             weights, bases = None, self._rows * GRAIN
         else:
-            weights = whole_weights(number.known * (1.0 if number.exposure is None else number.exposure))
+            weights = whole_weights(np.where(number.known, 1.0 if number.exposure is None else number.exposure, 0))
             bases = self._by_group(weights)
         scores = _standard_scores(number.values, weights)
         scores *= GRAIN if weights is None else weights
@@ -152,9 +154,15 @@ def _stratum_marks(rows: Ints) -> Floats:
     return np.append(np.rint(_WHOLE / count * spacing / np.maximum(rows, 1)), 0)
 
 
-def _rows_by_set_and_stratum(variable: Variable, row_bins: Ints, count: int) -> Ints:
-    width = variable.stratum_count + 1
-    cells = row_bins * width
-    cells += variable.strata
+def _places_in_use(sets: Ints) -> Ints | slice:
+    """Where there is a set. A slice spares a copy where that is everywhere."""
+    return slice(None) if sets.min() >= 0 else np.flatnonzero(sets >= 0)
+
+
+def _cross_counts(sets: Ints, set_count: int, strata: Ints, stratum_count: int) -> Ints:
+    """The rows of each set in each stratum."""
+    width = stratum_count + 1
+    cells: Ints = np.multiply(sets, width, dtype=np.intp)
+    cells += strata
     cells += 1
-    return np.bincount(cells, minlength=(count + 1) * width).reshape(-1, width)[1:, 1:]
+    return np.bincount(cells, minlength=set_count * width).reshape(-1, width)[:, 1:]

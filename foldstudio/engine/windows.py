@@ -45,4 +45,5 @@ class Windows(Sequence[Labelling]):
 
     def of_rows(self) -> Ints:
         """Each row's validation window; -1 before the first."""
-        return np.searchsorted(self.starts, self.times, side="right") - 1
+        by_time = np.searchsorted(self.starts, np.arange(self.times.max() + 1), side="right") - 1
+        return np.append(by_time, -1).take(self.times)
