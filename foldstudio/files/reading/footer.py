@@ -48,8 +48,8 @@ class Footer:
             return True
         cells = [(column, cell) for column, cell in enumerate(row) if cell]
         column, first = cells[0]
-        is_sparse = len(cells) < self.body.usual_count and len(cells) <= max(2, self.body.usual_count // 2)
-        if not is_word(first) or first in self.body.columns[column] or self.body.usual_count == 1:
+        is_sparse = len(cells) == 1 or len(cells) <= min(self.body.usual_count - 1, max(2, self.body.usual_count // 2))
+        if not is_word(first) or first in self.body.columns[column] or len(row) == 1:
             return False
         if _NOTE.fullmatch(first) and not any(map(_NOTE.fullmatch, self.body.columns[column])):
             is_prose = all(is_word(cell) for _, cell in cells) and any(row[own] for own in self.body.value_columns)
@@ -63,8 +63,10 @@ class Footer:
     def _is_foreign(self, column: int, cell: str, is_apart: bool) -> bool:
         """Whether a text is wordier than its column's, or has no digit where all the others do."""
         others = [other for other in self.body.columns[column] if is_value(other) or is_word(other)]
-        extra_words = len(cell.split()) - max((len(other.split()) for other in others), default=0)
-        if others and all(map(has_digit, others)):
+        if not others:
+            return False
+        extra_words = len(cell.split()) - max(len(other.split()) for other in others)
+        if all(map(has_digit, others)):
             return extra_words > 0 or not has_digit(cell)
         return extra_words > (0 if is_apart else 1) and not _could_be_name(cell)
 

@@ -46,16 +46,23 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
 
 def _first_data_row(sample: Sample, header: int) -> int:
     """The next row, unless it is a rule or gives the columns' units."""
-    if header + 2 >= len(sample.rows):
-        return header + 1
-    row = sample.rows[header + 1]
+    following = sample.rows[header + 1 :]
+    is_skipped = len(following) > 1 and (is_rule(following[0]) or _is_units(sample, following[0], following[1:]))
+    return header + 2 if is_skipped else header + 1
+
+
+def _is_units(sample: Sample, row: Row, below: Sequence[Row]) -> bool:
+    """Texts that occur nowhere else, either all in brackets or only over values and with no ID beside them."""
     cells = {column: cell for column, cell in enumerate(row) if cell}
-    is_bracketed = all(cell[0] in "([" and not is_value(cell) for cell in cells.values())
-    is_over_values = all(column in sample.value_columns and not is_value(cell) for column, cell in cells.items())
-    lacks_id = not row[0] and all(other[0] for other in sample.rows[header + 2 :])
-    is_unique = all(other[column] != cell for other in sample.rows[header + 2 :] for column, cell in cells.items())
-    is_units = is_unique and ((is_bracketed and len(cells) > 1) or (is_over_values and lacks_id))
-    return header + 2 if is_units or is_rule(row) else header + 1
+    if any(is_value(cell) or any(other[column] == cell for other in below) for column, cell in cells.items()):
+        return False
+    if len(cells) > 1 and all(cell[0] in "([" for cell in cells.values()):
+        return True
+    lacks_id = not row[0] and all(other[0] for other in below)
+    are_all_units = len(cells) > 1 and all(
+        cell == "-" or (is_word(cell) and not has_digit(cell)) for cell in cells.values()
+    )
+    return cells.keys() <= set(sample.value_columns) and (lacks_id or are_all_units)
 
 
 def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[int], first_full: int) -> int:
@@ -67,9 +74,15 @@ def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[i
             break
         stands_apart = row_numbers[place] > row_numbers[place - 1] + 1 or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
-        if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and _names_values(sample, row):
+        outdoes = _names_values(sample, row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
+        if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
             found = place
     return found
+
+
+def _is_plain_title(above: Row, row: Row) -> bool:
+    """Over an all-text table, only a lone text or one with a value can be told from the header."""
+    return _is_title(above) and sum(map(is_word, above)) == 1 and all(map(is_word, filter(None, row)))
 
 
 def _is_title(row: Row) -> bool:
@@ -100,7 +113,8 @@ def _is_labels(sample: Sample, row: Row) -> bool:
 
 def _is_one_of_a_series(cell: str, column: Counter[str]) -> bool:
     """P1 over P2 and P3."""
-    return has_digit(cell) and len(column) > 1 and len({_DIGITS.sub("", other) for other in column if other}) == 1
+    others = column.keys() - {"", cell}
+    return has_digit(cell) and {_DIGITS.sub("", other) for other in others} == {_DIGITS.sub("", cell)}
 
 
 def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:

@@ -105,6 +105,7 @@ def test_notes_and_totals_are_set_aside(read, below):
         (NAMES, "Total Energies,,7"),
         (NAMES, "Sum Ting,,"),
         (NAMES, "Total,,7"),
+        ("remark,id\n,A\n,B\n,A\n", "No data came from the lab,"),
         (PAIRS, "Total,5"),
         (PAIRS, "Total,"),
         (PAIRS, "\nTotal,5"),
@@ -119,6 +120,11 @@ def test_a_last_row_that_could_be_data_is_kept(read, text, last):
 
 def test_a_total_among_names_is_known_by_its_sum(read):
     assert len(read(NAMES + "Total,,126\nAverage,,42\n")) == 3
+
+
+def test_title_and_note_around_a_table_of_mostly_blanks(read):
+    table = read("Extract\nPrinted,2024-01-31\n\nid,class\n" + "A,\nB,\n" * 6 + "C,yes\n\nSource: the register\n")
+    assert (table.names, len(table)) == (("id", "class"), 13)
 
 
 def test_a_sparse_row_is_kept_above_a_note(read):
@@ -159,6 +165,11 @@ def test_a_first_row_that_could_be_data_is_kept(read, line):
     assert rows_of(read(CLEAN.replace("claim\n", f"claim\n{line}\n"))) == [line.split(","), *DATA]
 
 
+@pytest.mark.parametrize(("line", "rows"), [("-,-", 3), ("no.,EUR", 3), ("NA,NA", 4), ("X1,pending", 4)])
+def test_units_over_a_table_of_numbers(read, line, rows):
+    assert len(read(f"id,y\n{line}\n1,5\n2,6\n3,7\n")) == rows
+
+
 def test_many_empty_rows(read):
     table = read("id,y\n" + "".join(f"P{n},{n}\n\n" for n in range(100)))
     assert rows_of(table) == [[f"P{n}", str(n)] for n in range(100)]
@@ -197,6 +208,7 @@ def test_no_header_loses_no_row(read, text):
         ("id,2019,2020\nA,5,6\nB,7,8\n", ("id", "2019", "2020")),
         ("id,1,2,3\n7,5,6,1\n8,7,8,0\n", ("id", "1", "2", "3")),
         ("id,,class\nA,x,yes\nB,y,no\nC,z,no\n", ("id", "Column 2", "class")),
+        ("id,class,q5\nA,yes,\nB,no,\n", ("id", "class", "q5")),
         ("id,class\nA,yes\nB,no\n", ("id", "class")),
         ("id,y,note\nA,NA,x\nB,2,\nC,3,\n", ("id", "y", "note")),
         ("id,y\nA,pending\nB,2\nC,3\n", ("id", "y")),
