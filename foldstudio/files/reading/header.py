@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
 
@@ -15,33 +15,35 @@ _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
 def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None, int]:
     """The header and the first row of data, as places in the sample, which holds no empty rows."""
-    rows = sample.rows
-    counts = [filled_count(row) for row in rows]
-
-    def is_joined(place: int) -> bool:
-        """Whether the next row follows with no empty one between."""
-        return row_numbers[place] + 1 == row_numbers[place + 1]
-
-    first_full = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
-    first_full = _past_full_titles(sample, counts, row_numbers, first_full)
+    counts = [filled_count(row) for row in sample.rows]
+    # Whether each row is followed by the next with no empty one between.
+    joined = [number + 1 == following for number, following in pairwise(row_numbers)]
+    first_full = _first_full_row(sample, counts, joined)
     # Where all is text, any row passes for names, so a fairly full one right above has the better claim.
-    is_second = first_full > 0 and is_joined(first_full - 1)
-    is_outranked = is_second and not sample.value_columns and 2 * counts[first_full - 1] > sample.usual_count
-    if _is_labels(sample, rows[first_full]) and not is_outranked:
+    above = first_full - 1
+    is_outranked = above >= 0 and joined[above] and not sample.value_columns and 2 * counts[above] > sample.usual_count
+    if _is_labels(sample, sample.rows[first_full]) and not is_outranked:
         return first_full, _first_data_row(sample, first_full)
-    # A header with blanks is less full than its data, as under pandas' unnamed index.
-    partial = [
-        place
-        for place, row in enumerate(rows[:first_full])
-        if _is_labels(sample, row) and (counts[place] > 1 or (sample.usual_count == 2 and not row[0]))
-    ]
-    if partial:
-        header = max(partial, key=lambda place: (_names_values(sample, rows[place]), counts[place], is_joined(place)))
-        return header, _first_data_row(sample, header)
-    titles = [place for place, row in enumerate(rows[:first_full]) if _is_title(row)]
-    # A lone word right above the data could be an ID with nothing beside it.
-    ends = [place for place in titles if not is_joined(place) or " " in "".join(rows[place])]
-    return None, max((place + 1 for place in ends if titles[: place + 1] == list(range(place + 1))), default=0)
+    header = _header_with_blanks(sample, counts[:first_full], joined)
+    if header is None:
+        return None, _title_count(sample.rows[:first_full], joined)
+    return header, _first_data_row(sample, header)
+
+
+def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -> int | None:
+    """Such a header is less full than its data, as where pandas wrote an unnamed index."""
+    claims = {
+        place: (_names_values(sample, row), count, joined[place])
+        for place, (row, count) in enumerate(zip(sample.rows, counts, strict=False))
+        if _is_labels(sample, row) and (count > 1 or (sample.usual_count == 2 and not row[0]))
+    }
+    return max(claims, key=claims.__getitem__, default=None)
+
+
+def _title_count(rows: Sequence[Row], joined: list[bool]) -> int:
+    """Over a table with no header. A lone word right above the data could be an ID with nothing beside it."""
+    titles = enumerate(takewhile(_is_title, rows))
+    return max((place + 1 for place, row in titles if not joined[place] or " " in "".join(row)), default=0)
 
 
 def _first_data_row(sample: Sample, header: int) -> int:
@@ -65,14 +67,14 @@ def _is_units(sample: Sample, row: Row, below: Sequence[Row]) -> bool:
     return cells.keys() <= set(sample.value_columns) and (lacks_id or are_all_units)
 
 
-def _past_full_titles(sample: Sample, counts: list[int], row_numbers: Sequence[int], first_full: int) -> int:
+def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> int:
     """A title can be as full as the rows of a narrow or sparse table. The header is then fuller, or stands apart."""
-    found = first_full
-    for place in range(first_full + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
+    found = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
+    for place in range(found + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
         above, row = sample.rows[place - 1], sample.rows[place]
         if not (_is_labels(sample, above) or (counts[place - 1] <= 2 and _is_title(above))):
             break
-        stands_apart = row_numbers[place] > row_numbers[place - 1] + 1 or next(filter(None, above)).endswith(":")
+        stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
         outdoes = _names_values(sample, row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
         if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
