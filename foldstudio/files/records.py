@@ -74,8 +74,8 @@ def _with_crlf_as_one(data: NDArray[np.uint8], breaks: Ints) -> tuple[Ints, Ints
 def _within_quotes(data: NDArray[np.uint8], is_break: Bools, positions: Ints, first_byte: int) -> Bools:
     """A quote opens only at the start of a cell, so the one in `5" pipe` is plain text.
 
-    An even run of quotes changes nothing. An odd run after a break opens a quoted cell or closes one, and any
-    other odd run leaves the text unquoted, so it is enough to count the first kind since the last of the second.
+    An even run of quotes changes nothing. An odd run after a break opens a quoted cell or closes one. Any
+    other odd run leaves the text unquoted, so only the runs since the last of those need counting.
     """
     quotes = np.flatnonzero(data == QUOTE)
     run_starts = np.flatnonzero(np.diff(quotes, prepend=-2) > 1)
