@@ -25,7 +25,7 @@ def measure_splits(plan: Plan, times: Times | None) -> SplitSizes:
 
 def _split_labels(plan: Plan) -> tuple[str, ...]:
     if plan.shape == "splits":
-        return tuple(map(str, range(1, plan.split_count + 1)))
+        return tuple(str(number) for number in range(1, plan.split_count + 1))
     return tuple(
         labelling.labels[code] + (f" (repeat {repeat})" if plan.repeats > 1 else "")
         for repeat, labelling in enumerate(plan.labellings, start=1)
