@@ -25,8 +25,8 @@ def settle(window: MainWindow) -> None:
 def take_screenshot(target: Path) -> None:
     window = MainWindow()
     window.theme.choose(LIGHT)
+    window.showNormal()
     window.resize(*SIZE)
-    window.show()
     window.load_workspace()
     window.commands.open_sample()
     settle(window)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize
+from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -25,6 +25,9 @@ from foldstudio.ui.worker import Worker
 if TYPE_CHECKING:
     from foldstudio.ui.panels.preview import Preview
     from foldstudio.ui.panels.workspace import Workspace
+
+_FIRST_SIZE = QSize(1360, 900)
+_LEAST_ROOMY_HEIGHT = 700
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +54,7 @@ class MainWindow(QMainWindow):
         self.commands.said.connect(self.status.say)
         self.session.listen(self._refresh)
         if not self.restoreGeometry(self._preferences.layout("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 900)))
+            self._take_first_size()
         self._refresh()
 
     @property
@@ -113,6 +116,11 @@ class MainWindow(QMainWindow):
         self.hide()
         self.worker.close()
 
+    def _take_first_size(self) -> None:
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.9))
+        if self.height() < _LEAST_ROOMY_HEIGHT:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
     def _leave(self) -> None:
         self._leaving = True
         self.close()
@@ -162,6 +170,7 @@ class MainWindow(QMainWindow):
         if path is not None and path not in (self._remembered, SAMPLE_PATH):
             self._remembered = path
             self._preferences.add_recent_file(path)
+            self._preferences.keep("open_folder", str(path.resolve().parent))
 
 
 def _import_workspace() -> "type[Workspace]":

@@ -21,8 +21,8 @@ def launch(qtbot, tmp_path, monkeypatch):
     def open_window():
         window = MainWindow()
         windows.append(window)
+        window.showNormal()
         window.resize(1280, 720)
-        window.show()
         window.load_workspace()
         user = User(qtbot, window)
         user.wait()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView
 
 from foldstudio.base.progress import report_progress
+from foldstudio.study.make import make_study
 from foldstudio.ui.dialogs.help_dialog import HelpDialog
 from foldstudio.ui.faults import FaultReporter
 
@@ -35,8 +36,6 @@ def hold_up(monkeypatch):
 
 
 def test_old_folds_are_neither_shown_as_current_nor_exported(folded, hold_up):
-    from foldstudio.study.make import make_study
-
     _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
     folded.type("folds", "3", wait=False)
     assert "No policy is in two folds" not in folded.sees() and not folded.preview.tab.is_current
@@ -60,8 +59,6 @@ def test_a_value_still_being_typed_counts_for_the_export(folded, by_key):
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(folded, hold_up):
-    from foldstudio.study.make import make_study
-
     _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
     folded.type("folds", "3", wait=False)
     folded.qtbot.waitUntil(lambda: "Taking a long time…" in folded.sees())
@@ -72,6 +69,17 @@ def test_long_work_shows_progress_and_can_be_cancelled(folded, hold_up):
     assert folded.session.study.choices.folds == 3
 
 
+def test_a_tab_that_was_cancelled_can_be_tried_again(folded, hold_up):
+    _, let_go = hold_up("foldstudio.ui.panels.report_tab.report_preview", lambda *_: "The report")
+    folded.press("Ctrl+5", wait=False)
+    folded.qtbot.waitUntil(lambda: "Taking a long time…" in folded.sees())
+    folded.click("Cancel")
+    assert "cancelled" in folded.sees() and folded.session.study is not None
+    let_go.set()
+    folded.click("Try again")
+    assert folded.preview.report.page.toPlainText() == "The report"
+
+
 @pytest.mark.parametrize("closing", [False, True])
 def test_an_export_that_is_stopped_leaves_nothing(folded, hold_up, tmp_path, closing):
     reached, _ = hold_up("foldstudio.export.report.report_bytes", None)
@@ -80,7 +88,9 @@ def test_an_export_that_is_stopped_leaves_nothing(folded, hold_up, tmp_path, clo
     folded.click("Export", wait=False)
     folded.qtbot.waitUntil(reached.is_set)
     if closing:
-        folded.window.worker.close()
+        folded.window.close()
+        folded.click("Don't save")
+        assert not folded.window.isVisible()
     else:
         folded.click("Cancel")
         assert "no file was written" in folded.sees()

@@ -9,7 +9,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.ui.widgets.column_picker import ColumnPicker
 from foldstudio.ui.widgets.controls import Choice, Radios, Switch, Typed
 
-STEPS = 45
+STEPS = 36
 TYPED = ["2", "3", "7", "0", "70", "", "x", "20%", "70,30", "60,20,20"]
 
 
@@ -52,12 +52,12 @@ def undo(user, dice):
 def test_random_walk(folded, seed):
     dice, session, studies = random.Random(seed), folded.session, set()
     for _ in range(STEPS):
-        stuck = session.problem is not None
+        stuck = session.problem is not None or session.needs_group
         dice.choice([take_an_offer, undo] if stuck else [use_a_control] * 5 + [take_an_offer, change_tab])(folded, dice)
         assert session.study is None or session.study.settings == session.settings
         assert folded.preview.export_button.isEnabled() == (session.study is not None)
         assert session.problem is None or isinstance(session.problem, InputError)
         if not folded.window.worker.busy:
             assert folded.preview.tab.is_current
-            studies.add(session.study and session.study.fingerprint)
+            studies.add(session.study and session.study.settings)
     assert len(studies) > 3

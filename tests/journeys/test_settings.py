@@ -95,6 +95,15 @@ def test_too_many_folds_offers_the_most_that_work(folded):
     assert folded.session.study.choices.folds == 61 and folded.preview.tab is folded.preview.overview
 
 
+def test_a_choice_that_leads_nowhere_can_be_taken_back(folded):
+    settings = folded.session.settings
+    folded.pick("weight", "Region")
+    folded.type("seed", "3")
+    assert "should hold numbers" in folded.sees()
+    folded.click("Go back")
+    assert folded.session.study.settings == settings
+
+
 def test_blank_ids_wait_for_a_rule(user, write_csv, claims_rows):
     claims_rows[5][0] = ""
     user.open(write_csv("blanks.csv", claims_rows))

@@ -2,6 +2,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from foldstudio.charts.palette import fold_colour
+
 
 def click_heading(user, place):
     header = user.preview.tab.view.horizontalHeader()
@@ -21,6 +23,14 @@ def test_groups_come_largest_first_and_open_their_rows(folded):
     assert set(folded.table()["fold"]) == {groups["Fold"][0]}
     folded.click("Only policy FLEET")
     assert len(folded.table()["Policy"]) == 240
+
+
+def test_clicking_a_group_in_a_chart_shows_its_rows(folded):
+    view = folded.preview.overview.views[0]
+    in_first_bar = view.plot.mapTo(view, view.plot.position_of(0, 10))
+    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=in_first_bar)
+    folded.wait()
+    assert folded.table()["Policy"] == ["FLEET"] * 60
 
 
 def test_a_finding_shows_its_group_until_the_grouping_changes(folded):
@@ -71,8 +81,6 @@ def test_the_report_names_ids_only_when_asked(folded):
 
 
 def test_the_charts_show_each_folds_colour_in_light_and_dark(folded):
-    from foldstudio.charts.palette import fold_colour
-
     for appearance, is_light in (("light", True), ("dark", False)):
         folded.window.theme.choose(appearance)
         folded.wait()

@@ -57,6 +57,7 @@ class ImportDialog(QDialog):
         reset = button("Find everything again", lambda: self._change(dict.fromkeys(self.rows)))
         buttons = row(reset, STRETCH, button("Cancel", self.reject), self._accept)
         column(row(form, preview, spacing=20), buttons, on=self, spacing=14, margins=(18, 16))
+        self.setFocus()
         self.resize(1060, 600)
 
     def _change(self, changes: Mapping[str, object]) -> None:

@@ -12,7 +12,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.words import upper_first
 from foldstudio.charts.palette import fold_colour
 from foldstudio.study.study import Study
-from foldstudio.table.cell_text import cell_text, is_date, is_number
+from foldstudio.table.cell_text import cell_text, is_date, is_number, plain_cells
 from foldstudio.table.dates import read_dates
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind
@@ -74,7 +74,7 @@ def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn
 def _order(table: Table, name: str) -> pa.Array | pa.ChunkedArray:
     column, kind = table.column(name), column_kind(table, name)
     if is_number(column.cells) or is_date(column.cells):
-        return column.cells
+        return plain_cells(column.cells)
     try:
         if kind == "number":
             return pa.array(read_numbers(table, name).values)

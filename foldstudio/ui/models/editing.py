@@ -38,6 +38,11 @@ def within(settings: Settings, table: "Table") -> Settings:
         name: None
         for name, value in settings.given().items()
         if Settings.declarations()[name].names_column
-        and not set(value if isinstance(value, tuple) else [value]) <= set(table.names)
+        and not all(_has(table, name, column) for column in (value if isinstance(value, tuple) else [value]))
     }
     return edited(settings, lost)
+
+
+def _has(table: "Table", setting: str, column: str) -> bool:
+    is_prefix = setting == "prediction" and any(name.startswith(column) for name in table.names)
+    return is_prefix or table.find(column) is not None

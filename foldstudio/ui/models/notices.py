@@ -34,10 +34,7 @@ def headline(session: Session) -> Notice | None:
     """The one thing to know: the verdict, or what stands in its way."""
     if session.problem is not None:
         notice = problem_notice(session.problem, _what_failed(session))
-        unread = session.opened is None and session.project is None and session.path and session.path.is_file()
-        if unread and isinstance(session.problem, InputError):
-            return replace(notice, offers=(*notice.offers, Choose("Look inside the file…", "header_row")))
-        return notice
+        return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
         return _verdict(session.result, session.repeat)
     if session.opened is not None and session.needs_group:
@@ -91,6 +88,13 @@ def problem_notice(problem: BaseException, heading: str = "") -> Notice:
 def _what_failed(session: Session) -> str:
     opening = session.project or session.path
     return f"{opening.name} could not be opened" if opening and not session.opened else "No folds yet"
+
+
+def _ways_back(session: Session) -> Iterator[Offer]:
+    if session.latest is not None and session.latest.settings != session.settings:
+        yield Apply("Go back to the last folds", vars(session.latest.settings))
+    elif session.opened is None and session.project is None and session.path and session.path.is_file():
+        yield Choose("Look inside the file…", "header_row")
 
 
 def _project_offers(problem: InputError) -> Iterator[Offer]:

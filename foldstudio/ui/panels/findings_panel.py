@@ -1,6 +1,6 @@
 """The findings, worst first. The first two are always in view, and the rest a click away."""
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.base.words import Noun
@@ -55,7 +55,11 @@ class FindingsPanel(QWidget):
         """Keep the scrolling area as tall as its text, up to a share of the window."""
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             needed = self._list.totalHeightForWidth(self._scroller.width())
-            self._scroller.setFixedHeight(max(0, min(needed, int(_MOST_OF_WINDOW * self.window().height()))))
+            most = int(_MOST_OF_WINDOW * self.window().height())
+            # A scroll bar narrows the text, which can lengthen it enough to keep the bar there.
+            bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOn if needed > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+            self._scroller.setVerticalScrollBarPolicy(bar)
+            self._scroller.setFixedHeight(max(0, min(needed, most)))
         return False
 
     def _toggle(self) -> None:

@@ -8,13 +8,15 @@ from PySide6.QtWidgets import QCheckBox, QTextBrowser
 
 from foldstudio.export.report import report_preview
 from foldstudio.export.request import ExportRequest
+from foldstudio.report.markup import PAGE_WIDTH
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, column, frame, label, named, row
 from foldstudio.ui.worker import Worker
 
-_PAGE_WIDTH = 720
+# For the margins of the page and the scroll bar.
+_SPARE_WIDTH = 60
 
 
 class ReportTab(Tab[str]):
@@ -50,7 +52,7 @@ class ReportTab(Tab[str]):
 class _Page(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keep the lines short enough to read in a wide window."""
-        margin = max(12, (self.width() - _PAGE_WIDTH) // 2)
+        margin = max(12, (self.width() - PAGE_WIDTH - _SPARE_WIDTH) // 2)
         if margin != self.viewportMargins().left():
             self.setViewportMargins(margin, 0, margin, 0)
         super().resizeEvent(event)

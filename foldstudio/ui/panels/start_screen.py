@@ -25,7 +25,7 @@ from foldstudio.ui.widgets.basics import (
 )
 from foldstudio.ui.widgets.notice_view import NoticeView
 
-_WIDTH = 620
+_WIDTH = 680
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 

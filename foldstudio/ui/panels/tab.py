@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from foldstudio.study.study import Study
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.widgets.basics import column, paragraph
+from foldstudio.ui.widgets.basics import STRETCH, button, column, paragraph, row
 from foldstudio.ui.worker import Worker
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Tab(QFrame, Generic[T]):
         self.session, self.worker = session, worker
         self.body = QWidget()
         column(self.body, on=self, margins=(4, 4))
-        self._veil = _Veil(self)
+        self._veil = _Veil(self, self.refresh)
         self._asked: object = None
         self._shown: object = None
 
@@ -85,22 +85,26 @@ class Tab(QFrame, Generic[T]):
         self.present(contents)
 
     def _fail(self, error: BaseException) -> None:
+        self._asked = None
         self._veil.draw(problem_notice(error).text, at_once=True)
+        self._veil.again.show()
 
 
 class _Veil(QWidget):
     """Comes down after a blink, so that an update that is over by then does not flash."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, try_again: Callable[[], None]) -> None:
         super().__init__(parent)
-        self.words = paragraph(_UPDATING, scale=1.14)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column(self.words, on=self, margins=(40, 0))
+        self._words = paragraph(_UPDATING, scale=1.14)
+        self._words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.again = button("Try again", try_again)
+        column(STRETCH, self._words, row(STRETCH, self.again, STRETCH), STRETCH, on=self, margins=(40, 0))
         self._blink = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self._blink.timeout.connect(self.show)
 
     def draw(self, words: str, at_once: bool) -> None:
-        self.words.setText(words)
+        self._words.setText(words)
+        self.again.hide()
         if at_once:
             self.show()
         elif not self._blink.isActive():

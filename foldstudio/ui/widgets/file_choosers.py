@@ -18,7 +18,6 @@ Chosen = Callable[[Path], object]
 def choose_file(parent: QWidget, title: str, filters: str, chosen: Chosen) -> None:
     dialog = _dialog(parent, title, Preferences().folder("open_folder") or Path.home(), filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: Preferences().keep("open_folder", str(Path(name).parent)))
     dialog.open()
 
 

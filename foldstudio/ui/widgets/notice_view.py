@@ -11,7 +11,7 @@ from foldstudio.ui.widgets.basics import STRETCH, button, column, empty, paragra
 
 # Longer labels, taken together, go under the text instead of beside it.
 _CHARACTERS_BESIDE = 36
-_CHARACTERS_IN_A_ROW = 84
+_CHARACTERS_IN_A_ROW = 96
 
 
 class NoticeView(QWidget):
