@@ -39,7 +39,7 @@ class Labelling:
     @classmethod
     def of_folds(cls, codes: Ints, folds: int, test_share: float | None = None) -> Self:
         """Folds 1 to k; with `test_share`, code k is the test part."""
-        labels = tuple(map(str, range(1, folds + 1)))
+        labels = tuple(str(fold) for fold in range(1, folds + 1))
         if test_share is not None:
             labels = (*labels, TEST)
         return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, fold_shares(folds, test_share))

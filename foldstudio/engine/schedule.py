@@ -10,7 +10,7 @@ from foldstudio.engine.exchanges import bundles_of
 from foldstudio.engine.goal import Goal
 from foldstudio.engine.pool import Pool
 
-# Bundles that each side offers: three for each item that it holds, within these limits, and fewer among very many parts.
+# Bundles that each side offers: three to an item, within these limits, and fewer among very many parts.
 _FEW_BUNDLES, _MANY_BUNDLES = 64, 240
 # One step has room for this many exchanges, items or members, whichever runs out first.
 _STEP_EXCHANGES, _STEP_ITEMS, _STEP_MEMBERS = 100_000, 4000, 10

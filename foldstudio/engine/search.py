@@ -13,7 +13,7 @@ from foldstudio.engine.schedule import Schedule
 
 ACTIVITY = "Evening out the folds"
 # How often a stalled member starts again from the best of all, rather than from its own best.
-_FOLLOWING = 0.15
+_FOLLOWING = 0.3
 # The search gives up after this share of its steps without closing a hundredth of the way to the bound.
 _PATIENCE = 0.5
 # Gaps in the means that are not worth another step: under this, or under 1% of a small imbalance.

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.balance [FOLDER] [--folds K] [--seeds N]
 
-Without a folder the data sets are generated. A folder holds CSV files and a manifest.json whose "datasets"
+Without a folder the data sets are generated. A folder holds CSV files and a manifest.json whose "sets"
 list gives each one's file, group, outcome and kind (number or class), and optionally folds and best_known.
 """
 
@@ -18,7 +18,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 import foldstudio
 from foldstudio.base.variables import Classes, Numbers
-from tests.engine.problems import imbalance, scatter
+from tests.engine.problems import imbalance, scatter, strata_by_part
 
 # Ratios treat anything this even as perfect.
 PERFECT = 1e-4
@@ -62,7 +62,7 @@ def generated_sets():
 
 
 def listed_sets(folder):
-    for entry in json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["datasets"]:
+    for entry in json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["sets"]:
         table = pd.read_csv(folder / entry["file"], dtype={entry["group"]: str}, low_memory=False)
         frame = pd.DataFrame({"group": table[entry["group"]], "outcome": table[entry["outcome"]]})
         frame = frame.dropna(subset="group")
@@ -93,17 +93,24 @@ def their_folds(data, folds):
     return codes
 
 
+def absences(codes, outcome):
+    """How often a fold lacks a class. Our search lowers this first, even at some cost in balance."""
+    return np.count_nonzero(strata_by_part(codes, outcome) == 0) if isinstance(outcome, Classes) else 0
+
+
 def compare(data, folds, seeds):
     outcome = data.variable()
-    ours = [imbalance(our_folds(data, folds, seed), outcome) for seed in range(1, seeds + 1)]
+    plans, theirs = [our_folds(data, folds, seed) for seed in range(1, seeds + 1)], their_folds(data, folds)
+    ours = [imbalance(plan, outcome) for plan in plans]
     return {
         "data": data.name,
         "groups": data.frame["group"].nunique(),
         "folds": folds,
         "ours": np.median(ours),
         "our worst": max(ours),
-        "scikit-learn": imbalance(their_folds(data, folds), outcome),
+        "scikit-learn": imbalance(theirs, outcome),
         "best known": data.best_known if folds == data.folds else None,
+        "classes gained": absences(theirs, outcome) - max(absences(plan, outcome) for plan in plans),
     }
 
 
@@ -125,6 +132,7 @@ def main():
         print(f"{other} / ours, geometric mean: {np.exp(np.log(ratios).mean()):.3f}")
     behind = results["our worst"] > results["scikit-learn"] * (1 + 1e-9)
     print(f"Behind scikit-learn for some seed: {behind.sum()} of {len(results)}")
+    print(f"Of those, with fewer classes missing from folds: {(behind & (results['classes gained'] > 0)).sum()}")
 
 
 if __name__ == "__main__":

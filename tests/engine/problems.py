@@ -35,7 +35,7 @@ def scatter(count, salt=0):
 
 def portfolio(groups, kind="number", **settings):
     """Uneven groups that differ in a skewed number, or in their mix of three classes."""
-    sizes = (1 / (scatter(groups, 1) + 0.03)).astype(int)
+    sizes = np.maximum(1 / (scatter(groups, 1) + 0.03), 1).astype(int)
     risks = np.repeat(scatter(groups, 2), sizes) + scatter(sizes.sum(), 3)
     outcome = Numbers("loss", 1 / (2.05 - risks)) if kind == "number" else classes(np.digitize(risks, (1, 1.6)))
     return of_sizes(sizes, variables=(outcome,), **settings)

@@ -147,7 +147,8 @@ def test_stratified_is_more_even_than_scikit_learn(kind, folds):
 @pytest.mark.parametrize(
     ("method", "problem"),
     [
-        ("stratified", portfolio(100)),
+        ("stratified", of_values(scatter(500).reshape(100, 5) ** 3)),
+        ("stratified", portfolio(200)),
         ("stratified", portfolio(5000, "class")),
         ("greedy", of_sizes(range(1, 101))),
         ("greedy", of_sizes(range(1, 1001))),

@@ -25,14 +25,14 @@ def exposed(problem):
 
 CASES = {
     "sizes": ("greedy", of_sizes(range(1, 60)), "194ae39fa04f"),
-    "classes": ("stratified", portfolio(300, "class", seed=2), "0b3ec9b7c61a"),
-    "numbers": ("stratified", portfolio(80, folds=10), "1d39001578f4"),
-    "many groups": ("stratified", portfolio(12_000), "feec6b895941"),
-    "exposure": ("stratified", exposed(portfolio(200)), "e7f8ea15db7c"),
-    "repeats": ("stratified", portfolio(100, "class", repeats=2, test_share=0.2), "70b541aa39a9"),
+    "classes": ("stratified", portfolio(300, "class", seed=2), "55ef81140d7c"),
+    "numbers": ("stratified", portfolio(80, folds=10), "8266d842a9c2"),
+    "many groups": ("stratified", portfolio(12_000), "0505d875408c"),
+    "exposure": ("stratified", exposed(portfolio(200)), "7720657beaeb"),
+    "repeats": ("stratified", portfolio(100, "class", repeats=2, test_share=0.2), "6883766a58bd"),
     "random": ("random", of_sizes(range(1, 60), test_share=0.2), "0f70d92ec58b"),
-    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "fc2fabc6ca1b"),
-    "time": ("time", dated(portfolio(150, gap=1, new_groups=True)), "4a10288ca5d7"),
+    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "c73c0db93002"),
+    "time": ("time", dated(portfolio(150, gap=1, new_groups=True)), "ed8bd1687376"),
 }
 
 
