@@ -32,6 +32,11 @@ _PLURALS = (
     | {word: word[:-1] + "ies" for word in _ENDING_IN_Y.split()}
     | _IRREGULAR
 )
+# Things within which others are numbered.
+_PLACES = {
+    *("branch", "center", "centre", "clinic", "cohort", "company", "country", "district", "facility", "hospital"),
+    *("household", "insurer", "location", "practice", "region", "school", "site", "state", "study", "trial"),
+}
 _SHORT_FORMS = {
     "acct": "account",
     "cust": "customer",
@@ -64,8 +69,11 @@ def entity_noun(name: str) -> Noun | None:
 
 
 def group_noun(columns: tuple[str, ...]) -> Noun:
-    """Of several columns, the last is taken to be the finest: centre and patient identify a patient."""
-    return entity_noun(columns[-1]) or GROUP
+    """Centre and patient identify a patient, in either order. Policy and year identify no policy."""
+    nouns = [entity_noun(name) for name in columns]
+    if len(nouns) > 1:
+        nouns = [noun for noun in nouns if noun is None or noun.one not in _PLACES]
+    return (nouns[0] if len(nouns) == 1 else None) or GROUP
 
 
 def _split_off_id_word(word: str) -> list[str]:

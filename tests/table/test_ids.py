@@ -184,6 +184,14 @@ def test_the_noun_comes_from_the_name(name, many):
     assert group_noun((name,)).many == many
 
 
+@pytest.mark.parametrize(
+    ("names", "many"),
+    [(("centre", "patient"), "patients"), (("id", "center"), "groups"), (("policy", "year"), "groups")],
+)
+def test_several_columns_take_a_noun_only_if_they_identify_one_such(names, many):
+    assert group_noun(names).many == group_noun(names[::-1]).many == many
+
+
 @settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(["", "a" * 7, "é" * 9, "b" * 70]), st.text("ab\0é", max_size=3)), min_size=1))
 def test_ranks_follow_byte_order_for_short_and_long_keys(parts):
