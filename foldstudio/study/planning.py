@@ -1,5 +1,6 @@
 """Turns the columns in use and the choices into the engine's problem, and runs a method on it."""
 
+import math
 from dataclasses import replace
 
 from foldstudio.audit.balance import measure_balance
@@ -39,7 +40,7 @@ def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> P
         size_by=choices.size_by,
         weights=data.exposure,
         variables=data.variables if choices.stratifies else (),
-        shares=tuple(share / sum(choices.shares) for share in choices.shares),
+        shares=tuple(share / math.fsum(choices.shares) for share in choices.shares),
         test_share=choices.test_share,
         pinned=pinned,
         times=data.times.ranks if data.times else None,
