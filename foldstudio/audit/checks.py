@@ -45,7 +45,7 @@ def check_groups(plan: Plan, data: Dataset) -> Check:
     leaks = np.zeros(groups.count, dtype=bool)
     faults = []
     for labelling in plan.labellings:
-        divided, per_split = _divided_groups(labelling, groups.codes, groups.count)
+        divided, per_split = divided_groups(labelling, groups.codes, groups.count)
         leaks[divided] = True
         faults.append(per_split)
     finding = _group_leak(data, np.flatnonzero(leaks)) if leaks.any() else None
@@ -53,7 +53,7 @@ def check_groups(plan: Plan, data: Dataset) -> Check:
     return Check("group-leak", claim, f"{groups.noun.many} on both sides", np.concatenate(faults), finding)
 
 
-def _divided_groups(labelling: Labelling, codes: Ints, count: int) -> tuple[Ints, Ints]:
+def divided_groups(labelling: Labelling, codes: Ints, count: int) -> tuple[Ints, Ints]:
     """The groups with more than one label, the test part's included, and their number in each split."""
     labels = labelling.codes
     if min(labels.min(), codes.min()) < 0:

@@ -74,13 +74,14 @@ def rare_classes(situation: Situation) -> Iterator[Finding]:
     outcome = situation.data.outcome
     if not isinstance(outcome, Classes):
         return
-    lacking = np.max([(balance.spreads[0].counts == 0).sum(axis=0) for balance in situation.balances], axis=0)
+    counts = [one.spreads[0].counts[situation.scored_parts(repeat)] for repeat, one in enumerate(situation.balances)]
+    lacking = np.max([(of_repeat == 0).sum(axis=0) for of_repeat in counts], axis=0)
     if not lacking.any():
         return
     holders = _holders(situation, outcome)
     rare = np.flatnonzero(lacking)
     rare = rare[np.argsort(holders[rare], kind="stable")]
-    part, parts = part_noun(situation.plan.shape), len(situation.balances[0].labels)
+    part, parts = part_noun(situation.plan.shape), len(counts[0])
     noun = situation.data.groups.noun if situation.is_grouped else ROW
     held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
     has = f"{noun.counted(held_by)} {agree(held_by, 'has', 'have')} {quoted(outcome.labels[rare[0]])}"
@@ -94,9 +95,7 @@ def rare_classes(situation: Situation) -> Iterator[Finding]:
         message += f" Some {part.many} also lack {others}."
     message += f" A {part.one} without a class says nothing about how well that class is predicted."
     remedies = situation.fewer_folds(held_by)
-    if situation.one_group_per_fold:
-        message += " Rely on the overall score."
-    elif held_by < parts:
+    if held_by < parts and not situation.one_group_per_fold:
         message += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
     yield Finding("rare-class", "warning", message, remedies=remedies)
 

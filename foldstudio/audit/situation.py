@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from foldstudio.audit.results import Balance
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.remedy import Remedy
 from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset
@@ -22,6 +22,7 @@ class Situation:
     balances: tuple[Balance, ...]
     # Whether the plan is meant to keep groups whole.
     whole_groups: bool
+    in_time_order: bool
     stratified: bool
     sized_by_weight: bool
     # Whether asking for another number of folds is open to the user.
@@ -47,7 +48,9 @@ class Situation:
         if self.one_group_per_fold:
             return 1 / min(self.fold_count, _ORDINARY_FOLDS)
         fair = self.balances[0].fair_sizes
-        return float(fair.max() if self.plan.shape == "holdout" else fair[0]) / max(float(fair.sum()), 1e-300)
+        return float(fair.max() if self.plan.shape == "holdout" else fair[self.plan.labellings[0].validated[0]]) / max(
+            float(fair.sum()), 1e-300
+        )
 
     @cached_property
     def group_sizes(self) -> Floats | Ints:
@@ -55,6 +58,15 @@ class Situation:
         if not self.sized_by_weight:
             return data.groups.sizes
         return np.bincount(data.groups.codes + 1, data.exposure, data.groups.count + 1)[1:]
+
+    def scored_parts(self, repeat: int) -> Bools:
+        """Which of a repeat's parts are ever scored, unlike one that only trains beside numbered folds."""
+        if self.plan.shape != "folds":
+            return np.ones(len(self.balances[repeat].labels), dtype=bool)
+        labelling = self.plan.labellings[repeat]
+        scored = ~labelling.trains
+        scored[labelling.validated] = True
+        return scored
 
     def label_of(self, group: int) -> str | None:
         """The fold that holds all of a group, if the plan has one such."""

@@ -85,8 +85,12 @@ def _large_group(situation: Situation, groups: Ints) -> Finding:
 def few_groups(situation: Situation) -> Iterator[Finding]:
     data, part = situation.data, part_noun(situation.plan.shape)
     noun = data.groups.noun
-    balance = min(situation.balances, key=lambda one: int(one.groups.min()))
-    counts = balance.groups
+    per_repeat = [
+        np.where(situation.scored_parts(repeat), balance.groups, _STEADY_GROUPS)
+        for repeat, balance in enumerate(situation.balances)
+    ]
+    worst = int(np.argmin([counts.min() for counts in per_repeat]))
+    balance, counts = situation.balances[worst], per_repeat[worst]
     thin = int(np.count_nonzero(counts < _STEADY_GROUPS))
     if not thin:
         return

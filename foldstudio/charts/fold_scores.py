@@ -1,4 +1,4 @@
-"""Each model's score in each split, beside the score to beat."""
+"""Each model's score in each split, beside that of the overall mean."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
         (model.name, symbol, hue(0)) for model, symbol in zip(scores.predictions, _SYMBOLS, strict=False)
     ]
     models = [*scores.predictions[: len(series)], *scores.baselines[:1]]
-    series += [("no model", "×", NEUTRAL) for _ in scores.baselines[:1]]
+    series += [("no model (the training average)", "×", NEUTRAL) for _ in scores.baselines[:1]]
     part = terms.part
     labels = (
         tuple(terms.labels[code] for code in plan.labellings[0].validated) if plan.shape == "folds" else terms.labels
@@ -46,6 +46,6 @@ def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
         )
         for column, row in zip(columns, values.T, strict=True)
     )
-    key = ", ".join(f"{symbol} {shortened(name, 30)}" for name, symbol, _ in series)
+    key = ", ".join(f"{symbol} {shortened(name, 32)}" for name, symbol, _ in series)
     caption = f"{key}. The spread between {part.many} is no measure of uncertainty."
     return Chart("scores", f"Score in each {part.one}", caption, x_axis, y_axis, marks, tips)

@@ -20,7 +20,7 @@ HOLDOUT = Method(
     name="holdout",
     title="Holdout",
     description=(
-        "Whole {groups} are placed, then moved and swapped between the parts, "
+        "The {groups} are placed, then moved and swapped between the parts, "
         "so that each part holds its share of the data and of any outcome."
     ),
     make=_holdout,

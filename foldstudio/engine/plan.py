@@ -1,7 +1,7 @@
 """A plan: label columns, and the splits that they stand for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
@@ -22,6 +22,10 @@ def fold_shares(folds: int, test_share: float | None = None) -> Floats:
     return shares if test_share is None else np.append(shares, test_share)
 
 
+def _numbers(count: int) -> tuple[str, ...]:
+    return tuple(str(number) for number in range(1, count + 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Labelling:
     """One column of labels. Each of `validated` makes a split against the other labels that train."""
@@ -39,7 +43,7 @@ class Labelling:
     @classmethod
     def of_folds(cls, codes: Ints, folds: int, test_share: float | None = None) -> Self:
         """Folds 1 to k; with `test_share`, code k is the test part."""
-        labels = tuple(str(fold) for fold in range(1, folds + 1))
+        labels = _numbers(folds)
         if test_share is not None:
             labels = (*labels, TEST)
         return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, fold_shares(folds, test_share))
@@ -96,6 +100,11 @@ class Plan:
         for labelling in self.labellings:
             yield from labelling.splits()
 
+    def numbered(self) -> Self:
+        """The same splits with the labels 1, 2, 3 and so on."""
+        labellings = (replace(one, labels=_numbers(len(one.labels))) for one in self.labellings)
+        return replace(self, labellings=tuple(labellings))
+
     def membership(self, repeat: int = 0) -> Membership:
         """The folds to show: one repeat's parts, or each split's validation rows."""
         if self.shape == "splits":
@@ -108,5 +117,5 @@ class Plan:
     def _validation_windows(self) -> Membership:
         windows = [np.flatnonzero(one.codes == one.validated[0]) for one in self.labellings]
         folds = np.repeat(np.arange(len(windows)), [len(window) for window in windows])
-        labels = tuple(map(str, range(1, len(windows) + 1)))
+        labels = _numbers(len(windows))
         return Membership(np.concatenate(windows), folds, labels, None)

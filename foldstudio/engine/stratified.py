@@ -8,7 +8,7 @@ STRATIFIED = Method(
     name="stratified",
     title="Stratified",
     description=(
-        "Whole {groups} are placed, then moved and swapped between folds, "
+        "The {groups} are placed, then moved and swapped between folds, "
         "so that the folds are alike both in size and in their mix of outcomes."
     ),
     make=balanced_folds,

@@ -91,7 +91,7 @@ TIME = Method(
     title="Back-test",
     description=(
         "The rows are put in time order and cut, between distinct times, into periods of about equal size. "
-        "Each period after the first is validated once, by a model trained on earlier rows only."
+        "Each period after the first has one split, which validates in it and trains on earlier rows only."
     ),
     make=_back_test,
     heeds=frozenset({"folds", "seed", "size_by", "time", "gap"}),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from foldstudio.audit.split_findings import labelled_rows
 from foldstudio.base.variables import Classes, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
@@ -46,10 +47,14 @@ def _file_facts(terms: Terms) -> Iterator[tuple[str, str]]:
         yield "File", source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
         yield "File hash (SHA-256)", source.sha256
     excluded = terms.excluded_rows
-    left_out = f"{len(table) - excluded:,} used, and {excluded:,} without an ID left out" if excluded else "all used"
+    unused = int(np.count_nonzero(terms.study.data.groups.included & ~labelled_rows(terms.study.plan)))
+    left_out = [
+        f"{count:,} {why}" for count, why in ((excluded, "without an ID left out"), (unused, "in no split")) if count
+    ]
+    used = f": {listing([f'{len(table) - excluded - unused:,} used', *left_out])}" if left_out else ", all used"
     set_aside = any(finding.code == "rows-set-aside" for finding in terms.study.findings)
     aside = "; the findings name the rows set aside as not being data" if set_aside else ""
-    yield "Rows", f"{len(table):,} read{':' if excluded else ','} {left_out}{aside}"
+    yield "Rows", f"{len(table):,} read{used}{aside}"
 
 
 def _column_facts(terms: Terms) -> Iterator[tuple[str, str]]:

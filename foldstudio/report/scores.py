@@ -32,17 +32,17 @@ def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
     if models:
         shown = "; ".join(models[:_MOST_DISCUSSED]) + ("; more under Scores" if models[_MOST_DISCUSSED:] else "")
         yield "Score" if len(models) == 1 else "Scores", f"{shown}. {'' if terms.study.passed else _UNSOUND}".strip()
-    higher = METRICS[scores.metric].higher_is_better
+    higher, chance = METRICS[scores.metric].higher_is_better, METRICS[scores.metric].chance
     values = {
         model: value for model in _baselines(terms, scores) if (value := model.by_unit[scores.unit].value) is not None
     }
     if values:
         best = (max if higher else min)(values, key=values.__getitem__)
         better = "Higher" if higher else "Lower"
-        yield (
-            "Score to beat",
-            f"{figure(values[best])}, from simply predicting {_rule(terms, best)}. {better} is better.",
-        )
+        to_beat = f"{figure(values[best])}, from simply predicting {_rule(terms, best)}"
+        if chance is not None and values[best] <= chance:
+            to_beat = f"{figure(chance)}, from guessing"
+        yield "Score to beat", f"{to_beat}. {better} is better."
 
 
 def score_blocks(terms: Terms) -> Iterator[Block]:

@@ -84,7 +84,7 @@ def _kept_apart(terms: Terms) -> list[str]:
     plan, sentences = terms.study.plan, []
     labelling = plan.labellings[0]
     if plan.shape != "splits":
-        first = "In the first repeat, a" if plan.repeats > 1 else "A"
+        first = "In the first repeat, a" if plan.repeats > 1 and terms.study.settings.fold_column else "A"
         for part in sorted(set(range(len(labelling.labels))) - set(labelling.validated.tolist())):
             if not labelling.trains[part]:
                 sentences.append(f"{first} test part of {_held(terms, part)} is set aside for one final score.")
@@ -114,8 +114,8 @@ def _units(terms: Terms) -> tuple[Noun, Ints]:
 
 def _held(terms: Terms, part: int) -> str:
     noun, counts = _units(terms)
-    rows = terms.balance.rows
-    return f"{noun.counted(int(counts[part]))} ({percent(rows[part] / rows.sum())} of the rows)"
+    share = terms.balance.rows[part] / terms.study.data.groups.sizes.sum()
+    return f"{noun.counted(int(counts[part]))} ({percent(share)} of the rows)"
 
 
 def _spelled(number: int) -> str:

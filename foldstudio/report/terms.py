@@ -65,10 +65,7 @@ class Terms:
         # Folds made elsewhere may be named after the one group that each holds.
         if self.balance.groups.max() > 1 and not any(map(self._holds_ids, study.column_names)):
             return study
-        numbered = (
-            replace(one, labels=tuple(map(str, range(1, len(one.labels) + 1)))) for one in study.plan.labellings
-        )
-        return replace(study, plan=replace(study.plan, labellings=tuple(numbered)))
+        return replace(study, plan=study.plan.numbered())
 
     def _holds_ids(self, column: str) -> bool:
         return column in (*self.study.data.groups.columns, *self.link_columns)

@@ -33,6 +33,8 @@ class Metric:
     # Takes a NumberForecast or a ClassForecast, as `kind` says.
     measure: Callable[[Any], Measure]
     higher_is_better: bool = False
+    # What guessing scores, where that does not depend on the data.
+    chance: float | None = None
     # Whether a score lies between 0 and 1.
     is_share: bool = False
     # Whether predicted class labels will do in place of probabilities.

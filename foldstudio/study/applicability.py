@@ -135,6 +135,9 @@ def _excluded_by_method(settings: Settings) -> Iterator[tuple[str, str, tuple[Re
     heeded = set(_HEEDED[method])
     if target_of(settings).in_time_order:
         heeded.add(_TIME)
+        # Only new groups are drawn by chance; periods are not.
+        if method == _TIME and not target_of(settings).whole_groups:
+            heeded.discard("seed")
     elif method != GIVEN and not settings.method:
         # Asking for balance is enough to make the default stratified.
         heeded.add("balance")

@@ -77,4 +77,10 @@ def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
             "Custom",
             f"The splits came from the analyst's own function, {splitter_name(settings.splitter)}.",
         )
-    return METHODS[method].title, METHODS[method].description.format(group=noun.one, groups=noun.many)
+    description, target = METHODS[method].description, target_of(settings)
+    if target.whole_groups and target.in_time_order:
+        description += (
+            " The {groups} are divided into folds as well. A split validates only its own fold's {groups}, and "
+            "trains only on the others."
+        )
+    return METHODS[method].title, description.format(group=noun.one, groups=noun.many)

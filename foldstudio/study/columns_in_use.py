@@ -4,6 +4,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.study.applicability import target_of
 from foldstudio.study.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.derive import derive_dataset
@@ -11,12 +12,7 @@ from foldstudio.table.table import Table
 
 
 def dataset_of(table: Table, settings: Settings) -> Dataset:
-    if settings.outcome and table.column(settings.outcome).name in {table.column(c).name for c in settings.group}:
-        raise InputError(
-            f"{quoted(settings.outcome)} is both the group and the outcome. The group is the ID whose rows stay "
-            "together, and the outcome is what the model will predict.",
-            Remedy("Choose another outcome", "outcome"),
-        )
+    _refuse_double_use(table, settings)
     return derive_dataset(
         table,
         group=settings.group,
@@ -31,6 +27,20 @@ def dataset_of(table: Table, settings: Settings) -> Dataset:
         outcome_is=settings.outcome_is,
         time=settings.time,
     )
+
+
+def _refuse_double_use(table: Table, settings: Settings) -> None:
+    ids = {table.column(name).name for name in settings.group}
+    if settings.outcome and table.column(settings.outcome).name in ids:
+        raise InputError(
+            f"{quoted(settings.outcome)} is both the group and the outcome. The group is the ID whose rows stay "
+            "together, and the outcome is what the model will predict.",
+            Remedy("Choose another outcome", "outcome"),
+        )
+    for name in settings.balance:
+        if ids == {table.column(name).name} and target_of(settings).whole_groups:
+            message = f"{quoted(name)} is the group, so each of its values stays in one fold and cannot be evened out."
+            raise InputError(message, Remedy("Balance other columns", "balance"))
 
 
 def _outcome_kind(settings: Settings) -> str | None:

@@ -13,7 +13,7 @@ from foldstudio.table.cell_text import cell_text
 _NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "none", "null", "."}
 _ROLES = {
     **dict.fromkeys((TRAIN, "training"), TRAIN),
-    **dict.fromkeys((VALIDATE, "validation", "valid", "val", "dev"), VALIDATE),
+    **dict.fromkeys((VALIDATE, "validation", "valid", "val", "dev", "eval", "evaluation"), VALIDATE),
     **dict.fromkeys((TEST, "testing", "holdout", "hold-out"), TEST),
 }
 _WHOLE_NUMBER = re.compile(r"'?([+-]?\d{1,15})([.,]0+)?")

@@ -39,6 +39,8 @@ def _labelling(data: Dataset, name: str) -> Labelling:
     codes = np.where(data.groups.included, codes, -1)
     if codes.max() < 0:
         raise InputError(f"The column {quoted(name)} holds no fold labels.", _ANOTHER_COLUMN)
+    if len(labels) == 2 and TEST not in labels and sum(label in _ALWAYS_TRAINS for label in labels) == 1:
+        labels = tuple(TRAIN if label in _ALWAYS_TRAINS else VALIDATE for label in labels)
     if set(labels) <= {TRAIN, VALIDATE, TEST}:
         parts = (TRAIN, *([role for role in (VALIDATE, TEST) if role in labels] or [VALIDATE]))
         codes = relabelled(codes, labels, parts)

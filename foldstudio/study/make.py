@@ -1,5 +1,6 @@
 """Makes a study: new folds, kept folds filled up, a custom plan, or the audit of folds made elsewhere."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -49,12 +50,17 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     report_progress("Checking the folds")
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
     checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
-    if settings.seed is not None and "seed" not in applicable_settings(settings):
-        message = f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
-        findings += (Finding("unused-setting", "info", message),)
+    findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)
+
+
+def _without_effect(settings: Settings, choices: Choices) -> Iterator[str]:
+    if settings.seed is not None and "seed" not in applicable_settings(settings):
+        yield f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
+    if settings.method == "stratified" and not choices.stratifies:
+        yield "There is no outcome to stratify by, so only the folds' sizes were evened out."
 
 
 def _counting_folds(choices: Choices, plan: Plan) -> Choices:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
+from foldstudio.engine.plan import Plan
 from foldstudio.files.reading.read import file_sha256, read_table
 from foldstudio.study.checking import check_plan
 from foldstudio.study.columns_in_use import dataset_of
+from foldstudio.study.given import given_plan
 from foldstudio.study.project_format import Project, decode, encode
 from foldstudio.study.settings import Settings
 from foldstudio.study.study import Study
@@ -39,12 +41,17 @@ def project_bytes(study: Study, path: Path) -> bytes:
             layout=_layout(source, int(study.table.row_numbers[-1]), settings),
             settings=replace(settings, splitter=None, keep_from=keep_from),
             choices=study.choices,
-            plan=study.plan,
+            plan=_without_cell_text(study),
             column_names=study.column_names,
             planning_findings=study.planning_findings,
             fingerprint=study.fingerprint,
         )
     )
+
+
+def _without_cell_text(study: Study) -> Plan:
+    """Audited labels are cells of the data, and may even be IDs. They are read from it again on opening."""
+    return study.plan.numbered() if study.settings.fold_column else study.plan
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -87,12 +94,13 @@ def open_project(path: Path, data: Path | None = None) -> Study:
     if len(table) != len(project.plan.labellings[0].codes):
         raise InputError(f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data.")
     dataset = dataset_of(table, settings)
-    checks = check_plan(project.plan, dataset, project.choices.target, _expected_splits(project))
+    plan = given_plan(dataset, project.column_names)[0] if settings.fold_column else project.plan
+    checks = check_plan(plan, dataset, project.choices.target, _expected_splits(project))
     return Study(
         settings,
         project.choices,
         dataset,
-        project.plan,
+        plan,
         project.column_names,
         checks,
         "stored",

@@ -1,23 +1,27 @@
-"""What a reader of the scores should know about a model's predictions."""
+"""What a reader of the scores should know about them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, percent, quoted
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.prediction import Prediction
+from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.trial import Trial
 
 # Predictions that are this many times too large or small as rates, yet about right as totals, are totals.
 _FAR_OFF, _ABOUT_RIGHT = 1.5, 1.2
+_POOLING_BIAS = 0.05
 
 
 def prediction_findings(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
     trial = scorer.trial(prediction, prediction.present)
+    yield from _copy_of_outcome(scorer, prediction)
     yield from _missing(scorer, prediction)
     yield from _unscored(scorer, prediction)
     yield from _clipped(scorer, prediction, trial)
@@ -31,6 +35,14 @@ def repeat_findings(scorer: Scorer) -> Iterator[Finding]:
             "info",
             f"Predictions are scored on the first of the {scorer.plan.repeats} repeats, since one column can be "
             "out-of-fold for only one. The baselines are averaged over all of them.",
+        )
+
+
+def _copy_of_outcome(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
+    if prediction.name == scorer.outcome.name:
+        message = f"{quoted(prediction.name)} is the outcome itself, so its perfect score means nothing."
+        yield Finding(
+            "prediction-is-outcome", "warning", message, remedies=(Remedy("Choose predictions", "prediction"),)
         )
 
 
@@ -89,4 +101,18 @@ def _totals_for_rates(scorer: Scorer, prediction: Prediction, trial: Trial) -> I
             f"{quoted(prediction.name)} is scored as a rate per unit of {quoted(str(scorer.data.exposure_name))}, "
             f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
             "If it is, divide it by the exposure.",
+        )
+
+
+def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Finding]:
+    """A fold that is rich in a class trains on rows that are poor in it, which biases a ranking over all folds."""
+    metric, score = scorer.metric, overall_mean.by_unit[scorer.unit.name].value
+    if metric.chance is not None and score is not None and abs(score - metric.chance) > _POOLING_BIAS:
+        yield Finding(
+            "pooling-bias",
+            "warning",
+            f"On these folds a model that knows nothing scores {figure(score, 2)} by {metric.title}, not "
+            f"{metric.chance}, because the folds differ in their class shares. A real model's score is biased in "
+            "the same way. Use stratified folds, or score each fold on its own.",
+            remedies=(Remedy("Score each fold on its own", "unit", "fold"),),
         )

@@ -13,6 +13,7 @@ from foldstudio.audit.split_sizes import measure_splits
 from foldstudio.base.findings import Finding, worst_first
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
+from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.study.choices import Choices
 from foldstudio.study.fingerprint import fingerprint
@@ -76,13 +77,15 @@ class Study:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
+        # Scoring takes time, so it is not done for the sake of findings that cannot arise.
+        may_find_in_scores = self.settings.prediction or METRICS[self.choices.metric].chance is not None
         return worst_first(
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
                 *plan_findings(self._situation),
                 *self.data.findings,
-                *(self.scores.findings if self.scores and self.settings.prediction else ()),
+                *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]
         )
 
@@ -95,6 +98,7 @@ class Study:
             self.data,
             self.balances,
             whole_groups=self.choices.target.whole_groups,
+            in_time_order=self.choices.target.in_time_order,
             stratified=self.choices.stratifies,
             sized_by_weight=self.choices.size_by == "weight",
             folds_adjustable=method is not None and "folds" in method.heeds and not keeps,

@@ -86,3 +86,15 @@ def test_making_folds_loads_neither_qt_nor_scikit_learn():
         "print([name for name in ('PySide6', 'pyqtgraph', 'sklearn') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_groups_in_another_order_are_refused(frame):
+    plan = foldstudio.make_folds(frame, group="policy")
+    assert len(list(plan.split(frame, groups=frame["policy"]))) == 5
+    with pytest.raises(foldstudio.InputError, match="another order"):
+        plan.split(frame.sort_index(), groups=frame.sort_index()["policy"])
+
+
+def test_a_setting_for_files_is_refused_for_a_frame(frame):
+    with pytest.raises(foldstudio.InputError, match="no use for sheet"):
+        foldstudio.make_folds(frame, group="policy", sheet="Claims")

@@ -79,3 +79,53 @@ def test_repeats_that_cannot_differ():
     study = study_of({"id": ids_of_sizes([5, 4, 3])}, group="id", folds=3, repeats=2)
     assert "only one plan" in finding_of(study, "identical-repeats").message
     assert not finding_of(study_of(portfolio(), group="policy", repeats=3), "identical-repeats")
+
+
+def numbered_policies(**columns):
+    frame = portfolio()
+    number = frame["policy"].str[1:].astype(int)
+    return frame.assign(**{name: np.select(*zip(*rule(number), strict=True), "") for name, rule in columns.items()})
+
+
+def test_a_part_that_only_trains_is_no_measure_of_a_fair_fold():
+    frame = numbered_policies(f=lambda n: [(n == 0, "-1"), (n % 2 == 0, "0"), (n % 2 == 1, "1")])
+    assert study_of(frame, group="policy", outcome="loss", fold_column="f").findings == ()
+
+
+def test_one_validated_label_beside_training_is_a_holdout_whose_blanks_are_named():
+    frame = numbered_policies(f=lambda n: [(n < 20, "0"), (n < 100, "-1")])
+    study = study_of(frame, group="policy", fold_column="f")
+    assert study.plan.shape == "holdout"
+    assert f"no role to {(frame['f'] == '').sum()} rows" in finding_of(study, "unused-rows").message
+
+
+def test_a_test_part_that_another_column_trains_on():
+    frame = numbered_policies(
+        a=lambda n: [(n < 20, "test"), (n < 70, "1"), (n >= 70, "2")],
+        b=lambda n: [(n < 10, "test"), (n < 60, "1"), (n >= 60, "2")],
+    )
+    assert finding_of(study_of(frame, group="policy", fold_column=("a", "b")), "test-part-reused")
+    assert not finding_of(study_of(frame, group="policy", repeats=2, test_share=0.2), "test-part-reused")
+
+
+def test_splits_that_are_copies_and_leave_rows_unscored():
+    def sides(number):
+        return [(number < 20, "validate"), (number >= 20, "train")]
+
+    study = study_of(numbered_policies(a=sides, b=sides), group="policy", fold_column=("a", "b"))
+    assert "only 1 is different" in finding_of(study, "identical-repeats").message
+    assert finding_of(study, "unvalidated-rows")
+
+
+def test_a_test_share_that_kept_folds_put_out_of_reach():
+    frame = numbered_policies(f=lambda n: [(n < 55, "1"), (n < 110, "2")])
+    assert (
+        "not the 30%"
+        in finding_of(study_of(frame, group="policy", keep_folds="f", test_share=0.3), "share-missed").message
+    )
+
+
+def test_auc_that_uneven_folds_bias():
+    settings = {"group": "policy", "outcome": "claim", "metric": "auc"}
+    assert finding_of(study_of(portfolio(), method="leave-one-out", **settings), "pooling-bias")
+    assert not finding_of(study_of(portfolio(), **settings), "pooling-bias")

@@ -72,3 +72,9 @@ def test_projects_of_other_formats_reopen(foldstudio, suffix):
     plan = make_folds(f"data{suffix}", group="policy", seed=2)
     plan.export(project="p.foldstudio")
     assert open_project("p.foldstudio").labels.tolist() == plan.labels.tolist()
+
+
+def test_audited_labels_that_are_ids_stay_out_of_the_project(foldstudio):
+    saved = foldstudio("audit data.csv --group policy --fold-column policy --project p.foldstudio --json").json
+    assert "P001" not in Path("p.foldstudio").read_text()
+    assert foldstudio("verify p.foldstudio --json").json["folds"] == saved["folds"]

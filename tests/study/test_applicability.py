@@ -24,6 +24,7 @@ from tests.studies import finding_of, portfolio, study_of
         ({"keep_folds": "claim", "repeats": 2}, "kept folds are one plan"),
         ({"fold_column": "year", "repeats": 2}, "it is for making folds"),
         ({"outcome": "Policy"}, "both the group and the outcome"),
+        ({"balance": "policy"}, "cannot be evened out"),
         ({"outcome": "loss", "outcome_kind": "number", "metric": "auc"}, "auc scores classes"),
         ({"folds": 1}, "from 2 to 1,000"),
         ({"folds": 2.5}, "whole number"),

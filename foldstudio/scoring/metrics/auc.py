@@ -69,6 +69,7 @@ METRIC = Metric(
     "The chance that a row of a class is ranked above a row of another; 0.5 is guessing. Higher is better.",
     _Area,
     higher_is_better=True,
+    chance=0.5,
     is_share=True,
     undefined_when="the rows scored do not hold every class",
 )
