@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
@@ -26,6 +27,14 @@ from foldstudio.table.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_PREDICTIONS_CAME_FIRST = Finding(
+    "predictions-unverified",
+    "warning",
+    "These folds were made after the predictions, and nothing shows that the predictions were made on them. If they "
+    "came from other folds, these checks say nothing about their scores. Audit the folds that were used instead.",
+    remedies=(Remedy("Choose the fold column", "fold_column"),),
+)
 
 
 def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = None) -> Study:
@@ -51,6 +60,8 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
     checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
+    if settings.prediction and not (settings.keep_folds or settings.keep_from):
+        findings += (_PREDICTIONS_CAME_FIRST,)
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.studies import portfolio, study_of
+from tests.studies import finding_of, portfolio, study_of
 
 PLANS = [
     {"method": "greedy"},
@@ -60,3 +60,10 @@ def test_labels_made_elsewhere_are_read_as_people_write_them():
     (labelling,) = study_of(frame, group="id", fold_column="f").plan.labellings
     assert (labelling.labels, labelling.codes.tolist()) == (("Fold2", "Fold10", "test"), [1, 1, 0, 0, 2, 2])
     assert [train.tolist() for train, _ in labelling.splits()] == [[0, 1], [2, 3]]
+
+
+def test_predictions_are_vouched_for_only_by_the_folds_that_came_with_them():
+    frame = portfolio().assign(model=20, given=lambda rows: rows["policy"].str[-1])
+    scored = {"group": "policy", "outcome": "loss", "prediction": "model"}
+    assert finding_of(study_of(frame, **scored), "predictions-unverified")
+    assert not finding_of(study_of(frame, fold_column="given", **scored), "predictions-unverified")
