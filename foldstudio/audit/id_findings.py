@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldstudio.audit.column_evidence import copied_rows, inconsistent_columns
+from foldstudio.audit.copied_rows import copied_rows
+from foldstudio.audit.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.naming import GroupNamer, finding_about
 from foldstudio.audit.situation import Situation
 from foldstudio.base.findings import Finding

@@ -1,0 +1,41 @@
+"""Cheap looks at the columns that are not in use, so that a finding about them seldom needs a full pass."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.table.cell_text import cell_text
+
+ACTIVITY = "Checking the other columns"
+_SAMPLE_ROWS = 2000
+
+
+def evenly(rows: Ints) -> Ints:
+    return rows[:: -(-len(rows) // _SAMPLE_ROWS)]
+
+
+def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
+    """Arrow's own `take` would first copy the whole column into one chunk."""
+    starts = np.cumsum([0, *map(len, cells.chunks)])
+    runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
+    taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]
+    return pa.chunked_array(taken, cells.type)
+
+
+def comparable(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_plain = pa.types.is_integer(cells.type) or pa.types.is_float64(cells.type) or pa.types.is_timestamp(cells.type)
+    return cells if is_plain else cell_text(cells)
+
+
+def value_codes(cells: pa.ChunkedArray) -> Ints:
+    """Equal for equal cells, and a code of its own for a blank."""
+    encoded = pc.dictionary_encode(comparable(cells), null_encoding="encode")
+    return np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
+
+
+def chance_alike(cells: pa.ChunkedArray) -> float:
+    """The chance that two rows agree in this column, from a sample."""
+    counts = np.bincount(value_codes(few_cells(cells, np.arange(0, len(cells), -(-len(cells) // _SAMPLE_ROWS)))))
+    rows = int(counts.sum())
+    return float((counts * (counts - 1)).sum() + 1) / (rows * (rows - 1) + 1)
