@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from foldstudio.base.progress import report_progress
+from foldstudio.files.references import Area
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class SheetPart:
     # Among all the workbook's sheets, from 0.
     index: int
     path: str
+
+
+@dataclass(frozen=True)
+class ExcelTable:
+    area: Area
+    header_row: int | None
+    totals_row: int | None
 
 
 def relationships(archive: ZipFile, part: str) -> list[Relationship]:
@@ -56,6 +64,15 @@ def sheet_parts(archive: ZipFile) -> dict[str, SheetPart]:
         if link in targets:
             parts[sheet.attrib["name"]] = SheetPart(sheet.attrib["name"], index, targets[link])
     return parts
+
+
+def excel_tables(archive: ZipFile, sheet: str) -> Iterator[ExcelTable]:
+    for link in relationships(archive, sheet):
+        if link.kind == "table":
+            table = ElementTree.fromstring(archive.read(link.target))
+            area = Area.parse(table.attrib["ref"])
+            has_header, has_totals = table.get("headerRowCount") != "0", table.get("totalsRowCount", "0") != "0"
+            yield ExcelTable(area, area.top if has_header else None, area.bottom if has_totals else None)
 
 
 def whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:

@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 _LARGEST_WHOLE = 2.0**63
 # From 1e16 up, every float is whole.
 _FRACTION_EXPONENTS = range(10, 16)
+# Either side of 1970.
+_MOST_DAYS = 30_000 * 365
 
 
 def is_text(cells: pa.ChunkedArray) -> bool:
@@ -47,7 +49,9 @@ def cell_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return pc.if_else(cells, "TRUE", "FALSE")
     if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
         return _clock_text(cells)
-    if pa.types.is_integer(kind) or pa.types.is_date(kind) or pa.types.is_decimal(kind):
+    if pa.types.is_date(kind):
+        return _calendar_text(cells)
+    if pa.types.is_integer(kind) or pa.types.is_decimal(kind):
         return cells.cast(pa.string())
     texts = pa.array([_object_text(value) for value in cells.to_pylist()], pa.string())
     return pa.chunked_array([texts]) if isinstance(cells, pa.ChunkedArray) else texts
@@ -72,8 +76,21 @@ def _without_exponent(fractions: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     zone = r"(Z|[+-]\d{4})?$"
-    text = pc.replace_substring_regex(cells.cast(pa.string()), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
+    text = pc.replace_substring_regex(_calendar_text(cells), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
     return pc.replace_substring_regex(text, " 00:00:00$", "")
+
+
+def _calendar_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow has no text for a year past 32767, which a wrong unit easily gives. NumPy has."""
+    if pa.types.is_time(cells.type):
+        return cells.cast(pa.string())
+    moments = cells.to_numpy(zero_copy_only=False)
+    is_far = np.abs(moments.astype("M8[D]").view(np.int64)) > _MOST_DAYS  # A blank stays negative.
+    if not is_far.any():
+        return cells.cast(pa.string())
+    near = pc.if_else(is_far, pa.scalar(None, cells.type), cells).cast(pa.string())
+    far = pa.array(np.datetime_as_string(moments, timezone="UTC" if getattr(cells.type, "tz", None) else "naive"))
+    return pc.if_else(is_far, pc.replace_substring(far, "T", " "), near)
 
 
 def _object_text(value: object) -> str | None:

@@ -13,9 +13,10 @@ from foldstudio.base.words import ROW, percent, quoted
 from foldstudio.table.classes import positive_class, read_classes
 from foldstudio.table.dataset import Dataset, Groups
 from foldstudio.table.groups import derive_groups
+from foldstudio.table.merged_amounts import counted_once, refuse_unlike_merges
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind, variable_kind
-from foldstudio.table.table import Table
+from foldstudio.table.table import Table, never_calculated
 from foldstudio.table.times import read_times
 
 _AS_CLASSES = Remedy("Treat the values as classes", "outcome_kind", "class")
@@ -40,6 +41,9 @@ def derive_dataset(
     """Without `group`, each row is its own group. What is parsed is remembered on the table."""
     if not len(table):
         raise InputError("The table has no rows of data.")
+    for name in (*group, *link, outcome, weight, *balance, time) if table.uncalculated else ():
+        if name is not None and table.column(name).name in table.uncalculated:
+            raise InputError(never_calculated([name]))
     grouping = (tuple(group), tuple(link), blank_ids, exact_ids)
     groups = table.remember(("groups", grouping), lambda: derive_groups(table, *grouping))
     data = Dataset(table, groups, findings=(*table.findings, *groups.findings))
@@ -76,6 +80,11 @@ def _with_outcome(data: Dataset, name: str, kind: str | None, is_total: bool) ->
     could_be_numbers = kind == "class" and column_kind(data.table, name) == "number"
     ways_out = [_AS_CLASSES] if kind == "number" else [_AS_NUMBERS] if could_be_numbers else []
     outcome, findings = _variable(data.table, data.groups, name, kind, *ways_out)
+    if isinstance(outcome, Numbers) and data.exposure_name is not None:
+        refuse_unlike_merges(data.table, outcome.name, data.exposure_name)
+    if isinstance(outcome, Numbers) and data.table.column(name).merged:
+        values, merged = counted_once(data.table, outcome.name, outcome.values)
+        outcome, findings = Numbers(outcome.name, values), findings + merged
     findings += _lack(
         data,
         outcome.known,
@@ -110,7 +119,8 @@ def _positive(outcome: Variable | None, wanted: str | None) -> int | None:
 def _with_exposure(data: Dataset, name: str) -> Dataset:
     name = data.table.column(name).name
     numbers = read_numbers(data.table, name)
-    usable = (numbers.values > 0) & data.groups.included
+    values, merged = counted_once(data.table, name, numbers.values)
+    usable = (values > 0) & data.groups.included
     _refuse_empty(name, usable, "positive exposure")
     findings = _lack(
         data,
@@ -119,8 +129,8 @@ def _with_exposure(data: Dataset, name: str) -> Dataset:
         f"The exposure {quoted(name)} is missing, zero or negative",
         "Such rows keep their fold, but count for nothing in exposure, in rates or in scores weighted by exposure.",
     )
-    exposure = np.where(usable, numbers.values, 0.0)
-    findings = (*data.findings, *numbers.findings, *findings)
+    exposure = np.where(usable, values, 0.0)
+    findings = (*data.findings, *numbers.findings, *merged, *findings)
     return replace(data, exposure_name=name, exposure=exposure, findings=findings)
 
 

@@ -18,15 +18,24 @@ if TYPE_CHECKING:
 
 
 def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None) -> Table:
-    """Rows count by position, whatever the index. A column is converted when it is first used."""
+    """Rows count by position. Named index levels are the first columns. A column is converted when first used."""
     check_shape(*frame.shape)
     if frame.empty:
         raise InputError(f"The frame has no {'columns' if len(frame) else 'rows'}.")
-    header = tuple(_label_text(label) for label in frame.columns)
+    labels = [_label_text(label) for label in frame.columns]
+    index_names = [_label_text(name) for name in frame.index.names]
+    levels = [level for level, name in enumerate(index_names) if name and name not in labels]
+    header = (*(index_names[level] for level in levels), *labels)
     names = unique_names(header)
     # Its own list of columns, so that one added or dropped later does not shift the others.
     own = frame.copy(deep=False)
-    columns = Lazy(len(names), lambda position: _column(names[position], own.iloc[:, position]))
+
+    def series(position: int) -> "pd.Series[Any]":
+        if position < len(levels):
+            return own.index.get_level_values(levels[position]).to_series()
+        return own.iloc[:, position - len(levels)]
+
+    columns = Lazy(len(names), lambda position: _column(names[position], series(position)))
     return Table(names, columns, np.arange(1, len(frame) + 1), header, settings=settings or ReadSettings())
 
 

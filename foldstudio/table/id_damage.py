@@ -20,6 +20,8 @@ _SCIENTIFIC = r"-?\d(?:[.,]\d+e\+?\d\d|e\+[1-9]\d)"
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = rf"\d{{4}}-\d\d-\d\d(?: 00:00:00)?|\d\d?/\d\d?/\d{{4}}|\d\d?-{_MONTH}(?:-\d\d)?|{_MONTH}-\d\d"
 _DIGITS_KEPT = 15
+# From here on, a shorter float cannot hold every whole number.
+_SHORT_FLOATS = {pa.float16(): 2**11, pa.float32(): 2**24}
 _MOST_DATE_SHARE = 0.5
 _EXPORT_AGAIN = (
     "Export the data again from where it came, and bring that column into the spreadsheet as text "
@@ -30,10 +32,12 @@ _EXPORT_AGAIN = (
 def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
     rounded = _in_scientific_form(ids) | _past_a_floats_digits(table, ids)
     if rounded.any():
+        is_from_sheet = table.source is not None and table.source.format != "parquet"
+        advice = _EXPORT_AGAIN if is_from_sheet else "Load that column again from where it came, as text or integers."
         raise InputError(
             f"{quoted(ids.name)} holds IDs that have been rounded as if they were numbers, such as "
             f"{ids.spellings.commonest(rounded)[0]} ({table.rows_named(ids.spellings.rows_of(rounded))}). "
-            f"Their last digits are lost, so nobody can tell whose rows they are. {_EXPORT_AGAIN}",
+            f"Their last digits are lost, so nobody can tell whose rows they are. {advice}",
             Remedy("Take the IDs as they stand", "exact_ids", True),
         )
 
@@ -71,6 +75,9 @@ def _has_long_ids(ids: IdColumn) -> bool:
 def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
     """A float drops digits past 2**53, and a spreadsheet turns those past the 15th into zeros."""
     rounded = _none(ids)
+    kind = ids.column.cells.type
+    if pa.types.is_floating(kind) and kind in _SHORT_FLOATS:
+        rounded[ids.spellings.codes[np.abs(ids.column.cells.to_numpy()) >= _SHORT_FLOATS[kind]]] = True
     if _has_long_ids(ids) and (floats := _cells_held_as_floats(table, ids.column)) is not None:
         sizes = np.abs(floats.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
         long = sizes >= 10.0**_DIGITS_KEPT

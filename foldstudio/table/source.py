@@ -19,3 +19,5 @@ class Source:
     sheets: tuple[str, ...] = ()
     delimiter: str | None = None
     encoding: str | None = None
+    # A row of a text file that lacks its first cell, as the header does that R writes over row names.
+    short_row: int | None = None

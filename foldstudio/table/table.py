@@ -3,7 +3,7 @@
 import difflib
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -12,12 +12,15 @@ import pyarrow as pa
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.words import ROW, listing, quoted
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.table.cell_text import cell_text
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
 T = TypeVar("T")
 _DERIVED_COLUMNS_KEPT = 24
+_HEAD_ROWS, _HEAD_COLUMNS, _SHEETS_OFFERED = 30, 200, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,8 @@ class Table:
     # What the user overruled.
     settings: ReadSettings = field(default_factory=ReadSettings)
     findings: tuple[Finding, ...] = ()
+    # The columns with formulas that have no stored value, and so read as blank.
+    uncalculated: tuple[str, ...] = ()
     _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -72,8 +77,34 @@ class Table:
                 if near
                 else f"The columns are {listing([quoted(own) for own in self.names], most=12)}."
             )
-            raise InputError(f"There is no column {quoted(name)}. {hint}")
+            raise InputError(
+                f"There is no column {quoted(name)}. {hint}{self._place_read()}", *self._other_places(name)
+            )
         return self.columns[position]
+
+    def _place_read(self) -> str:
+        if self.source is None or self.source.format == "parquet":
+            return ""
+        what = "The file" if self.source.sheet is None else f"Sheet {quoted(self.source.sheet)}"
+        header = f"row {self.source.header_row} as the header" if self.source.header_row else "no header"
+        return f" {what} was read with {header}."
+
+    def _other_places(self, name: str) -> Iterator[Remedy]:
+        """Where a column may be that is not here."""
+        if self.source is None or self.source.format == "parquet":
+            return
+        heads = [cell_text(column.cells[:_HEAD_ROWS]).to_pylist() for column in self.columns[:_HEAD_COLUMNS]]
+        for number, *cells in zip(self.row_numbers[:_HEAD_ROWS].tolist(), *heads, strict=True):
+            if _loosely(name) in map(_loosely, filter(None, cells)):
+                yield Remedy(f"Take row {number} as the header", "header_row", number)
+                return
+        if self.source.header_row != 1:
+            yield Remedy("Choose the header row", "header_row")
+        others = [sheet for sheet in self.source.sheets if sheet != self.source.sheet]
+        if len(others) > _SHEETS_OFFERED:
+            yield Remedy("Choose the sheet", "sheet")
+        else:
+            yield from (Remedy(f"Read sheet {quoted(sheet)}", "sheet", sheet) for sheet in others)
 
     def rows_named(self, positions: Ints) -> str:
         """'rows 4, 9 and 12 more', by the numbers that the user sees."""
@@ -87,6 +118,13 @@ class Table:
         if len(self._derived) > _DERIVED_COLUMNS_KEPT:
             self._derived.popitem(last=False)
         return value
+
+
+def never_calculated(names: Sequence[str]) -> str:
+    return (
+        f"{listing([quoted(name) for name in names])} {agree(len(names), 'has', 'have')} formulas that were never "
+        "calculated, so they read as blank. Open the workbook in a spreadsheet program and save it again."
+    )
 
 
 def _loosely(name: str) -> str:

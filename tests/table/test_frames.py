@@ -63,3 +63,10 @@ def test_rows_count_by_position_and_numbers_are_not_copied():
 def test_an_empty_frame():
     with pytest.raises(InputError, match="no rows"):
         table_from_frame(pd.DataFrame({"x": []}))
+
+
+def test_named_index_levels_are_columns():
+    frame = pd.DataFrame({"id": ["b", "a"], "y": [1, 2]})
+    table = table_from_frame(frame.set_index("id", append=True))
+    assert (table.names, table.column("id").cells.to_pylist()) == (("id", "y"), ["b", "a"])
+    assert table_from_frame(frame.set_index("id", drop=False)).names == ("id", "y")

@@ -205,3 +205,9 @@ def test_a_rounded_number_is_seen_among_long_ids_kept_as_text():
     table = table_of(id=Column("id", pa.chunked_array([["1234567890123456", "1234567890123450"]]), typed))
     with pytest.raises(InputError, match=r"1234567890123450 \(row 3\)"):
         derive_dataset(replace(table, source=Source(Path("a.xlsx"), "xlsx", "", sheet="Data")), group=("id",))
+
+
+def test_ids_past_a_short_floats_digits_are_refused():
+    assert len(set(groups_of(pa.array([2.0**24 - 1, 7.0], pa.float32())).codes)) == 2
+    with pytest.raises(InputError, match="rounded"):
+        groups_of(pa.array([2.0**24 + 2, 7.0], pa.float32()))

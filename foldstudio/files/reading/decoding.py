@@ -3,14 +3,10 @@
 import codecs
 import hashlib
 import math
-import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import BinaryIO
-
-import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
@@ -18,11 +14,12 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 
 PIECE_BYTES = 8 * 2**20
+_MOST_BYTES_TO_LINE_END = 2**12
 CHOOSE_ENCODING = Remedy("Choose the encoding", "encoding")
 # Strictest first: almost any bytes pass for cp1252.
 _USUAL = ["utf_8", "utf_16", "cp1252"]
-# What an encoding is judged by: a byte-order mark, or the line from the first byte that is not ASCII.
-_TELLING = re.compile(rb"\A\xff\xfe|\A\xfe\xff|[\x80-\xff]+[^\r\n]{0,200}[\x80-\xff]*")
+# A byte-order mark or the first bytes past ASCII decide, so that a file of two encodings fails at the second.
+_FIRST_SIGN = re.compile(rb"[\0-\x7f]*+(\xff\xfe|\xfe\xff|[\x80-\xff]*)")
 
 
 class TextFile:
@@ -60,7 +57,7 @@ class TextFile:
         """Ends with an empty piece."""
         size = self._path.stat().st_size
         with self._path.open("rb") as file, ThreadPoolExecutor(1) as hasher:
-            while piece := file.read(PIECE_BYTES) + _rest_of_character(file):
+            while piece := file.read(PIECE_BYTES) + file.readline(_MOST_BYTES_TO_LINE_END):
                 report_progress("Reading the file", file.tell() / size)
                 hashed = hasher.submit(self._hash.update, piece)
                 yield piece
@@ -70,14 +67,10 @@ class TextFile:
     def _found_encoding(self, piece: bytes) -> str:
         from charset_normalizer import from_bytes
 
-        first = int(np.argmax(np.frombuffer(piece, np.uint8) >= 0x80))
-        line = next(_TELLING.finditer(piece, first))[0]
+        sign = next(_FIRST_SIGN.finditer(piece))[1]
         # No threshold: odd text is still the user's text.
-        fitting = from_bytes(line, cp_isolation=_USUAL, threshold=math.inf, preemptive_behaviour=False)
-        names = [name for name in _USUAL if any(name in match.could_be_from_charset for match in fitting)]
-        if not names:
-            raise self._unreadable("is not text in UTF-8, UTF-16 or Western European encoding")
-        return _codec_name(names[0])
+        names = [match.encoding for match in from_bytes(sign, cp_isolation=_USUAL, threshold=math.inf)]
+        return _codec_name(min(names, key=_USUAL.index, default="utf_8"))
 
     def _decoded(self, decoder: codecs.IncrementalDecoder, piece: bytes, start: int) -> bytes:
         try:
@@ -90,14 +83,6 @@ class TextFile:
 
     def _unreadable(self, why: str) -> InputError:
         return InputError(f"{quoted(self._path.name)} {why}. Save it as UTF-8, or give its encoding.", CHOOSE_ENCODING)
-
-
-def _rest_of_character(file: BinaryIO) -> bytes:
-    """UTF-8 that is cut within a character would not pass for UTF-8."""
-    following = file.read(3)
-    surplus = following.lstrip(bytes(range(0x80, 0xC0)))
-    file.seek(-len(surplus), os.SEEK_CUR)
-    return following.removesuffix(surplus)
 
 
 def _codec_name(encoding: str) -> str:

@@ -1,7 +1,8 @@
 """Delimited text to a grid. Arrow parses it; only a piece that it cannot take as it stands is looked into."""
 
+import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from foldstudio.base.errors import InputError
 from foldstudio.files.reading.decoding import TextFile
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.separators import find_separator
-from foldstudio.files.records import CR, LF, QUOTE, Records, record_blocks
+from foldstudio.files.reading.stray_quotes import first_stray_quote, unclosed_quote
+from foldstudio.files.records import QUOTE, Records, record_blocks
 from foldstudio.files.separator_line import separator_line
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.limits import check_shape
@@ -22,7 +24,9 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
 _OLD_END_OF_FILE = b"\x1a"
+_ROW_NUMBER = re.compile(rb'"[\d.]+"')
 _WIDE = 100
+_SAMPLE_BYTES = 2**16
 _LONGEST_ROW_BYTES = 16 * 2**20
 _MOST_PADDING_BYTES = 4 * 2**20
 # The rows that titles and a header may take, above the limit on rows of data.
@@ -39,16 +43,18 @@ def read_delimited(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
     file = TextFile(path, settings.encoding)
     pieces = file.pieces()
     start, delimiter, first_row = _opening(next(pieces), path, settings)
+    is_short = _has_short_header(start, delimiter)
     parser = _Parser(delimiter, first_row, settings.last_row)
-    blocks = list(parser.blocks(chain([start], pieces)))
-    grid = _joined(blocks, first_row, parser.ends_mid_line)
-    return grid, Source(path, "csv", file.sha256, delimiter=delimiter, encoding=file.encoding)
+    blocks = list(parser.blocks(chain([delimiter.encode() + start if is_short else start], pieces)))
+    source = Source(path, "csv", file.sha256, delimiter=delimiter, encoding=file.encoding)
+    return _joined(blocks, first_row, parser.ends_mid_line), replace(source, short_row=first_row if is_short else None)
 
 
 def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
     """The first few megabytes, for a look at a large file. The source has no hash."""
     file = TextFile(path, settings.encoding)
     start, delimiter, first_row = _opening(next(file.pieces()), path, settings)
+    start = delimiter.encode() + start if _has_short_header(start, delimiter) else start
     blocks = list(_Parser(delimiter, first_row, settings.last_row).whole_rows(start))
     return _joined(blocks, first_row, False), Source(path, "csv", "", delimiter=delimiter, encoding=file.encoding)
 
@@ -58,6 +64,19 @@ def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, s
     if line := separator_line(start):
         return start[line.end() :], settings.delimiter or line[1].decode(), 2
     return start, settings.delimiter or find_separator(start, may_be_space=path.suffix.lower() != ".csv"), 1
+
+
+def _has_short_header(start: bytes, delimiter: str) -> bool:
+    """R's write.table begins each row with its number in quotes, and has no cell for those in the header."""
+    if not start.startswith(b'"'):
+        return False
+    records = next(record_blocks([start[:_SAMPLE_BYTES]], delimiter))
+    firsts, widths = records.first_cells[1:], records.widths[1:]
+    if records.widths[0] < 2 or set(widths) != {records.widths[0] + 1}:
+        return False
+    names = {start[records.starts[cell] : records.ends[cell]] for cell in firsts}
+    has_last_cells = (records.ends > records.starts)[firsts + widths - 1].any()
+    return bool(has_last_cells) and len(names) == len(firsts) and all(map(_ROW_NUMBER.fullmatch, names))
 
 
 class _Parser:
@@ -72,7 +91,7 @@ class _Parser:
         for piece in pieces:
             rest = yield from self.whole_rows(rest + piece)
             if len(rest) > _LONGEST_ROW_BYTES:
-                raise _unclosed_quote(self._next_row) if QUOTE in rest else _endless_row(self._next_row)
+                raise unclosed_quote(self._next_row) if QUOTE in rest else _endless_row(self._next_row)
         rest = rest.removesuffix(_OLD_END_OF_FILE)
         self.ends_mid_line = bool(rest) and not rest.endswith(b"\r")
         for records in record_blocks([rest], self._delimiter):
@@ -114,9 +133,10 @@ class _Parser:
 
     def _uneven_blocks(self, records: Records) -> Iterator[_Block]:
         check_shape(columns=records.widths.max())
-        for row in _runaway_quotes(records)[:1] + self._next_row:
+        if stray := first_stray_quote(records, self._delimiter, self._next_row):
+            row, error = stray
             if self._last_row is None or row <= self._last_row:
-                raise _unclosed_quote(row)
+                raise error
         yield from self._padded_blocks(records, 0, len(records))
 
     def _padded_blocks(self, records: Records, first: int, end: int) -> Iterator[_Block]:
@@ -155,21 +175,6 @@ class _Parser:
         return block
 
 
-def _runaway_quotes(records: Records) -> Ints:
-    """The rows with a cell whose opening quote swallows line ends, or the file's end, and is never properly closed."""
-    data, starts, ends = records.data, records.starts, records.ends
-    cells = np.flatnonzero((ends > starts) & (data.take(starts, mode="clip") == QUOTE))
-
-    def count(positions: Ints) -> Ints:
-        return np.searchsorted(positions, ends[cells]) - np.searchsorted(positions, starts[cells])
-
-    is_odd = count(np.flatnonzero(data == QUOTE)) % 2 == 1
-    spans_lines = count(np.flatnonzero((data == LF) | (data == CR))) > 0
-    is_runaway = (spans_lines & (is_odd | (data[ends[cells] - 1] != QUOTE))) | (is_odd & (ends[cells] == len(data)))
-    rows: Ints = np.searchsorted(records.first_cells, cells[is_runaway], side="right") - 1
-    return rows
-
-
 def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> Grid:
     width = max((block.cells.num_columns for block in blocks), default=0)
     counts = np.concatenate([np.zeros(0, np.int16), *(block.cell_counts for block in blocks)])
@@ -184,13 +189,6 @@ def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> Grid:
 
     row_numbers = np.arange(first_row, first_row + len(counts), dtype=np.int32)
     return Grid(Lazy(width, column), [None] * width, row_numbers, np.arange(width), {}, counts, ends_mid_line)
-
-
-def _unclosed_quote(row: int) -> InputError:
-    return InputError(
-        f"A quotation mark on row {row} opens a cell and is never closed, so the file was cut off or the mark is "
-        "a stray one. Save the file again, or take the mark out."
-    )
 
 
 def _endless_row(row: int) -> InputError:

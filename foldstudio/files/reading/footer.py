@@ -4,23 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
+import numpy as np
 
-_TOTAL_WORDS = (
-    r"(?:grand |sub-?|overall )?totals?|sum|average|mean|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis"
-    r"|totaa?le?|eindtotaal|totalt|somme|suma|summa|razem|celkem|итого|всего|合计|合計|总计"
-)
-_TOTAL = re.compile(rf"\W*(?:{_TOTAL_WORDS})(?:\W*|[ :].*)|.+ total", re.IGNORECASE)
+from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
+from foldstudio.files.reading.sums import Claim
+from foldstudio.files.reading.total_labels import is_mean_label, is_summary_label, is_total_label, named_statistic
+
 _NO_ONES_NAME = re.compile(r"(?:grand|sub|overall)\W?total.*|.*:", re.IGNORECASE)
 _NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
-
-
-def is_total_label(row: Row) -> bool:
-    return _TOTAL.fullmatch(next(filter(None, row), "")) is not None
-
-
-def is_mean_label(row: Row) -> bool:
-    return next(filter(None, row), "").casefold().startswith(("average", "mean"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +19,8 @@ class Footer:
     """Judges the last rows against `body`, a sample of the rows above them."""
 
     body: Sample
-    # Whether a row, given by its place among the last rows, holds the sum or the mean of a column above it.
-    adds_up: Callable[[int], bool]
+    # What a row, given by its place among the last rows, would say if it summed up those above it.
+    claim: Callable[[int], Claim]
 
     def start(self, rows: Sequence[Row], after_gap: Sequence[bool]) -> int:
         """The place of the first row that is no longer data; the number of rows if all are."""
@@ -38,7 +29,11 @@ class Footer:
             row, is_apart = rows[place], any(after_gap[: place + 1])
             # Remarks that wander over the columns begin with one that could pass for an ID.
             leads_notes = start < len(rows) and not rows[start][0]
-            if not (self._is_note(row, is_apart, leads_notes) or self._is_total(row, place, after_gap[place])):
+            if not (
+                self._is_note(row, is_apart, leads_notes)
+                or self._is_total(row, place, after_gap[place])
+                or self._is_statistic(rows, place, is_apart)
+            ):
                 break
             start = place
         return start
@@ -74,9 +69,7 @@ class Footer:
         cells = [(column, cell) for column, cell in enumerate(row) if cell]
         column, label = cells[0]
         if not is_total_label(row):
-            return (
-                not row[0] and not any(map(is_word, row)) and self._usual_cells_lacking(row) > 0 and self.adds_up(place)
-            )
+            return self._is_unlabelled_sum(row, place)
         if any(is_word(cell) and cell in self.body.columns[own] for own, cell in cells[1:]):
             return False
         # Short of the sum itself, it takes two signs: Total is also a company.
@@ -86,7 +79,29 @@ class Footer:
             self._usual_cells_lacking(row) > 0,
             self._usual_cells_lacking(row) > 1 and filled_count(row) > 1,
         )
-        return (label not in self.body.columns[column] and sum(signs) >= 2) or self.adds_up(place)
+        if label not in self.body.columns[column] and sum(signs) >= 2:
+            return True
+        return self.claim(place).holds(np.mean if is_mean_label(row) else np.sum)
+
+    def _is_unlabelled_sum(self, row: Row, place: int) -> bool:
+        """With no words at all, or with words such as Portfolio that are nothing like the data's."""
+        words = [(column, cell) for column, cell in enumerate(row) if is_word(cell)]
+        if not words:
+            return not row[0] and self._usual_cells_lacking(row) > 0 and self.claim(place).holds(np.sum)
+        is_like_data = any(has_digit(cell) or self.body.columns[column][cell] > 1 for column, cell in words)
+        return not is_like_data and self.claim(place).is_sum_beyond_chance()
+
+    def _is_statistic(self, rows: Sequence[Row], place: int, is_apart: bool) -> bool:
+        row, statistic = rows[place], named_statistic(rows[place])
+        words = [(column, cell) for column, cell in enumerate(row) if is_word(cell)]
+        if statistic is None or any(cell in self.body.columns[column] for column, cell in words):
+            return False
+        above, below = rows[:place][-1:], rows[place + 1 :][:1]
+        has_company = any(map(is_summary_label, above)) or any(map(named_statistic, below))
+        is_right = self.claim(place).holds(statistic)
+        # Someone called Max may well have the highest value and a blank cell.
+        weak_signs = is_apart + has_company + is_right + (self._usual_cells_lacking(row) > 0)
+        return weak_signs + 2 * self._is_foreign(*words[0], is_apart) + (is_right and has_company) >= 3
 
     def _usual_cells_lacking(self, row: Row) -> int:
         """In how many columns the row is blank and no other is."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
+from foldstudio.files.workbook_parts import ExcelTable
 from foldstudio.table.spellings import flags
 from foldstudio.table.table import Column
 from foldstudio.table.typed_cells import as_text, fields_in_use, typed_column
@@ -59,6 +60,9 @@ class Grid:
     # For a text file: how many cells each row has, and whether the last lacks its line end.
     cell_counts: Ints | None = None
     ends_mid_line: bool = False
+    # For XLSX: its Excel tables, and by sheet column the row numbers of formulas that have no stored value.
+    tables: Sequence[ExcelTable] = ()
+    uncalculated: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
     @property
     def width(self) -> int:
@@ -90,6 +94,9 @@ class Grid:
         rows = Rows(positions)
         cells = ([cell or "" for cell in as_text(*self._cells(column, rows)).to_pylist()] for column in columns)
         return list(zip(*cells, strict=True))
+
+    def trimmed_rows(self, positions: Ints, columns: range) -> list[tuple[str, ...]]:
+        return [tuple(map(str.strip, row)) for row in self.text_rows(positions, columns)]
 
     def column(self, position: int, name: str, rows: Rows) -> Column:
         column = typed_column(name, *self._cells(position, rows))

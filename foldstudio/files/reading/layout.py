@@ -3,25 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.files.reading.footer import Footer, is_mean_label, is_total_label
-from foldstudio.files.reading.grid import Grid, Rows
+from foldstudio.files.reading.declared import columns_around, main_table, rows_of_table
+from foldstudio.files.reading.footer import Footer
+from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.header import find_header
 from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value
-from foldstudio.table.cell_text import cell_text
-from foldstudio.table.number_text import MARKS, NumberTexts
+from foldstudio.files.reading.subtotals import find_subtotals, labelled_rows
+from foldstudio.files.reading.sums import MOST_COLUMNS_SUMMED, Claim
+from foldstudio.files.reading.total_labels import is_summary_label
 from foldstudio.table.read_settings import ReadSettings
-from foldstudio.table.spellings import Spellings, flags
+from foldstudio.table.spellings import flags
 
 _SAMPLE_CELLS = 20_000
 _LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
 _MOST_FOOTER_ROWS = 40
-_MOST_COLUMNS_SUMMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class Layout:
     above: Ints
     repeated_headers: Ints
     beside: Ints
+    subtotals: Ints
     below: Ints
     # Rows of data that are labelled like a total.
     doubtful: Ints
@@ -48,18 +49,25 @@ def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
         raise InputError(f"{what} is empty.")
     within = filled if settings.last_row is None else filled[grid.row_numbers[filled] <= settings.last_row]
     header, body = _split_at_header(grid, _some(within, what, settings), settings.header_row, what)
+    table = main_table(grid, settings.header_row)
+    if table and table.header_row and (header is None or grid.row_numbers[header] != table.header_row):
+        header, body = _split_at_header(grid, within, table.header_row, what)
     columns = _table_columns(grid, header, _some(body, what, settings))
+    if table:
+        columns = columns_around(grid, table, columns, within[grid.row_numbers[within] <= table.area.bottom])
     header_cells = None if header is None else _header_cells(grid, header, columns)
     is_beside = np.zeros(len(body), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)[body]
     is_repeat = _repeats(grid, columns, header_cells)[body]
-    data = _some(body[~is_beside & ~is_repeat], what, settings)
-    end = len(data) if settings.last_row is not None else _footer_start(grid, columns, data)
-    below = np.append(data[end:], filled[len(within) :])
+    rows = _some(body[~is_beside & ~is_repeat], what, settings)
+    is_open_ended = settings.last_row is None
+    data = _some(rows_of_table(grid, table, columns, rows), what, settings) if table and is_open_ended else rows
+    data, doubtful = _without_summaries(grid, columns, data, is_open_ended)
+    left_out = rows[:0] if len(data) == len(rows) else np.setdiff1d(rows, data, assume_unique=True)
+    subtotals, below = left_out[left_out < data[-1]], np.append(left_out[left_out > data[-1]], filled[len(within) :])
     above = filled[: np.searchsorted(filled, body[0])]
     above = above[above != header]
-    data = data[:end]
-    doubtful = _labelled_totals(grid, columns, data) if settings.last_row is None else data[:0]
-    return Layout(header, header_cells, columns, data, above, body[is_repeat], body[is_beside], below, doubtful)
+    repeats, beside = body[is_repeat], body[is_beside]
+    return Layout(header, header_cells, columns, data, above, repeats, beside, subtotals, below, doubtful)
 
 
 def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
@@ -72,10 +80,6 @@ def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
 
 def _sample_size(width: int) -> int:
     return min(max(_SAMPLE_CELLS // width, _LEAST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
-
-
-def _rows(grid: Grid, positions: Ints, columns: range) -> list[Row]:
-    return [tuple(map(str.strip, row)) for row in grid.text_rows(positions, columns)]
 
 
 def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
@@ -91,7 +95,7 @@ def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str
             )
         return int(filled[matches[0]]), filled[matches[0] + 1 :]
     head = filled[: _sample_size(grid.width)]
-    header, first = find_header(Sample(_rows(grid, head, range(grid.width))), grid.row_numbers[head].tolist())
+    header, first = find_header(Sample(grid.trimmed_rows(head, range(grid.width))), grid.row_numbers[head].tolist())
     return None if header is None else int(head[header]), filled[first:]
 
 
@@ -109,7 +113,7 @@ def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
 def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:
     """From the first named column to the last, and on through unnamed neighbours that hold something."""
     naming = body[: _sample_size(grid.width)] if header is None else np.array([header])
-    is_named = np.array([any(cells) for cells in zip(*_rows(grid, naming, range(grid.width)), strict=True)])
+    is_named = np.array([any(cells) for cells in zip(*grid.trimmed_rows(naming, range(grid.width)), strict=True)])
     # An empty stretch that the grid skips parts the table from whatever lies far off.
     stretches = np.split(np.arange(grid.width), np.flatnonzero(np.diff(grid.column_numbers) > 1) + 1)
     stretch = max(stretches, key=lambda columns: is_named[columns].sum())
@@ -137,49 +141,52 @@ def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bool
     return repeats
 
 
+def _without_summaries(grid: Grid, columns: range, rows: Ints, is_open_ended: bool) -> tuple[Ints, Ints]:
+    """The rows of data, and those among them that are labelled like totals."""
+    labelled = labelled_rows(grid, columns, rows)
+    data = rows
+    if labelled:
+        head = Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
+        amounts = [columns[column] for column in head.value_columns[-MOST_COLUMNS_SUMMED:]]
+        data = rows[~find_subtotals(grid, rows, labelled, amounts, columns[0])]
+    if not is_open_ended:
+        return np.append(data, rows[rows > data[-1]]), rows[:0]
+    data = data[: _footer_start(grid, columns, data)]
+    # Past the first column such a word is mostly a category, unless it is on the last row alone.
+    suspects = [
+        rows[own]
+        for column, own in labelled.items()
+        if column == columns[0] or (rows[own][0] == data[-1] and _is_one_word(grid, data[-1:], column))
+    ]
+    return data, np.intersect1d(np.concatenate(suspects), data) if suspects else rows[:0]
+
+
+def _is_one_word(grid: Grid, row: Ints, column: int) -> bool:
+    return " " not in grid.trimmed_rows(row, range(column, column + 1))[0][0]
+
+
 def _footer_start(grid: Grid, columns: range, data: Ints) -> int:
     size = _sample_size(len(columns))
     first = max(len(data) - min(_MOST_FOOTER_ROWS, size), 1)
-    tail = _rows(grid, data[first:], columns)
+    tail = grid.trimmed_rows(data[first:], columns)
     gaps = np.diff(grid.row_numbers[data]) > 1
     # Where empty rows part the data too, one says nothing about what follows it.
     after_gap = gaps[first - 1 :] & (np.count_nonzero(gaps) <= 3)
-    head = _rows(grid, data[: min(first, size)], columns)
+    head = grid.trimmed_rows(data[: min(first, size)], columns)
     body = Sample(head + _plain_start(head, tail))
 
-    def adds_up(place: int) -> bool:
-        summed = [column for column in body.value_columns if is_value(tail[place][column])][-_MOST_COLUMNS_SUMMED:]
-        above = np.delete(
-            data[: first + place], [first + n for n, row in enumerate(tail[:place]) if is_total_label(row)]
-        )
-        is_mean = is_mean_label(tail[place])
-        return any(_is_sum(grid, columns[column], above, tail[place][column], is_mean) for column in summed)
+    def claim(place: int) -> Claim:
+        summed = [columns[column] for column in body.value_columns if is_value(tail[place][column])]
+        summaries = [first + n for n, row in enumerate(tail[:place]) if is_summary_label(row)]
+        return Claim(grid, summed[-MOST_COLUMNS_SUMMED:], np.delete(data[: first + place + 1], summaries))
 
-    return first + Footer(body, adds_up).start(tail, after_gap.tolist())
+    return first + Footer(body, claim).start(tail, after_gap.tolist())
 
 
 def _plain_start(head: list[Row], tail: list[Row]) -> list[Row]:
     """The last rows up to the first that could be a note or a total, so that none is its own evidence."""
     usual = Sample(head + tail).usual_count
     for place, row in enumerate(tail[:-1]):
-        if is_total_label(row) or 2 * filled_count(row) <= usual:
+        if is_summary_label(row) or 2 * filled_count(row) <= usual:
             return tail[:place]
     return tail[:-1]
-
-
-def _is_sum(grid: Grid, column: int, above: Ints, claimed: str, is_mean: bool) -> bool:
-    spellings = Spellings.of(cell_text(grid.column(column, "", Rows(above)).cells))
-    numbers, total = NumberTexts.of(spellings.texts), NumberTexts.of(pa.array([claimed]))
-    for mark in MARKS:
-        values = numbers.values(mark)[spellings.codes]
-        # One value alone equals its own sum by chance too often.
-        if np.count_nonzero(np.nan_to_num(values)) > 1:
-            found = np.nanmean(values) if is_mean else np.nansum(values)
-            if np.isclose(found, total.values(mark)[0], rtol=2e-3 if is_mean else 1e-5, atol=0.005):
-                return True
-    return False
-
-
-def _labelled_totals(grid: Grid, columns: range, data: Ints) -> Ints:
-    ends = np.union1d(data[:_MOST_SAMPLE_ROWS], data[-_MOST_SAMPLE_ROWS:])
-    return ends[[is_total_label(row) for row in _rows(grid, ends, columns[:1])]]

@@ -8,6 +8,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
 from foldstudio.files.reading.grid import Grid, runs
 from foldstudio.files.reading.layout import Layout
+from foldstudio.files.reading.total_labels import is_total_label
 from foldstudio.files.references import column_letters
 from foldstudio.table.read_settings import ReadSettings
 
@@ -33,6 +34,7 @@ def _set_aside(grid: Grid, layout: Layout) -> Finding | None:
         (layout.above, "above the data"),
         (layout.repeated_headers, "repeating the header"),
         (layout.beside, "with nothing in the table's columns"),
+        (layout.subtotals, "with totals of the rows above"),
         (layout.below, "under the data"),
     )
     plain = [f"{named_rows(numbers[rows])} {where}" for rows, where in kinds if len(rows)]
@@ -51,15 +53,15 @@ def _set_aside(grid: Grid, layout: Layout) -> Finding | None:
 
 
 def _example(grid: Grid, rows: Ints) -> str:
-    cells = grid.text_rows(rows[:1], range(grid.width))[0]
-    return quoted(next(cell.strip() for cell in cells if cell.strip()), 40)
+    cells = list(filter(None, grid.trimmed_rows(rows[:1], range(grid.width))[0]))
+    return quoted(next((cell for cell in cells if is_total_label((cell,))), cells[0]), 40)
 
 
 def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     """The numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
-    for rows in (layout.above, layout.data, layout.repeated_headers, layout.beside):
+    for rows in (layout.above, layout.data, layout.repeated_headers, layout.beside, layout.subtotals):
         is_empty[grid.row_numbers[rows]] = False
     return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 

@@ -11,6 +11,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.reading.formats import damaged
+from foldstudio.files.reading.periods import with_periods_named
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.limits import check_shape, check_size
 from foldstudio.table.read_settings import ReadSettings
@@ -31,7 +32,7 @@ def read_parquet(path: Path, settings: ReadSettings) -> Table:
         raise InputError(f"{quoted(path.name)} has no rows of data.")
     header = tuple(cells.column_names)
     names = unique_names(header)
-    columns = [Column(name, column) for name, column in zip(names, cells.columns, strict=True)]
+    columns = list(map(Column, names, map(with_periods_named, cells.schema, cells.columns)))
     return Table(names, columns, np.arange(1, len(cells) + 1), header, Source(path, "parquet", sha256), settings)
 
 

@@ -42,10 +42,12 @@ def _refuse_long_rows(grid: Grid, layout: Layout, counts: Ints, expected: int, u
     if is_long.any():
         rows = grid.row_numbers[layout.data[is_long]]
         others = "the other rows" if layout.header is None else f"the header on row {grid.row_numbers[layout.header]}"
+        advice = "Put quotation marks around any cell that holds the separator, or name the extra column."
+        if (counts == expected + 1).all():
+            advice += " If the rows begin with row names, as R writes them, add a name at the start of the header."
         raise InputError(
             f"{upper_first(named_rows(rows))} {agree(len(rows), 'has', 'have')} more cells than {others} "
-            f"({counts[is_long][0]} against {expected}), so values may be in the wrong columns. "
-            "Put quotation marks around any cell that holds the separator, or name the extra column.",
+            f"({counts[is_long][0]} against {expected}), so values may be in the wrong columns. {advice}",
             Remedy("Choose the separator", "delimiter"),
             Remedy("Choose the header row", "header_row"),
         )

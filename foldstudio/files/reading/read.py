@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
@@ -22,7 +24,7 @@ from foldstudio.table.lazy import Lazy
 from foldstudio.table.limits import check_shape
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
-from foldstudio.table.table import Table
+from foldstudio.table.table import Table, never_calculated
 
 _ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "delimiter", "encoding"}
 
@@ -80,7 +82,7 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
     name = quoted(source.path.name)
     layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
     check_shape(rows=len(layout.data))
-    findings = (
+    findings: tuple[Finding, ...] = (
         *_assumptions(source, settings),
         *check_cell_counts(grid, layout, settings),
         *layout_findings(grid, layout, settings),
@@ -93,7 +95,12 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
         header_row=None if layout.header is None else int(grid.row_numbers[layout.header]),
         first_column=int(grid.column_numbers[layout.columns[0]]),
     )
-    return Table(names, columns, grid.row_numbers[layout.data], layout.header_cells, source, settings, findings)
+    numbers = grid.row_numbers[layout.data]
+    formulas = [grid.uncalculated.get(int(column)) for column in grid.column_numbers[layout.columns]]
+    uncalculated = tuple(name for name, own in zip(names, formulas, strict=True) if own and np.isin(own, numbers).any())
+    if uncalculated:
+        findings += (Finding("uncalculated-formulas", "warning", never_calculated(uncalculated)),)
+    return Table(names, columns, numbers, layout.header_cells, source, settings, findings, uncalculated)
 
 
 def _refuse_settings_without_meaning(path: Path, format: str, settings: ReadSettings) -> None:

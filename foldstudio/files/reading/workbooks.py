@@ -8,9 +8,10 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import ZipFile
@@ -33,7 +34,7 @@ from foldstudio.files.reading.formats import CHOOSE_SHEET, ZIP_FAULTS, damaged, 
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges
 from foldstudio.files.references import Area
-from foldstudio.files.workbook_parts import sheet_parts, whole_tags
+from foldstudio.files.workbook_parts import excel_tables, sheet_parts, whole_tags
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.source import Source
 from foldstudio.table.typed_cells import Values
@@ -42,6 +43,8 @@ _BATCH_CELLS = 30_000
 # At 32 bytes each, empty or not.
 _MOST_CELLS_AROUND_A_GAP = 10_000_000
 _XLSX_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
+# A formula that gave an empty text is marked as text.
+_XLSX_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, Source]:
@@ -52,11 +55,11 @@ def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, So
         if not names:
             raise InputError(f"{quoted(path.name)} has no sheet with cells.")
         sheet = max(map(book.load, names), key=_Sheet.filled_cells) if len(names) > 1 else book.load(names[0])
-        grid = sheet.grid(book.merges(sheet.cells))
+        grid = book.grid(sheet)
     except (CalamineError, OSError, ParseError, KeyError, *ZIP_FAULTS) as fault:
         if _is_cell_limit(fault):
             raise _too_spread_out(path) from None
-        raise protected(path) if _needs_password(path) else damaged(path) from None
+        raise protected(path) if _needs_password(content, format) else damaged(path) from None
     return grid, Source(path, format, hashlib.sha256(content).hexdigest(), sheet=sheet.cells.name, sheets=book.sheets)
 
 
@@ -126,11 +129,19 @@ class _Workbook:
         book = CalamineWorkbook.from_filelike(io.BytesIO(copy.workbook)) if copy else self._book
         return _Sheet(book.get_sheet_by_name(name, load_merged_cells=False), copy)
 
-    def merges(self, sheet: CalamineSheet) -> list[Area]:
-        if self._archive and self._parts:
-            # calamine would parse the whole sheet again for these.
-            pieces = whole_tags(self._archive, self._parts[sheet.name].path)
-            return [Area.parse(found.decode()) for piece in pieces for found in _XLSX_MERGE.findall(piece)]
+    def grid(self, sheet: _Sheet) -> Grid:
+        if not (self._archive and self._parts):
+            return sheet.grid(self._merges(sheet.cells))
+        part, merges, uncalculated = self._parts[sheet.cells.name].path, [], defaultdict(list)
+        # calamine would parse the whole sheet again for each of these.
+        for piece in whole_tags(self._archive, part):
+            merges += [Area.parse(found.decode()) for found in _XLSX_MERGE.findall(piece)]
+            for found in _XLSX_UNCALCULATED.findall(piece) if b"<f" in piece else ():
+                cell = Area.parse(found.decode())
+                uncalculated[cell.left].append(cell.top)
+        return replace(sheet.grid(merges), tables=list(excel_tables(self._archive, part)), uncalculated=uncalculated)
+
+    def _merges(self, sheet: CalamineSheet) -> list[Area]:
         if self._archive and self._format == "ods":
             return ods_merges(self._archive, sheet.name)
         return [Area(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
@@ -153,12 +164,16 @@ def _refuse_far_cells(reaches: dict[str, Area]) -> None:
             )
 
 
-def _needs_password(path: Path) -> bool:
-    """calamine says why a file will not open only when it knows the file's name."""
-    try:
-        CalamineWorkbook.from_path(path).close()
-    except (CalamineError, OSError) as fault:
-        return isinstance(fault, PasswordError)
+def _needs_password(content: bytes, format: str) -> bool:
+    """calamine says why a file will not open only if its name tells its format. An encrypted XLSX looks like XLS."""
+    with TemporaryDirectory() as folder:
+        for path in (Path(folder, f"book.{suffix}") for suffix in {format, "xlsx"}):
+            try:
+                path.write_bytes(content)
+                CalamineWorkbook.from_path(path).close()
+            except (CalamineError, OSError) as fault:
+                if isinstance(fault, PasswordError):
+                    return True
     return False
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import BinaryIO
 
 import numpy as np
@@ -16,7 +17,8 @@ from foldstudio.files.writing.new_text import write_text
 from foldstudio.files.writing.xlsx.new_workbook import check_sheet_size, write_workbook
 from foldstudio.table.cell_text import is_text
 from foldstudio.table.missing import missing_cells
-from foldstudio.table.spellings import flags, spread_cells
+from foldstudio.table.number_text import NumberTexts
+from foldstudio.table.spellings import Spellings, flags, spread_cells
 from foldstudio.table.table import Column, Table
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
@@ -53,15 +55,18 @@ def labelled_grid(table: Table, labels: Sequence[LabelColumn], suffix: str, uses
         if position in filling:
             columns.append(_filled(column, filling[position]))
         else:
-            columns.append(_typed(table, unmerged(column), suffix, uses))
+            columns.append(_typed(table, _unmerged(column, column.name in uses.ids), suffix, uses))
     header = (*(table.header or table.names), *(one.name for one in added))
     return Grid(header, (*columns, *(one.as_column() for one in added)))
 
 
-def unmerged(column: Column) -> Column:
-    """A clean table has no merged cells, so each row that one covered gets its value."""
+def _unmerged(column: Column, is_id: bool) -> Column:
+    """Each row that a merged cell covered gets its ID, text or date. A number stays on one row, or sums would grow."""
     if not column.merged:
         return column
+    firsts = Spellings.of(column.cells.take([first for first, _ in column.merged]))
+    is_spread = is_id | ~NumberTexts.of(firsts.texts).is_number[firsts.codes]
+    column = replace(column, merged=tuple(compress(column.merged, is_spread)))
     positions = replace(column, cells=pa.chunked_array([np.arange(len(column.cells))]))
     return rows_at(column, spread_cells(positions).to_numpy())
 

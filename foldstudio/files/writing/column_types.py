@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.writing.exactness import fits_a_double
-from foldstudio.table.decimal_mark import mark_from_context
+from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
 from foldstudio.table.missing import among, missing_texts
 from foldstudio.table.number_text import NumberTexts
 from foldstudio.table.spellings import Spellings, matches, sample_cells
@@ -43,7 +43,7 @@ def _numbers(table: Table, texts: pa.Array, is_amount: bool) -> pa.Array | None:
     numbers = NumberTexts.of(texts)
     mark = table.settings.decimal or min(numbers.marks_shown, default=None)
     mark = mark or (mark_from_context(table, numbers) if numbers.two_ways.any() else ".")
-    if mark is None or not numbers.fits[mark].all():
+    if mark is None or not numbers.fits[mark].all() or not (is_amount or _marks_are_sure(table, texts, mark)):
         return None
     plain = pc.replace_substring(pc.replace_substring(texts, "," if mark == "." else ".", ""), ",", ".")
     if fits_a_double(plain).false_count:
@@ -52,6 +52,17 @@ def _numbers(table: Table, texts: pa.Array, is_amount: bool) -> pa.Array | None:
         return plain.cast(pa.int64())
     values = plain.cast(pa.float64())
     return values if is_amount or len(values.unique()) == len(plain.unique()) else None
+
+
+def _marks_are_sure(table: Table, texts: pa.Array, mark: str) -> bool:
+    """1,2 and 101,202 may be lists, and 1.100 a code. Only the likes of 1,234.50 speak for themselves."""
+    has_point, has_comma = matches(texts, r".*\..*"), matches(texts, ".*,.*")
+    if (has_point & has_comma).any():
+        return True
+    if mark == ".":
+        return not has_comma.any()
+    is_usual = table.settings.decimal or (table.source and table.source.delimiter == ";" and decimal_mark(table) == ",")
+    return bool(is_usual) and not has_point.any()
 
 
 def _dates_or_booleans(texts: pa.Array) -> pa.Array | None:

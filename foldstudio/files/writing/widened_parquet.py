@@ -14,6 +14,9 @@ from foldstudio.table.table import Column, Table
 
 def widen_parquet(stream: BinaryIO, original: BinaryIO, table: Table, labels: Sequence[LabelColumn]) -> None:
     schema, columns = pq.read_schema(original), list(table.columns)
+    for position, field in enumerate(schema):
+        if columns[position].cells.type != field.type:  # Periods, which were read as text.
+            columns[position] = Column(field.name, pq.ParquetFile(original).read([field.name]).column(0))
     for one in labels:
         if one.fills is None:
             columns.append(one.as_column())

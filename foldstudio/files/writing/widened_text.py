@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
@@ -38,7 +39,7 @@ def widen_text(stream: BinaryIO, original: BinaryIO, source: Source, placement: 
     for records in record_blocks(_as_utf8(original, encoding), delimiter):
         report_progress(WRITING, min(1, first_row / int(placement.rows[-1])))
         here = placement.between(first_row, first_row + len(records))
-        edits = _label_edits(records, here.rows - first_row, here, delimiter)
+        edits = _label_edits(_evened(records, source.short_row, first_row), here.rows - first_row, here, delimiter)
         if not exact:
             edits.append(_apostrophes(records))
             guarded += len(edits[-1].starts)
@@ -59,6 +60,14 @@ def _exact_encoding(original: BinaryIO, encoding: str) -> str:
 def _as_utf8(original: BinaryIO, encoding: str) -> Iterator[bytes]:
     chunks = iter(partial(original.read, _BLOCK_BYTES), b"")
     return chunks if encoding == "utf-8" else map(str.encode, codecs.iterdecode(chunks, encoding))
+
+
+def _evened(records: Records, short_row: int | None, first_row: int) -> Records:
+    """A row that lacks its first cell counts its cells from one earlier."""
+    if short_row is None:
+        return records
+    is_short = np.arange(first_row, first_row + len(records)) == short_row
+    return replace(records, first_cells=records.first_cells - is_short, widths=records.widths + is_short)
 
 
 def _label_edits(records: Records, rows: Ints, placement: Placement, delimiter: str) -> list[Edits]:

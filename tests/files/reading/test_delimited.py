@@ -10,6 +10,9 @@ from foldstudio.base.errors import InputError
 from foldstudio.files.reading import decoding
 from tests.files.reading.samples import CLEAN, DATA, HEADER, findings_of, read_text, rows_of
 
+# In quotes, a cell with a break at both ends cannot be told from two ditto marks.
+CELLS = st.text('a,"\n\r é', max_size=4).filter(lambda cell: "," not in cell or {cell[0], cell[-1]} - set(",\r\n"))
+
 
 @pytest.fixture
 def small_pieces(monkeypatch):
@@ -56,7 +59,7 @@ def test_a_quoted_line_break_is_no_row_but_an_empty_line_is(tmp_path):
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(
-    rows=st.lists(st.lists(st.text('a,"\n\r é', max_size=4), max_size=2), min_size=1, max_size=12),
+    rows=st.lists(st.lists(CELLS, max_size=2), min_size=1, max_size=12),
     piece_bytes=st.integers(5, 60),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
 )
@@ -107,6 +110,11 @@ def test_mixed_encodings_are_refused(tmp_path, small_pieces, between):
         read_text(tmp_path, ("\ufeffid,y\né,1\n" + "A,1\n" * between).encode() + "é,2\n".encode("cp1252"))
 
 
+@pytest.mark.parametrize("cell", [",", "\nDear Ann, thanks\n", "a,b\nc,d"])
+def test_quoted_breaks_are_no_ditto_marks(tmp_path, cell):
+    assert rows_of(read_text(tmp_path, f'{CLEAN}P4,"{cell}",1\n\n'))[-1] == ["P4", cell, "1"]
+
+
 def test_short_rows_are_filled_out(tmp_path):
     table = read_text(tmp_path, CLEAN + "P4,west\nP5,west,1\n")
     assert rows_of(table)[4] == ["P4", "west", ""]
@@ -129,6 +137,11 @@ def test_harmless_extras(tmp_path, text):
         (CLEAN + 'P4,north,"1\n', "quotation mark on row 6"),
         (CLEAN + 'P4,"north,1\nP5,east,2\n', "quotation mark on row 6"),
         (CLEAN + 'P4,"north,1\nP5,"east",2\n', "quotation mark on row 6"),
+        (CLEAN + 'P4,",1\nP5,",2\n', "row 6, like a ditto mark"),
+        (CLEAN + '",east,1\r\nP5,east,2\r\n",east,3\r\n', "row 6, like a ditto mark"),
+        (CLEAN + 'P4,east,"\nP5,east,"\n', "row 6, like a ditto mark"),
+        (CLEAN + '",",1\n', "row 6, like a ditto mark"),
+        ("id,y\n1,A,5\n2,B,6\n", "row names, as R writes them"),
         ((CLEAN + "é").encode("utf-16")[:-1], "cut off|not text"),
         (CLEAN.encode("utf-16-le"), "zero bytes"),
         (",".join(["x"] * 16_385) + "\n", "limit of 16,384"),

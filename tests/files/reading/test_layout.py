@@ -118,6 +118,66 @@ def test_a_last_row_that_could_be_data_is_kept(read, text, last):
     assert rows_of(table)[-1] == last.strip().split(",")
 
 
+LOSSES = "".join(f"P{n // 3},{'ns'[n % 2]},{100 + 37.25 * n}\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "All,,3658.5\n",
+        "Portfolio,,3658.5\n\nSource: the register\n",
+        "P3,Total,3658.5\n",
+        "\nMin,,100\nMax,,509.75\nMedian,,300\n",
+        "Total,,3658.5\nCount,,12\n",
+    ],
+)
+def test_summaries_are_known_by_their_figures(read, below):
+    assert len(read(f"id,region,y\n{LOSSES}{below}")) == 12
+
+
+def test_a_total_after_a_year(read):
+    assert len(read("year,id,y\n2024,A,10.5\n2024,B,20\n2024,C,45\n2024,Total,75.5\n")) == 3
+
+
+@pytest.mark.parametrize("label", ["{},Total", "{} Ergebnis,", "Summe {},", ",Subtotal"])
+def test_subtotals_are_set_aside_and_named(read, label):
+    groups = (f"P{n},a,{n}\nP{n},b,{n + 2}\n{label.format(f'P{n}')},{2 * n + 2}\n" for n in range(300))
+    table = read(f"id,region,y\n{''.join(groups)}Gesamtergebnis,,90300\n")
+    assert [row[1] for row in rows_of(table)] == ["a", "b"] * 300
+    assert "rows 4, 7, 10" in findings_of(table)["rows-set-aside"].message
+
+
+def test_one_subtotal_far_from_both_ends(read):
+    assert len(read(f"id,region,y\n{LOSSES * 20}X,n,11.5\nX,s,20\nX Total,,31.5\n{LOSSES * 20}")) == 482
+
+
+def test_subtotals_of_two_levels_around_a_company_called_total(read):
+    region = "A,1.5\nA,2\nA Total,3.5\nTotal Care,4\nTotal Care,5\nTotal Care Total,9\nNorth Total,12.5\n"
+    assert [row[0] for row in rows_of(read("id,y\n" + region * 3))] == ["A", "A", "Total Care", "Total Care"] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,y\nAnn,100\nBo,200\nCy,300\nDee,600\n",
+        "id,y\n" + "Ann,0\nBo,0\n" * 20 + "Cy,1\nCy,1\nCy,1\nDee,3\n",
+        f"id,region,y\n{LOSSES}P4,,3658.5\n",
+        NAMES + "Max,,53\n",
+        NAMES + "Min,Oslo,31\nMax,Rome,53\n",
+        "id,kind,y\nA,part,1\nA,part,1\nA,Total loss,2\nB,part,1\n",
+        "id,kind,y\n" + "".join(f"P{n},part,{n}.25\nP{n},Total loss,{n}.25\n" for n in range(9)),
+    ],
+)
+def test_a_sum_by_chance_is_data(read, text):
+    assert len(read(text)) == text.count("\n") - 1
+
+
+def test_a_missing_column_points_to_the_header_row(read):
+    with pytest.raises(InputError, match="was read with row 1 as the header") as caught:
+        read("Report,Claims,Draft\n" + CLEAN, header_row=1).column("Policy")
+    assert [(one.setting, one.value) for one in caught.value.remedies] == [("header_row", 2)]
+
+
 def test_a_total_among_names_is_known_by_its_sum(read):
     assert len(read(NAMES + "Total,,126\nAverage,,42\n")) == 3
 

@@ -1,12 +1,15 @@
 import datetime as dt
+import struct
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pyarrow as pa
 import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.files.reading.read import read_table
+from foldstudio.table.derive import derive_dataset
 from foldstudio.table.read_settings import ReadSettings
 from tests.files.reading.samples import DATA, HEADER, findings_of, rows_of, write_workbook
 
@@ -103,9 +106,88 @@ def test_xls():
 
 
 @pytest.mark.parametrize("name", ["protected.xls", "protected.xlsx"])
-def test_a_password_is_named_as_the_cause(name):
+@pytest.mark.parametrize("suffix", ["", ".csv"])
+def test_a_password_is_named_as_the_cause(tmp_path, name, suffix):
+    path = tmp_path / (name + suffix)
+    path.write_bytes((SAVED / name).read_bytes())
     with pytest.raises(InputError, match="protected by a password"):
-        read_table(SAVED / name)
+        read_table(path)
+
+
+def test_xlsb(tmp_path):
+    def record(kind, body=b""):
+        return (bytes([kind]) if kind < 0x80 else bytes([kind, 1])) + bytes([len(body)]) + body
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    sheet = record(0x81) + record(0x94, struct.pack("<4I", 0, 2, 0, 1)) + record(0x91)
+    for number, row in enumerate([["id", "y"], ["007", 1.5], ["B", 2.0]]):
+        sheet += record(0, struct.pack("<I13x", number))
+        for column, cell in enumerate(row):
+            kind, value = (6, text(cell)) if isinstance(cell, str) else (5, struct.pack("<d", cell))
+            sheet += record(kind, struct.pack("<I4x", column) + value)
+    listed = record(0x9C, struct.pack("<2I", 0, 1) + text("rId1") + text("Data"))
+    with zipfile.ZipFile(tmp_path / "book.xlsb", "w") as archive:
+        archive.writestr("xl/workbook.bin", record(0x83) + listed + record(0x90) + record(0x84))
+        link = '<Relationship Id="rId1" Target="worksheets/sheet1.bin"/>'
+        archive.writestr("xl/_rels/workbook.bin.rels", f"<Relationships>{link}</Relationships>")
+        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(0x92) + record(0x82))
+    table = read_table(tmp_path / "book.xlsb")
+    assert (table.source.format, table.names, rows_of(table)) == ("xlsb", ("id", "y"), [["007", "1.5"], ["B", "2"]])
+
+
+def with_table(reference, names=HEADER, **options):
+    columns = [{"header": name} for name in names]
+    return lambda book: book.worksheets()[0].add_table(reference, {"columns": columns, **options})
+
+
+@pytest.mark.parametrize(
+    ("below", "has_totals", "count"),
+    [
+        ([["Book", "-", 7]], True, 4),
+        ([["Book", "-", 7], DATA[0]], True, 5),
+        ([[], ["By region"], ["north", 2, 40.5]], False, 4),
+        ([[], ["north", 2, 40.5]], False, 4),
+        ([DATA[0], [], DATA[1]], False, 6),
+    ],
+)
+def test_an_excel_table_says_where_the_data_ends(path, below, has_totals, count):
+    finish = with_table(f"A1:C{5 + has_totals}", total_row=has_totals)
+    assert rows_of(read_table(write_workbook(path, {"Data": ROWS + below}, finish))) == (DATA * 2)[:count]
+
+
+@pytest.mark.parametrize("below", [[["P4", None, "pending"]], [["Late"], *DATA], [["Late"], [], *DATA]])
+def test_data_after_a_gap_under_an_excel_table_is_kept(path, below):
+    table = read_table(write_workbook(path, {"Data": [*ROWS, [], *below]}, with_table("A1:C5")))
+    assert rows_of(table)[-1][0] == below[-1][0]
+
+
+def test_an_excel_table_says_where_the_data_begins(path):
+    rows = [["Report", "Claims", "Draft"], [*HEADER, None, "rate"], *DATA]
+    assert read_table(write_workbook(path, {"Data": rows}, with_table("A2:C6"))).names == tuple(HEADER)
+
+
+def test_a_small_excel_table_beside_the_data_has_no_say(path):
+    assert len(read_table(write_workbook(path, {"Data": ROWS}, with_table("E1:E3", ["rate"], total_row=True)))) == 4
+
+
+def test_a_missing_column_points_to_the_other_sheets(path):
+    table = read_table(write_workbook(path, {"Claims": ROWS, "Rates": [["a", "b"], *[[1, 2]] * 20]}))
+    with pytest.raises(InputError, match='Sheet "Rates" was read') as caught:
+        table.column("policy")
+    assert [(one.setting, one.value) for one in caught.value.remedies] == [("sheet", "Claims")]
+
+
+def test_formulas_that_were_never_calculated(path):
+    book = openpyxl.Workbook()
+    for row in (["id", "y"], ["A", 1], ["B", "=1+1"], ["C", 3]):
+        book.active.append(row)
+    book.save(path)
+    table = read_table(path)
+    assert "uncalculated-formulas" in {one.code for one in derive_dataset(table, group=("id",)).findings}
+    with pytest.raises(InputError, match=r"never calculated.*save it again"):
+        derive_dataset(table, outcome="y")
 
 
 def test_merged_cells_in_ods(tmp_path):
