@@ -104,3 +104,10 @@ def test_dates_that_a_spreadsheet_has_swapped_get_a_finding(day, findings):
 def test_a_long_column_of_other_text_is_refused_at_once():
     with pytest.raises(InputError, match="neither dates nor numbers"):
         labels_of([f"P{number}" for number in range(20_000)])
+
+
+def test_months_after_a_year_are_not_decimals():
+    assert read_times(table_of(t=["2020.10", "2020.2", "NA", "2020.1"]), "t").ranks.tolist() == [2, 1, -1, 0]
+    assert read_times(table_of(t=[2020.5, 2020.25, 2020.11]), "t").ranks.tolist() == [2, 1, 0]
+    with pytest.raises(InputError, match="years with months"):
+        read_times(table_of(t=[2020.1, 2020.11, 2020.2]), "t")
