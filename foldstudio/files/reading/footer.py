@@ -24,8 +24,9 @@ class Footer:
 
     def start(self, rows: Sequence[Row], after_gap: Sequence[bool]) -> int:
         """The place of the first row that is no longer data; the number of rows if all are."""
-        start = len(rows)
-        for place in reversed(range(len(rows))):
+        apart = (place for place, is_apart in enumerate(after_gap) if is_apart)
+        start = next((place for place in apart if self._is_another_table(rows[place:])), len(rows))
+        for place in reversed(range(start)):
             row, is_apart = rows[place], any(after_gap[: place + 1])
             # Remarks that wander over the columns begin with one that could pass for an ID.
             leads_notes = start < len(rows) and not rows[start][0]
@@ -37,6 +38,12 @@ class Footer:
                 break
             start = place
         return start
+
+    def _is_another_table(self, rows: Sequence[Row]) -> bool:
+        """A heading or a header, over rows none of which begins as the data's rows do."""
+        has_heading = self._is_note(rows[0], is_apart=True, leads_notes=False) or self.body.is_header(rows[0])
+        openings = (next((column, cell) for column, cell in enumerate(row) if cell) for row in rows)
+        return has_heading and all(is_word(cell) and self._is_foreign(column, cell, True) for column, cell in openings)
 
     def _is_note(self, row: Row, is_apart: bool, leads_notes: bool) -> bool:
         if is_rule(row):

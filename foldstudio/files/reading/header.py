@@ -33,7 +33,7 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
 def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -> int | None:
     """Such a header is less full than its data, as where pandas wrote an unnamed index."""
     claims = {
-        place: (_names_values(sample, row), count, joined[place])
+        place: (sample.is_header(row), count, joined[place])
         for place, (row, count) in enumerate(zip(sample.rows, counts, strict=False))
         if _is_labels(sample, row) and (count > 1 or (sample.usual_count == 2 and not row[0]))
     }
@@ -76,7 +76,7 @@ def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> in
             break
         stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
-        outdoes = _names_values(sample, row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
+        outdoes = sample.is_header(row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
         if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
             found = place
     return found
@@ -91,11 +91,6 @@ def _is_title(row: Row) -> bool:
     """Words, perhaps followed by one value, as in "Printed, 2024-01-31"."""
     first, *others = filter(None, row)
     return len(others) <= 1 and is_word(first) and (" " in first or not has_digit(first))
-
-
-def _names_values(sample: Sample, row: Row) -> bool:
-    """Whether a word stands over every column of values."""
-    return bool(sample.value_columns) and all(is_word(row[column]) for column in sample.value_columns)
 
 
 def _is_labels(sample: Sample, row: Row) -> bool:

@@ -185,8 +185,8 @@ def _footer_start(grid: Grid, columns: range, data: Ints) -> int:
 
 def _plain_start(head: list[Row], tail: list[Row]) -> list[Row]:
     """The last rows up to the first that could be a note or a total, so that none is its own evidence."""
-    usual = Sample(head + tail).usual_count
+    sample = Sample(head + tail)
     for place, row in enumerate(tail[:-1]):
-        if is_summary_label(row) or 2 * filled_count(row) <= usual:
+        if is_summary_label(row) or 2 * filled_count(row) <= sample.usual_count or sample.is_header(row):
             return tail[:place]
     return tail[:-1]

@@ -61,6 +61,10 @@ class Sample:
         """The columns that mostly hold numbers or dates."""
         return [column for column, cells in enumerate(self.columns) if _mostly_values(cells)]
 
+    def is_header(self, row: Row) -> bool:
+        """Whether a word stands over every column of values."""
+        return bool(self.value_columns) and all(is_word(row[column]) for column in self.value_columns)
+
 
 def _mostly_values(cells: Counter[str]) -> bool:
     values = sum(count for cell, count in cells.items() if is_value(cell))

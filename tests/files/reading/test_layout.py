@@ -304,3 +304,15 @@ def test_settings_overrule_the_layout(read):
 def test_no_data(read, text, settings, message):
     with pytest.raises(InputError, match=message):
         read(text, **settings)
+
+
+@pytest.mark.parametrize("heading", ["Summary by region,,", "region,policies,loss"])
+def test_a_second_table_under_the_data_is_set_aside(read, heading):
+    data = "policy,region,loss\n" + "".join(f"P{n},{'ns'[n % 2]},{n}.5\n" for n in range(9))
+    assert len(read(f"{data}\n{heading}\nnorth,5,22.5\nsouth,4,18\n")) == 9
+    assert "rows-set-aside" in findings_of(read(f"{data}\n{heading}\nnorth,5,22.5\nsouth,4,18\n"))
+
+
+def test_more_data_under_a_heading_is_kept(read):
+    data = "policy,region,loss\n" + "".join(f"P{n},{'ns'[n % 2]},{n}.5\n" for n in range(9))
+    assert rows_of(read(f"{data}\nLate additions,,\nP77,n,3\n"))[-1][0] == "P77"
