@@ -5,12 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.distributions import Holdings
+from foldstudio.audit.situation import Situation
+from foldstudio.audit.size_findings import oversized_groups
 from foldstudio.base.words import ROW, figure, percent, shortened, upper_first
 from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip
 from foldstudio.charts.columns import FoldColumn, fold_columns
 from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
 from foldstudio.report.terms import Terms
+from foldstudio.study.study import Study
 
 # A block under this share of the tallest bar is too thin to see or to point at.
 _THINNEST, _THINNEST_AMONG_MANY = 0.02, 0.2
@@ -23,7 +26,7 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     balance = terms.balance
     columns, x_axis = fold_columns(terms.part, terms.labels, balance.sizes, "size")
     top = 1.16 * float(max(balance.sizes.max(), balance.fair_sizes.max()))
-    dominant = [g for one in terms.study.findings if one.code == "dominant-group" for g in one.groups]
+    dominant = _dominant(terms.study)
     marks: list[Mark] = []
     tips = [Tip(column.box(0, top, 1), _fold_tip(terms, column)) for column in columns]
     named: dict[int, tuple[Point, str]] = {}
@@ -55,6 +58,22 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
     hatched = any(isinstance(mark, Bar) and mark.hatched for mark in marks)
     caption = _caption(terms, stacked, hatched, has_shares)
     return Chart("fold-sizes", title, caption, x_axis, y_axis, tuple(marks), tuple(tips))
+
+
+def _dominant(study: Study) -> list[int]:
+    """From this one finding alone, since the rest take far longer than the charts."""
+    situation = Situation(
+        study.plan,
+        study.data,
+        study.balances,
+        whole_groups=study.choices.target.whole_groups,
+        in_time_order=study.choices.target.in_time_order,
+        stratified=study.choices.stratifies,
+        sized_by_weight=study.choices.size_by == "weight",
+        folds_adjustable=False,
+        fold_columns=(),
+    )
+    return [group for one in oversized_groups(situation) if one.code == "dominant-group" for group in one.groups]
 
 
 def _blocks(holdings: Holdings | None, column: FoldColumn, least_size: float) -> Iterator[tuple[int, int, float]]:

@@ -78,7 +78,7 @@ class Plot(QWidget):
         self._left.setWidth(left)
         self._bottom.setHeight(bottom)
         self._dress(self._left, y, self.height() - bottom, 0.8 * line, ink, font)
-        self._dress(self._bottom, x, self.width() - left - 14, _widest(x, metrics) + 8, ink, font)
+        self._dress(self._bottom, x, self.width() - left - 14, 1.3 * _widest(x, metrics) + 4, ink, font)
         self._grid.layout.activate()
         self._area.setRange(xRange=(x.low, x.high), yRange=(y.low, y.high), padding=0)
         self._area.updateMatrix()

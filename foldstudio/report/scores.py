@@ -1,5 +1,6 @@
 """The metric and the weighting unit, the scores to beat, and each model's scores."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -151,17 +152,20 @@ def _compared(scores: Scores, comparison: Comparison) -> str:
 
 
 def _leakage(terms: Terms, leakage: Leakage) -> str:
-    group = terms.group
+    group, metric, row_wise, grouped = terms.group, leakage.metric, leakage.row_wise, leakage.grouped
+    if metric == "mse":
+        # The root is in the outcome's own units.
+        metric, row_wise, grouped = "rmse", math.sqrt(row_wise), math.sqrt(grouped)
     text = (
-        f"Predicting each {group.one}'s own {_average(terms)} gives a {METRICS[leakage.metric].title} of "
-        f"{figure(leakage.row_wise)} when rows are split one by one, and {figure(leakage.grouped)} when "
+        f"Predicting each {group.one}'s own {_average(terms)} gives a {METRICS[metric].title} of "
+        f"{figure(row_wise)} when rows are split one by one, and {figure(grouped)} when "
         f"{group.many} are kept whole. "
     )
-    if leakage.row_wise >= leakage.grouped:
+    if row_wise >= grouped:
         return (
             text + f"This simple rule gains nothing from having seen the same {group.one}. A richer model still might."
         )
-    gain = percent(1 - leakage.row_wise / leakage.grouped)
+    gain = percent(1 - row_wise / grouped)
     return (
         text + f"So a model that only recognises {group.many} would show {gain} less error than it would on new ones."
     )

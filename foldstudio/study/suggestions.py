@@ -1,9 +1,15 @@
 """Guesses at which columns hold the group, the outcome, the time, folds and predictions."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
+from foldstudio.base.variables import Classes
+from foldstudio.study.predictions import default_metric, read_predictions
+from foldstudio.table.dataset import Dataset
 from foldstudio.table.glimpse import Glimpse, glimpse_column
 from foldstudio.table.nouns import ID_WORDS, entity_noun, name_words
 from foldstudio.table.table import Table
@@ -33,13 +39,21 @@ _TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | _FOLD_WORDS | _PREDICTION_WORDS 
 
 
 @dataclass(frozen=True)
+class FoldSet:
+    """The columns of one plan: a single one, or one for each repeat or split."""
+
+    columns: tuple[str, ...]
+    per_split: bool = False
+
+
+@dataclass(frozen=True)
 class Suggestions:
     """Column names, the likeliest first; none where nothing is likely."""
 
     group: tuple[str, ...] = ()
     outcome: tuple[str, ...] = ()
     time: tuple[str, ...] = ()
-    fold_columns: tuple[str, ...] = ()
+    fold_sets: tuple[FoldSet, ...] = ()
     predictions: tuple[str, ...] = ()
 
 
@@ -55,7 +69,45 @@ def suggest_columns(table: Table) -> Suggestions:
     group = _ranked(rest, _as_group)
     # Where nothing else tells them apart, the outcome tends to come last.
     outcome = _ranked([column for column in reversed(rest) if column.name not in group[:1]], _as_outcome)
-    return Suggestions(group, outcome, _ranked(rest, _as_time), folds, predictions)
+    return Suggestions(group, outcome, _ranked(rest, _as_time), _fold_sets(columns), predictions)
+
+
+def suggest_predictions(data: Dataset, columns: tuple[str, ...]) -> tuple[str, ...]:
+    """The prefixes of one column per class, and those of `columns`, that can be predictions of this outcome."""
+    if data.outcome is None:
+        return ()
+    prefixes = _usable(data, _prefixes(data.table, data.outcome) if isinstance(data.outcome, Classes) else [])
+    return prefixes + _usable(data, [name for name in columns if not name.startswith(prefixes)])
+
+
+def _prefixes(table: Table, outcome: Classes) -> list[str]:
+    ending = outcome.labels[0]
+    starts = (name[: -len(ending)] for name in table.names if name.lower().endswith(ending.lower()))
+    return [start for start in starts if start and table.find(start) is None]
+
+
+def _usable(data: Dataset, names: list[str]) -> tuple[str, ...]:
+    usable = []
+    for name in names[: 2 * _MOST_SUGGESTED]:
+        report_progress("Looking for predictions")
+        with suppress(InputError):
+            read_predictions(data, (name,), default_metric(data, (name,)))
+            usable.append(name)
+    return tuple(usable)
+
+
+def _fold_sets(columns: list[Glimpse]) -> tuple[FoldSet, ...]:
+    """Names that differ only in a last number go together, though fold_new2 and fold_new3 are two plans."""
+    sets: dict[str, list[Glimpse]] = {}
+    for column in filter(_holds_folds, columns):
+        sets.setdefault(re.sub(r"(?<!new)(?<!\d)\d+$", "#", column.name), []).append(column)
+    return tuple(
+        FoldSet(
+            tuple(column.name for column in members),
+            len(members) > 1 and not pattern.endswith("_r#") and all(map(_names_parts, members)),
+        )
+        for pattern, members in sets.items()
+    )
 
 
 def _worth_a_look(names: tuple[str, ...]) -> list[str]:
@@ -119,8 +171,12 @@ def _as_time(column: Glimpse) -> float:
     return 0 if column.has_fractions else 2 * _has(column, _TIME_WORDS) + _has(column, _LIKELY_TIME_WORDS)
 
 
+def _names_parts(column: Glimpse) -> bool:
+    return bool(column.few_values) and column.few_values <= _PART_NAMES
+
+
 def _holds_folds(column: Glimpse) -> bool:
-    if column.distinct > 1 and column.few_values and column.few_values <= _PART_NAMES:
+    if column.distinct > 1 and _names_parts(column):
         return True
     words = set(name_words(column.name)) - {"r", "new", *ID_WORDS}
     return bool(words) and words <= _FOLD_WORDS and not column.has_fractions and column.distinct > 0

@@ -4,6 +4,8 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from foldstudio.base.version import __version__
@@ -13,8 +15,18 @@ from foldstudio.ui.main_window import MainWindow
 from foldstudio.ui.worker import favour_gui_thread
 
 
+class Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """On macOS a file that is double-clicked comes as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent) and event.file():
+            for window in self.topLevelWidgets():
+                if isinstance(window, MainWindow):
+                    window.commands.open(Path(event.file()))
+        return super().event(event)
+
+
 def run(path: Path | None, settings: Settings) -> int:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or Application(sys.argv[:1])
     application.setApplicationName("Fold Studio")
     application.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("foldstudio")

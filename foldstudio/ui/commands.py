@@ -92,6 +92,7 @@ class Commands(QObject):
         if (study := self._session.study) is not None:
             dialog = ExportDialog(self._window, study, self._worker, self._export_folder(), show_ids)
             dialog.exported.connect(lambda request: self._exported(study, request, dialog.written[0].parent))
+            dialog.reload_asked.connect(self._session.reload)
             dialog.open()
 
     def copy_command(self) -> None:

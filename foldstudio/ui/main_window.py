@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from foldstudio.study.sample import SAMPLE_PATH
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
-from foldstudio.ui.menus import Menus
+from foldstudio.ui.menus import EXPORT_KEY, Menus
 from foldstudio.ui.models import offers
 from foldstudio.ui.models.notices import headline
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.start_screen import StartScreen
 from foldstudio.ui.preferences import Preferences
 from foldstudio.ui.theme import SYSTEM, Theme, application_icon
+from foldstudio.ui.widgets.key_before_editors import KeyBeforeEditors
 from foldstudio.ui.widgets.status_bar import StatusBar
 from foldstudio.ui.worker import Worker
 
@@ -73,8 +74,10 @@ class MainWindow(QMainWindow):
         """`act`, on the folds of the settings as they stand on screen, even one that is still being typed."""
 
         def when_ready() -> None:
-            if self.workspace is not None:
-                self.workspace.settings.commit_typing()
+            self._when_current = None
+            if self.workspace is not None and (refusal := self.workspace.settings.commit_typing()):
+                self.status.say(f"Nothing was done yet. {refusal}")
+                return
             self._when_current = act
             self._act_if_current()
 
@@ -91,7 +94,7 @@ class MainWindow(QMainWindow):
             case offers.ShowGroups(groups=groups):
                 self.preview.show_groups(groups)
             case offers.OpenAnew(path=path, settings=settings):
-                self.session.open(path, settings)
+                self.session.open_anew(path, settings)
             case offers.FindData():
                 self.commands.find_data()
             case offers.Retry():
@@ -127,7 +130,7 @@ class MainWindow(QMainWindow):
 
     def _cancel(self) -> None:
         self.worker.interrupt("copy")
-        if self.session.working:
+        if self.session.unsettled:
             self.session.cancel()
         elif self.workspace is not None:
             self.preview.tab.cancel()
@@ -136,6 +139,7 @@ class MainWindow(QMainWindow):
         self.workspace = kind(self.session, self.worker, self.commands.open_import, self.export)
         self.workspace.restoreState(self._preferences.layout("splitter"))
         self._pages.addWidget(self.workspace)
+        KeyBeforeEditors(EXPORT_KEY, self.workspace)
         self.preview.taken.connect(self.take)
         for tab in self.preview.tabs:
             tab.said.connect(self.status.say)
@@ -156,12 +160,12 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentWidget(self.start)
         self.setWindowTitle(f"{shown.name}[*] – Fold Studio" if shown else "Fold Studio[*]")
         self.setWindowModified(session.unsaved)
-        self.status.identity.setText(f"Fingerprint {session.result.fingerprint}" if session.result else "")
+        self.status.show_fingerprint(session.result.fingerprint if session.result else None)
         self._menus.refresh()
         self._act_if_current()
 
     def _act_if_current(self) -> None:
-        if self._when_current is not None and not self.session.working:
+        if self._when_current is not None and not self.session.unsettled:
             act, self._when_current = self._when_current, None
             if self.session.study is not None:
                 act()

@@ -16,6 +16,7 @@ from foldstudio.ui.widgets.basics import literal
 if TYPE_CHECKING:
     from foldstudio.ui.main_window import MainWindow
 
+EXPORT_KEY = "Ctrl+E"
 _KEY = QKeySequence.StandardKey
 _TABS = ("&Overview", "&Groups", "&Data", "&Scores", "&Report")
 _APPEARANCES = {SYSTEM: "As the &system", LIGHT: "&Light", DARK: "&Dark"}
@@ -42,14 +43,14 @@ class Menus:
         menu.aboutToShow.connect(partial(self._fill_recent, recent))
         self._add(menu, "Open the sa&mple", commands.open_sample)
         menu.addSeparator()
-        self._add(menu, "&Import options…", commands.open_import, "Ctrl+I", lambda: session.path and window.workspace)
+        self._add(menu, "Read the f&ile as…", commands.open_import, "Ctrl+I", lambda: session.path and window.workspace)
         self._add(menu, "Re&load the data", session.reload, "F5", lambda: session.path)
         menu.addSeparator()
         self._add(menu, "&Save project", window.once_current(commands.save), _KEY.Save, lambda: session.study)
         self._add(
             menu, "Save project &as…", window.once_current(commands.save_as), "Ctrl+Shift+S", lambda: session.study
         )
-        self._add(menu, "&Export…", window.export, "Ctrl+E", lambda: session.study)
+        self._add(menu, "&Export…", window.export, EXPORT_KEY, lambda: session.study)
         menu.addSeparator()
         self._add(menu, "&Close", commands.close_file, "Ctrl+W", lambda: session.path or session.project)
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

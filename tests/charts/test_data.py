@@ -6,7 +6,9 @@ import pytest
 from foldstudio.charts.chart import Area, Bar, Dots, Labels, Line
 from foldstudio.charts.columns import MOST_SHOWN
 from foldstudio.charts.data import chart_data
+from foldstudio.charts.gaps import compared_gaps
 from foldstudio.charts.palette import fold_colour
+from foldstudio.report.terms import Terms
 from tests.report.plans import PLANS, planned
 from tests.studies import ids_of_sizes, portfolio, study_of
 
@@ -128,3 +130,27 @@ def test_predictions_are_charted_per_fold_beside_the_baseline():
     model, baseline = marks_of(chart_of(study, "scores"), Dots)
     assert [y for _, y in model.points] == study.scores.predictions[0].by_split.tolist()
     assert model.symbol != baseline.symbol
+
+
+@pytest.mark.parametrize(("values", "unit", "gap"), [((50, 150), "the mean", 0.5), ((-50, 50), "an SD", 1)])
+def test_a_gap_in_means_is_a_share_of_the_mean_where_that_has_meaning(values, unit, gap):
+    frame = {"loss": np.repeat(values, 20), "cv": np.repeat([1, 2], 20)}
+    study = study_of(frame, no_group=True, outcome="loss", outcome_kind="number", fold_column="cv")
+    size, mean, mix = compared_gaps(Terms(study, True, 0), study.random_balance)
+    assert (size.ours, mean.ours, mean.unit, mix.ours) == (0, pytest.approx(gap), unit, 0.5)
+
+
+def test_ten_folds_have_ten_colours():
+    assert len({fold_colour(fold, 10) for fold in range(10)}) == 10
+
+
+def test_group_sizes_share_one_scale():
+    study = study_of({"policy": ids_of_sizes([1] * 98 + [9, 9])}, group="policy", folds=2)
+    chart = chart_of(study, "group-sizes")
+    shades = dict(zip(texts_of(chart), (bar.opacity for bar in marks_of(chart, Bar)), strict=True))
+    assert shades["49"] > 4 * shades["1"]
+
+
+def test_charts_do_not_wait_for_the_findings():
+    study = study_of(portfolio(), group="policy", outcome="loss")
+    assert chart_data(study) and "findings" not in vars(study)

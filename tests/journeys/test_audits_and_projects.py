@@ -59,6 +59,9 @@ def test_a_project_asks_for_data_that_has_moved(folded, claims, tmp_path):
     folded.click("Find the data")
     folded.answer_file_dialog(moved)
     assert folded.session.study.origin == "stored" and folded.session.path == moved
+    assert folded.window.isWindowModified()
+    folded.press("Ctrl+S")
+    assert not folded.window.isWindowModified()
 
 
 def test_old_labels_are_never_laid_on_changed_data(folded, write_csv, claims_rows, tmp_path):
@@ -69,6 +72,7 @@ def test_old_labels_are_never_laid_on_changed_data(folded, write_csv, claims_row
     folded.click("Make new folds")
     study = folded.session.study
     assert (study.origin, len(study.table), study.settings.outcome) == ("made", 230, "Claim")
+    assert folded.window.isWindowModified()
 
 
 def test_reloading_checks_stored_folds_against_the_data(folded, write_csv, claims_rows, tmp_path):
@@ -103,3 +107,49 @@ def test_next_months_rows_keep_the_folds_of_a_lookup(folded, write_csv, claims_r
     folded.answer_file_dialog(tmp_path / "claims_lookup.csv")
     folded.tab("Data")
     assert folded.table()["fold"][:-1] == before
+
+
+def test_predictions_go_with_the_folds_that_made_them(user, write_csv, claims_rows):
+    rows = with_columns(claims_rows, fold=lambda place, row: 1 + place % 3, pred=lambda place, row: row[4] + 2)
+    user.open(write_csv("scored.csv", rows))
+    user.click('Group by "Policy", predict "Claim"')
+    for _ in range(2):
+        user.click("pred")
+        assert user.session.settings.fold_column == ("fold",) and not user.session.study.passed
+        user.click("Replace with sound folds")
+        assert user.session.study.passed and not user.session.settings.prediction
+
+
+def test_one_column_per_class_is_chosen_by_a_click(user, write_csv, claims_rows):
+    columns = {"pred": lambda place, row: row[4], "p_no": lambda *_: 0.8, "p_yes": lambda *_: 0.2}
+    user.open(write_csv("scored.csv", with_columns(claims_rows, **columns)))
+    user.click('Group by "Policy", predict "Claim"')
+    user.pick("outcome", "Lapsed")
+    assert user.control("prediction").field.suggestions == ("p_",)
+    user.click("p_")
+    assert user.session.study.scores.predictions[0].name == "p_"
+
+
+def test_an_exported_time_plan_passes_its_audit(folded, tmp_path):
+    folded.click("Later dates")
+    folded.pick("time", "Year")
+    for button in ("Export…", "Report", "Export", "Done"):
+        folded.click(button)
+    folded.open(tmp_path / "claims_folds.csv")
+    folded.pick("group", "Policy")
+    folded.click("Audit those folds in time order")
+    assert folded.session.study.passed and folded.session.settings.time == "Year"
+
+
+def test_each_set_of_folds_is_audited_by_itself(user, write_csv, claims_rows):
+    columns = dict.fromkeys(["fold", "fold_r1", "fold_r2"], lambda place, row: 1 + place % 3)
+    user.open(write_csv("twice.csv", with_columns(claims_rows, **columns)))
+    user.click('Audit "fold_r1" to "fold_r2"')
+    assert user.session.settings.fold_column == ("fold_r1", "fold_r2")
+
+
+def test_an_export_of_changed_data_offers_to_reload(folded, write_csv, claims_rows):
+    write_csv("claims.csv", claims_rows[:-10])
+    for button in ("Export…", "Export", "Reload the data"):
+        folded.click(button)
+    assert folded.front is folded.window and len(folded.session.study.table) == 230

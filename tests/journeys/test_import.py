@@ -12,7 +12,7 @@ def test_the_preview_follows_each_correction(user, tmp_path):
     path = tmp_path / "titled.csv"
     path.write_text("Claims 2024\n\nid;loss\n" + "".join(f"p{n};{n},5\n" for n in range(8)), encoding="utf-8")
     user.open(path)
-    user.click("Import…")
+    user.click("Read as…")
     dialog = user.front
     assert set(dialog.rows) == set(ReadSettings.declarations())
     assert user.control("delimiter").box.currentText() == "Semicolon (found)"

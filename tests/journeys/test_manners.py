@@ -6,13 +6,14 @@ import time
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QScrollArea, QTableView
 
 from foldstudio.base.progress import report_progress
 from foldstudio.study.make import make_study
 from foldstudio.ui.dialogs.help_dialog import HelpDialog
 from foldstudio.ui.faults import FaultReporter
+from foldstudio.ui.widgets.key_before_editors import KeyBeforeEditors
 
 
 @pytest.fixture
@@ -157,3 +158,50 @@ def test_a_real_launch_on_x11(claims, tmp_path, monkeypatch):
     command = ["xvfb-run", "-a", sys.executable, "-m", "tests.journeys.launch", str(claims), "--group", "Policy"]
     launched = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (launched.returncode, launched.stdout.strip()) == (0, "xcb: No policy is in two folds."), launched.stderr
+
+
+def test_a_refused_value_stops_the_export_and_a_bare_share_is_a_percentage(folded):
+    folded.fill(folded.control("test_share").line, "a fifth")
+    folded.click("Export…")
+    assert folded.front is folded.window and "a fifth" in folded.sees()
+    folded.fill(folded.control("test_share").line, "20")
+    folded.click("Export…")
+    assert folded.front is not folded.window and folded.session.study.settings.test_share == 0.2
+
+
+def test_a_shortcut_can_be_kept_from_the_editors(folded):
+    """Editors claim Ctrl+E only on X11, but Ctrl+A everywhere."""
+    pressed = []
+    QShortcut("Ctrl+A", folded.window).activated.connect(lambda: pressed.append(True))
+    folded.control("folds").setFocus()
+    folded.press("Ctrl+A")
+    assert not pressed
+    KeyBeforeEditors("Ctrl+A", folded.window)
+    folded.press("Ctrl+A")
+    assert pressed
+
+
+def test_another_file_is_shown_from_the_top(user):
+    user.window.commands.open_sample()
+    user.wait()
+    bar = user.preview.overview.findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    assert bar.value()
+    user.window.commands.open_sample()
+    user.wait()
+    assert bar.maximum() and not bar.value()
+
+
+def test_a_file_opened_from_the_finder_opens(claims):
+    script = """
+import sys
+from PySide6.QtGui import QFileOpenEvent
+from foldstudio.ui.app import Application, MainWindow
+application = Application([])
+window = MainWindow()
+application.postEvent(application, QFileOpenEvent(sys.argv[1]))
+application.processEvents()
+print(window.session.path)
+window.worker.close()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script, claims], text=True).strip() == str(claims)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from foldstudio.study.suggestions import Suggestions, suggest_columns
+from foldstudio.study.suggestions import FoldSet, Suggestions, suggest_columns, suggest_predictions
+from tests.studies import study_of
 from tests.table.builders import table_of
 
 ROWS = np.arange(200)
@@ -22,7 +23,7 @@ def test_a_usual_table():
         loss_pred=ROWS * 1.4,
     )
     assert suggest_columns(table) == Suggestions(
-        ("PolicyNo", "region"), ("loss",), ("start",), ("cv_fold", "part"), ("loss_pred",)
+        ("PolicyNo", "region"), ("loss",), ("start",), (FoldSet(("cv_fold",)), FoldSet(("part",))), ("loss_pred",)
     )
 
 
@@ -39,3 +40,23 @@ def test_an_id_with_an_unknown_name_is_found_among_shuffled_rows():
 def test_a_telling_name_is_found_in_the_middle_of_a_wide_table():
     columns = {"patient" if place == 150 else f"x{place}": ROWS // 2 + (place != 150) / 3 for place in range(300)}
     assert suggest_columns(table_of(**columns)).group == ("patient",)
+
+
+def test_each_plan_in_a_file_is_a_set_of_its_own():
+    numbered = dict.fromkeys(["fold", "fold_r1", "fold_r2", "fold_new2", "fold_new3"], ROWS % 5)
+    sided = dict.fromkeys(["split_9", "split_10", "fold_new_r1", "fold_new_r2"], ["train", "validate"] * 100)
+    assert suggest_columns(table_of(**numbered, **sided)).fold_sets == (
+        FoldSet(("fold",)),
+        FoldSet(("fold_r1", "fold_r2")),
+        FoldSet(("fold_new2",)),
+        FoldSet(("fold_new3",)),
+        FoldSet(("split_9", "split_10"), per_split=True),
+        FoldSet(("fold_new_r1", "fold_new_r2")),
+    )
+
+
+def test_only_predictions_that_suit_the_outcome_are_suggested():
+    frame = {"y": ROWS * 1.5, "kind": ["a", "b"] * 100, "pred": ROWS * 1.4, "guess": "a", "p_a": 0.3, "p_b": 0.7}
+    for outcome, suited in (("y", ("pred", "p_a")), ("kind", ("p_", "guess"))):
+        data = study_of(frame, no_group=True, outcome=outcome).data
+        assert suggest_predictions(data, ("pred", "guess", "p_a")) == suited

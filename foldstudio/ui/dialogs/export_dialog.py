@@ -11,14 +11,22 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.words import Noun
-from foldstudio.export.export import ExportResult, export_study
+from foldstudio.export.export import ExportResult
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
-from foldstudio.ui.models.exporting import Output, file_name, outputs_for, request_for, writes_text
+from foldstudio.ui.models.exporting import (
+    Output,
+    SourceChanged,
+    export_files,
+    file_name,
+    outputs_for,
+    request_for,
+    writes_text,
+)
 from foldstudio.ui.models.notices import Notice, export_notice
-from foldstudio.ui.models.offers import Apply
+from foldstudio.ui.models.offers import Apply, Reload
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, label, named, paragraph, row, tip
 from foldstudio.ui.widgets.controls import DropDown
 from foldstudio.ui.widgets.file_choosers import choose_folder
@@ -29,6 +37,7 @@ from foldstudio.ui.worker import Worker
 _SLOT = "export"
 _FILE = Noun("file", "files")
 _WIDTH = 620
+_EXACT_TEXT = "Unless kept exact, text such as =A1 gets an apostrophe in a CSV file, so that no spreadsheet runs it."
 
 
 class OutputRow(QWidget):
@@ -60,6 +69,7 @@ class ExportDialog(QDialog):
     """It is modal, so the study that it was opened with stays the current one."""
 
     exported = Signal(object)
+    reload_asked = Signal()
 
     def __init__(self, parent: QWidget, study: Study, worker: Worker, folder: Path, show_ids: bool) -> None:
         super().__init__(parent)
@@ -112,7 +122,7 @@ class ExportDialog(QDialog):
             row(caption, self.folder, browse, spacing=6),
             frame("rule"),
             *self.rows.values(),
-            switches,
+            column(switches, row(label_width + 8, paragraph(_EXACT_TEXT, "muted", scale=0.92), spacing=0), spacing=2),
             on=self._form,
             spacing=12,
         )
@@ -145,18 +155,26 @@ class ExportDialog(QDialog):
             self._failed(error)
             return
         self._say(None, writing=True)
-        work = partial(export_study, self._study, request, renderer(self._worker))
+        work = partial(export_files, self._study, request, renderer(self._worker))
         self._worker.start(_SLOT, work, partial(self._done, request), self._failed)
 
-    def _take(self, offer: Apply) -> None:
+    def _take(self, offer: Apply | Reload) -> None:
+        if isinstance(offer, Reload):
+            self.reject()
+            self.reload_asked.emit()
+            return
         for name, value in offer.changes.items():
             if name in self.switches:
                 self.switches[name].setChecked(bool(value))
         self._export(force=bool(offer.changes.get("force")))
 
     def _failed(self, error: BaseException) -> None:
-        stopped = Notice("info", "The export was cancelled, and no file was written.")
-        self._say(stopped if isinstance(error, Cancelled) else export_notice(error))
+        if isinstance(error, Cancelled):
+            self._say(Notice("info", "The export was cancelled, and no file was written."))
+        elif isinstance(error, SourceChanged):
+            self._say(Notice("error", error.message, (Reload("Reload the data"),)))
+        else:
+            self._say(export_notice(error))
 
     def _done(self, request: ExportRequest, result: ExportResult) -> None:
         self.written = result.written

@@ -27,7 +27,7 @@ _SLOT = "import"
 class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, path: Path, settings: Settings, worker: Worker) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Import {path.name}")
+        self.setWindowTitle(f"How to read {path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._path, self._settings, self._worker = path, settings, worker
         self._usable: ReadSettings | None = None

@@ -28,6 +28,9 @@ def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     resets = {other for name in moved for other in _RESETS.get(name, ())}
     if changes.get("no_group"):
         resets.add("group")
+    # Predictions were out of fold only for the folds that they were made with.
+    if settings.fold_column and not changed.fold_column:
+        resets.add("prediction")
     cleared: dict[str, Any] = dict.fromkeys(resets - changes.keys())
     return replace(changed, **cleared)
 

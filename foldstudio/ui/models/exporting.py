@@ -6,13 +6,20 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import agree, listing, quoted
+from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.lookup import why_no_lookup
+from foldstudio.export.report import Render
 from foldstudio.export.request import ExportRequest
 from foldstudio.export.targets import table_suffixes
+from foldstudio.files.writing.original import is_unchanged
 from foldstudio.study.study import Study
 from foldstudio.ui.models.session import PROJECT_SUFFIX
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+class SourceChanged(InputError):
+    """The data file is no longer what was read."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,16 @@ def request_for(folder: str, names: dict[str, str], **switches: bool) -> ExportR
         raise InputError("Choose the folder to export to.")
     paths = {setting: str(Path(folder.strip()).expanduser() / name) for setting, name in names.items()}
     return ExportRequest(**paths, **switches)  # type: ignore[arg-type]
+
+
+def export_files(study: Study, request: ExportRequest, render: Render) -> ExportResult:
+    try:
+        return export_study(study, request, render)
+    except InputError as error:
+        source = study.table.source
+        if request.out and not error.remedies and source and source.path.is_file() and not is_unchanged(source):
+            raise SourceChanged(error.message) from None
+        raise
 
 
 def writes_text(suffixes: Iterable[str]) -> bool:

@@ -43,8 +43,8 @@ _LABELS = {
     "test_share": "Test part",
     "size_by": "Size in",
     "fold_column": "Audit",
-    "keep_folds": "Keep folds in",
-    "keep_from": "Keep folds of",
+    "keep_folds": "Fill blanks in",
+    "keep_from": "Reuse lookup",
     "exact_ids": "Keep look-alike IDs apart",
 }
 _PLACEHOLDERS = {
@@ -61,7 +61,6 @@ _PLACEHOLDERS = {
     "keep_from": "A lookup file",
 }
 _FROM_CHOICES = ("method", "seed", "repeats", "size_by", "gap", "metric", "unit")
-_SUGGESTED = {"group": "group", "outcome": "outcome", "time": "time", "prediction": "predictions"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,9 @@ class Form:
         assert session.opened is not None
         settings, latest = session.settings, session.latest
         same = latest and (latest.settings.group, latest.settings.outcome) == (settings.group, settings.outcome)
-        return cls(settings, session.opened.suggestions, latest if same else None)
+        review = session.review
+        predictions = review.predictions if review and review.study.settings.outcome == settings.outcome else ()
+        return cls(settings, replace(session.opened.suggestions, predictions=predictions), latest if same else None)
 
     def fields(self) -> dict[str, Field]:
         """Those that apply, by name."""
@@ -134,10 +135,11 @@ class Form:
 
     def _suggested(self, name: str) -> tuple[str, ...]:
         if name == "fold_column":
-            return self.suggestions.fold_columns
+            return tuple(column for folds in self.suggestions.fold_sets for column in folds.columns)
         taken = (*self.settings.group, self.settings.outcome)
-        names: tuple[str, ...] = getattr(self.suggestions, _SUGGESTED[name]) if name in _SUGGESTED else ()
-        return tuple(one for one in names if one not in taken)
+        found = self.suggestions
+        names = {"group": found.group, "outcome": found.outcome, "time": found.time, "prediction": found.predictions}
+        return tuple(one for one in names.get(name, ()) if one not in taken)
 
     def _value(self, name: str) -> object:
         if (given := getattr(self.settings, name)) is not None:

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.variables import Classes, Numbers
-from foldstudio.base.words import figure, percent, upper_first
+from foldstudio.base.words import Noun, figure, percent, upper_first
 from foldstudio.engine.plan import Membership
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
@@ -26,7 +27,7 @@ def groups_grid(study: Study, repeat: int) -> Grid:
     ids = pa.chunked_array([groups.names_of(every)])
     columns = (
         GridColumn(" + ".join(groups.columns) or "Row", ids, order=lambda: _id_order(ids)),
-        *_fold_columns(upper_first(terms.part.one), groups, membership),
+        _fold_column(terms.part, groups, membership),
         _figures(SIZE_COLUMN, groups.sizes, "{:,}".format),
         _figures("Share of rows", groups.sizes / groups.sizes.sum(), percent),
         *_outcome_columns(terms),
@@ -44,19 +45,18 @@ def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_lpad(ids, 24, "0") if pc.all(pc.ascii_is_decimal(ids)).as_py() else pc.utf8_lower(ids)
 
 
-def _fold_columns(name: str, groups: Groups, membership: Membership) -> Iterator[GridColumn]:
-    """A group's fold; or its first and last, where some groups are in several."""
-    count = len(membership.labels)
-    first, last = np.full(groups.count + 1, count), np.full(groups.count + 1, -1)
-    held, folds = groups.codes[membership.rows], membership.folds.astype(first.dtype)
-    np.minimum.at(first, held, folds)
-    np.maximum.at(last, held, folds)
-    first, last = np.where(first == count, -1, first)[:-1], last[:-1]
-    if np.array_equal(first, last):
-        yield fold_column(name, first, membership.labels)
-    else:
-        yield fold_column(f"First {name.lower()}", first, membership.labels)
-        yield fold_column(f"Last {name.lower()}", last, membership.labels)
+def _fold_column(part: Noun, groups: Groups, membership: Membership) -> GridColumn:
+    """A group's fold; or, where some groups are in several, all of them."""
+    held = groups.codes[membership.rows]
+    owners, folds = distinct_pairs(held[held >= 0], membership.folds[held >= 0], groups.count, len(membership.labels))
+    counts = np.bincount(owners, minlength=groups.count)
+    if counts.max() <= 1:
+        codes = np.full(groups.count, -1)
+        codes[owners] = folds
+        return fold_column(upper_first(part.one), codes, membership.labels)
+    lists = pa.ListArray.from_arrays(np.append(0, counts.cumsum()), pa.array(membership.labels).take(folds))
+    cells = pa.chunked_array([pc.binary_join(lists, ", ")])
+    return GridColumn(upper_first(part.many), cells, order=lambda: pa.array(counts))
 
 
 def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:

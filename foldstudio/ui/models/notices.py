@@ -11,6 +11,7 @@ from foldstudio.base.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.settings import Settings
+from foldstudio.ui.models.auditing import audit_offers, set_name
 from foldstudio.ui.models.offers import Apply, Choose, FindData, Offer, OpenAnew, Retry, ShowGroups, offers_for
 from foldstudio.ui.models.session import Session
 
@@ -49,7 +50,8 @@ def notes(session: Session) -> tuple[Notice, ...]:
     """The findings, worst first."""
     if session.opened is None:
         return ()
-    findings = session.result.findings if session.result else session.opened.table.findings
+    review = session.review if session.result and not session.unsettled else None
+    findings = review.findings if review else session.opened.table.findings
     return tuple(_finding_notice(finding, session.study) for finding in findings)
 
 
@@ -60,12 +62,12 @@ def aside(session: Session) -> Notice | None:
         return Notice("info", "These are the folds that the project saved. Changing a setting makes new ones.")
     if study is not None and settings.fold_column and study.passed:
         return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
-    columns = session.opened.suggestions.fold_columns if session.opened else ()
-    if not columns or settings.fold_column or settings.keep_folds:
+    if session.opened is None or not (audits := tuple(audit_offers(session.opened.suggestions, settings))):
         return None
-    names, look = listing([quoted(name) for name in columns], most=3), agree(len(columns), "looks", "look")
-    text = f"{names} {look} like folds made earlier. They can be checked for leaks."
-    return Notice("info", text, (Apply("Audit those folds", {"fold_column": columns}),))
+    sets = session.opened.suggestions.fold_sets
+    look = agree(sum(len(folds.columns) for folds in sets), "looks", "look")
+    names = listing([set_name(folds) for folds in sets], most=3)
+    return Notice("info", f"{names} {look} like folds made earlier. They can be checked for leaks.", audits)
 
 
 def problem_notice(problem: BaseException, heading: str = "") -> Notice:
@@ -127,8 +129,7 @@ def _verdict(result: "Result", repeat: int) -> Notice:
 
 def _new_folds(label: str, study: "Study") -> Apply:
     folds = study.choices.folds if study.plan.shape == "folds" and 2 <= study.choices.folds <= 20 else None
-    # Predictions were out of fold only for the folds that they were made with.
-    return Apply(label, {"fold_column": (), "prediction": (), "folds": folds, "target": study.choices.target.name})
+    return Apply(label, {"fold_column": (), "folds": folds, "target": study.choices.target.name})
 
 
 def _finding_notice(finding: Finding, study: "Study | None") -> Notice:

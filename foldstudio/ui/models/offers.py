@@ -48,7 +48,12 @@ class Retry:
     label: str
 
 
-Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry
+@dataclass(frozen=True)
+class Reload:
+    label: str
+
+
+Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry | Reload
 
 
 def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:

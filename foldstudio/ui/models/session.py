@@ -10,13 +10,14 @@ from foldstudio.base.progress import Cancelled
 from foldstudio.study.applicability import without_inapplicable
 from foldstudio.study.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
+from foldstudio.ui.models.auditing import with_their_folds
 from foldstudio.ui.models.editing import edited, within
 from foldstudio.ui.models.jobs import Jobs
 
 if TYPE_CHECKING:
     from foldstudio.study.study import Study
     from foldstudio.table.table import Table
-    from foldstudio.ui.models.work import Opened, Result
+    from foldstudio.ui.models.work import Opened, Result, Review
 
 PROJECT_SUFFIX = ".foldstudio"
 _SLOT = "session"
@@ -28,6 +29,7 @@ class Session:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self._listeners: list[Callable[[], None]] = []
+        self._data_moved = False
         self._reset(None, None, Settings())
 
     def _reset(self, path: Path | None, project: Path | None, settings: Settings) -> None:
@@ -37,6 +39,8 @@ class Session:
         self.result: Result | None = None
         # The last study, current or not, to word the form while the next is made.
         self.latest: Study | None = None
+        # The last review, which is that of `result` unless the session is `unsettled`.
+        self.review: Review | None = None
         self.problem: BaseException | None = None
         self.repeat = 0
         # Wishes keep the settings that do not apply just now, which come back when they do.
@@ -66,9 +70,15 @@ class Session:
         return is_open and self.result is None and self.problem is None and not self.needs_group
 
     @property
+    def unsettled(self) -> bool:
+        """Whether the folds, or their findings, are still to come."""
+        reviewed = self.review.study if self.review else None
+        return self.working or self.study not in (None, reviewed)
+
+    @property
     def unsaved(self) -> bool:
-        """Whether the user has made folds that no project or exported file holds."""
-        return self.latest is not None and self.settings != self._kept
+        """Whether the user has made folds that no project or exported file holds, or found a project's data."""
+        return self.latest is not None and (self._data_moved or self.settings != self._kept)
 
     @property
     def can_undo(self) -> bool:
@@ -82,11 +92,17 @@ class Session:
         """Open a table or a project. Settings given with a project change the stored ones."""
         is_project = path.suffix.lower() == PROJECT_SUFFIX
         self._reset(None if is_project else path, path if is_project else None, settings or Settings())
+        self._data_moved = False
         self.refresh()
+
+    def open_anew(self, path: Path, settings: Settings) -> None:
+        """Make new folds with the settings of a project whose data has changed."""
+        self.open(path, settings)
+        self._kept = Settings()
 
     def find_data(self, path: Path) -> None:
         """Say where the data of the project is now."""
-        self.path = path
+        self.path, self._data_moved = path, True
         self.refresh()
 
     def close(self) -> None:
@@ -95,6 +111,8 @@ class Session:
 
     def change(self, changes: Mapping[str, Any]) -> None:
         """Raises InputError, and changes nothing, for a value that its setting cannot take."""
+        if self.opened is not None:
+            changes = with_their_folds(changes, self.opened.suggestions, self.settings)
         wishes = edited(self._wishes, changes)
         if wishes != self._wishes:
             self._earlier.append(self._wishes)
@@ -116,12 +134,12 @@ class Session:
     def mark_kept(self, study: "Study", project: Path | None = None) -> None:
         """Note that a study has been exported, or saved as `project`."""
         self._kept = study.settings
-        self.project = project or self.project
+        if project is not None:
+            self.project, self._data_moved = project, False
         self._notify()
 
     def cancel(self) -> None:
         self._jobs.drop(_SLOT)
-        self.result = None
         self._fail(Cancelled())
 
     def reload(self) -> None:
@@ -174,8 +192,17 @@ class Session:
         self.result, self.latest = result, result.study
         self.repeat = min(self.repeat, result.study.plan.repeats - 1)
         self._notify()
+        # Jobs run in turn, so this one follows the charts that the listeners have just asked for.
+        assert self.opened is not None
+        suggestions = self.opened.suggestions
+        self._jobs.start(_SLOT, lambda: _work().review(result.study, suggestions), self._take_review, self._fail)
+
+    def _take_review(self, review: "Review") -> None:
+        self.review = review
+        self._notify()
 
     def _fail(self, error: BaseException) -> None:
+        self.result = None
         # A traceback would keep the job's arrays alive for as long as the message is shown.
         self.problem = error.with_traceback(None) if isinstance(error, InputError) else error
         self._notify()

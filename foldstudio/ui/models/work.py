@@ -10,7 +10,7 @@ from foldstudio.study.make import make_study
 from foldstudio.study.project import open_project
 from foldstudio.study.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.study.suggestions import Suggestions, suggest_columns
+from foldstudio.study.suggestions import Suggestions, suggest_columns, suggest_predictions
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
 
@@ -23,8 +23,16 @@ class Result:
     verdict: str
     # One sentence per repeat.
     balances: tuple[str, ...]
-    findings: tuple[Finding, ...]
     fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """What takes a look at the table's other columns, which the charts need not wait for."""
+
+    study: Study
+    findings: tuple[Finding, ...]
+    predictions: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +57,14 @@ def make_folds(table: Table, settings: Settings) -> Result:
     return _result_of(make_study(table, settings))
 
 
+def review(study: Study, suggestions: Suggestions) -> Review:
+    return Review(study, study.findings, suggest_predictions(study.data, suggestions.predictions))
+
+
 def _result_of(study: Study) -> Result:
     return Result(
         study,
         verdict(study.checks, study.data, study.plan),
         tuple(balance_sentence(one, study.data, study.choices.size_by) for one in study.balances),
-        study.findings,
         study.fingerprint,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QScrollBar, QStackedWidget, QTabBar, QWidget
 
 from foldstudio.table.table import Table
 from foldstudio.ui.models.notices import aside, headline, notes
@@ -69,6 +69,8 @@ class Preview(QWidget):
             self.groups.forget()
             self.data.forget()
             self.report.show_ids.setChecked(False)
+            for bar in self.findChildren(QScrollBar):
+                bar.setValue(0)
         self._show_notices()
         self._show_repeats()
         self.export_button.setEnabled(session.study is not None)
@@ -100,13 +102,13 @@ class Preview(QWidget):
             tab.group_clicked.connect(lambda group: self.show_groups((group,)))
 
     def _show_notices(self) -> None:
-        notice, working = headline(self._session), self._session.working
+        notice, working = headline(self._session), self._session.unsettled
         # Holding the card's height while the next folds are made keeps the charts from jumping.
         self._card.setMinimumHeight(self._card.height() if working and self._session.latest else 0)
         self.headline.show_notice(notice)
         restyle(self._card, "tone", notice.tone if notice else "")
         self.findings.setEnabled(not working)
-        if not working or self._session.latest is None:
+        if not working or self._session.review is None:
             self.findings.show_notices(notes(self._session), aside(self._session))
 
     def _show_repeats(self) -> None:

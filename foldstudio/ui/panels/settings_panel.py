@@ -32,7 +32,7 @@ class SettingsPanel(Scroller):
         self.rows: dict[str, FormRow] = {}
         self._sections: list[tuple[QWidget, tuple[str, ...]]] = []
         self._file, self._shape = paragraph(scale=1.14, bold=True), paragraph(role="muted")
-        import_button = button("Import…", open_import)
+        import_button = button("Read as…", open_import)
         import_button.setToolTip("See how the file was read, and correct it")
         data = row(column(self._file, self._shape, spacing=1), import_button)
         data.setStretch(0, 1)
@@ -73,14 +73,22 @@ class SettingsPanel(Scroller):
 
         QTimer.singleShot(0, self, when_laid_out)
 
-    def commit_typing(self) -> None:
-        """Let what has been typed but not entered take effect."""
+    def commit_typing(self) -> str:
+        """Let what has been typed take effect. A refusal is brought into view and returned, once."""
         for form_row in self.rows.values():
             if isinstance(form_row.control, Typed):
                 form_row.control.commit()
+        for name, form_row in self.rows.items():
+            if form_row.refused and not form_row.isHidden():
+                form_row.refused = False
+                self.invite(name)
+                return form_row.fault.text()
+        return ""
 
     def _start_afresh(self) -> None:
         self._profiles, self._set_under_more = None, set()
+        for form_row in self.rows.values():
+            form_row.show_fault("")
         self._show_more(False)
         self.verticalScrollBar().setValue(0)
 

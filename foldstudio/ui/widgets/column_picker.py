@@ -134,6 +134,8 @@ class ColumnList(QFrame):
         self.list.clear()
         for name, _ in self._entries:
             mark = "✓ chosen" if name in self._chosen else "suggested" if name in suggested else ""
+            if name in suggested and self._profiles.table.find(name) is None:
+                name = f"One column per class, starting {quoted(name)}"
             self.list.addTopLevelItem(self._item(name, mark))
         if len(found) > _MOST_LISTED:
             more = QTreeWidgetItem(self.list, [f"Search to find the other {len(found) - _MOST_LISTED:,}"])

@@ -1,5 +1,6 @@
 """One kind of control for each kind of setting."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -163,6 +164,12 @@ class Typed(Control):
 class Words(Typed):
     def _parsed(self, text: str) -> object:
         return tuple(word.strip() for word in text.split(",") if word.strip())
+
+
+class Share(Typed):
+    def _parsed(self, text: str) -> object:
+        """No share is 1 or more, so 20 can only mean 20%."""
+        return f"{text}%" if re.fullmatch(r"[1-9][\d.]*", text) else text or None
 
 
 class Count(Typed):

@@ -10,7 +10,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.setting import Declaration
 from foldstudio.ui.models.fields import Field
 from foldstudio.ui.widgets.basics import STRETCH, button, column, empty, label, paragraph, row, say, tip
-from foldstudio.ui.widgets.controls import Choice, Control, Count, FileChoice, Switch, Typed, Words
+from foldstudio.ui.widgets.controls import Choice, Control, Count, FileChoice, Share, Switch, Typed, Words
 
 _SPACING = 6
 _SUGGESTED_CHARACTERS = 22
@@ -26,6 +26,8 @@ def control_for(name: str, declared: Declaration) -> Control:
         return Count(name, partial(_allows, declared))
     if declared.metavar == "LOOKUP":
         return FileChoice(name)
+    if name == "test_share":
+        return Share(name)
     return Words(name) if declared.repeatable else Typed(name)
 
 
@@ -52,25 +54,31 @@ class FormRow(QWidget):
         column(first, self._suggestions, self._note, self.fault, on=self, spacing=2)
         self._label.setVisible(control.labelled)
         self.fault.hide()
+        # Whether the last edit was refused, and the user may not have noticed.
+        self.refused = False
         control.edited.connect(self._edit)
 
     def show_field(self, field: Field) -> None:
         if field == self.control.field:
             return
         if field.value != self.control.field.value:
-            say(self.fault, "")
+            self.show_fault("")
         self._label.setText(field.label)
         self._label.setToolTip(tip(field.help))
         self.control.show_field(field)
         say(self._note, field.note)
         self._suggest(() if field.value or field.name == "fold_column" else field.suggestions[:2])
 
+    def show_fault(self, message: str) -> None:
+        say(self.fault, message)
+        self.refused = bool(message)
+
     def _edit(self, changes: Mapping[str, object]) -> None:
         try:
             self._change(changes)
-            say(self.fault, "")
+            self.show_fault("")
         except InputError as error:
-            say(self.fault, error.message)
+            self.show_fault(error.message)
         self.control.show_field(self.control.field)
 
     def _suggest(self, names: tuple[str, ...]) -> None:

@@ -42,11 +42,13 @@ class StatusBar(QStatusBar):
     def __init__(self, worker: Worker, cancel: Callable[[], None]) -> None:
         super().__init__(sizeGripEnabled=False)
         self.progress, self.identity = ProgressView(worker, cancel), label(role="muted", scale=0.92)
-        self.identity.setToolTip("The same fingerprint means the same folds")
         self.addPermanentWidget(self.progress)
         self.addPermanentWidget(self.identity)
         self.setContentsMargins(8, 0, 10, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
+
+    def show_fingerprint(self, fingerprint: str | None) -> None:
+        self.identity.setText(f"Fingerprint (same code, same folds): {fingerprint}" if fingerprint else "")
 
     def say(self, message: str) -> None:
         self.showMessage(message, _MESSAGE_MS)

@@ -52,10 +52,10 @@ def test_a_groups_figures_are_per_exposure_and_leave_out_missing_outcomes():
     assert groups["Total loss"] == ["6", "9", "1"]
 
 
-def test_a_group_in_several_folds_shows_its_first_and_last():
+def test_a_group_in_several_folds_shows_them_all():
     frame = pd.DataFrame({"id": list("aaaab"), "fold": [1, 2, 3, 2, 2]})
     grid = groups_grid(make_study(table_from_frame(frame), Settings(group="id", fold_column="fold")), 0)
-    assert (shown(grid)["First fold"], shown(grid)["Last fold"]) == (["1", "2"], ["3", "2"])
+    assert shown(grid)["Folds"] == ["1, 2, 3", "2"]
     assert [select(grid, Query(fold=fold)).tolist() for fold in range(3)] == [[0], [0, 1], [0]]
 
 

@@ -1,0 +1,40 @@
+"""The audits that the window offers for folds that the file already holds."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from foldstudio.base.words import quoted
+from foldstudio.study.applicability import target_of
+from foldstudio.study.settings import Settings
+from foldstudio.ui.models.offers import Apply
+
+if TYPE_CHECKING:
+    from foldstudio.study.suggestions import FoldSet, Suggestions
+
+_MOST_SETS = 4
+
+
+def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[Apply]:
+    """None while the settings already make use of earlier folds."""
+    if settings.fold_column or settings.keep_folds:
+        return
+    for folds in suggestions.fold_sets[:_MOST_SETS]:
+        label = "Audit " + ("those folds" if len(suggestions.fold_sets) == 1 else set_name(folds))
+        changes = {"fold_column": folds.columns}
+        if folds.per_split and not target_of(settings).in_time_order:
+            time = next(iter(suggestions.time), None)
+            yield Apply(f"{label} in time order", {**changes, "target": "later", "time": time})
+            label += " without time"
+        yield Apply(label, changes)
+
+
+def set_name(folds: "FoldSet") -> str:
+    return " to ".join(quoted(name, 20) for name in dict.fromkeys((folds.columns[0], folds.columns[-1])))
+
+
+def with_their_folds(changes: Mapping[str, Any], suggestions: "Suggestions", settings: Settings) -> Mapping[str, Any]:
+    """Predictions are scored on the folds that made them. Of several sets, only the user knows which that was."""
+    if not changes.get("prediction") or len(suggestions.fold_sets) != 1 or settings.keep_from:
+        return changes
+    audit = next(audit_offers(suggestions, settings), None)
+    return changes if audit is None or "fold_column" in changes else {**audit.changes, **changes}
