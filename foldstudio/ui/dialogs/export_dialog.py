@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.words import Noun
-from foldstudio.export.export import ExportResult
+from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.command import command_for
 from foldstudio.study.study import Study
@@ -19,8 +19,8 @@ from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.exporting import (
     Output,
     SourceChanged,
-    export_files,
     file_name,
+    noticing_changed_source,
     outputs_for,
     request_for,
     writes_text,
@@ -155,7 +155,12 @@ class ExportDialog(QDialog):
             self._failed(error)
             return
         self._say(None, writing=True)
-        work = partial(export_files, self._study, request, renderer(self._worker))
+        study, render = self._study, renderer(self._worker)
+
+        def work() -> ExportResult:
+            with noticing_changed_source(study):
+                return export_study(study, request, render)
+
         self._worker.start(_SLOT, work, partial(self._done, request), self._failed)
 
     def _take(self, offer: Apply | Reload) -> None:

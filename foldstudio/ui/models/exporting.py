@@ -1,14 +1,13 @@
 """What the Export dialog offers for a study, and the request that the user's choices make."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import agree, listing, quoted
-from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.lookup import why_no_lookup
-from foldstudio.export.report import Render
 from foldstudio.export.request import ExportRequest
 from foldstudio.export.targets import table_suffixes
 from foldstudio.files.writing.original import is_unchanged
@@ -85,12 +84,14 @@ def request_for(folder: str, names: dict[str, str], **switches: bool) -> ExportR
     return ExportRequest(**paths, **switches)  # type: ignore[arg-type]
 
 
-def export_files(study: Study, request: ExportRequest, render: Render) -> ExportResult:
+@contextmanager
+def noticing_changed_source(study: Study) -> Iterator[None]:
+    """Turns a refusal that has no remedy into SourceChanged, if the file has changed. This reads the file."""
     try:
-        return export_study(study, request, render)
+        yield
     except InputError as error:
         source = study.table.source
-        if request.out and not error.remedies and source and source.path.is_file() and not is_unchanged(source):
+        if not error.remedies and source and source.path.is_file() and not is_unchanged(source):
             raise SourceChanged(error.message) from None
         raise
 

@@ -48,7 +48,7 @@ class StatusBar(QStatusBar):
         self.setFixedHeight(self.fontMetrics().height() + 12)
 
     def show_fingerprint(self, fingerprint: str | None) -> None:
-        self.identity.setText(f"Fingerprint (same code, same folds): {fingerprint}" if fingerprint else "")
+        self.identity.setText(f"Fingerprint (changes if the folds do): {fingerprint}" if fingerprint else "")
 
     def say(self, message: str) -> None:
         self.showMessage(message, _MESSAGE_MS)
