@@ -9,6 +9,7 @@ from foldstudio.table.cell_text import cell_text
 
 ACTIVITY = "Checking the other columns"
 _SAMPLE_ROWS = 2000
+_SHORT_COLUMN = 50_000
 
 
 def evenly(rows: Ints) -> Ints:
@@ -16,7 +17,9 @@ def evenly(rows: Ints) -> Ints:
 
 
 def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
-    """Arrow's own `take` would first copy the whole column into one chunk."""
+    """Arrow's own `take` first copies the whole column into one chunk, which only a short one can afford."""
+    if len(cells) <= _SHORT_COLUMN:
+        return cells.take(rising_rows)
     starts = np.cumsum([0, *map(len, cells.chunks)])
     runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
     taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]

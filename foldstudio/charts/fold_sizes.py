@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.distributions import Holdings
-from foldstudio.audit.situation import Situation
 from foldstudio.audit.size_findings import oversized_groups
 from foldstudio.base.words import ROW, figure, percent, shortened, upper_first
 from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip
@@ -62,18 +61,8 @@ def fold_sizes_chart(terms: Terms, holdings: Holdings | None) -> Chart:
 
 def _dominant(study: Study) -> list[int]:
     """From this one finding alone, since the rest take far longer than the charts."""
-    situation = Situation(
-        study.plan,
-        study.data,
-        study.balances,
-        whole_groups=study.choices.target.whole_groups,
-        in_time_order=study.choices.target.in_time_order,
-        stratified=study.choices.stratifies,
-        sized_by_weight=study.choices.size_by == "weight",
-        folds_adjustable=False,
-        fold_columns=(),
-    )
-    return [group for one in oversized_groups(situation) if one.code == "dominant-group" for group in one.groups]
+    findings = oversized_groups(study.situation)
+    return [group for one in findings if one.code == "dominant-group" for group in one.groups]
 
 
 def _blocks(holdings: Holdings | None, column: FoldColumn, least_size: float) -> Iterator[tuple[int, int, float]]:

@@ -11,12 +11,8 @@ class ExportRequest(Declared):
         "Labelled table", "Write every row with its fold: CSV, TSV, XLSX or Parquet.", metavar="FILE"
     )
     lookup: str | None = setting("Lookup table", "Write one row per ID with its fold.", metavar="FILE")
-    report: tuple[str, ...] = setting(
-        "Report", "Write the report: HTML or PDF.", metavar="FILE", repeatable=True
-    )
-    project: str | None = setting(
-        "Project", "Save the settings and the folds as a .foldstudio file.", metavar="FILE"
-    )
+    report: tuple[str, ...] = setting("Report", "Write the report: HTML or PDF.", metavar="FILE", repeatable=True)
+    project: str | None = setting("Project", "Save the settings and the folds as a .foldstudio file.", metavar="FILE")
     show_ids: bool = setting("Name IDs in the report", "Let the report name IDs.", switch)
     exact_text: bool = setting(
         "Keep text exact", "Add no apostrophe to CSV text that a spreadsheet would run as a formula.", switch

@@ -37,6 +37,11 @@ class _Means:
         unseen = None if self._overall is None else self._overall.share_of_own(classes, class_count)
         return self._divided(TrainingTotals(self._sides, keys).totals(None), unseen)
 
+    def summed_squares(self, classes: Ints, class_count: int) -> Floats:
+        """Of the shares of all the classes."""
+        unseen = None if self._overall is None else self._overall.summed_squares(classes, class_count)
+        return self._divided(self._totals.squared_counts(classes, class_count) / self._trained_weights.clip(1), unseen)
+
     def _divided(self, totals: Floats, unseen: Floats | None) -> Floats:
         means = np.full(len(totals), np.nan) if unseen is None else unseen
         return np.divide(totals, self._trained_weights, out=means, where=self._trained_weights > 0)
@@ -72,7 +77,10 @@ def baseline_forecast(
     def probability_of_actual() -> Floats:
         return joined([mean.share_of_own(own, count) for mean, own in classes])
 
-    return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual), covered
+    def summed_squares() -> Floats:
+        return joined([mean.summed_squares(own, count) for mean, own in classes])
+
+    return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual, summed_squares), covered
 
 
 def _at(values: T | None, sides: Sides) -> T | None:

@@ -30,6 +30,8 @@ class ClassForecast:
     probability_of: Callable[[int], Floats]
     # Each row's probability of the class that it turned out to have.
     probability_of_actual: Callable[[], Floats]
+    # Each row's sum of squared probabilities, where that can be had without going through the classes.
+    summed_squares: Callable[[], Floats] | None = None
 
     @property
     def telling_classes(self) -> range:

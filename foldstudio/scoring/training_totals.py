@@ -52,7 +52,7 @@ class TrainingTotals:
     """For each validated row, totals over its split's training rows that share its key."""
 
     def __init__(self, sides: Sides, keys: Ints | None = None) -> None:
-        self._trains = sides.trains
+        self._trains, self._validated = sides.trains, sides.validated
         width = sides.split_count + 1
         if keys is None:
             self._cells, self._cell_keys = sides.splits, np.zeros(width, np.intp)
@@ -64,6 +64,22 @@ class TrainingTotals:
     def totals(self, values: Floats | Bools | None) -> Floats:
         """None counts the rows."""
         return self._by_cell(values)[self._validated_cells]
+
+    def squared_counts(self, classes: Ints, class_count: int) -> Floats:
+        """The sum over the classes of their squared training rows, in a time that does not grow with the classes.
+
+        With T rows of a class under a key and O of them in the split, (T - O)² is T² less O(2T - O). Summing T over
+        the key's rows gives the first term, and summing 2T - O over the split's rows gives the second.
+        """
+        keys, trains = self._cell_keys[self._cells], 1 if self._trains is None else self._trains
+
+        def rows_alike(codes: Ints) -> Floats:
+            places, _ = _compacted(codes * np.int64(class_count) + classes)
+            return np.asarray(np.bincount(places, self._trains)[places] * trains, dtype=float)
+
+        in_key, in_split = rows_alike(keys), rows_alike(self._cells)
+        squares = np.bincount(keys, in_key)[keys] - np.bincount(self._cells, 2 * in_key - in_split)[self._cells]
+        return np.asarray(squares if self._validated is None else squares[self._validated], dtype=float)
 
     def _by_cell(self, values: Floats | Bools | None) -> Floats:
         if self._trains is not None:

@@ -83,14 +83,14 @@ class Study:
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
-                *plan_findings(self._situation),
+                *plan_findings(self.situation),
                 *self.data.findings,
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]
         )
 
     @property
-    def _situation(self) -> Situation:
+    def situation(self) -> Situation:
         method = METHODS.get(self.choices.method)
         keeps = self.settings.keep_folds or self.settings.keep_from
         return Situation(

@@ -16,6 +16,7 @@ from foldstudio.base.progress import Cancelled, watched_by
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
+_LONGEST_HAND_OVER_SECONDS = 0.25
 _COLLECT_EVERY_MS = 500
 
 
@@ -96,9 +97,17 @@ class Worker(QObject):
         try:
             with watched_by(watch):
                 watch(Progress.activity, None)
-                self._posted.emit(partial(self._land, job, work(), None))
+                self._hand_over(job, work(), None)
         except (Exception, Cancelled) as error:
-            self._posted.emit(partial(self._land, job, None, error))
+            self._hand_over(job, None, error)
+
+    def _hand_over(self, job: _Job, result: object, error: BaseException | None) -> None:
+        """Holds the next job back while the window takes this in, or the two would fight for the interpreter."""
+        taken_in = threading.Event()
+        self._posted.emit(partial(self._land, job, result, error))
+        self._posted.emit(taken_in.set)
+        if not job.stop.is_set():
+            taken_in.wait(_LONGEST_HAND_OVER_SECONDS)
 
     def _land(self, job: _Job, result: object, error: BaseException | None) -> None:
         if self._jobs.get(job.slot) is not job:

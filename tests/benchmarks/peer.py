@@ -9,7 +9,7 @@ from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
 def stratified(frame):
     bands = pd.qcut(frame["loss"], 10, labels=False, duplicates="drop")
-    return _labels(StratifiedGroupKFold(5, shuffle=True, random_state=1).split(frame, bands, frame["policy"]), frame)
+    return _labels(StratifiedGroupKFold(5).split(frame, bands, frame["policy"]), frame)
 
 
 def greedy(frame):

@@ -71,7 +71,7 @@ def test_markup_in_the_data_stays_text():
         {"fold_column": "by row"},
         {"fold_column": "policy", "prediction": "guess"},
         {"fold_column": "copy", "outcome": "claim"},
-        {"balance": "policy"},
+        {"balance": "policy", "target": "known"},
     ],
     ids=str,
 )

@@ -45,9 +45,10 @@ def fitted_split_by_split(plan, metric, by_group):
         yield [loss_of(metric, row, rows if by_group and len(rows) else train) for row, rows in own.items()]
 
 
-@pytest.mark.parametrize("metric", ["mse", "brier", "log-loss"])
+@pytest.mark.parametrize(("metric", "few_classes"), [("mse", 3), ("brier", 3), ("brier", 2), ("log-loss", 3)])
 @pytest.mark.parametrize("shape", PLANS)
-def test_totals_give_what_fitting_gives(shape, metric):
+def test_totals_give_what_fitting_gives(shape, metric, few_classes, monkeypatch):
+    monkeypatch.setattr("foldstudio.scoring.metrics.brier._FEW_CLASSES", few_classes)
     scores = scores_of(PLANS[shape], metric, group=GROUP, y=Y, exposure=EXPOSURE)
     for baseline, by_group in zip(scores.baselines, (False, True), strict=True):
         losses = list(fitted_split_by_split(PLANS[shape], metric, by_group))

@@ -5,8 +5,13 @@ import numpy as np
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metric import MeanLoss, Metric
 
+# Up to this many, going through the classes is the quicker way.
+_FEW_CLASSES = 6
+
 
 def _measure(forecast: ClassForecast) -> MeanLoss:
+    if forecast.summed_squares is not None and forecast.class_count > _FEW_CLASSES:
+        return MeanLoss(np.maximum(forecast.summed_squares() - 2 * forecast.probability_of_actual() + 1, 0))
     losses = np.zeros(len(forecast.actual))
     for code in forecast.telling_classes:
         losses += (forecast.probability_of(code) - (forecast.actual == code)) ** 2
