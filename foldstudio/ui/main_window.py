@@ -1,6 +1,5 @@
 """The main window: the start screen or the workspace, under the menus."""
 
-import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from foldstudio.study.sample import SAMPLE_PATH
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
+from foldstudio.ui.loading import load_in_steps
 from foldstudio.ui.menus import EXPORT_KEY, Menus
 from foldstudio.ui.models import offers
 from foldstudio.ui.models.notices import headline
@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
 
     def load_workspace(self) -> None:
         """To be called once the window shows, and before a file is opened: jobs run in turn."""
-        self.worker.start("load", _import_workspace, self._add_workspace)
+        load_in_steps(self.worker, self._add_workspace)
 
     def export(self) -> None:
         self.once_current(lambda: self.commands.export(self.preview.report.show_ids.isChecked()))()
@@ -135,8 +135,10 @@ class MainWindow(QMainWindow):
         elif self.workspace is not None:
             self.preview.tab.cancel()
 
-    def _add_workspace(self, kind: "type[Workspace]") -> None:
-        self.workspace = kind(self.session, self.worker, self.commands.open_import, self.export)
+    def _add_workspace(self) -> None:
+        from foldstudio.ui.panels.workspace import Workspace
+
+        self.workspace = Workspace(self.session, self.worker, self.commands.open_import, self.export)
         self.workspace.restoreState(self._preferences.layout("splitter"))
         self._pages.addWidget(self.workspace)
         KeyBeforeEditors(EXPORT_KEY, self.workspace)
@@ -175,14 +177,6 @@ class MainWindow(QMainWindow):
             self._remembered = path
             self._preferences.add_recent_file(path)
             self._preferences.keep("open_folder", str(path.resolve().parent))
-
-
-def _import_workspace() -> "type[Workspace]":
-    from foldstudio.ui.panels.workspace import Workspace
-
-    # Modules live for good, and walking them would make each full collection a stall.
-    gc.freeze()
-    return Workspace
 
 
 def _dropped_file(data: QMimeData) -> Path | None:
