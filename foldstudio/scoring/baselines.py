@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
@@ -43,8 +43,11 @@ class _Means:
         return self._divided(self._totals.squared_counts(classes, class_count) / self._trained_weights.clip(1), unseen)
 
     def _divided(self, totals: Floats, unseen: Floats | None) -> Floats:
-        means = np.full(len(totals), np.nan) if unseen is None else unseen
-        return np.divide(totals, self._trained_weights, out=means, where=self._trained_weights > 0)
+        """In place, since each of these is as long as the table."""
+        is_seen = self._trained_weights > 0
+        np.divide(totals, self._trained_weights, out=totals, where=is_seen)
+        np.copyto(totals, np.nan if unseen is None else unseen, where=~is_seen)
+        return totals
 
 
 def baseline_forecast(
@@ -57,18 +60,18 @@ def baseline_forecast(
     exposure = outcome.exposure if isinstance(outcome, Numbers) else None
     means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in sides]
     covered = np.concatenate([mean.defined for _, mean in means])
-    rows = np.concatenate([one.of_validated(one.rows) for one in sides])
+    rows = end_to_end([one.of_validated(one.rows) for one in sides])
 
     def joined(parts: list[Floats]) -> Floats:
-        whole = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        whole = end_to_end(parts)
         return whole if covered.all() else whole[covered]
 
     rows = rows if covered.all() else rows[covered]
     if isinstance(outcome, Numbers):
-        predicted = joined([mean.of(outcome.values[one.rows]) for one, mean in means])
+        predicted = joined([mean.of(one.at_rows(outcome.values)) for one, mean in means])
         return NumberForecast(outcome.values[rows], predicted), covered
     codes, count = outcome.codes, len(outcome.labels)
-    classes = [(mean, codes[one.rows]) for one, mean in means]
+    classes = [(mean, one.at_rows(codes)) for one, mean in means]
 
     def probability_of(code: int) -> Floats:
         report_progress("Scoring the baselines")
@@ -84,4 +87,4 @@ def baseline_forecast(
 
 
 def _at(values: T | None, sides: Sides) -> T | None:
-    return None if values is None else values[sides.rows]
+    return None if values is None else sides.at_rows(values)

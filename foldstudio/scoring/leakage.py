@@ -20,7 +20,7 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Si
     """
     in_use = slice(None) if own.trains is None else own.trains | (own.splits < own.split_count)
     rows = own.rows[in_use]
-    groups_in_use = groups[rows]
+    groups_in_use = own.at_rows(groups)[in_use]
     present = np.bincount(groups_in_use) > 0
     group_count = int(np.count_nonzero(present))
     if not 1 < group_count < len(rows):
@@ -47,4 +47,4 @@ def _dealt(count: int, folds: int, seed: int) -> Ints:
     """Shuffles by sorting random numbers that carry their place in their low bits, which beats an argsort."""
     cards = np.random.PCG64(seed).random_raw(count) << np.uint64(32) | np.arange(count, dtype=np.uint64)
     cards.sort()
-    return (cards.astype(np.uint32) % np.uint32(folds)).astype(np.intp)
+    return (cards.astype(np.uint32) % np.uint32(folds)).view(np.int32)

@@ -4,7 +4,7 @@ A split trains on all the training rows but its own, so its total is the grand t
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from foldstudio.engine.plan import Labelling
 
 # Up to this many codes per row, an array with a place for every code is quicker than sorting.
 _SPARSE_FROM = 4
+_Column = TypeVar("_Column", Ints, Floats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +31,17 @@ class Sides:
     @classmethod
     def of(cls, labelling: Labelling, known: Bools) -> Self:
         count = len(labelling.validated)
-        split_of_label = np.full(len(labelling.labels), count)
+        split_of_label = np.full(len(labelling.labels), count, np.int32)
         split_of_label[labelling.validated] = np.arange(count)
-        rows = np.flatnonzero(known & (labelling.codes >= 0))
+        rows = np.flatnonzero(known & (labelling.codes >= 0)).astype(np.int32)
         labels = labelling.codes[rows]
         splits = split_of_label[labels]
         trains = None if labelling.trains.all() else labelling.trains[labels]
         return cls(rows, splits, count, trains, None if count == len(split_of_label) else splits < count)
+
+    def at_rows(self, values: _Column) -> _Column:
+        """A column's values on these rows, which are often all and then need no copy."""
+        return values if len(values) == len(self.rows) else values[self.rows]
 
     def of_validated(self, values: Ints) -> Ints:
         return values if self.validated is None else values[self.validated]
@@ -57,8 +62,8 @@ class TrainingTotals:
         if keys is None:
             self._cells, self._cell_keys = sides.splits, np.zeros(width, np.intp)
         else:
-            self._cells, cells = _compacted(_compacted(keys)[0] * np.int64(width) + sides.splits)
-            self._cell_keys = cells // width
+            places, cells = _compacted(_compacted(keys)[0] * np.int64(width) + sides.splits)
+            self._cells, self._cell_keys = places.astype(np.int32), (cells // width).astype(np.int32)
         self._validated_cells = sides.of_validated(self._cells)
 
     def totals(self, values: Floats | Bools | None) -> Floats:
@@ -84,9 +89,10 @@ class TrainingTotals:
     def _by_cell(self, values: Floats | Bools | None) -> Floats:
         if self._trains is not None:
             values = self._trains if values is None else values * self._trains
-        own = np.bincount(self._cells, values, len(self._cell_keys))
+        own = np.bincount(self._cells, values, len(self._cell_keys)).astype(np.float64, copy=False)
         # Summed from the same parts, so that a key with no training rows comes to exactly 0.
-        return np.asarray(np.bincount(self._cell_keys, own)[self._cell_keys] - own, dtype=float)
+        np.subtract(np.bincount(self._cell_keys, own)[self._cell_keys], own, out=own)
+        return own
 
 
 def _compacted(codes: Ints) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Floats, Ints, end_to_end
 from foldstudio.base.words import FOLD
 from foldstudio.scoring.forecast import Forecast
 from foldstudio.scoring.metric import Measure, Metric
@@ -19,8 +19,8 @@ from foldstudio.scoring.weighting import ScoredRows, Weighting
 
 def validated_rows(sides: Sequence[Sides], groups: Ints, exposure: Floats | None) -> ScoredRows:
     starts = np.cumsum([0, *(one.split_count for one in sides)])
-    positions = np.concatenate([one.of_validated(one.rows) for one in sides])
-    splits = np.concatenate([one.of_validated(one.splits) + start for one, start in zip(sides, starts, strict=False)])
+    positions = end_to_end([one.of_validated(one.rows) for one in sides])
+    splits = end_to_end([one.of_validated(one.splits) + int(start) for one, start in zip(sides, starts, strict=False)])
     return ScoredRows(
         positions, splits, int(starts[-1]), groups[positions], None if exposure is None else exposure[positions]
     )

@@ -22,10 +22,10 @@ def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices)
     predictions = read_predictions(data, settings.prediction, choices.metric)
     scorer = Scorer(data, data.outcome, plan, METRICS[choices.metric], UNITS[choices.unit])
     findings = [finding for one in predictions for finding in prediction_findings(scorer, one)]
-    baselines = scorer.baselines()
-    findings += pooling_findings(scorer, baselines[0])
     # The last split of a plan in time order covers the most rows.
     leakage = check_leakage(data.outcome, data.positive, data.groups.codes, scorer.first_sides[-1], choices.seed)
+    baselines = scorer.baselines()
+    findings += pooling_findings(scorer, baselines[0])
     return Scores(
         choices.metric,
         choices.unit,

@@ -129,7 +129,8 @@ class _Parser:
             last_cell = cells.column(width - 1)[-1].as_py() or ""
             if len(cells) != text.count(text[end - 1], 0, end) or last_cell.endswith(("\n", "\r")):
                 return None
-        return _Block(cells, np.full(len(cells), width, np.int16))
+        # The parser leaves a third of its memory as gaps between its chunks, and a copy has none.
+        return _Block(cells.combine_chunks(), np.full(len(cells), width, np.int16))
 
     def _uneven_blocks(self, records: Records) -> Iterator[_Block]:
         check_shape(columns=records.widths.max())
