@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
 from foldstudio.table.cell_text import cell_text
+from foldstudio.table.missing import MISSING_WORDS
 
-_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "none", "null", "."}
+_NO_LABEL = {*MISSING_WORDS, "none"}
 _ROLES = {
     **dict.fromkeys((TRAIN, "training"), TRAIN),
     **dict.fromkeys((VALIDATE, "validation", "valid", "val", "dev", "eval", "evaluation"), VALIDATE),

@@ -35,7 +35,8 @@ def derive_groups(
     findings = list(groups.findings)
     for one in (*ids, *links):
         findings += damage_findings(table, one)
-        findings += look_alike_findings(one, groups.codes) + placeholder_findings(one, groups.codes)
+        findings += look_alike_findings(one, groups.codes)
+        findings += placeholder_findings(one, groups.codes, table.settings.missing)
     return replace(groups, findings=tuple(findings))
 
 

@@ -51,7 +51,8 @@ def look_alike_findings(ids: IdColumn, group_of_row: Ints) -> list[Finding]:
     ]
 
 
-def placeholder_findings(ids: IdColumn, group_of_row: Ints) -> list[Finding]:
+def placeholder_findings(ids: IdColumn, group_of_row: Ints, missing: tuple[str, ...]) -> list[Finding]:
+    """`missing` holds the user's words for a missing value, which a remedy adds to."""
     counts = ids.spellings.counts
     filled = ids.ids >= 0
     id_rows = np.bincount(ids.ids[filled], counts[filled], ids.count)
@@ -79,7 +80,7 @@ def placeholder_findings(ids: IdColumn, group_of_row: Ints) -> list[Finding]:
             f"{held}, which looks like a placeholder for an unknown ID. {rest}",
             f"In {held}, {quoted(ids.name)} holds what looks like a placeholder for an unknown ID. {rest}",
             tuple(
-                Remedy(f"Treat {quoted(name)} as blank", "missing", (name,))
+                Remedy(f"Treat {quoted(name)} as blank", "missing", (*missing, name))
                 for name in names[:1]
                 if not name.lstrip("-").isdigit()
             ),

@@ -81,6 +81,12 @@ def test_a_placeholder_with_many_rows_is_one_group_with_a_finding(placeholder):
     assert (groups.count, finding.code, finding.groups) == (4, "placeholder-id", (groups.codes[0],))
 
 
+def test_making_a_placeholder_blank_keeps_the_other_missing_words():
+    table = table_of({"missing": ["-999"]}, id=["unknown"] * 10 + ["a", "a", "b", "c"])
+    (finding,) = derive_dataset(table, group=("id",)).findings
+    assert offered(finding) == [("missing", ("-999", "unknown"))]
+
+
 def test_an_id_of_zero_among_like_ids_is_no_placeholder():
     assert groups_of([0, 0, 0, 0, 1, 1, 1, 2, 2, 3]).findings == ()
 
