@@ -8,11 +8,9 @@ from foldstudio.audit.results import Check
 from foldstudio.audit.split_sizes import rows_per_side
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.words import ROW, Noun, agree, percent, quoted
+from foldstudio.base.words import ROW, SPLIT, agree, percent, quoted
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.dataset import Dataset, Times
-
-SPLIT = Noun("split", "splits")
 
 
 def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Check:

@@ -22,7 +22,7 @@ _FAILURES = {
 
 def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
     noun = data.groups.noun
-    failed = [_FAILURES[check.code].format(groups=noun.many) for check in checks if not check.passed]
+    failed = [noun.put_into(_FAILURES[check.code]) for check in checks if not check.passed]
     if failed:
         return f"These folds failed their checks: {listing(failed)}."
     claims = {check.code: check.claim for check in checks}

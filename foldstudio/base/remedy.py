@@ -6,6 +6,10 @@ from typing import Final
 CHOOSE: Final = Ellipsis
 
 
+def option_for(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
 @dataclass(frozen=True)
 class Remedy:
     """One change to one setting: a button in the window, an option on the command line, a keyword in Python.
@@ -18,7 +22,7 @@ class Remedy:
     value: object = CHOOSE
 
     def as_option(self) -> str:
-        option = "--" + self.setting.replace("_", "-")
+        option = option_for(self.setting)
         if self.value is None or self.value is False:
             return f"leave out {option}"
         if self.value is CHOOSE or self.value is True:

@@ -16,10 +16,17 @@ class Noun:
     def counted(self, count: int) -> str:
         return f"{count:,} {self.of(count)}"
 
+    def put_into(self, text: str) -> str:
+        """A text with this noun for its {group} and {groups}."""
+        return text.format(group=self.one, groups=self.many)
+
 
 ROW = Noun("row", "rows")
 GROUP = Noun("group", "groups")
 FOLD = Noun("fold", "folds")
+SPLIT = Noun("split", "splits")
+COLUMN = Noun("column", "columns")
+CELL = Noun("cell", "cells")
 
 
 def agree(count: int, singular: str, plural: str) -> str:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from foldstudio.audit.checks import SPLIT
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import ROW
+from foldstudio.base.words import ROW, SPLIT
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Mark, Tip
 from foldstudio.charts.columns import fold_columns
 from foldstudio.charts.palette import NEUTRAL

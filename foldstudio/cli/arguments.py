@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import option_for
 from foldstudio.base.setting import Declared
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
@@ -82,7 +83,7 @@ def _add_settings(
     for name, declared in kind.declarations().items():
         if name in without:
             continue
-        option, help_text = "--" + name.replace("_", "-"), declared.help.replace("%", "%%")
+        option, help_text = option_for(name), declared.help.replace("%", "%%")
         if declared.is_switch:
             section.add_argument(option, action="store_true", help=help_text)
         else:

@@ -9,8 +9,9 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Interval, Score, Scores
+from foldstudio.scoring.results import Interval, Scores
 from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.wording import bounds_text, score_text, scoring_sentence
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
 
@@ -103,17 +104,16 @@ def _balance(study: Study) -> str:
 def _scores(study: Study) -> Iterator[str]:
     scores, choices = study.scores, study.choices
     noun = study.data.groups.noun
-    counting = UNITS[choices.unit].wording.format(group=noun.one, groups=noun.many)
-    heading = f"Scores are {METRICS[choices.metric].title}, with {counting}."
+    heading = scoring_sentence(choices.metric, choices.unit, noun)
     if scores is None:
         yield heading
         return
     models = (*scores.predictions, *scores.baselines)
-    rows = [(" ".join(one.name.split()), *map(_score, one.by_unit.values())) for one in models]
+    rows = [(" ".join(one.name.split()), *map(score_text, one.by_unit.values())) for one in models]
     yield (
         heading
         + "\n"
-        + aligned([("", *(f"per {UNITS[unit].title.format(group=noun.one)}" for unit in models[0].by_unit)), *rows])
+        + aligned([("", *(f"per {noun.put_into(UNITS[unit].title)}" for unit in models[0].by_unit)), *rows])
     )
     yield "\n".join(map(wrapped, _score_notes(scores)))
 
@@ -125,7 +125,8 @@ def _score_notes(scores: Scores) -> Iterator[str]:
         if model.interval:
             yield f"{quoted(model.name)}: {_interval(model.interval)} {model.why_units_differ or ''}"
     for pair in scores.comparisons:
-        yield f"{quoted(pair.first)} less {quoted(pair.second)}: {_score(pair.difference)}, {_interval(pair.interval)}"
+        difference = f"{score_text(pair.difference)}, {_interval(pair.interval)}"
+        yield f"{quoted(pair.first)} less {quoted(pair.second)}: {difference}"
     if leakage := scores.leakage:
         yield (
             f"Leakage check: group-mean has a {METRICS[leakage.metric].title} of {figure(leakage.row_wise)} on "
@@ -133,11 +134,7 @@ def _score_notes(scores: Scores) -> Iterator[str]:
         )
 
 
-def _score(score: Score) -> str:
-    return "undefined" if score.value is None else figure(score.value)
-
-
 def _interval(interval: Interval) -> str:
     bounds = interval.bounds
-    text = f"95% interval {figure(bounds[0])} to {figure(bounds[1])}." if bounds else "no interval."
+    text = f"{bounds_text(bounds)}." if bounds else "no interval."
     return f"{text} {interval.note or ''}".rstrip()

@@ -8,7 +8,7 @@ import pyarrow as pa
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import ROW, Noun, agree, quoted
+from foldstudio.base.words import CELL, ROW, agree, quoted
 from foldstudio.export.targets import Target
 from foldstudio.files.writing.clean import DELIMITERS, write_grid
 from foldstudio.files.writing.formulas import runs_as_formula
@@ -17,8 +17,6 @@ from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.study.study import Study
 from foldstudio.table.id_column import IdColumn, read_id_column
 from foldstudio.table.table import Column
-
-_CELL = Noun("cell", "cells")
 
 
 def why_no_lookup(study: Study) -> str | None:
@@ -73,7 +71,7 @@ def _refuse_formulas(texts: list[pa.Array], target: Target) -> None:
     formulas = pa.concat_arrays([one.filter(runs_as_formula(one)) for one in texts])
     if len(formulas):
         raise InputError(
-            f"{target.path.name} would hold {_CELL.counted(len(formulas))} that a spreadsheet would run as a "
+            f"{target.path.name} would hold {CELL.counted(len(formulas))} that a spreadsheet would run as a "
             f"formula, such as {quoted(formulas[0].as_py())}, and a lookup's keys are never altered. "
             "Write it as XLSX or Parquet, or keep the text exact.",
             Remedy("Keep the text exact", "exact_text", True),

@@ -25,7 +25,7 @@ def target_blocks(terms: Terms) -> Iterator[Block]:
     if terms.study.settings.target is None:
         opening = f"The model is taken to predict {terms.predicts}."
     if terms.grouped:
-        why = terms.filled(target.why)
+        why = terms.group.put_into(target.why)
     else:
         why = "Each split trains only on earlier times. " if target.in_time_order else ""
         why += "No group column was chosen, so rows are taken to be unrelated to each other."

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from foldstudio.audit.checks import SPLIT
 from foldstudio.audit.results import Check
-from foldstudio.base.words import figure, upper_first
+from foldstudio.base.words import SPLIT, figure, upper_first
 from foldstudio.report.document import Block, Grid, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid
 from foldstudio.report.terms import Terms, span

@@ -11,9 +11,11 @@ from foldstudio.base.words import ROW, figure, percent, quoted, shortened, upper
 from foldstudio.report.document import Block, Facts, Grid, Paragraph
 from foldstudio.report.fold_grid import like_figures
 from foldstudio.report.terms import Terms
+from foldstudio.scoring.baselines import OVERALL_MEAN
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Comparison, Interval, Leakage, ModelScores, Score, Scores
 from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.wording import bounds_text, score_text
 
 # More models than this are scored in the table, but not discussed one by one.
 _MOST_DISCUSSED = 3
@@ -27,7 +29,7 @@ def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
     if scores is None:
         return
     models = [
-        f"{shortened(model.name, 40)}: {_value(model.by_unit[scores.unit])}{_range(model.interval)}"
+        f"{shortened(model.name, 40)}: {score_text(model.by_unit[scores.unit])}{_range(model.interval)}"
         for model in scores.predictions
     ]
     if models:
@@ -54,7 +56,7 @@ def score_blocks(terms: Terms) -> Iterator[Block]:
         (
             *([("What is scored", terms.measure(outcome))] if outcome else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
-            ("Weighting unit", terms.filled(f"{upper_first(unit.wording)}. {unit.explanation}")),
+            ("Weighting unit", terms.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),
         )
     )
     if scores is None:
@@ -91,7 +93,7 @@ def _score_grid(terms: Terms, scores: Scores) -> Grid:
 
 def _by_unit_grid(terms: Terms, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> Grid:
     units = list(lines[0][1])
-    titles = [f"By {terms.filled(UNITS[unit].title)}" for unit in units]
+    titles = [f"By {terms.group.put_into(UNITS[unit].title)}" for unit in units]
     titles[0] += " (chosen)"
     rows = []
     for name, by_unit in lines:
@@ -107,7 +109,7 @@ def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
         yield "A score marked “no model” is worked out from each split's training rows alone."
     for unit in list(models[0].by_unit)[1:]:
         explanation = UNITS[unit].explanation
-        yield terms.filled(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
+        yield terms.group.put_into(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     if not scores.predictions:
         yield "No predictions were given, so no model is scored."
@@ -179,7 +181,7 @@ def _baselines(terms: Terms, scores: Scores) -> tuple[ModelScores, ...]:
 
 
 def _rule(terms: Terms, baseline: ModelScores) -> str:
-    whose = "the overall" if baseline.name == "overall-mean" else f"each {terms.group.one}'s own"
+    whose = "the overall" if baseline.name == OVERALL_MEAN else f"each {terms.group.one}'s own"
     return f"{whose} {_average(terms)}"
 
 
@@ -187,11 +189,7 @@ def _average(terms: Terms) -> str:
     return "class shares" if isinstance(terms.study.data.outcome, Classes) else "mean"
 
 
-def _value(score: Score) -> str:
-    return "undefined" if score.value is None else figure(score.value)
-
-
 def _range(interval: Interval | None) -> str:
     if interval is None or interval.bounds is None:
         return ""
-    return f" (95% interval {figure(interval.bounds[0])} to {figure(interval.bounds[1])})"
+    return f" ({bounds_text(interval.bounds)})"

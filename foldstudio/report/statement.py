@@ -1,11 +1,9 @@
 """The plan in a few sentences, fit to paste into a paper or a filing."""
 
-from foldstudio.audit.checks import SPLIT
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import ROW, Noun, agree, listing, percent, upper_first
+from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, upper_first
 from foldstudio.report.terms import Terms, period, span
-from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.wording import scoring_sentence
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -14,12 +12,8 @@ def statement(terms: Terms) -> str:
     study = terms.study
     describe = {"folds": _folds, "holdout": _holdout, "splits": _splits}[study.plan.shape]
     sentences = [describe(terms), _order(terms), *_kept_apart(terms)] if study.passed else [_failed(terms)]
-    return " ".join(filter(None, [*sentences, _excluded(terms), scoring_sentence(terms)]))
-
-
-def scoring_sentence(terms: Terms) -> str:
-    choices = terms.study.choices
-    return f"Scores are {METRICS[choices.metric].title}, with {terms.filled(UNITS[choices.unit].wording)}."
+    scoring = scoring_sentence(study.choices.metric, study.choices.unit, terms.group)
+    return " ".join(filter(None, [*sentences, _excluded(terms), scoring]))
 
 
 def _failed(terms: Terms) -> str:

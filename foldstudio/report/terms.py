@@ -53,7 +53,7 @@ class Terms:
         """What the model will predict."""
         target = self.study.choices.target
         if self.grouped:
-            return self.filled(target.predicts)
+            return self.group.put_into(target.predicts)
         return "later dates" if target.in_time_order else "new rows"
 
     @cached_property
@@ -122,10 +122,6 @@ class Terms:
 
     def group_name(self, group: int) -> str:
         return GroupNamer(self.study.data, self.show_ids).one(group)
-
-    def filled(self, text: str) -> str:
-        """A text with {group} and {groups} in the user's own words."""
-        return text.format(group=self.group.one, groups=self.group.many)
 
 
 def period(times: Times, first: int, last: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import listing, quoted
+from foldstudio.base.words import GROUP, listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.study.settings import CUSTOM, Settings
 from foldstudio.study.targets import TARGETS, Target
@@ -89,7 +89,7 @@ def _refuse_mismatched_method(settings: Settings) -> None:
     if settings.fold_column or settings.method in (None, CUSTOM, *applicable_methods(settings)):
         return
     target = target_of(settings)
-    predicts = target.predicts.format(group="group", groups="groups")
+    predicts = GROUP.put_into(target.predicts)
     if target.in_time_order:
         message = f"To predict {predicts}, training has to come first in time, which {settings.method} does not ensure."
         raise InputError(message, Remedy("Split in time order", "method", _TIME))

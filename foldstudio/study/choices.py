@@ -83,4 +83,4 @@ def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
             " The {groups} are divided into folds as well. A split validates only its own fold's {groups}, and "
             "trains only on the others."
         )
-    return METHODS[method].title, description.format(group=noun.one, groups=noun.many)
+    return METHODS[method].title, noun.put_into(description)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
+from foldstudio.base.remedy import option_for
 from foldstudio.study.splitter_code import splitter_name
 from foldstudio.study.study import Study
 
@@ -35,7 +36,7 @@ def _defaults_in_force(study: Study) -> dict[str, object]:
 
 
 def _option(name: str, value: object, folders: bool) -> Iterator[str]:
-    option = "--" + name.replace("_", "-")
+    option = option_for(name)
     if value is True:
         yield option
         return

@@ -126,7 +126,7 @@ class Form:
             suggestions=self._suggested(name),
         )
         if name == "target":
-            return replace(field, note=self._worded(target_of(self.settings).why))
+            return replace(field, note=self._noun.put_into(target_of(self.settings).why))
         if name == "method" and (self._dealt is not ROW or target_of(self.settings).in_time_order):
             return replace(field, note=next((one.help for one in field.options if one.value == field.value), ""))
         if name == "group" and self.settings.no_group:
@@ -165,7 +165,9 @@ class Form:
         match name:
             case "target":
                 for target in TARGETS.values():
-                    yield Option(target.name, upper_first(self._worded(target.predicts)), self._worded(target.why))
+                    yield Option(
+                        target.name, upper_first(self._noun.put_into(target.predicts)), self._noun.put_into(target.why)
+                    )
             case "method":
                 yield from self._methods()
             case "metric":
@@ -173,8 +175,10 @@ class Form:
             case "unit":
                 for unit in UNITS.values():
                     if self.settings.weight or not unit.needs_exposure:
-                        title = f"By {weight}" if unit.needs_exposure else f"Each {self._worded(unit.title)} equally"
-                        yield Option(unit.name, upper_first(title), self._worded(unit.explanation))
+                        title = (
+                            f"By {weight}" if unit.needs_exposure else f"Each {self._noun.put_into(unit.title)} equally"
+                        )
+                        yield Option(unit.name, upper_first(title), self._noun.put_into(unit.explanation))
             case "size_by":
                 yield from (Option("rows", "Rows"), Option("groups", upper_first(self._noun.many)))
                 yield from [Option("weight", f"Total of {weight}")] if self.settings.weight else []
@@ -192,9 +196,8 @@ class Form:
                 yield Option("fill-down", "Use the ID above")
 
     def _methods(self) -> Iterator[Option]:
-        noun = self._dealt
         for method in (METHODS[name] for name in applicable_methods(self.settings)):
-            yield Option(method.name, method.title, method.description.format(group=noun.one, groups=noun.many))
+            yield Option(method.name, method.title, self._dealt.put_into(method.description))
         if self.settings.method == CUSTOM:
             yield Option(CUSTOM, "Your own function")
 
@@ -203,6 +206,3 @@ class Form:
         for metric in METRICS.values():
             if kind in (None, metric.kind) or metric.name == self.settings.metric:
                 yield Option(metric.name, upper_first(metric.title), metric.explanation)
-
-    def _worded(self, template: str) -> str:
-        return template.format(group=self._noun.one, groups=self._noun.many)

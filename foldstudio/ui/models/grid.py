@@ -17,7 +17,6 @@ from foldstudio.base.words import ROW, Noun
 from foldstudio.files.writing.formulas import runs_as_formula
 from foldstudio.table.cell_text import cell_text
 
-COLUMN = Noun("column", "columns")
 Emphasis = Literal["strong", "weak"]
 MOST_COPIED_CELLS = 1_000_000
 _COPIED_AT_ONCE = 20_000

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from foldstudio.base.words import ROW, upper_first
+from foldstudio.base.words import COLUMN, ROW, upper_first
 from foldstudio.files.reading.preview import Preview, preview_file
 from foldstudio.files.references import column_letters
 from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.fields import Field, Option
-from foldstudio.ui.models.grid import COLUMN, Emphasis, Grid, GridColumn
+from foldstudio.ui.models.grid import Emphasis, Grid, GridColumn
 from foldstudio.ui.models.notices import Notice, problem_notice
 
 _WORDED: dict[str, dict[object, str]] = {

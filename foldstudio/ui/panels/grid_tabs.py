@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import Noun
+from foldstudio.base.words import CELL
 from foldstudio.table.dataset import Groups
 from foldstudio.ui.models.data_grid import data_grid
 from foldstudio.ui.models.grid import Grid, Query, as_pasted, select
@@ -24,7 +24,6 @@ from foldstudio.ui.widgets.grid_view import GridView
 from foldstudio.ui.worker import Worker
 
 _TYPING_PAUSE_MS = 200
-_CELL = Noun("cell", "cells")
 Contents = tuple[Grid, Query, Ints]
 
 
@@ -146,7 +145,7 @@ class GridTab(Tab[Contents]):
 
         def copied(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self.said.emit(f"Copied {_CELL.counted(len(rows) * len(columns))}.")
+            self.said.emit(f"Copied {CELL.counted(len(rows) * len(columns))}.")
 
         work = partial(as_pasted, columns, rows, with_header)
         self.worker.start("copy", work, copied, lambda error: self.said.emit(problem_notice(error).text))

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from foldstudio.base.words import ROW
+from foldstudio.base.words import COLUMN, ROW
 from foldstudio.study.settings import Settings
 from foldstudio.study.targets import TARGETS
 from foldstudio.table.table import Table
 from foldstudio.ui.models.form import MORE_SECTIONS, SECTIONS, Form
-from foldstudio.ui.models.grid import COLUMN
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.profiles import Profiles
 from foldstudio.ui.models.session import Session
