@@ -4,7 +4,7 @@ import numpy as np
 
 from foldstudio.audit.results import SplitSizes
 from foldstudio.base.arrays import Ints
-from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.engine.plan import Labelling, Plan, numbered_labels
 from foldstudio.table.dataset import Times
 
 
@@ -25,7 +25,7 @@ def measure_splits(plan: Plan, times: Times | None) -> SplitSizes:
 
 def _split_labels(plan: Plan) -> tuple[str, ...]:
     if plan.shape == "splits":
-        return tuple(str(number) for number in range(1, plan.split_count + 1))
+        return numbered_labels(plan.split_count)
     return tuple(
         labelling.labels[code] + (f" (repeat {repeat})" if plan.repeats > 1 else "")
         for repeat, labelling in enumerate(plan.labellings, start=1)

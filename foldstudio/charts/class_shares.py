@@ -38,7 +38,7 @@ def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str
 def _one_class_chart(terms: Terms, key: str, title: str, name: str, strip: Strip) -> Chart:
     columns, x_axis = fold_columns(terms.part, terms.labels, strip.values, "share")
     shares = [(column, float(strip.values[column.fold])) for column in columns]
-    overall = strip.reference or 0
+    overall = strip.reference
     top = 1.18 * max(share for _, share in shares)
     absent = tuple((column.x, 0.04 * top) for column, share in shares if not share)
     figures = tuple(((column.x, top), strip.written(share)) for column, share in shares)

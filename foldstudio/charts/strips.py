@@ -20,7 +20,7 @@ class Strip:
     written: Callable[[float], str]
     explained: Callable[[int], str]
     # Where a dashed line goes.
-    reference: float | None = None
+    reference: float
 
 
 def draw_strips(
@@ -33,12 +33,11 @@ def draw_strips(
     left, right = -0.6, len(columns) - 0.4
     for base, strip in enumerate(reversed(strips)):
         values = [(column, float(strip.values[column.fold])) for column in columns]
-        scale = _TALLEST / (max(strip.reference or 0, *(value for _, value in values)) or 1)
+        scale = _TALLEST / (max(strip.reference, *(value for _, value in values)) or 1)
         marks.append(Line((left, base), (right, base), NEUTRAL, 0.6))
         marks += [Bar(c.box(base, base + scale * value), c.colour, 0.62) for c, value in values if value]
-        if strip.reference is not None:
-            height = base + scale * strip.reference
-            marks.append(Line((left, height), (right, height), NEUTRAL, dashed=True))
+        height = base + scale * strip.reference
+        marks.append(Line((left, height), (right, height), NEUTRAL, dashed=True))
         if flag_zeros:
             zeros = tuple((c.x, base + 0.3) for c, value in values if not value)
             marks.append(Dots(zeros, "×", size=7))

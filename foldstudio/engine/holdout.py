@@ -4,13 +4,13 @@ import numpy as np
 
 from foldstudio.engine.balanced import Balancer
 from foldstudio.engine.parts import pins, row_codes
-from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan
+from foldstudio.engine.plan import Labelling, Plan, holdout_labels
 from foldstudio.engine.problem import Method, Problem
 
 
 def _holdout(problem: Problem) -> Plan:
     shares = np.array(problem.shares)
-    labels = (TRAIN, TEST) if len(shares) == 2 else (TRAIN, VALIDATE, TEST)
+    labels = holdout_labels(len(shares))
     best = Balancer(problem, shares).best(pins(problem, len(shares)))
     labelling = Labelling.of_parts(row_codes(problem, best.parts), labels, shares)
     return Plan("holdout", (labelling,), best.proved_best)

@@ -22,7 +22,11 @@ def fold_shares(folds: int, test_share: float | None = None) -> Floats:
     return shares if test_share is None else np.append(shares, test_share)
 
 
-def _numbers(count: int) -> tuple[str, ...]:
+def holdout_labels(parts: int) -> tuple[str, ...]:
+    return (TRAIN, TEST) if parts == 2 else (TRAIN, VALIDATE, TEST)
+
+
+def numbered_labels(count: int) -> tuple[str, ...]:
     return tuple(str(number) for number in range(1, count + 1))
 
 
@@ -43,7 +47,7 @@ class Labelling:
     @classmethod
     def of_folds(cls, codes: Ints, folds: int, test_share: float | None = None) -> Self:
         """Folds 1 to k; with `test_share`, code k is the test part."""
-        labels = _numbers(folds)
+        labels = numbered_labels(folds)
         if test_share is not None:
             labels = (*labels, TEST)
         return cls(codes, labels, np.arange(folds), np.arange(len(labels)) < folds, fold_shares(folds, test_share))
@@ -102,7 +106,7 @@ class Plan:
 
     def numbered(self) -> Self:
         """The same splits with the labels 1, 2, 3 and so on."""
-        labellings = (replace(one, labels=_numbers(len(one.labels))) for one in self.labellings)
+        labellings = (replace(one, labels=numbered_labels(len(one.labels))) for one in self.labellings)
         return replace(self, labellings=tuple(labellings))
 
     def membership(self, repeat: int = 0) -> Membership:
@@ -117,5 +121,5 @@ class Plan:
     def _validation_windows(self) -> Membership:
         windows = [np.flatnonzero(one.codes == one.validated[0]) for one in self.labellings]
         folds = np.repeat(np.arange(len(windows)), [len(window) for window in windows])
-        labels = _numbers(len(windows))
+        labels = numbered_labels(len(windows))
         return Membership(np.concatenate(windows), folds, labels, None)

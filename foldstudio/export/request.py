@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from foldstudio.base.setting import Declared, setting, switch
 
+REPORT_SUFFIXES = (".html", ".pdf")
+PROJECT_SUFFIX = ".foldstudio"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ExportRequest(Declared):

@@ -10,8 +10,8 @@ from typing import Literal
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, listing
-from foldstudio.export.request import ExportRequest
-from foldstudio.files.writing.clean import CLEAN_SUFFIXES
+from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
+from foldstudio.files.writing.clean import CLEAN_SUFFIXES, DELIMITERS
 from foldstudio.files.writing.staging import explaining_failure
 from foldstudio.table.source import Source
 
@@ -19,8 +19,8 @@ Content = Literal["labelled table", "lookup table", "report", "project"]
 _SUFFIXES: dict[Content, tuple[str, ...]] = {
     "labelled table": (*CLEAN_SUFFIXES, ".txt", ".xlsm"),
     "lookup table": (*CLEAN_SUFFIXES, ".txt"),
-    "report": (".html", ".pdf"),
-    "project": (".foldstudio",),
+    "report": REPORT_SUFFIXES,
+    "project": (PROJECT_SUFFIX,),
 }
 
 
@@ -60,7 +60,7 @@ def table_suffixes(source: Source | None) -> tuple[str, ...]:
         return CLEAN_SUFFIXES
     own = source.path.suffix.lower()
     if source.format == "csv":
-        best = own if own in (".csv", ".tsv", ".txt") else ".csv"
+        best = own if own in DELIMITERS else ".csv"
     else:
         best = f".{source.format}" if source.format in ("parquet", "xlsm") else ".xlsx"
     return tuple(dict.fromkeys((best, *CLEAN_SUFFIXES)))

@@ -96,7 +96,7 @@ def assignment_blocks(terms: Terms) -> Iterator[Block]:
     if choices.size_by != "rows":
         unit = terms.group.many if choices.size_by == "groups" else study.data.exposure_name
         sentences.append(f"Size is counted in {unit}, not in rows.")
-    if study.settings.keep_folds or study.settings.keep_from:
+    if study.settings.keeps_earlier_folds:
         sentences.append(f"Any {terms.group.one} that already had a fold kept it.")
     if study.origin == "stored":
         sentences.append("The folds shown are those saved in the project file; they were not made again.")

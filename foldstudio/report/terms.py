@@ -46,7 +46,7 @@ class Terms:
 
     @property
     def excluded_rows(self) -> int:
-        return len(self.study.table) - int(self.study.data.groups.sizes.sum())
+        return self.study.data.groups.excluded_rows
 
     @property
     def predicts(self) -> str:

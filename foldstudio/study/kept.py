@@ -12,7 +12,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
-from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
+from foldstudio.engine.plan import TEST, TRAIN, holdout_labels
 from foldstudio.study.choices import Choices
 from foldstudio.study.earlier_lookup import labels_from_lookup
 from foldstudio.study.fold_labels import read_labels, relabelled
@@ -39,8 +39,10 @@ def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> Kept
         column = data.table.column(str(settings.keep_folds))
         origin = f"the column {quoted(column.name)}"
         codes, found = read_labels(column.cells)
-    fit = _fit_holdout if choices.shares else _fit_folds
-    choices, labels = fit(found, codes, origin, settings, choices)
+    if choices.shares:
+        labels = _fit_holdout(found, origin, len(choices.shares))
+    else:
+        choices, labels = _fit_folds(found, codes, origin, settings, choices)
     pinned = _pins(relabelled(codes, found, labels), labels, origin, data, choices)
     return KeptFolds(choices, labels, pinned, _finding(pinned, origin, data, choices))
 
@@ -75,17 +77,15 @@ def _fold_labels(found: tuple[str, ...], origin: str, settings: Settings, choice
     return tuple(map(str, range(first, first + count))) if numbered else found
 
 
-def _fit_holdout(
-    found: tuple[str, ...], codes: Ints, origin: str, settings: Settings, choices: Choices
-) -> tuple[Choices, tuple[str, ...]]:
-    labels = (TRAIN, VALIDATE, TEST) if len(choices.shares) == 3 else (TRAIN, TEST)
+def _fit_holdout(found: tuple[str, ...], origin: str, parts: int) -> tuple[str, ...]:
+    labels = holdout_labels(parts)
     if strange := [quoted(label) for label in found if label not in labels]:
         raise InputError(
             f"The labels in {origin} include {listing(strange)}, but this holdout's parts are {listing(labels)}.",
             Remedy("Give the holdout's shares", "shares"),
             Remedy("Make numbered folds", "method", None),
         )
-    return choices, labels
+    return labels
 
 
 def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choices: Choices) -> Ints:

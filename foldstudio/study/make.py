@@ -50,7 +50,7 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
     report_progress("Making folds")
     if settings.method == CUSTOM:
         return _custom(settings, choices, data, frame)
-    if settings.keep_folds or settings.keep_from:
+    if settings.keeps_earlier_folds:
         return _filled_up(settings, choices, data)
     return _made(settings, choices, data, make_plan(data, choices))
 
@@ -60,7 +60,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
     checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
-    if settings.prediction and not (settings.keep_folds or settings.keep_from):
+    if settings.prediction and not settings.keeps_earlier_folds:
         findings += (_PREDICTIONS_CAME_FIRST,)
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)

@@ -138,3 +138,7 @@ class Settings(ReadSettings):
     )
     metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
     unit: str | None = setting("Weighting unit", "What counts equally in a score (default record).", choices=UNITS)
+
+    @property
+    def keeps_earlier_folds(self) -> bool:
+        return bool(self.keep_folds or self.keep_from)

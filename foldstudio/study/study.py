@@ -92,7 +92,7 @@ class Study:
     @property
     def situation(self) -> Situation:
         method = METHODS.get(self.choices.method)
-        keeps = self.settings.keep_folds or self.settings.keep_from
+        keeps = self.settings.keeps_earlier_folds
         return Situation(
             self.plan,
             self.data,

@@ -34,7 +34,7 @@ def study_summary(study: Study) -> dict[str, Any]:
     choices, data = study.choices, study.data
     summary = {
         "rows": len(study.table),
-        "excluded_rows": len(study.table) - int(data.groups.sizes.sum()),
+        "excluded_rows": data.groups.excluded_rows,
         "groups": data.groups.count,
         "sheet": study.table.source.sheet if study.table.source else None,
         "target": choices.target.name,

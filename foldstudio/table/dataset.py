@@ -35,6 +35,10 @@ class Groups:
     def sizes(self) -> Ints:
         return np.bincount(self.codes + 1, minlength=self.count + 1)[1:]
 
+    @property
+    def excluded_rows(self) -> int:
+        return len(self.codes) - int(self.sizes.sum())
+
     @cached_property
     def first_rows(self) -> Ints:
         """The position of each group's first row."""

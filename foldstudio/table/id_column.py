@@ -36,9 +36,9 @@ class IdColumn:
         """Each row's ID; -1 where it is blank."""
         return self.ids[self.spellings.codes]
 
-    def spelled(self, rows: Ints | None = None) -> pa.Array:
-        """The IDs of these rows, or of all, as they are spelled; null where blank."""
-        places = self.spellings.codes if rows is None else self.spellings.codes[rows]
+    def spelled(self, rows: Ints) -> pa.Array:
+        """The IDs of these rows as they are spelled; null where blank."""
+        places = self.spellings.codes[rows]
         return self.spellings.texts.take(pa.array(places, mask=self.ids[places] < 0))
 
 

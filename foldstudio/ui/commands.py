@@ -12,12 +12,12 @@ from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from foldstudio.export.request import ExportRequest
+from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.study.sample import SAMPLE_PATH, SAMPLE_SETTINGS
 from foldstudio.study.settings import Settings
 from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
-from foldstudio.ui.models.session import PROJECT_SUFFIX, Session
+from foldstudio.ui.models.session import Session
 from foldstudio.ui.preferences import Preferences
 from foldstudio.ui.widgets.file_choosers import TABLES, TABLES_AND_PROJECTS, choose_file, choose_project_name
 from foldstudio.ui.worker import Worker

@@ -13,7 +13,7 @@ from foldstudio.table.limits import check_size
 CHOOSE_SHEET = Remedy("Choose the sheet", "sheet")
 # What zipfile raises for a damaged archive.
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError)
-_BY_SUFFIX = {
+FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), "csv"),
     **{f".{name}": name for name in ("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")},
 }
@@ -49,13 +49,13 @@ def file_format(path: Path) -> str:
     for marks, what in _NOT_TABLES.items():
         if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(marks):
             raise _not_a_table(path, what)
-    if b"\0" in start and _BY_SUFFIX.get(path.suffix.lower(), "csv") != "csv":
+    if b"\0" in start and FORMAT_BY_SUFFIX.get(path.suffix.lower(), "csv") != "csv":
         raise damaged(path)
     return "csv"
 
 
 def misnamed_findings(path: Path, found: str) -> list[Finding]:
-    if _BY_SUFFIX.get(path.suffix.lower(), found) == found:
+    if FORMAT_BY_SUFFIX.get(path.suffix.lower(), found) == found:
         return []
     content = "delimited text" if found == "csv" else found.upper()
     message = f"The file's name ends in {path.suffix}, but it holds {content} and was read as that."

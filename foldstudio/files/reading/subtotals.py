@@ -29,8 +29,6 @@ def labelled_rows(grid: Grid, columns: range, data: Ints) -> dict[int, Bools]:
 def find_subtotals(grid: Grid, data: Ints, labelled: dict[int, Bools], amounts: Sequence[int], first: int) -> Bools:
     """`amounts` are the columns to add up, and `first` is the table's first."""
     found = np.zeros(len(data), np.bool_)
-    if not labelled:
-        return found
     starts = {column: _run_starts(grid, column, data) for column in {first, *labelled}}
     # A label on two rows running is a name, such as Total Care.
     claims = {column: rows & _stands_alone(starts[column]) for column, rows in labelled.items()}

@@ -12,7 +12,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
-from foldstudio.export.request import ExportRequest
+from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.study.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
@@ -52,7 +52,7 @@ class OutputRow(QWidget):
         self.suffix = DropDown()
         self.suffix.addItems(output.suffixes)
         self.suffix.setAccessibleName(f"{output.label}: format")
-        self.suffix.setFixedWidth(self.fontMetrics().horizontalAdvance(".foldstudio") + 48)
+        self.suffix.setFixedWidth(self.fontMetrics().horizontalAdvance(PROJECT_SUFFIX) + 48)
         purpose = paragraph(output.refusal or output.purpose, "muted", scale=0.92)
         column(
             row(self.wanted, self.name, self.suffix, spacing=6),

@@ -8,13 +8,11 @@ from pathlib import Path
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.lookup import why_no_lookup
-from foldstudio.export.request import ExportRequest
+from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
 from foldstudio.export.targets import table_suffixes
+from foldstudio.files.writing.clean import DELIMITERS
 from foldstudio.files.writing.original import is_unchanged
 from foldstudio.study.study import Study
-from foldstudio.ui.models.session import PROJECT_SUFFIX
-
-_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 class SourceChanged(InputError):
@@ -54,7 +52,7 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
             made,
             failed,
         ),
-        Output("report", "The checks, charts and scores, for a reviewer.", f"{stem}_report", (".html", ".pdf"), True),
+        Output("report", "The checks, charts and scores, for a reviewer.", f"{stem}_report", REPORT_SUFFIXES, True),
         Output(
             "lookup",
             "One row per ID with its fold, to join in SQL.",
@@ -97,4 +95,4 @@ def noticing_changed_source(study: Study) -> Iterator[None]:
 
 
 def writes_text(suffixes: Iterable[str]) -> bool:
-    return any(suffix in _TEXT_SUFFIXES for suffix in suffixes)
+    return any(suffix in DELIMITERS for suffix in suffixes)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
+from foldstudio.export.request import PROJECT_SUFFIX
 from foldstudio.study.applicability import without_inapplicable
 from foldstudio.study.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from foldstudio.table.table import Table
     from foldstudio.ui.models.work import Opened, Result, Review
 
-PROJECT_SUFFIX = ".foldstudio"
 _SLOT = "session"
 
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from foldstudio.ui.models.session import PROJECT_SUFFIX
+from foldstudio.export.request import PROJECT_SUFFIX
+from foldstudio.files.reading.formats import FORMAT_BY_SUFFIX
 from foldstudio.ui.preferences import Preferences
 
-_TABLE_PATTERNS = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet"
+_TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in FORMAT_BY_SUFFIX)
 TABLES = f"Tables ({_TABLE_PATTERNS});;All files (*)"
 TABLES_AND_PROJECTS = f"Tables and projects ({_TABLE_PATTERNS} *{PROJECT_SUFFIX});;All files (*)"
 Chosen = Callable[[Path], object]
