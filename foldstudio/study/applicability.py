@@ -21,7 +21,7 @@ _OF_SOME_METHOD = frozenset().union(*_HEEDED.values())
 
 
 def target_of(settings: Settings) -> Target:
-    by_time = settings.method == _TIME or bool(settings.fold_column and settings.time)
+    by_time = _TIME in _HEEDED.get(settings.method or "", ()) or bool(settings.fold_column and settings.time)
     return TARGETS[settings.target or ("later" if by_time else "new")]
 
 

@@ -31,7 +31,7 @@ class Choices:
     seed: int
     repeats: int
     size_by: SizeBy
-    # In per cent; empty unless the method is holdout.
+    # In per cent; empty unless the method takes shares, as a holdout does.
     shares: tuple[float, ...]
     test_share: float | None
     gap: int
@@ -42,18 +42,19 @@ class Choices:
 def choose(settings: Settings, data: Dataset) -> Choices:
     target = target_of(settings)
     method = GIVEN if settings.fold_column else settings.method or _default_for(settings, data)
+    built_in = METHODS.get(method)
     title, description = _wording(method, settings, data.groups.noun if target.whole_groups else ROW)
     return Choices(
         target=target,
         method=method,
         method_title=title,
         method_description=description,
-        stratifies=method in METHODS and METHODS[method].stratifies and bool(data.variables),
+        stratifies=built_in is not None and built_in.stratifies and bool(data.variables),
         folds=settings.folds or DEFAULT_FOLDS,
         seed=1 if settings.seed is None else settings.seed,
         repeats=settings.repeats or 1,
         size_by=cast(SizeBy, settings.size_by or ("weight" if settings.weight else "rows")),
-        shares=(settings.shares or (80.0, 20.0)) if method == "holdout" else (),
+        shares=(settings.shares or (80.0, 20.0)) if built_in and "shares" in built_in.heeds else (),
         test_share=settings.test_share,
         gap=settings.gap or 0,
         metric=settings.metric or default_metric(data, settings.prediction),
