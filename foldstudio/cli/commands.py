@@ -12,7 +12,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.cli.terminal import printable, wrapped
 from foldstudio.cli.text import study_text, table_text
-from foldstudio.export.export import check_targets, export_study
+from foldstudio.export.export import check_destinations, export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.reading.read import read_table
 from foldstudio.study.applicability import refuse_senseless
@@ -47,7 +47,7 @@ def _make_or_audit(parsed: Namespace) -> _Result:
     if parsed.command == "audit" and not settings.fold_column:
         raise InputError("Say which column holds the folds to audit.", Remedy("Name it", "fold_column"))
     refuse_senseless(settings)
-    check_targets(request, path, settings.keep_from)
+    check_destinations(request, path, settings.keep_from)
     study = make_study(read_table(path, ReadSettings.taken_from(settings)), settings)
     # Everything that could still be refused is worked out before a file is written.
     summary = study_summary(study)

@@ -7,14 +7,14 @@ from typing import Any, BinaryIO
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
+from foldstudio.export.destinations import Destination, DestinationExists, check_destinations, destinations_of
 from foldstudio.export.labelled import write_labelled
 from foldstudio.export.lookup import why_no_lookup, write_lookup
 from foldstudio.export.request import ExportRequest
-from foldstudio.export.targets import Target, TargetExists, check_targets, targets_of
 from foldstudio.files.writing.staging import Staging
 from foldstudio.study.study import Study
 
-__all__ = ["ExportResult", "TargetExists", "check_targets", "export_study"]
+__all__ = ["DestinationExists", "ExportResult", "check_destinations", "export_study"]
 
 # Turns a chart into an image. Its types are Qt's, which only a report loads.
 Render = Callable[[Any], Any]
@@ -29,19 +29,19 @@ class ExportResult:
 
 def export_study(study: Study, request: ExportRequest, render: Render | None = None) -> ExportResult:
     source = study.table.source.path if study.table.source else None
-    check_targets(request, source, study.settings.keep_from)
+    check_destinations(request, source, study.settings.keep_from)
     _check_study(study, request)
-    targets, notes = targets_of(request), []
+    files, notes = destinations_of(request), []
     with Staging() as staging:
-        for target in targets:
-            report_progress(f"Writing the {target.content}")
-            with staging.open(target.path) as stream:
-                notes += _write(stream, target, study, request, render)
+        for file in files:
+            report_progress(f"Writing the {file.content}")
+            with staging.open(file.path) as stream:
+                notes += _write(stream, file, study, request, render)
         # The last chance to cancel, and to notice a file that has appeared in the meantime.
         report_progress("Saving", 1)
-        check_targets(request, source, study.settings.keep_from)
+        check_destinations(request, source, study.settings.keep_from)
         staging.commit()
-    return ExportResult(tuple(target.path for target in targets), tuple(notes))
+    return ExportResult(tuple(file.path for file in files), tuple(notes))
 
 
 def _check_study(study: Study, request: ExportRequest) -> None:
@@ -54,18 +54,20 @@ def _check_study(study: Study, request: ExportRequest) -> None:
         raise InputError(f"{reason} Write the labelled table instead.")
 
 
-def _write(stream: BinaryIO, target: Target, study: Study, request: ExportRequest, render: Render | None) -> list[str]:
-    match target.content:
+def _write(
+    stream: BinaryIO, file: Destination, study: Study, request: ExportRequest, render: Render | None
+) -> list[str]:
+    match file.content:
         case "labelled table":
-            return write_labelled(stream, target, study, request.exact_text)
+            return write_labelled(stream, file, study, request.exact_text)
         case "lookup table":
-            return write_lookup(stream, target, study, request.exact_text)
+            return write_lookup(stream, file, study, request.exact_text)
         case "report":
             from foldstudio.export.report import report_bytes  # Loads Qt.
 
-            stream.write(report_bytes(study, target.suffix, request.show_ids, render))
+            stream.write(report_bytes(study, file.suffix, request.show_ids, render))
         case "project":
             from foldstudio.study.project import project_bytes
 
-            stream.write(project_bytes(study, target.path))
+            stream.write(project_bytes(study, file.path))
     return []

@@ -9,9 +9,9 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
-from foldstudio.export.targets import Target
+from foldstudio.export.destinations import Destination
 from foldstudio.files.references import column_letters
-from foldstudio.files.writing.clean import ColumnUses, labelled_grid, write_grid
+from foldstudio.files.writing.clean import ColumnUses, labelled_table, write_clean
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.original import is_unchanged
 from foldstudio.files.writing.widened import is_own_format, write_widened
@@ -23,19 +23,19 @@ from foldstudio.table.table import Table
 _CELL = Noun("text cell", "text cells")
 
 
-def write_labelled(stream: BinaryIO, target: Target, study: Study, exact_text: bool) -> list[str]:
+def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
     """Returns what the user should know about the file."""
     named = zip(study.column_names, study.plan.labellings, strict=True)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source
-    if source and is_own_format(source, target.suffix):
+    if source and is_own_format(source, file.suffix):
         widened = write_widened(stream, study.table, source, labels, exact_text)
-        return [*_apostrophe_notes(widened.apostrophes, target), *_moved_notes(widened.moved_to, target)]
-    if target.suffix == ".xlsm":
-        raise InputError(f"Only the copy of an XLSM workbook can be one. Let {target.path.name} end in .xlsx.")
-    grid = labelled_grid(study.table, labels, target.suffix, _column_uses(study))
-    apostrophes = write_grid(stream, target.suffix, grid, exact_text)
-    return [*_apostrophe_notes(apostrophes, target), *(_source_notes(source, target) if source else ())]
+        return [*_apostrophe_notes(widened.apostrophes, file), *_moved_notes(widened.moved_to, file)]
+    if file.suffix == ".xlsm":
+        raise InputError(f"Only the copy of an XLSM workbook can be one. Let {file.path.name} end in .xlsx.")
+    clean = labelled_table(study.table, labels, file.suffix, _column_uses(study))
+    apostrophes = write_clean(stream, file.suffix, clean, exact_text)
+    return [*_apostrophe_notes(apostrophes, file), *(_source_notes(source, file) if source else ())]
 
 
 def _label_column(table: Table, name: str, labelling: Labelling) -> LabelColumn:
@@ -53,25 +53,25 @@ def _column_uses(study: Study) -> ColumnUses:
     return ColumnUses(ids, amounts | {data.exposure_name} if data.exposure_name else amounts)
 
 
-def _apostrophe_notes(count: int, target: Target) -> Iterator[str]:
+def _apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
     if count:
         yield (
-            f"{_CELL.counted(count)} in {target.path.name} got a leading apostrophe, so that a spreadsheet "
+            f"{_CELL.counted(count)} in {file.path.name} got a leading apostrophe, so that a spreadsheet "
             f"will not run {agree(count, 'it as a formula', 'them as formulas')}."
         )
 
 
-def _moved_notes(column: int | None, target: Target) -> Iterator[str]:
+def _moved_notes(column: int | None, file: Destination) -> Iterator[str]:
     if column is not None:
         yield (
-            f"The cells next to the table are in use, so the labels in {target.path.name} start in column "
+            f"The cells next to the table are in use, so the labels in {file.path.name} start in column "
             f"{column_letters(column)}. Take that column along if you sort the rows."
         )
 
 
-def _source_notes(source: Source, target: Target) -> Iterator[str]:
-    if source.sheet is not None and target.suffix == ".xlsx":
+def _source_notes(source: Source, file: Destination) -> Iterator[str]:
+    if source.sheet is not None and file.suffix == ".xlsx":
         way = " Write it as .xlsm to keep them." if source.format == "xlsm" else ""
-        yield f"{target.path.name} holds the table's values, without other sheets, formulas, formats or macros.{way}"
+        yield f"{file.path.name} holds the table's values, without other sheets, formulas, formats or macros.{way}"
     if not is_unchanged(source):
-        yield f"{source.path.name} has changed since it was read. {target.path.name} holds the rows as they were then."
+        yield f"{source.path.name} has changed since it was read. {file.path.name} holds the rows as they were then."

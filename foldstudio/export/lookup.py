@@ -9,10 +9,10 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
-from foldstudio.export.targets import Target
-from foldstudio.files.writing.clean import DELIMITERS, write_grid
+from foldstudio.export.destinations import Destination
+from foldstudio.files.writing.clean import DELIMITERS, write_clean
+from foldstudio.files.writing.clean_table import CleanTable, rows_at, texts_of
 from foldstudio.files.writing.formulas import runs_as_formula
-from foldstudio.files.writing.grid import Grid, rows_at, texts_of
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.study.study import Study
 from foldstudio.table.id_column import IdColumn, read_id_column
@@ -29,7 +29,7 @@ def why_no_lookup(study: Study) -> str | None:
     return None
 
 
-def write_lookup(stream: BinaryIO, target: Target, study: Study, exact_text: bool) -> list[str]:
+def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
     """Returns what the user should know about the file."""
     settings, groups = study.settings, study.data.groups
     fill_down = settings.blank_ids == "fill-down"
@@ -43,12 +43,12 @@ def write_lookup(stream: BinaryIO, target: Target, study: Study, exact_text: boo
         LabelColumn(name, labelling.codes[rows], labelling.labels).as_column()
         for name, labelling in zip(study.column_names, study.plan.labellings, strict=True)
     ]
-    grid = Grid(tuple(column.name for column in (*keys, *labels)), (*keys, *labels))
-    if target.suffix in DELIMITERS and not exact_text:
-        _refuse_formulas([pa.array(grid.header), *(texts_of(key.cells) for key in keys)], target)
-    write_grid(stream, target.suffix, grid, exact_text=True)
+    clean = CleanTable(tuple(column.name for column in (*keys, *labels)), (*keys, *labels))
+    if file.suffix in DELIMITERS and not exact_text:
+        _refuse_formulas([pa.array(clean.header), *(texts_of(key.cells) for key in keys)], file)
+    write_clean(stream, file.suffix, clean, exact_text=True)
     unlisted = int(np.count_nonzero(groups.included & ~has_id))
-    return [_unlisted_note(unlisted, target)] if unlisted else []
+    return [_unlisted_note(unlisted, file)] if unlisted else []
 
 
 def _first_row_of_each(ids: list[IdColumn], listed: Bools) -> Ints:
@@ -66,20 +66,20 @@ def _key_cells(ids: IdColumn, rows: Ints) -> Column:
     return rows_at(ids.column, first_rows[codes[rows]])
 
 
-def _refuse_formulas(texts: list[pa.Array], target: Target) -> None:
+def _refuse_formulas(texts: list[pa.Array], file: Destination) -> None:
     """An apostrophe would keep the key from joining, and without one the file is not safe to open."""
     formulas = pa.concat_arrays([one.filter(runs_as_formula(one)) for one in texts])
     if len(formulas):
         raise InputError(
-            f"{target.path.name} would hold {CELL.counted(len(formulas))} that a spreadsheet would run as a "
+            f"{file.path.name} would hold {CELL.counted(len(formulas))} that a spreadsheet would run as a "
             f"formula, such as {quoted(formulas[0].as_py())}, and a lookup's keys are never altered. "
             "Write it as XLSX or Parquet, or keep the text exact.",
             Remedy("Keep the text exact", "exact_text", True),
         )
 
 
-def _unlisted_note(count: int, target: Target) -> str:
+def _unlisted_note(count: int, file: Destination) -> str:
     return (
-        f"{ROW.counted(count)} {agree(count, 'has', 'have')} a fold but no ID to join on, so {target.path.name} "
+        f"{ROW.counted(count)} {agree(count, 'has', 'have')} a fold but no ID to join on, so {file.path.name} "
         f"leaves {agree(count, 'it', 'them')} out. The labelled table has every row's fold."
     )

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-MOST_ROWS = 1_048_576
-MOST_COLUMNS = 16_384
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
 _CORNER = re.compile(r"\$?([A-Z]*)\$?([0-9]*)")
 
 
@@ -34,8 +34,8 @@ class Area:
         return cls(
             int(top or 1),
             _column_index(left or "A"),
-            int(bottom or MOST_ROWS),
-            _column_index(right) if right else MOST_COLUMNS - 1,
+            int(bottom or SHEET_ROWS),
+            _column_index(right) if right else SHEET_COLUMNS - 1,
         )
 
     def reference(self, anchor: str = "") -> str:

@@ -10,7 +10,7 @@ import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, watched_by
-from foldstudio.export.export import TargetExists
+from foldstudio.export.export import DestinationExists
 from tests.export.studies import CLAIMS, csv_rows, export, labels_of, study_of
 
 
@@ -67,7 +67,7 @@ def test_cancelling_at_any_step_writes_nothing(any_study, tmp_path, name):
 
 def test_a_file_that_appears_meanwhile_is_not_replaced(study, tmp_path):
     target = tmp_path / "a.csv"
-    with watched_by(lambda *_: target.write_text("theirs")), pytest.raises(TargetExists):
+    with watched_by(lambda *_: target.write_text("theirs")), pytest.raises(DestinationExists):
         export(study, out=target)
     assert target.read_text() == "theirs"
 

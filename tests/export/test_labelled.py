@@ -9,7 +9,7 @@ import xlsxwriter
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import watched_by
-from foldstudio.files.writing.grid import WRITING
+from foldstudio.files.writing.clean_table import WRITING
 from foldstudio.study.make import make_study
 from foldstudio.study.settings import Settings
 from foldstudio.table.frames import table_from_frame

@@ -13,7 +13,7 @@ from foldstudio.files.reading.footer import Footer
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.header import find_header
 from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value
-from foldstudio.files.reading.subtotals import find_subtotals, labelled_rows
+from foldstudio.files.reading.subtotals import find_subtotals, rows_called_totals
 from foldstudio.files.reading.sums import MOST_COLUMNS_SUMMED, Claim
 from foldstudio.files.reading.total_labels import is_summary_label
 from foldstudio.table.read_settings import ReadSettings
@@ -143,7 +143,7 @@ def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bool
 
 def _without_summaries(grid: Grid, columns: range, rows: Ints, is_open_ended: bool) -> tuple[Ints, Ints]:
     """The rows of data, and those among them that are labelled like totals."""
-    labelled = labelled_rows(grid, columns, rows)
+    labelled = rows_called_totals(grid, columns, rows)
     data = rows
     if labelled:
         head = Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))

@@ -32,7 +32,7 @@ class PreviewRow:
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
+class FilePreview:
     # The names of the ReadSettings that the file's format has a use for.
     settable: frozenset[str] = frozenset()
     # The numbers jump between the first rows and the last.
@@ -48,7 +48,7 @@ class Preview:
     is_whole: bool = True
 
 
-def preview_file(path: Path, settings: ReadSettings) -> Preview:
+def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
     """Never raises InputError. Settings that the format has no use for are passed over."""
     try:
         with explained_faults(path):
@@ -57,10 +57,10 @@ def preview_file(path: Path, settings: ReadSettings) -> Preview:
             settings = ReadSettings(**{name: value for name, value in settings.given().items() if name in settable})
             return replace(_preview(path.absolute(), format, settings), settable=settable)
     except InputError as error:
-        return Preview(error=error)
+        return FilePreview(error=error)
 
 
-def _preview(path: Path, format: str, settings: ReadSettings) -> Preview:
+def _preview(path: Path, format: str, settings: ReadSettings) -> FilePreview:
     if format == "parquet":
         return _parquet_preview(read_parquet(path, settings))
     is_whole = format != "csv" or path.stat().st_size <= _MOST_BYTES_READ_WHOLE
@@ -75,14 +75,14 @@ def _preview(path: Path, format: str, settings: ReadSettings) -> Preview:
     return replace(_shown(grid, table, is_whole), source=table.source, table=table)
 
 
-def _shown(grid: Grid, table: Table | None, is_whole: bool) -> Preview:
+def _shown(grid: Grid, table: Table | None, is_whole: bool) -> FilePreview:
     positions = _ends(len(grid.row_numbers), is_whole)
     columns = range(min(grid.width, _COLUMNS))
     rows = tuple(
         PreviewRow(number, cells, _role(table, number))
         for number, cells in zip(grid.row_numbers[positions].tolist(), grid.text_rows(positions, columns), strict=True)
     )
-    return Preview(rows=rows, columns=tuple(grid.column_numbers[: len(columns)].tolist()), is_whole=is_whole)
+    return FilePreview(rows=rows, columns=tuple(grid.column_numbers[: len(columns)].tolist()), is_whole=is_whole)
 
 
 def _ends(count: int, is_whole: bool) -> Ints:
@@ -100,19 +100,19 @@ def _role(table: Table | None, number: int) -> Role:
     )
 
 
-def _parquet_preview(table: Table) -> Preview:
+def _parquet_preview(table: Table) -> FilePreview:
     texts = Lazy(len(table.names), lambda position: table.columns[position].cells)
     shown = _shown(Grid(texts, [None] * len(texts), table.row_numbers, np.arange(len(texts))), table, is_whole=True)
     header = PreviewRow(0, table.names[:_COLUMNS], "header")
     return replace(shown, rows=(header, *shown.rows), source=table.source, table=table)
 
 
-def _without_grid(path: Path, format: str, settings: ReadSettings) -> Preview:
+def _without_grid(path: Path, format: str, settings: ReadSettings) -> FilePreview:
     """What can still be shown: a text file's lines, or the sheets of a workbook that lacks the one asked for."""
     if format != "csv":
-        others = _preview(path, format, replace(settings, sheet=None)) if settings.sheet is not None else Preview()
-        return Preview(source=others.source)
+        others = _preview(path, format, replace(settings, sheet=None)) if settings.sheet is not None else FilePreview()
+        return FilePreview(source=others.source)
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = file.read(2**16).replace("\0", "").split("\n")[:_FIRST_ROWS]
     rows = tuple(PreviewRow(number, (line,), "unknown") for number, line in enumerate(lines, start=1))
-    return Preview(rows=rows, columns=(0,), is_whole=False)
+    return FilePreview(rows=rows, columns=(0,), is_whole=False)

@@ -16,7 +16,7 @@ _MOST_ROWS_ALWAYS_SEARCHED = 50_000
 _LEAST_DIGITS = 3
 
 
-def labelled_rows(grid: Grid, columns: range, data: Ints) -> dict[int, Bools]:
+def rows_called_totals(grid: Grid, columns: range, data: Ints) -> dict[int, Bools]:
     """By column, the rows that it calls totals. Subtotals go on to a table's end, so a long one is judged by that."""
     searched: Sequence[int] = columns[:_MOST_LABEL_COLUMNS]
     if len(data) > _MOST_ROWS_ALWAYS_SEARCHED:

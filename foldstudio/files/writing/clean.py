@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.progress import report_progress
+from foldstudio.files.writing.clean_table import WRITING, CleanTable, rows_at
 from foldstudio.files.writing.column_types import typed_values
-from foldstudio.files.writing.grid import WRITING, Grid, rows_at
 from foldstudio.files.writing.labels import LabelColumn, label_cells
 from foldstudio.files.writing.new_parquet import write_parquet
 from foldstudio.files.writing.new_text import write_text
@@ -33,18 +33,18 @@ class ColumnUses:
     amounts: Collection[str] = ()
 
 
-def write_grid(stream: BinaryIO, suffix: str, grid: Grid, exact_text: bool) -> int:
+def write_clean(stream: BinaryIO, suffix: str, clean: CleanTable, exact_text: bool) -> int:
     """Returns how many cells got an apostrophe."""
     if suffix in DELIMITERS:
-        return write_text(stream, grid, DELIMITERS[suffix], exact_text)
+        return write_text(stream, clean, DELIMITERS[suffix], exact_text)
     if suffix == ".parquet":
-        write_parquet(stream, grid)
+        write_parquet(stream, clean)
     else:
-        write_workbook(stream, grid)
+        write_workbook(stream, clean)
     return 0
 
 
-def labelled_grid(table: Table, labels: Sequence[LabelColumn], suffix: str, uses: ColumnUses) -> Grid:
+def labelled_table(table: Table, labels: Sequence[LabelColumn], suffix: str, uses: ColumnUses) -> CleanTable:
     added = [one for one in labels if one.fills is None]
     filling = {one.fills: one for one in labels}
     if suffix == ".xlsx":
@@ -57,7 +57,7 @@ def labelled_grid(table: Table, labels: Sequence[LabelColumn], suffix: str, uses
         else:
             columns.append(_typed(table, _unmerged(column, column.name in uses.ids), suffix, uses))
     header = (*(table.header or table.names), *(one.name for one in added))
-    return Grid(header, (*columns, *(one.as_column() for one in added)))
+    return CleanTable(header, (*columns, *(one.as_column() for one in added)))
 
 
 def _unmerged(column: Column, is_id: bool) -> Column:

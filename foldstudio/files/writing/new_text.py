@@ -5,17 +5,17 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.files.writing.clean_table import CleanTable, texts_of
 from foldstudio.files.writing.formulas import runs_as_formula
-from foldstudio.files.writing.grid import Grid, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.table.cell_text import is_number
 
 
-def write_text(stream: BinaryIO, grid: Grid, delimiter: str, exact: bool) -> int:
+def write_text(stream: BinaryIO, clean: CleanTable, delimiter: str, exact: bool) -> int:
     """Returns how many cells got an apostrophe."""
-    header = [pa.array([name]) for name in grid.header]
+    header = [pa.array([name]) for name in clean.header]
     guarded = _write_rows(stream, header, delimiter, exact)
-    for _, columns in grid.blocks():
+    for _, columns in clean.blocks():
         guarded += _write_rows(stream, [column.cells for column in columns], delimiter, exact)
     return guarded
 

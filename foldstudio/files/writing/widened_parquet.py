@@ -6,7 +6,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from foldstudio.files.writing.grid import Grid
+from foldstudio.files.writing.clean_table import CleanTable
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.new_parquet import write_parquet
 from foldstudio.table.table import Column, Table
@@ -27,4 +27,4 @@ def widen_parquet(stream: BinaryIO, original: BinaryIO, table: Table, labels: Se
         if cells.type != field.type:
             # The metadata would tell pandas to expect the old type.
             schema = schema.set(one.fills, field.with_type(cells.type)).remove_metadata()
-    write_parquet(stream, Grid(tuple(schema.names), tuple(columns)), schema)
+    write_parquet(stream, CleanTable(tuple(schema.names), tuple(columns)), schema)

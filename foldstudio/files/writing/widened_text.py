@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.files.records import QUOTE, Records, record_blocks
+from foldstudio.files.writing.clean_table import WRITING
 from foldstudio.files.writing.formulas import FIRST_BYTES, runs_as_formula
-from foldstudio.files.writing.grid import WRITING
 from foldstudio.files.writing.new_text import quoted_if_needed
 from foldstudio.files.writing.placement import Placement, SheetColumn
 from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at

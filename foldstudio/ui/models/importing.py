@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.words import COLUMN, ROW, upper_first
-from foldstudio.files.reading.preview import Preview, preview_file
+from foldstudio.files.reading.preview import FilePreview, preview_file
 from foldstudio.files.references import column_letters
 from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.read_settings import ReadSettings
@@ -62,7 +62,7 @@ def import_view(path: Path, settings: ReadSettings) -> ImportView:
     return ImportView(fields, _grid(preview), _notice(preview), None if preview.error else ReadSettings(**given))
 
 
-def _found(preview: Preview) -> dict[str, object]:
+def _found(preview: FilePreview) -> dict[str, object]:
     source, table = preview.source, preview.table
     if source is None:
         return {}
@@ -73,7 +73,7 @@ def _found(preview: Preview) -> dict[str, object]:
     return found
 
 
-def _field(name: str, settings: ReadSettings, found: object, preview: Preview) -> Field:
+def _field(name: str, settings: ReadSettings, found: object, preview: FilePreview) -> Field:
     declared, given = ReadSettings.declarations()[name], getattr(settings, name)
     worded = dict(_WORDED.get(name, {}))
     if name == "sheet" and preview.source is not None:
@@ -91,7 +91,7 @@ def _field(name: str, settings: ReadSettings, found: object, preview: Preview) -
     )
 
 
-def _grid(preview: Preview) -> Grid:
+def _grid(preview: FilePreview) -> Grid:
     rows = preview.rows
     texts = {
         "Read as": ["" if row.role == "unknown" else upper_first(row.role) for row in rows],
@@ -104,7 +104,7 @@ def _grid(preview: Preview) -> Grid:
     )
 
 
-def _notice(preview: Preview) -> Notice:
+def _notice(preview: FilePreview) -> Notice:
     table = preview.table
     if table is None:
         assert preview.error is not None

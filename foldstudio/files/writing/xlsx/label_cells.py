@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.files.references import MOST_COLUMNS, column_letters
+from foldstudio.files.references import SHEET_COLUMNS, column_letters
 from foldstudio.files.writing.labels import label_cells
 from foldstudio.files.writing.placement import Placement, SheetColumn
 from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at
@@ -55,7 +55,7 @@ class LabelWriter:
 
 def _find(cells: Cells, rows: Ints, column: int) -> tuple[Ints, Bools]:
     """The place that each row's cell has or would have, and whether it is there."""
-    wanted = rows * MOST_COLUMNS + column
+    wanted = rows * SHEET_COLUMNS + column
     places = np.searchsorted(cells.addresses, wanted)
     return places, np.append(cells.addresses, -1)[places] == wanted
 
@@ -65,7 +65,7 @@ def _refuse_formulas(block: RowBlock, places: Ints) -> None:
     places = places[cells.filled[places]]
     xml = texts_at(block.data, cells.starts[places], cells.ends[places])
     if (first := pc.index(pc.match_substring_regex(xml, r"<([\w.-]+:)?f[\s/>]"), True).as_py()) >= 0:
-        row, column = divmod(int(cells.addresses[places[first]]), MOST_COLUMNS)
+        row, column = divmod(int(cells.addresses[places[first]]), SHEET_COLUMNS)
         raise InputError(
             f"Cell {column_letters(column)}{row} looks blank but holds a formula, which a label would overwrite. "
             f"Replace that column's formulas by their values, or write {OTHER_FORMATS}."

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
-from foldstudio.files.references import MOST_COLUMNS, MOST_ROWS, Area, column_letters
-from foldstudio.files.writing.grid import Grid, texts_of
+from foldstudio.files.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
+from foldstudio.files.writing.clean_table import CleanTable, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.files.writing.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.writing.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
@@ -21,8 +21,8 @@ _ROWS_MEASURED = 200
 
 def check_sheet_size(rows: int, columns: int) -> None:
     for count, most, what in (
-        (rows, MOST_ROWS - 1, "rows below its header"),
-        (columns, MOST_COLUMNS, "columns"),
+        (rows, SHEET_ROWS - 1, "rows below its header"),
+        (columns, SHEET_COLUMNS, "columns"),
     ):
         if count > most:
             raise InputError(
@@ -30,31 +30,31 @@ def check_sheet_size(rows: int, columns: int) -> None:
             )
 
 
-def write_workbook(stream: BinaryIO, grid: Grid) -> None:
-    check_sheet_size(len(grid), len(grid.columns))
-    area = Area(1, 0, len(grid) + 1, len(grid.columns) - 1)
-    most_bytes = MOST_XML_PER_CELL * len(grid) * len(grid.columns) + len("&amp;") * grid.nbytes
+def write_workbook(stream: BinaryIO, clean: CleanTable) -> None:
+    check_sheet_size(len(clean), len(clean.columns))
+    area = Area(1, 0, len(clean) + 1, len(clean.columns) - 1)
+    most_bytes = MOST_XML_PER_CELL * len(clean) * len(clean.columns) + len("&amp;") * clean.nbytes
     with new_archive(stream) as archive:
         for name, xml in blank_parts(area).items():
             with open_part(archive, name, len(xml)) as part:
                 part.write(xml.encode())
         with open_part(archive, SHEET_PART, most_bytes) as part:
-            for piece in _sheet(grid, area):
+            for piece in _sheet(clean, area):
                 part.write(piece)
 
 
-def _sheet(grid: Grid, area: Area) -> Iterator[bytes | memoryview]:
+def _sheet(clean: CleanTable, area: Area) -> Iterator[bytes | memoryview]:
     widths = "".join(
         f'<col min="{number}" max="{number}" width="{_width(name, column)}" customWidth="1"/>'
-        for number, (name, column) in enumerate(zip(grid.header, grid.columns, strict=True), 1)
+        for number, (name, column) in enumerate(zip(clean.header, clean.columns, strict=True), 1)
     )
     yield (
         f'<worksheet xmlns="{MAIN}"><dimension ref="{area.reference()}"/>'
         '<sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{_header_row(grid.header)}"
+        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{_header_row(clean.header)}"
     ).encode()
-    for first, columns in grid.blocks():
+    for first, columns in clean.blocks():
         yield _rows(columns, first + 2)
     yield f'</sheetData><autoFilter ref="{area.reference()}"/></worksheet>'.encode()
 

@@ -11,7 +11,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.files.references import MOST_COLUMNS
+from foldstudio.files.references import SHEET_COLUMNS
 from foldstudio.files.writing.text_bytes import Bytes
 from foldstudio.files.writing.xlsx.tags import Tags
 from foldstudio.files.writing.xlsx.values import OTHER_FORMATS
@@ -30,7 +30,7 @@ class UnusualSheet(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    # Row number times MOST_COLUMNS, plus column; rising.
+    # Row number times SHEET_COLUMNS, plus column; rising.
     addresses: Ints
     starts: Ints
     ends: Ints
@@ -95,7 +95,7 @@ def _indexed(tags: Tags, prefix: str, last_row: int, first_column: int) -> RowBl
     numbers = tags.digits(references[is_row])
     numbers[cell_rows[firsts]] = np.maximum(numbers[cell_rows[firsts]], tags.digits(letters_end[firsts]))
     numbers = _counted_on(numbers, last_row)
-    addresses = numbers[cell_rows] * MOST_COLUMNS + columns
+    addresses = numbers[cell_rows] * SHEET_COLUMNS + columns
     if np.any(np.diff(numbers, prepend=last_row) <= 0) or np.any(np.diff(addresses) <= 0):
         raise UnusualSheet
 

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
+from foldstudio.files.writing.clean_table import texts_of
 from foldstudio.files.writing.exactness import fits_a_double
-from foldstudio.files.writing.grid import texts_of
 from foldstudio.files.writing.text_bytes import joined
 from foldstudio.table.cell_text import plain_cells
 from foldstudio.table.spellings import one_array
@@ -37,7 +37,7 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Values:
+class SheetValues:
     kind: Kind
     # As the sheet's XML spells them; null for a cell that is blank or not of this kind.
     stored: pa.Array
@@ -53,7 +53,7 @@ class Values:
         return joined(attributes + opening, self.stored, f"{closing}</{prefix}c>")
 
 
-def sheet_values(column: Column) -> list[Values]:
+def sheet_values(column: Column) -> list[SheetValues]:
     """A column's cells by kind. Each cell takes the first kind that has a value for it."""
     typed = [] if column.typed is None else [_typed(field) for field in column.typed.flatten()]
     cells = one_array(plain_cells(column.cells))
@@ -65,7 +65,7 @@ def sheet_values(column: Column) -> list[Values]:
     return kinds
 
 
-def text_values(texts: pa.Array, where: str) -> Values:
+def text_values(texts: pa.Array, where: str) -> SheetValues:
     for text in texts.filter(pc.greater(pc.binary_length(texts), _LONGEST_TEXT)).to_pylist():
         # A spreadsheet counts an emoji as two characters.
         if (length := len(text.encode("utf-16-le")) // 2) > _LONGEST_TEXT:
@@ -73,7 +73,7 @@ def text_values(texts: pa.Array, where: str) -> Values:
                 f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. "
                 f"Write {OTHER_FORMATS}."
             )
-    return Values(Kind.TEXT, _escaped(texts))
+    return SheetValues(Kind.TEXT, _escaped(texts))
 
 
 def _escaped(texts: pa.Array) -> pa.Array:
@@ -89,32 +89,32 @@ def _escaped(texts: pa.Array) -> pa.Array:
     return texts
 
 
-def _typed(cells: pa.Array) -> Values | None:
+def _typed(cells: pa.Array) -> SheetValues | None:
     kind = cells.type
     if cells.null_count == len(cells):
         return None
     if pa.types.is_boolean(kind):
-        return Values(Kind.BOOLEAN, cells.cast(pa.int8()).cast(pa.string()))
+        return SheetValues(Kind.BOOLEAN, cells.cast(pa.int8()).cast(pa.string()))
     if pa.types.is_floating(kind):
-        return Values(Kind.NUMBER, pc.if_else(pc.is_finite(cells), cells.cast(pa.string()), None))
+        return SheetValues(Kind.NUMBER, pc.if_else(pc.is_finite(cells), cells.cast(pa.string()), None))
     if pa.types.is_integer(kind) or pa.types.is_decimal(kind):
         texts = cells.cast(pa.string())
-        return Values(Kind.NUMBER, pc.if_else(fits_a_double(texts), texts, None))
+        return SheetValues(Kind.NUMBER, pc.if_else(fits_a_double(texts), texts, None))
     if pa.types.is_time(kind):
         nanoseconds = cells.cast(pa.time64("ns")).cast(pa.int64())
-        return Values(Kind.TIME, _days(nanoseconds.cast(pa.timestamp("ns"))).cast(pa.string()))
+        return SheetValues(Kind.TIME, _days(nanoseconds.cast(pa.timestamp("ns"))).cast(pa.string()))
     if pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and kind.tz is None):
         return _dates(cells.cast(pa.timestamp("ms")) if pa.types.is_date(kind) else cells)
     return None
 
 
-def _dates(moments: pa.Array) -> Values:
+def _dates(moments: pa.Array) -> SheetValues:
     days = pc.add(_days(moments), _UNIX_EPOCH)
     known = pc.and_(
         pc.greater_equal(days, (_FIRST_DAY - _DAY_ZERO).days), pc.less(days, (_LAST_DAY - _DAY_ZERO).days + 1)
     )
     kind = Kind.DATE_AND_TIME if pc.not_equal(days, pc.floor(days)).true_count else Kind.DATE
-    return Values(kind, pc.if_else(known, days, None).cast(pa.string()))
+    return SheetValues(kind, pc.if_else(known, days, None).cast(pa.string()))
 
 
 def _days(moments: pa.Array) -> pa.Array:

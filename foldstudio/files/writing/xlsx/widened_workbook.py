@@ -9,9 +9,9 @@ import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.files.references import MOST_COLUMNS, Area
+from foldstudio.files.references import SHEET_COLUMNS, Area
 from foldstudio.files.workbook_parts import relationships, sheet_parts, workbook_part
-from foldstudio.files.writing.grid import WRITING
+from foldstudio.files.writing.clean_table import WRITING
 from foldstudio.files.writing.placement import Placement
 from foldstudio.files.writing.xlsx import ranges
 from foldstudio.files.writing.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
@@ -80,9 +80,9 @@ def _free_area(sheet: SheetXml, tables: Iterable[str], placement: Placement) -> 
     # An Excel table that takes the new columns in may reach further, as with a totals row.
     reach = [beside, *(area for area in table_areas if ranges.adjoins(area, beside))]
     beside = Area(min(area.top for area in reach), beside.left, max(area.bottom for area in reach), beside.right)
-    taken = np.arange(MOST_COLUMNS) < placement.end
+    taken = np.arange(SHEET_COLUMNS) < placement.end
     for block in sheet.blocks:
-        rows, columns = np.divmod(block.cells.addresses[block.cells.filled], MOST_COLUMNS)
+        rows, columns = np.divmod(block.cells.addresses[block.cells.filled], SHEET_COLUMNS)
         taken[columns[(rows >= beside.top) & (rows <= beside.bottom)]] = True
     for area in (*table_areas, *ranges.areas(sheet.tail, "mergeCell")):
         if area.shares_rows(beside):
@@ -91,7 +91,7 @@ def _free_area(sheet: SheetXml, tables: Iterable[str], placement: Placement) -> 
     left = taken.tobytes().find(bytes(count))
     if left < 0:
         raise InputError(
-            f"The sheet has no room for the labels within its {MOST_COLUMNS:,} columns. Write {OTHER_FORMATS}."
+            f"The sheet has no room for the labels within its {SHEET_COLUMNS:,} columns. Write {OTHER_FORMATS}."
         )
     return Area(beside.top, left, beside.bottom, left + count - 1)
 

@@ -24,7 +24,7 @@ _SUFFIXES: dict[Content, tuple[str, ...]] = {
 }
 
 
-class TargetExists(InputError):
+class DestinationExists(InputError):
     """The only thing in the way is that files would be replaced."""
 
     def __init__(self, *paths: Path) -> None:
@@ -35,7 +35,7 @@ class TargetExists(InputError):
 
 
 @dataclass(frozen=True)
-class Target:
+class Destination:
     content: Content
     path: Path
 
@@ -44,14 +44,14 @@ class Target:
         return self.path.suffix.lower()
 
 
-def targets_of(request: ExportRequest) -> list[Target]:
+def destinations_of(request: ExportRequest) -> list[Destination]:
     named: list[tuple[Content, str | None]] = [
         ("labelled table", request.out),
         ("lookup table", request.lookup),
     ]
     named.extend(("report", name) for name in request.report)
     named.append(("project", request.project))
-    return [Target(content, Path(name).expanduser()) for content, name in named if name is not None]
+    return [Destination(content, Path(name).expanduser()) for content, name in named if name is not None]
 
 
 def table_suffixes(source: Source | None) -> tuple[str, ...]:
@@ -66,37 +66,37 @@ def table_suffixes(source: Source | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys((best, *CLEAN_SUFFIXES)))
 
 
-def check_targets(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:
+def check_destinations(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:
     """Refuse a request that could not be met, or that would destroy a file that the folds were made from."""
-    targets = targets_of(request)
-    for target in targets:
-        with explaining_failure(target.path):
-            _check_not_an_input(target, source, keep_from)
-            _check_writable(target)
-            _check_suffix(target)
-    for one, other in combinations(targets, 2):
+    files = destinations_of(request)
+    for file in files:
+        with explaining_failure(file.path):
+            _check_not_an_input(file, source, keep_from)
+            _check_writable(file)
+            _check_suffix(file)
+    for one, other in combinations(files, 2):
         if _same_file(one.path, other.path) or _spelling(one.path) == _spelling(other.path):
             raise InputError(
                 f"The {one.content} and the {other.content} would both be written to {other.path}. "
                 "Give each its own name."
             )
-    existing = [target.path for target in targets if target.path.exists()]
+    existing = [file.path for file in files if file.path.exists()]
     if existing and not request.force:
-        raise TargetExists(*existing)
+        raise DestinationExists(*existing)
 
 
-def _check_not_an_input(target: Target, source: Path | None, keep_from: str | None) -> None:
-    if source is not None and _same_file(target.path, source):
+def _check_not_an_input(file: Destination, source: Path | None, keep_from: str | None) -> None:
+    if source is not None and _same_file(file.path, source):
         what = "the source, which is never overwritten"
-    elif keep_from and target.content != "lookup table" and _same_file(target.path, Path(keep_from).expanduser()):
+    elif keep_from and file.content != "lookup table" and _same_file(file.path, Path(keep_from).expanduser()):
         what = "the lookup that folds are kept from"
     else:
         return
-    raise InputError(f"{target.path} is {what}. Give the {target.content} another name.")
+    raise InputError(f"{file.path} is {what}. Give the {file.content} another name.")
 
 
-def _check_writable(target: Target) -> None:
-    path = target.path
+def _check_writable(file: Destination) -> None:
+    path = file.path
     folder = Path(os.path.realpath(path)).parent
     if path.is_dir():
         problem = "it is a folder. Give the name of a file"
@@ -111,14 +111,14 @@ def _check_writable(target: Target) -> None:
         problem = "it is read-only. Choose another name"
     else:
         return
-    raise InputError(f"The {target.content} cannot be written to {path}: {problem}.")
+    raise InputError(f"The {file.content} cannot be written to {path}: {problem}.")
 
 
-def _check_suffix(target: Target) -> None:
-    suffixes = _SUFFIXES[target.content]
-    if target.suffix not in suffixes:
+def _check_suffix(file: Destination) -> None:
+    suffixes = _SUFFIXES[file.content]
+    if file.suffix not in suffixes:
         raise InputError(
-            f"The {target.content} cannot be written to {target.path}: "
+            f"The {file.content} cannot be written to {file.path}: "
             f"its name must end in {listing(suffixes, most=len(suffixes), last='or')}."
         )
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from foldstudio.base.errors import InputError
-from foldstudio.export.export import TargetExists, check_targets
+from foldstudio.export.export import DestinationExists, check_destinations
 from foldstudio.export.request import ExportRequest
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links")
@@ -19,7 +19,7 @@ def source(tmp_path, monkeypatch):
 
 def refusal(source, keep_from=None, **request):
     with pytest.raises(InputError) as raised:
-        check_targets(ExportRequest(**request), source, keep_from)
+        check_destinations(ExportRequest(**request), source, keep_from)
     return raised.value
 
 
@@ -39,21 +39,21 @@ def test_only_force_is_missing_for_existing_files(source):
     for name in ("a.csv", "b.html"):
         source.with_name(name).touch()
     error = refusal(source, out="a.csv", report="b.html")
-    assert isinstance(error, TargetExists)
+    assert isinstance(error, DestinationExists)
     assert str(error) == "a.csv and b.html already exist.\n  Replace them: force=True"
-    check_targets(ExportRequest(out="a.csv", report="b.html", force=True), source)
+    check_destinations(ExportRequest(out="a.csv", report="b.html", force=True), source)
 
 
 def test_a_fault_that_force_cannot_mend_comes_first(source):
     source.with_name("a.csv").touch()
-    assert not isinstance(refusal(source, out="a.csv", report="b.docx"), TargetExists)
+    assert not isinstance(refusal(source, out="a.csv", report="b.docx"), DestinationExists)
 
 
 def test_only_the_new_lookup_may_replace_the_one_that_folds_are_kept_from(source):
     source.with_name("kept.csv").touch()
     assert "kept from" in refusal(source, "kept.csv", out="kept.csv", force=True).message
-    assert isinstance(refusal(source, "kept.csv", lookup="kept.csv"), TargetExists)
-    check_targets(ExportRequest(lookup="kept.csv", force=True), source, "kept.csv")
+    assert isinstance(refusal(source, "kept.csv", lookup="kept.csv"), DestinationExists)
+    check_destinations(ExportRequest(lookup="kept.csv", force=True), source, "kept.csv")
 
 
 @pytest.mark.parametrize("other", ["a.csv", "./a.csv", "A.CSV"])
