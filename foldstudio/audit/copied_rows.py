@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from foldstudio.audit.cell_samples import ACTIVITY, chance_alike, comparable, few_cells, value_codes
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.table.arrow import flags
 from foldstudio.table.cell_text import is_text
-from foldstudio.table.spellings import flags
 from foldstudio.table.table import Table
 
 _TIMES_CHANCE = 10

@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from foldstudio.audit.cell_samples import ACTIVITY, chance_alike, comparable, evenly, few_cells
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.table.arrow import flags, one_array
 from foldstudio.table.dataset import Groups
-from foldstudio.table.spellings import flags, one_array
 from foldstudio.table.table import Table
 
 _FEWEST_GROUPS = 20

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.progress import report_progress
-from foldstudio.table.spellings import Spellings, flags
+from foldstudio.table.arrow import flags
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.tidy_text import folded, replaced
 
 ORDERS = ("dmy", "mdy", "ymd")

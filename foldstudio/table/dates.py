@@ -9,9 +9,11 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
+from foldstudio.table.arrow import flags
+from foldstudio.table.column_cells import cells_of_kind
 from foldstudio.table.date_text import ORDERS, DateTexts
 from foldstudio.table.missing import missing_texts
-from foldstudio.table.spellings import Spellings, flags, spellings_of, typed_cells
+from foldstudio.table.spellings import Spellings, spellings_of
 from foldstudio.table.table import Column, Table
 
 _MOMENT = pa.timestamp("us")
@@ -33,7 +35,7 @@ def read_dates(table: Table, column: Column) -> pa.Array:
 
 def swapped_date_findings(table: Table, column: Column, moments: pa.Array) -> tuple[Finding, ...]:
     """A spreadsheet that expects the month first turns 03/04 into 4 March, and leaves 25/04 as text."""
-    typed = typed_cells(column, "date")
+    typed = cells_of_kind(column, "date")
     if typed is None:
         return ()
     days = pc.day(moments).fill_null(0).to_numpy()

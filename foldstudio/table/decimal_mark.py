@@ -3,10 +3,12 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from foldstudio.table.arrow import matches
 from foldstudio.table.cell_text import is_text
+from foldstudio.table.column_cells import sample_cells
 from foldstudio.table.missing import missing_texts
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, matches, sample_cells
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Column, Table
 
 _MOST_COLUMNS_ASKED = 100

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foldstudio.table.arrow import matches
+from foldstudio.table.column_cells import sample_cells
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings, matches, sample_cells
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Table
 from foldstudio.table.tidy_text import folded
 

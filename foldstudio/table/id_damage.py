@@ -9,9 +9,10 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
+from foldstudio.table.arrow import flags, matches
 from foldstudio.table.cell_text import is_number
+from foldstudio.table.column_cells import cells_of_kind
 from foldstudio.table.id_column import IdColumn
-from foldstudio.table.spellings import flags, matches, typed_cells
 from foldstudio.table.table import Column, Table
 from foldstudio.table.tidy_text import all_bytes
 
@@ -89,7 +90,7 @@ def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
 def _cells_held_as_floats(table: Table, column: Column) -> pa.Array | None:
     """A workbook holds every number as a float, whatever type it was read as."""
     if table.source is not None and table.source.sheet is not None:
-        return column.cells if is_number(column.cells) else typed_cells(column, "number")
+        return column.cells if is_number(column.cells) else cells_of_kind(column, "number")
     return column.cells if pa.types.is_floating(column.cells.type) else None
 
 

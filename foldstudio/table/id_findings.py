@@ -8,10 +8,10 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, Noun, agree, listing, quoted
+from foldstudio.table.arrow import matches
 from foldstudio.table.id_column import IdColumn
 from foldstudio.table.ids import keys_of
 from foldstudio.table.missing import MISSING_WORDS
-from foldstudio.table.spellings import matches
 
 _ID = Noun("ID", "IDs")
 _SHOWN = 5

@@ -4,8 +4,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools
+from foldstudio.table.arrow import flags
 from foldstudio.table.read_settings import ReadSettings
-from foldstudio.table.spellings import Spellings, flags
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.tidy_text import folded
 
 _ERROR_CELLS = (

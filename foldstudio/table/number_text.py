@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats
-from foldstudio.table.spellings import matches
+from foldstudio.table.arrow import matches
 from foldstudio.table.tidy_text import all_bytes, folded, replaced
 
 MARKS = (".", ",")

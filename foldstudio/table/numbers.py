@@ -13,10 +13,11 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cell_text import is_number, is_text
+from foldstudio.table.column_cells import cells_of_kind, sample_cells, spread_cells
 from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
 from foldstudio.table.missing import among, missing_texts
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, sample_cells, spellings_of, spread_cells, typed_cells
+from foldstudio.table.spellings import Spellings, spellings_of
 from foldstudio.table.table import Column, Table
 
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -106,7 +107,7 @@ def _parsed(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Numbe
 
 def _untyped_spellings(table: Table, column: Column) -> tuple[Spellings, Floats | None]:
     """The cells that need parsing, and the numbers that a workbook holds among them."""
-    typed = typed_cells(column, "number")
+    typed = cells_of_kind(column, "number")
     if typed is None:
         return spellings_of(table, column), None
     cells = spread_cells(column)

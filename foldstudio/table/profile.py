@@ -7,12 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
+from foldstudio.table.arrow import flags
 from foldstudio.table.cell_text import is_date, is_number
 from foldstudio.table.classes import class_keys
+from foldstudio.table.column_cells import sample_cells
 from foldstudio.table.date_text import looks_like_dates
 from foldstudio.table.missing import missing_texts
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, flags, sample_cells, spellings_of
+from foldstudio.table.spellings import Spellings, spellings_of
 from foldstudio.table.table import Table
 from foldstudio.table.tidy_text import trimmed
 

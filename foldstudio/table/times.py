@@ -10,14 +10,16 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
+from foldstudio.table.arrow import matches, one_array
 from foldstudio.table.cell_text import cell_text, is_date
+from foldstudio.table.column_cells import sample_cells, spread_cells
 from foldstudio.table.dataset import Times
 from foldstudio.table.date_text import looks_like_dates
 from foldstudio.table.dates import read_dates, swapped_date_findings
 from foldstudio.table.missing import missing_texts
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings, matches, one_array, sample_cells, spellings_of, spread_cells
+from foldstudio.table.spellings import Spellings, spellings_of
 from foldstudio.table.table import Column, Table
 from foldstudio.table.tidy_text import trimmed
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.files.workbook_parts import ExcelTable
-from foldstudio.table.spellings import flags
+from foldstudio.table.arrow import flags
 from foldstudio.table.table import Column
 from foldstudio.table.typed_cells import as_text, fields_in_use, typed_column
 

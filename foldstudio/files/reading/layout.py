@@ -16,8 +16,8 @@ from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value
 from foldstudio.files.reading.subtotals import find_subtotals, rows_called_totals
 from foldstudio.files.reading.sums import MOST_COLUMNS_SUMMED, Claim
 from foldstudio.files.reading.total_labels import is_summary_label
+from foldstudio.table.arrow import flags
 from foldstudio.table.read_settings import ReadSettings
-from foldstudio.table.spellings import flags
 
 _SAMPLE_CELLS = 20_000
 _LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200

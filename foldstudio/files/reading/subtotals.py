@@ -8,7 +8,7 @@ from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.files.reading.grid import Grid
 from foldstudio.files.reading.sums import digit_count, is_same_sum, readings, spellings_in
 from foldstudio.files.reading.total_labels import TOTAL_LABEL
-from foldstudio.table.spellings import matches
+from foldstudio.table.arrow import matches
 
 _MOST_LABEL_COLUMNS = 12
 _END_ROWS = 200

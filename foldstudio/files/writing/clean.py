@@ -15,10 +15,12 @@ from foldstudio.files.writing.labels import LabelColumn, label_cells
 from foldstudio.files.writing.new_parquet import write_parquet
 from foldstudio.files.writing.new_text import write_text
 from foldstudio.files.writing.xlsx.new_workbook import check_sheet_size, write_workbook
+from foldstudio.table.arrow import flags
 from foldstudio.table.cell_text import is_text
+from foldstudio.table.column_cells import spread_cells
 from foldstudio.table.missing import missing_cells
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, flags, spread_cells
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Column, Table
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.table.arrow import one_array
 from foldstudio.table.cell_text import cell_text, plain_cells
-from foldstudio.table.spellings import one_array
 from foldstudio.table.table import Column
 
 WRITING = "Writing the table"

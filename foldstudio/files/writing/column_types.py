@@ -5,10 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.writing.exactness import fits_a_double
+from foldstudio.table.arrow import matches
+from foldstudio.table.column_cells import sample_cells
 from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
 from foldstudio.table.missing import among, missing_texts
 from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, matches, sample_cells
+from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Table
 from foldstudio.table.tidy_text import trimmed
 

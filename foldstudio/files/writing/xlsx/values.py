@@ -12,8 +12,8 @@ from foldstudio.base.words import quoted
 from foldstudio.files.writing.clean_table import texts_of
 from foldstudio.files.writing.exactness import fits_a_double
 from foldstudio.files.writing.text_bytes import joined
+from foldstudio.table.arrow import one_array
 from foldstudio.table.cell_text import plain_cells
-from foldstudio.table.spellings import one_array
 from foldstudio.table.table import Column
 
 OTHER_FORMATS = "CSV, TSV or Parquet instead"
