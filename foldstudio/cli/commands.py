@@ -12,7 +12,8 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.cli.terminal import printable, wrapped
 from foldstudio.cli.text import study_text, table_text
-from foldstudio.export.export import check_destinations, export_study
+from foldstudio.export.destinations import check_destinations
+from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.reading.read import read_table
 from foldstudio.study.applicability import refuse_senseless

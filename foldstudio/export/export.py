@@ -7,14 +7,12 @@ from typing import Any, BinaryIO
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.export.destinations import Destination, DestinationExists, check_destinations, destinations_of
+from foldstudio.export.destinations import Destination, check_destinations, destinations_of
 from foldstudio.export.labelled import write_labelled
 from foldstudio.export.lookup import why_no_lookup, write_lookup
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.writing.staging import Staging
 from foldstudio.study.study import Study
-
-__all__ = ["DestinationExists", "ExportResult", "check_destinations", "export_study"]
 
 # Turns a chart into an image. Its types are Qt's, which only a report loads.
 Render = Callable[[Any], Any]

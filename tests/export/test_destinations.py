@@ -3,7 +3,7 @@ import os
 import pytest
 
 from foldstudio.base.errors import InputError
-from foldstudio.export.export import DestinationExists, check_destinations
+from foldstudio.export.destinations import DestinationExists, check_destinations
 from foldstudio.export.request import ExportRequest
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links")

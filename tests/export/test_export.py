@@ -10,7 +10,7 @@ import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, watched_by
-from foldstudio.export.export import DestinationExists
+from foldstudio.export.destinations import DestinationExists
 from tests.export.studies import CLAIMS, csv_rows, export, labels_of, study_of
 
 
