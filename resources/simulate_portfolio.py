@@ -37,7 +37,8 @@ def policy_rows(number: int, is_fleet: bool, draws: random.Random) -> Iterator[t
 
     region = list(REGION_RISK)[between(0, len(REGION_RISK) - 1)]
     # A policy's own risk is what a model memorises when its rows lie on both sides of a split.
-    claim_rate = 0.07 * REGION_RISK[region] * (1 if is_fleet else lognormal(0.9))
+    claim_rate = 0.05 * REGION_RISK[region] * (1.5 if is_fleet else lognormal(1.7))
+    usual_loss = 1800 * (1.5 if is_fleet else lognormal(1.0))
     vehicles = FLEET_VEHICLES if is_fleet else min(40, int((1 - draws.random()) ** -0.55))
     first_year = FIRST_YEAR if is_fleet else between(FIRST_YEAR, LAST_YEAR)
     last_year = LAST_YEAR if is_fleet else min(LAST_YEAR, first_year + between(0, 6))
@@ -55,7 +56,7 @@ def policy_rows(number: int, is_fleet: bool, draws: random.Random) -> Iterator[t
                 age + year - first_year,
                 f"{exposure:.2f}",
                 "yes" if claimed else "no",
-                f"{1800 * lognormal(1.3) if claimed else 0:.2f}",
+                f"{usual_loss * lognormal(0.6) if claimed else 0:.2f}",
                 "simulated",
             )
 

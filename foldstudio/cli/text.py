@@ -6,6 +6,7 @@ from typing import Any
 from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import balance_sentence, verdict
 from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.scoring.metrics import METRICS
@@ -85,9 +86,11 @@ def _fold_table(study: Study, balance: Balance) -> str:
         if spread.means is not None:
             per = f" per {data.exposure_name}" if data.exposure_name else ""
             columns[f"mean {name}{per}"] = [figure(mean) for mean in spread.means]
-        elif data.positive is not None:
+        elif isinstance(data.outcome, Classes) and data.positive is not None:
             shares = spread.counts[:, data.positive] / spread.counts.sum(axis=1).clip(1)
-            columns[f"positive {name}"] = [percent(share, 1) for share in shares]
+            columns[f"{name} is {quoted(data.outcome.labels[data.positive], 20)}"] = [
+                percent(share, 1) for share in shares
+            ]
     return aligned([tuple(columns), *zip(*columns.values(), strict=True)])
 
 

@@ -33,7 +33,8 @@ def run(path: Path | None, settings: Settings) -> int:
     favour_gui_thread(application)
     window = MainWindow()
     sys.excepthook = FaultReporter(window, default_log()).report
-    signal.signal(signal.SIGINT, lambda *_: application.exit(128 + signal.SIGINT))
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda number, _: application.exit(128 + number))
     window.show()
     application.processEvents()
     window.load_workspace()
