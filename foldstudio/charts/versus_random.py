@@ -31,7 +31,7 @@ def versus_random_chart(terms: Terms, random: Balance) -> Chart:
         f"Blue: these {terms.part.many}. Grey: {terms.dealt} dealt at random. Shorter is better."
         + (" Mix: the rows that would have to change to match the whole." if len(gaps) > 1 else ""),
         linear_axis("Average distance from even", 0, widest, shares=True),
-        Axis(f"A {terms.part.one}'s", 1 - len(gaps) - margin, margin, ticks),
+        Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
         tuple(marks),
         tuple(tips),
     )
