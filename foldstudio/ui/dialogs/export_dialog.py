@@ -13,14 +13,13 @@ from foldstudio.base.progress import Cancelled
 from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
+from foldstudio.files.writing.original import SourceChanged
 from foldstudio.study.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.exporting import (
     Output,
-    SourceChanged,
     file_name,
-    noticing_changed_source,
     outputs_for,
     request_for,
     writes_text,
@@ -155,12 +154,7 @@ class ExportDialog(QDialog):
             self._failed(error)
             return
         self._say(None, writing=True)
-        study, render = self._study, renderer(self._worker)
-
-        def work() -> ExportResult:
-            with noticing_changed_source(study):
-                return export_study(study, request, render)
-
+        work = partial(export_study, self._study, request, renderer(self._worker))
         self._worker.start(_SLOT, work, partial(self._done, request), self._failed)
 
     def _take(self, offer: Apply | Reload) -> None:

@@ -1,7 +1,6 @@
 """What the Export dialog offers for a study, and the request that the user's choices make."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +10,7 @@ from foldstudio.export.destinations import table_suffixes
 from foldstudio.export.lookup import why_no_lookup
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
 from foldstudio.files.writing.clean import DELIMITERS
-from foldstudio.files.writing.original import is_unchanged
 from foldstudio.study.study import Study
-
-
-class SourceChanged(InputError):
-    """The data file is no longer what was read."""
 
 
 @dataclass(frozen=True)
@@ -80,18 +74,6 @@ def request_for(folder: str, names: dict[str, str], **switches: bool) -> ExportR
         raise InputError("Choose the folder to export to.")
     paths = {setting: str(Path(folder.strip()).expanduser() / name) for setting, name in names.items()}
     return ExportRequest(**paths, **switches)  # type: ignore[arg-type]
-
-
-@contextmanager
-def noticing_changed_source(study: Study) -> Iterator[None]:
-    """Turns a refusal that has no remedy into SourceChanged, if the file has changed. This reads the file."""
-    try:
-        yield
-    except InputError as error:
-        source = study.table.source
-        if not error.remedies and source and source.path.is_file() and not is_unchanged(source):
-            raise SourceChanged(error.message) from None
-        raise
 
 
 def writes_text(suffixes: Iterable[str]) -> bool:
