@@ -54,7 +54,7 @@ def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
     amounts = np.nan_to_num(outcome.values if outcome.exposure is None else outcome.values * outcome.exposure)
     if amounts.min() < 0 or not amounts.any():
         return np.zeros(groups.count)
-    shares: Floats = np.bincount(groups.codes + 1, amounts, groups.count + 1)[1:] / amounts.sum()
+    shares: Floats = groups.totals(amounts) / amounts.sum()
     return shares
 
 

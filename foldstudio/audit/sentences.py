@@ -6,7 +6,7 @@ import numpy as np
 
 from foldstudio.audit.naming import part_noun
 from foldstudio.audit.results import Balance, Check, Spread
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, Noun, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
@@ -41,7 +41,7 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
 
 
 def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
-    sizes: Floats | Ints = balance.sizes if size_by != "rows" else balance.rows
+    sizes = balance.sizes
     exposure = quoted(data.exposure_name or "")
     unit = {"rows": ROW, "groups": data.groups.noun}.get(size_by, Noun(f"unit of {exposure}", f"units of {exposure}"))
     if balance.shape == "holdout":

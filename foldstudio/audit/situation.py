@@ -55,9 +55,9 @@ class Situation:
     @cached_property
     def group_sizes(self) -> Floats | Ints:
         data = self.data
-        if not self.sized_by_weight:
-            return data.groups.sizes
-        return np.bincount(data.groups.codes + 1, data.exposure, data.groups.count + 1)[1:]
+        if self.sized_by_weight and data.exposure is not None:
+            return data.groups.totals(data.exposure)
+        return data.groups.sizes
 
     def scored_parts(self, repeat: int) -> Bools:
         """Which of a repeat's parts are ever scored, unlike one that only trains beside numbered folds."""

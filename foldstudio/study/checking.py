@@ -3,8 +3,14 @@
 from foldstudio.audit.checks import check_groups, check_splits, check_times
 from foldstudio.audit.results import Check
 from foldstudio.engine.plan import Plan
+from foldstudio.study.settings import Settings
 from foldstudio.study.targets import Target
 from foldstudio.table.dataset import Dataset
+
+
+def splits_asked_for(settings: Settings, plan: Plan) -> int | None:
+    """For a plan that was not made just now. None where the user gave no number of folds."""
+    return settings.folds and settings.folds * plan.repeats
 
 
 def check_plan(plan: Plan, data: Dataset, target: Target, expected_splits: int | None) -> tuple[Check, ...]:

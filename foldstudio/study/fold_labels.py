@@ -4,12 +4,11 @@ import re
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
-from foldstudio.table.cell_text import cell_text
 from foldstudio.table.missing import MISSING_WORDS
+from foldstudio.table.spellings import Spellings
 
 _NO_LABEL = {*MISSING_WORDS, "none"}
 _ROLES = {
@@ -22,13 +21,13 @@ _WHOLE_NUMBER = re.compile(r"'?([+-]?\d{1,15})([.,]0+)?")
 
 def read_labels(cells: pa.ChunkedArray) -> tuple[Ints, tuple[str, ...]]:
     """Each row's place among the labels, or -1, and the labels in natural order with any test part last."""
-    encoded = pc.dictionary_encode(cell_text(cells).combine_chunks(), null_encoding="encode")
-    spelled = [_tidied(text or "") for text in encoded.dictionary.to_pylist()]
+    spellings = Spellings.of(cells)
+    spelled = [_tidied(text) for text in spellings.texts.to_pylist()]
     by_key = {label.casefold(): label for label in sorted(spelled, reverse=True) if label}
     keys = sorted(by_key, key=_natural_order)
     place = {key: position for position, key in enumerate(keys)}
     places = np.array([place.get(label.casefold(), -1) for label in spelled], dtype=np.int32)
-    return places[encoded.indices.to_numpy()], tuple(by_key[key] for key in keys)
+    return places[spellings.codes], tuple(by_key[key] for key in keys)
 
 
 def _tidied(text: str) -> str:

@@ -11,7 +11,7 @@ from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.study.applicability import applicable_settings, refuse_senseless
-from foldstudio.study.checking import check_plan
+from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.choices import Choices, choose
 from foldstudio.study.column_names import new_column_names
 from foldstudio.study.columns_in_use import dataset_of
@@ -85,7 +85,7 @@ def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     plan, names = given_plan(data, settings.fold_column)
     origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in names])}."
     choices = replace(choices, method_description=origin)
-    checks = check_plan(plan, data, choices.target, settings.folds and settings.folds * plan.repeats)
+    checks = check_plan(plan, data, choices.target, splits_asked_for(settings, plan))
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited")
 
 

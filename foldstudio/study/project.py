@@ -8,7 +8,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.files.reading.read import file_sha256, read_table
-from foldstudio.study.checking import check_plan
+from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.given import given_plan
 from foldstudio.study.project_format import Project, decode, encode
@@ -95,7 +95,7 @@ def open_project(path: Path, data: Path | None = None) -> Study:
         raise InputError(f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data.")
     dataset = dataset_of(table, settings)
     plan = given_plan(dataset, project.column_names)[0] if settings.fold_column else project.plan
-    checks = check_plan(plan, dataset, project.choices.target, _expected_splits(project))
+    checks = check_plan(plan, dataset, project.choices.target, splits_asked_for(settings, plan))
     return Study(
         settings,
         project.choices,
@@ -106,10 +106,6 @@ def open_project(path: Path, data: Path | None = None) -> Study:
         "stored",
         project.planning_findings,
     )
-
-
-def _expected_splits(project: Project) -> int | None:
-    return project.settings.folds and project.settings.folds * project.plan.repeats
 
 
 def _read_project(path: Path) -> Project:

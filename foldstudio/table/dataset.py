@@ -46,6 +46,10 @@ class Groups:
         np.minimum.at(first, self.codes, np.arange(len(self.codes)))
         return first[:-1]
 
+    def totals(self, values: Floats | Bools) -> Floats:
+        """Each group's sum of a value per row, with excluded rows left out."""
+        return np.bincount(self.codes + 1, values, self.count + 1)[1:].astype(np.float64, copy=False)
+
     def name(self, group: int) -> str:
         return str(self.names_of(np.array([group]))[0].as_py())
 

@@ -61,9 +61,7 @@ def _fold_column(part: Noun, groups: Groups, membership: Membership) -> GridColu
 
 def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:
     data = terms.study.data
-
-    def total(values: Floats | Bools) -> Floats:
-        return np.bincount(data.groups.codes + 1, values, data.groups.count + 1)[1:].astype(float, copy=False)
+    total = data.groups.totals
 
     def mean(values: Floats | Bools, weights: Floats | Bools) -> Floats:
         with np.errstate(invalid="ignore"):
