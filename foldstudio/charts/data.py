@@ -53,8 +53,12 @@ def _charts(terms: Terms) -> Iterator[Chart | None]:
             yield _spread_chart(terms, f"balance:{spread.variable.name}", spread, membership)
     if study.random_balance is not None:
         yield versus_random_chart(terms, study.random_balance)
-    if study.settings.prediction and study.scores is not None:
-        yield fold_scores_chart(terms, study.scores)
+    yield scores_chart(terms)
+
+
+def scores_chart(terms: Terms) -> Chart | None:
+    scores = terms.study.scores if terms.study.settings.prediction else None
+    return None if scores is None else fold_scores_chart(terms, scores)
 
 
 def _spread_chart(terms: Terms, key: str, spread: Spread, membership: Membership) -> Chart:

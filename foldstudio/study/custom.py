@@ -1,18 +1,19 @@
 """Asks the user's own function for splits, and accepts them only if they pass the checks."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from foldstudio.audit.pairs import fault_in_pairs
+from foldstudio.audit.results import Check
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Numbers
 from foldstudio.engine.custom import plan_from_pairs
 from foldstudio.engine.plan import Plan
-from foldstudio.study.checking import check_plan
 from foldstudio.study.choices import Choices
 from foldstudio.study.splitter_code import load_splitter
 from foldstudio.table.dataset import Dataset
@@ -51,11 +52,13 @@ def custom_plan(splitter: object, data: Dataset, choices: Choices, frame: "pd.Da
         raise Rejected("It returned no splits.")
     if fault := fault_in_pairs(pairs, len(rows)):
         raise Rejected(fault)
-    plan = plan_from_pairs([(rows[train], rows[held]) for train, held in pairs], len(data.table))
-    for check in check_plan(plan, data, choices.target, choices.folds):
+    return plan_from_pairs([(rows[train], rows[held]) for train, held in pairs], len(data.table))
+
+
+def reject_if_failed(checks: Iterable[Check]) -> None:
+    for check in checks:
         if check.finding:
             raise Rejected(check.finding.text(show_ids=True), check.finding.text(show_ids=False))
-    return plan
 
 
 def _frame(data: Dataset, own: "pd.DataFrame | None") -> "pd.DataFrame":

@@ -15,7 +15,7 @@ from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.choices import Choices, choose
 from foldstudio.study.column_names import new_column_names
 from foldstudio.study.columns_in_use import dataset_of
-from foldstudio.study.custom import Rejected, custom_plan
+from foldstudio.study.custom import Rejected, custom_plan, reject_if_failed
 from foldstudio.study.given import given_plan
 from foldstudio.study.kept import read_kept_folds
 from foldstudio.study.planning import make_plan
@@ -98,7 +98,9 @@ def _filled_up(settings: Settings, choices: Choices, data: Dataset) -> Study:
 
 def _custom(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:
     try:
-        return _made(settings, choices, data, custom_plan(settings.splitter, data, choices, frame))
+        study = _made(settings, choices, data, custom_plan(settings.splitter, data, choices, frame))
+        reject_if_failed(study.checks)
+        return study
     except Rejected as rejected:
         default = choose(replace(settings, method=None), data)
         return _made(settings, default, data, make_plan(data, default), rejected.finding(default))

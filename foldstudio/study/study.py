@@ -89,7 +89,7 @@ class Study:
             ]
         )
 
-    @property
+    @cached_property
     def situation(self) -> Situation:
         method = METHODS.get(self.choices.method)
         keeps = self.settings.keeps_earlier_folds

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from foldstudio.charts.chart import Chart
-from foldstudio.charts.data import chart_data
+from foldstudio.charts.data import scores_chart
 from foldstudio.charts.view import ChartView
 from foldstudio.report.document import Block
 from foldstudio.report.scores import score_blocks
@@ -63,5 +63,5 @@ class ScoresTab(Tab[Contents]):
 
 
 def _contents(study: Study) -> Contents:
-    charts = chart_data(study) if study.settings.prediction else ()
-    return tuple(score_blocks(Terms(study, show_ids=True))), next((one for one in charts if one.key == "scores"), None)
+    terms = Terms(study, show_ids=True)
+    return tuple(score_blocks(terms)), scores_chart(terms)
