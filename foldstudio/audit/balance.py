@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from foldstudio.audit.fold_outcomes import FoldOutcomes
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats, Ints
@@ -27,7 +28,8 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
         sizes = (groups if size_by == "groups" else rows).astype(np.float64)
     fair_sizes = sizes.sum() * shares
     spreads = tuple(_spread(variable, membership.rows, folds, shares) for variable in data.variables)
-    return Balance(plan.shape, membership.labels, rows, groups, sizes, fair_sizes, _gap(sizes, fair_sizes), spreads)
+    size_gap, outcomes = _gap(sizes, fair_sizes), FoldOutcomes(plan, repeat, data)
+    return Balance(plan.shape, membership.labels, rows, groups, sizes, fair_sizes, size_gap, spreads, outcomes)
 
 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:

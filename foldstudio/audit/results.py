@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from foldstudio.audit.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Variable
@@ -54,6 +55,7 @@ class Balance:
     size_gap: float
     # The outcome first, if there is one, then the further balanced columns.
     spreads: tuple[Spread, ...]
+    outcomes: FoldOutcomes
 
     @property
     def imbalance(self) -> float:
