@@ -4,12 +4,15 @@ import re
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan, Shape
-from foldstudio.study.fold_labels import read_labels, relabelled
+from foldstudio.study.fold_labels import FoldColumn, relabelled
+from foldstudio.study.indicator_columns import from_indicators
+from foldstudio.study.long_form import long_form
+from foldstudio.study.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 
@@ -18,29 +21,44 @@ _ALWAYS_TRAINS = (TRAIN, "-1")
 _ANOTHER_COLUMN = Remedy("Choose another fold column", "fold_column")
 
 
-def given_plan(data: Dataset, asked: tuple[str, ...]) -> tuple[Plan, tuple[str, ...]]:
-    names = tuple(dict.fromkeys(name for one in asked for name in _columns_meant(data.table, one)))
-    labellings = tuple(_labelling(data, name) for name in names)
-    return Plan(_shape(names, labellings), labellings), names
+def given_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[str, ...]]:
+    """The plan in the settings' fold columns, and a name for each of its labellings."""
+    table = data.table
+    names = tuple(dict.fromkeys(name for one in settings.fold_column for name in _columns_meant(table, one)))
+    columns = [FoldColumn.read(table, name) for name in names]
+    if stacked := long_form(data, columns, settings.prediction):
+        columns = stacked.per_repeat()
+    else:
+        columns = from_indicators(columns, data.groups.included) or columns
+    labellings = tuple(_labelling(column, data.groups.included) for column in columns)
+    shown = tuple(column.name for column in columns)
+    shape = _shape(shown, labellings)
+    if stacked:
+        shape = "folds" if shape == "folds" else "holdout"
+        return Plan(shape, labellings, read_from=stacked.names, repeat_of_row=stacked.repeats.codes), shown
+    return Plan(shape, labellings, read_from=names), shown
 
 
 def _columns_meant(table: Table, asked: str) -> list[str]:
     """A column, or the numbered columns that start with a prefix such as split_ or fold_r."""
     if table.find(asked) is None:
-        numbered = re.compile(re.escape(asked.strip()) + r"(?:_|_r)?(\d+)", re.IGNORECASE)
+        numbered = re.compile(re.escape(asked.strip()) + r"(?:[_. -]|_r)?(\d+)", re.IGNORECASE)
         found = sorted((int(match[1]), name) for name in table.names if (match := numbered.fullmatch(name)))
         if found:
             return [name for _, name in found]
     return [table.column(asked).name]
 
 
-def _labelling(data: Dataset, name: str) -> Labelling:
-    codes, labels = read_labels(data.table.column(name).cells)
-    codes = np.where(data.groups.included, codes, -1)
+def _labelling(column: FoldColumn, included: Bools) -> Labelling:
+    name, labels = column.name, column.labels
+    codes = np.where(included, column.codes, -1)
     if codes.max() < 0:
         raise InputError(f"The column {quoted(name)} holds no fold labels.", _ANOTHER_COLUMN)
     if len(labels) == 2 and TEST not in labels and sum(label in _ALWAYS_TRAINS for label in labels) == 1:
         labels = tuple(TRAIN if label in _ALWAYS_TRAINS else VALIDATE for label in labels)
+    elif len(labels) == 2 and sum(label in (VALIDATE, TEST) for label in labels) == 1:
+        # Whatever the only other part is called, it is the one to train on.
+        labels = tuple(label if label in (VALIDATE, TEST) else TRAIN for label in labels)
     if set(labels) <= {TRAIN, VALIDATE, TEST}:
         parts = (TRAIN, *([role for role in (VALIDATE, TEST) if role in labels] or [VALIDATE]))
         codes = relabelled(codes, labels, parts)

@@ -82,8 +82,10 @@ def _counting_folds(choices: Choices, plan: Plan) -> Choices:
 
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
-    plan, names = given_plan(data, settings.fold_column)
-    origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in names])}."
+    plan, names = given_plan(data, settings)
+    origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in plan.read_from])}."
+    if plan.repeat_of_row is not None:
+        origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."
     choices = replace(choices, method_description=origin)
     checks = check_plan(plan, data, choices.target, splits_asked_for(settings, plan))
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited")

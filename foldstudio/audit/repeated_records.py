@@ -1,0 +1,44 @@
+"""Checks a table in the long form, which is meant to hold every record once for each repeat."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.variables import Numbers
+from foldstudio.base.words import quoted
+from foldstudio.engine.plan import Plan
+from foldstudio.table.dataset import Dataset, Groups
+
+
+def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floats) -> bool:
+    """Whether each group has the same values, as often, in every repeat."""
+    rows = np.flatnonzero(groups.included & (repeat_of_row >= 0))
+    sizes = np.bincount(repeat_of_row[rows])
+    if sizes.min() != sizes.max():
+        return False
+    keys = [values[rows], *([groups.codes[rows]] if groups.columns else [])]
+    order = np.lexsort([*keys, repeat_of_row[rows]])
+    by_repeat = (key[order].reshape(len(sizes), -1) for key in keys)
+    return all(np.array_equal(key[1:], key[:-1], equal_nan=True) for key in by_repeat)
+
+
+def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
+    """Repeats are checked apart, which would hide a leak if they were really different records."""
+    if plan.repeat_of_row is None:
+        return
+    outcome = data.outcome
+    if not same_in_each_repeat(data.groups, plan.repeat_of_row, np.zeros_like(plan.repeat_of_row)):
+        each = f" of each {data.groups.noun.one}" if data.groups.columns else ""
+        yield f"The repeats do not hold the same number of rows{each}."
+    elif outcome is not None:
+        values = outcome.values if isinstance(outcome, Numbers) else outcome.codes
+        if not same_in_each_repeat(data.groups, plan.repeat_of_row, values):
+            yield f"The repeats do not hold the same records: {quoted(outcome.name)} differs between them."
+
+
+def unlabelled_rows(plan: Plan) -> Bools:
+    """The rows that lack a label in a repeat that they belong to."""
+    lacking = [one.codes < 0 for one in plan.labellings]
+    rows: Bools = (np.logical_or if plan.repeat_of_row is None else np.logical_and).reduce(lacking)
+    return rows

@@ -1,0 +1,59 @@
+"""Reads folds that are written as yes-or-no columns: one for each fold (one-hot), part or split."""
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
+from foldstudio.study.fold_labels import FoldColumn, labels_of
+from foldstudio.study.part_words import part_named, roles_of
+
+_YES = frozenset({"1", "true", "t", "yes", "y", "x"})
+_NO = frozenset({"0", "false", "f", "no", "n"})
+# Columns that mark about half the rows each are repeats of two folds.
+_HALF_WITHIN = 0.1
+
+
+def is_indicator(column: FoldColumn) -> bool:
+    return all(label.casefold() in _YES | _NO for label in column.labels)
+
+
+def marked_rows(column: FoldColumn) -> Bools:
+    return np.array([*(label.casefold() in _YES for label in column.labels), False])[column.codes]
+
+
+def from_indicators(columns: list[FoldColumn], included: Bools) -> list[FoldColumn] | None:
+    """The columns of labels that these stand for, or None if they are not indicators."""
+    if not all(map(is_indicator, columns)):
+        return None
+    marks = np.array([marked_rows(column) for column in columns])
+    if len(columns) == 1:
+        return _named_part(columns[0], marks[0])
+    if not marks[:, included].any():
+        return None
+    # A column may mark the rows that train instead of those held out.
+    unmarked = ~marks & np.array([column.codes >= 0 for column in columns])
+    for held_out in (marks, unmarked):
+        if held_out[:, included].sum(axis=0).max() == 1:
+            names = [column.name for column in columns]
+            codes = np.where(held_out.any(axis=0), held_out.argmax(axis=0), -1)
+            return [FoldColumn(f"{names[0]} to {names[-1]}", *labels_of(names, codes))]
+    share = marks[:, included].sum() / (marks | unmarked)[:, included].sum()
+    if abs(share - 0.5) <= _HALF_WITHIN:
+        return None
+    sides = [TRAIN, VALIDATE] if share < 0.5 else [VALIDATE, TRAIN]
+    return [_two_parts(column, marked, sides) for column, marked in zip(columns, marks, strict=True)]
+
+
+def _named_part(column: FoldColumn, marked: Bools) -> list[FoldColumn] | None:
+    """A single column such as is_test marks the part that it is named after."""
+    if not part_named(column.name):
+        return None
+    role = roles_of([column.name])[column.name]
+    return [_two_parts(column, marked, [TEST if role == TRAIN else TRAIN, role])]
+
+
+def _two_parts(column: FoldColumn, marked: Bools, no_and_yes: list[str]) -> FoldColumn:
+    """A blank means no only in a column that has no other way to say it."""
+    says_no = any(label.casefold() in _NO for label in column.labels)
+    codes = np.where(says_no & (column.codes < 0), -1, marked)
+    return FoldColumn(column.name, *labels_of(no_and_yes, codes))
