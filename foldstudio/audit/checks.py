@@ -4,6 +4,7 @@ import numpy as np
 
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.naming import GroupNamer, finding_about, largest_first
+from foldstudio.audit.repeated_records import unlabelled_rows, unlike_repeats
 from foldstudio.audit.results import Check
 from foldstudio.audit.split_sizes import rows_per_side
 from foldstudio.base.arrays import Ints
@@ -16,14 +17,14 @@ from foldstudio.table.dataset import Dataset, Times
 def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Check:
     """Labels cannot overlap or be out of range, which leaves empty sides, missed rows and the count."""
     empty_sides = np.concatenate([(np.array(rows_per_side(one)) == 0).sum(axis=0) for one in plan.labellings])
-    problems = []
+    problems = list(unlike_repeats(plan, data))
     if empty_sides.any():
         splits = SPLIT.counted(int(np.count_nonzero(empty_sides)))
         problems.append(f"In {splits} there is nothing to train on or nothing to validate.")
     if expected_splits not in (None, plan.split_count):
         problems.append(f"The plan has {SPLIT.counted(plan.split_count)}, not {expected_splits:,}.")
     if plan.shape == "folds":
-        unlabelled = np.logical_or.reduce([one.codes < 0 for one in plan.labellings]) & data.groups.included
+        unlabelled = unlabelled_rows(plan) & data.groups.included
         if unlabelled.any():
             rows = np.flatnonzero(unlabelled)
             problems.append(

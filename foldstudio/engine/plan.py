@@ -88,6 +88,10 @@ class Plan:
     labellings: Sequence[Labelling]
     # Whether a bound that is met, or an exhaustive search, shows that no plan is more even.
     proved_best: bool = False
+    # For folds made elsewhere, the table's columns that they were read from, which need not be one per labelling.
+    read_from: tuple[str, ...] = ()
+    # In the long form, which holds every record once per repeat, each row's labelling. It has no label in the others.
+    repeat_of_row: Ints | None = None
 
     @property
     def split_count(self) -> int:

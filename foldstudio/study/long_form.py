@@ -12,7 +12,6 @@ from foldstudio.base.words import quoted
 from foldstudio.study.fold_labels import FoldColumn, labels_of, read_labels
 from foldstudio.study.part_words import FOLD_LABEL, REPEAT_LABEL, REPEAT_WORDS, fold_and_repeat
 from foldstudio.study.settings import MOST_REPEATS
-from foldstudio.table.column_cells import sample_cells
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.nouns import ID_WORDS, name_words
 from foldstudio.table.table import Table
@@ -71,7 +70,7 @@ def _likely(table: Table, holding: str) -> list[str]:
     pattern = REPEAT_LABEL if holding == "repeats" else FOLD_LABEL
 
     def is_likely(name: str) -> bool:
-        _, labels = read_labels(sample_cells(table.column(name).cells.slice(0, _FIRST_CELLS)))
+        _, labels = read_labels(table.column(name).cells.slice(0, _FIRST_CELLS))
         return bool(labels) and all(map(pattern.fullmatch, labels))
 
     return [name for name in table.names if (holding == "repeats" and _named_as_repeat(name)) or is_likely(name)]

@@ -94,14 +94,14 @@ def open_project(path: Path, data: Path | None = None) -> Study:
     if len(table) != len(project.plan.labellings[0].codes):
         raise InputError(f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data.")
     dataset = dataset_of(table, settings)
-    plan = given_plan(dataset, project.column_names)[0] if settings.fold_column else project.plan
+    plan, names = given_plan(dataset, settings) if settings.fold_column else (project.plan, project.column_names)
     checks = check_plan(plan, dataset, project.choices.target, splits_asked_for(settings, plan))
     return Study(
         settings,
         project.choices,
         dataset,
         plan,
-        project.column_names,
+        names,
         checks,
         "stored",
         project.planning_findings,

@@ -32,7 +32,7 @@ class Study:
     choices: Choices
     data: Dataset
     plan: Plan
-    # One per labelling: the columns to write, or the audited ones.
+    # One per labelling: the columns to write, or the audited ones, whose sources are `plan.read_from`.
     column_names: tuple[str, ...]
     checks: tuple[Check, ...]
     origin: Literal["made", "audited", "stored"]
@@ -102,5 +102,5 @@ class Study:
             stratified=self.choices.stratifies,
             sized_by_weight=self.choices.size_by == "weight",
             folds_adjustable=method is not None and "folds" in method.heeds and not keeps,
-            fold_columns=tuple(name for name in self.column_names if name in self.table.names),
+            fold_columns=self.plan.read_from or tuple(name for name in self.column_names if name in self.table.names),
         )

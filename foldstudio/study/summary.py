@@ -44,7 +44,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "passed": study.passed,
         "checks": [{"code": check.code, "passed": check.passed} for check in study.checks],
         "imbalance": study.imbalance,
-        "columns": list(study.column_names),
+        "columns": list(study.plan.read_from or study.column_names),
         "folds": _folds(study.balances[0]),
         "metric": choices.metric,
         "unit": choices.unit,
