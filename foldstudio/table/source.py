@@ -21,3 +21,8 @@ class Source:
     encoding: str | None = None
     # A row of a text file that lacks its first cell, as the header does that R writes over row names.
     short_row: int | None = None
+    # How a text file protects a separator within a cell. Each is "" if the file has no such character.
+    quote: str = '"'
+    escape: str = ""
+    # Whether its columns are lined up with spaces, so that a run of them is one separator.
+    is_aligned: bool = False
