@@ -35,18 +35,51 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:
     """The root mean square of actual / fair - 1, wherever something is due."""
     due = fair > 0
-    return math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
+    return _root_mean_square(actual[due] / fair[due] - 1)
 
 
 def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
+    counts = _counts(variable, rows, folds, len(shares))
+    if not isinstance(variable, Numbers):
+        return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
+    means, overall, mean_gap = _means(variable, rows, folds, len(shares))
+    cut_gaps = _cut_gaps(counts)
+    totals = variable.totals
+    return Spread(
+        variable,
+        counts,
+        means,
+        overall,
+        mix_gap=_root_mean_square(cut_gaps),
+        mean_gap=mean_gap,
+        count_gap=_gap(counts.sum(axis=1), shares * counts.sum()),
+        totals_gap=_root_mean_square(_cut_gaps(_counts(totals, rows, folds, len(shares)))) if totals else 0.0,
+        cut_gaps=cut_gaps,
+    )
+
+
+def _counts(variable: Variable, rows: Ints, folds: Ints, fold_count: int) -> Ints:
+    """Counts the rows of each fold in each class or band."""
     width = variable.stratum_count + 1
     cells = folds * width + variable.strata.take(rows) + 1
-    counts = np.bincount(cells, minlength=len(shares) * width).reshape(-1, width)[:, 1:]
-    mix_gap = _gap(counts, np.outer(shares, counts.sum(axis=0)))
-    if not isinstance(variable, Numbers):
-        return Spread(variable, counts, None, None, mix_gap, 0.0)
-    means, overall, mean_gap = _means(variable, rows, folds, len(shares))
-    return Spread(variable, counts, means, overall, mix_gap, mean_gap)
+    return np.bincount(cells, minlength=fold_count * width).reshape(-1, width)[:, 1:]
+
+
+def _cut_gaps(counts: Ints) -> Floats:
+    """Compares each fold's share of rows above each cut with the overall share, as Anderson and Darling do.
+
+    The gap is 0 for a fold without values, and at a cut that has all of the folds' rows on one side.
+    """
+    rows = counts.sum(axis=1, keepdims=True)
+    above = rows - np.cumsum(counts, axis=1)[:, :-1]
+    overall = above.sum(axis=0) / max(rows.sum(), 1)
+    scale = rows * np.sqrt(overall * (1 - overall))
+    gaps: Floats = np.divide(above - rows * overall, scale, out=np.zeros(above.shape), where=scale > 0)
+    return gaps
+
+
+def _root_mean_square(gaps: Floats) -> float:
+    return math.sqrt(np.mean(gaps**2)) if gaps.size else 0.0
 
 
 def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Floats, float, float]:

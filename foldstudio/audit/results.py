@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from foldstudio.audit.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Variable
+from foldstudio.base.variables import MEAN_WEIGHT, Variable
 from foldstudio.engine.plan import Shape
 
 
@@ -37,8 +37,22 @@ class Spread:
     # Only for numbers, and per unit of exposure if there is one. NaN for a fold without a value.
     means: Floats | None
     overall_mean: float | None
+    # For classes, the gap in each class's rows. For numbers, the root mean square of `cut_gaps`.
     mix_gap: float
-    mean_gap: float
+    # The remaining gaps are for numbers only. This one is in standard deviations.
+    mean_gap: float = 0.0
+    # The gap in the number of rows that have a value.
+    count_gap: float = 0.0
+    # With exposure, `mix_gap` compares the rates, and this compares the rows' totals in the same way.
+    totals_gap: float = 0.0
+    # By fold and by cut (`variable.band_tops[:-1]`): the fold's share of rows above the cut less the overall
+    # share p, over sqrt(p * (1 - p)).
+    cut_gaps: Floats | None = None
+
+    @property
+    def imbalance(self) -> float:
+        """This column's part of the plan's imbalance."""
+        return math.hypot(self.mix_gap, self.count_gap, self.totals_gap, MEAN_WEIGHT * self.mean_gap)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +73,7 @@ class Balance:
 
     @property
     def imbalance(self) -> float:
-        return math.hypot(self.size_gap, *(gap for s in self.spreads for gap in (s.mix_gap, s.mean_gap)))
+        return math.hypot(self.size_gap, *(spread.imbalance for spread in self.spreads))
 
 
 @dataclass(frozen=True, eq=False)

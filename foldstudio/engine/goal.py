@@ -18,24 +18,25 @@ class Goal:
         self.columns = columns
         self.shares = np.maximum(shares, _LEAST_SHARE)
         self.fair = self.shares[:, None] * np.maximum(whole, 1)
-        # Each part needs a group above all, and then a row of each class.
-        self.needs = np.append(GROUPS, FIRST_STRATUM + np.arange(columns.class_count))
-        self.need_weights = np.append(columns.class_count + 1, np.ones(columns.class_count, np.int64))
+        # Each part needs a group above all, and then a row of each class of the outcome, or a row with its value.
+        needed = sum(columns.stratum_counts[:1])
+        self.needs = np.append(GROUPS, FIRST_STRATUM + np.arange(needed))
+        self.need_weights = np.append(needed + 1, np.ones(needed, np.int64))
         counts = np.array((1, *columns.stratum_counts))
         self._weights = np.repeat(1 / counts, counts)
         self._crowding_weights = 64 * self.shares.min() / self.shares
         # The cost of a squared gap of 1: as fine as int64 allows when all is in the smallest part.
-        worst = (len(counts) + columns.number_count) * (len(shares) + 1 / np.square(self.shares.min()))
+        worst = (len(counts) + len(columns.ratios)) * (len(shares) + 1 / np.square(self.shares.min()))
         self.unit = 2.0**58 / worst
-        self._ceiling = 2.0**61 / (len(shares) * max(columns.number_count, 1))
+        self._ceiling = 2.0**61 / (len(shares) * max(len(columns.ratios), 1))
 
     def costs(self, totals: Floats, parts: Ints) -> Ints:
         costs: Ints = np.empty((*totals.shape[:-1], 3), np.int64)
         costs[..., LACKS] = (totals[..., self.needs] == 0) @ self.need_weights
         costs[..., IMBALANCE] = self.amount_costs(totals, parts).sum(axis=-1)
-        if self.columns.number_count:
-            mean_costs = np.minimum(np.square(self._means(totals)) * self.unit, self._ceiling)
-            costs[..., IMBALANCE] += mean_costs.astype(np.int64).sum(axis=-1)
+        for ratios in self.columns.ratios:
+            squares = _squared_length(totals[..., ratios.scores]) / np.square(np.maximum(totals[..., ratios.base], 1))
+            costs[..., IMBALANCE] += np.minimum(squares * (ratios.weight * self.unit), self._ceiling).astype(np.int64)
         surplus = totals[..., GROUPS] - self.fair[parts, GROUPS]
         costs[..., CROWDING] = surplus * surplus * self._crowding_weights[parts]
         return costs
@@ -54,22 +55,27 @@ class Goal:
     def parabolas(self, totals: Floats, parts: Ints) -> tuple[Floats, Floats]:
         """Adding x to a column adds about curve * x**2 + 2 * slope * x to the squared imbalance.
 
-        That is exact for amounts. A mean is a ratio, so there it holds for small x only.
+        That is exact for amounts. For a ratio it holds for small x only.
         """
         columns, fair = self.columns, self.fair[parts]
         curves, slopes = np.zeros_like(totals), np.zeros_like(totals)
         curves[..., columns.amounts] = self._weights / np.square(fair[..., columns.amounts])
         np.multiply(curves, totals - fair, out=slopes)
-        if columns.number_count:
-            means = self._means(totals)
-            bases = np.where(totals[..., columns.bases] > 0, totals[..., columns.bases], fair[..., columns.bases])
-            pull = means / bases
-            curves[..., columns.totals], slopes[..., columns.totals] = 1 / np.square(bases), pull
-            curves[..., columns.bases], slopes[..., columns.bases] = np.square(pull), -pull * means
+        for ratios in columns.ratios:
+            scores, base = totals[..., ratios.scores], totals[..., ratios.base]
+            base = np.where(base > 0, base, fair[..., ratios.base])
+            curve = ratios.weight / np.square(base)
+            curves[..., ratios.scores], slopes[..., ratios.scores] = curve[..., None], curve[..., None] * scores
+            # A larger base dilutes the gaps.
+            dilution = curve * _squared_length(scores) / base
+            curves[..., ratios.base] += dilution / base
+            slopes[..., ratios.base] -= dilution
         return curves, slopes
 
-    def _means(self, totals: Floats) -> Floats:
-        return totals[..., self.columns.totals] / np.maximum(totals[..., self.columns.bases], 1)
+
+def _squared_length(vectors: Floats) -> Floats:
+    """Sums the squares along the last axis. A running sum has one order, so every machine rounds it alike."""
+    return np.square(vectors).cumsum(axis=-1)[..., -1]
 
 
 def is_lower(costs: Ints, others: Ints) -> Bools:

@@ -1,43 +1,44 @@
 """What each group brings to a fold, as a vector of whole numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.engine.exact import GRAIN, steady_sum, whole_weights
+from foldstudio.base.variables import MEAN_WEIGHT, Classes, Numbers, Variable
+from foldstudio.engine.exact import GRAIN, products, steady_sum, whole_weights
 from foldstudio.engine.problem import Problem
 
 GROUPS, SIZE, FIRST_STRATUM = 0, 1, 2
 _WHOLE = 2.0**40
 
 
+@dataclass(frozen=True)
+class Ratios:
+    """Columns of summed standard scores. Divided by the `base` column, each is a gap that should be 0."""
+
+    scores: slice
+    base: int
+    # What the square of each such quotient adds to the squared imbalance.
+    weight: float
+
+
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """A vector holds groups, size, each variable's rows by stratum, and for each number a base and a total.
+    """The layout of a vector: the number of groups, then the amounts, then the columns that ratios are made of."""
 
-    A number's total is of its standard scores, and its base is the rows or the exposure that they are over.
-    """
-
+    # For each variable, its number of classes. A number has one stratum, which counts the rows with a value.
     stratum_counts: tuple[int, ...]
-    number_count: int
-    # How many of the strata are classes that every fold should hold.
-    class_count: int
+    ratios: tuple[Ratios, ...]
 
     @cached_property
     def amounts(self) -> slice:
         """The columns of which each fold should hold its share: size and strata."""
         return slice(SIZE, FIRST_STRATUM + sum(self.stratum_counts))
-
-    @cached_property
-    def bases(self) -> slice:
-        return slice(self.amounts.stop, self.amounts.stop + self.number_count)
-
-    @cached_property
-    def totals(self) -> slice:
-        return slice(self.bases.stop, self.bases.stop + self.number_count)
 
 
 class Tallies:
@@ -47,31 +48,51 @@ class Tallies:
         self._problem = problem
         # Counting from 1 gives excluded rows a bin of their own.
         self._bins = np.add(problem.groups, 1, dtype=np.intp)
-        self._variables = [variable for variable in problem.variables if variable.stratum_count]
-        self._stratum_rows = [_rows_by_stratum(variable) for variable in self._variables]
         self.sizes = self._group_sizes()
-        numbers = [one for one in self._variables if isinstance(one, Numbers) and one.stratum_count > 1]
-        moments = [self._moments(number) for number in numbers]
-        self._bases = [base for base, _ in moments]
-        self._totals = [total for _, total in moments]
-        first = problem.variables[0] if problem.variables else None
-        self.columns = Columns(
-            stratum_counts=tuple(variable.stratum_count for variable in self._variables),
-            number_count=len(numbers),
-            class_count=first.stratum_count if isinstance(first, Classes) else 0,
-        )
+        self._variables = [variable for variable in problem.variables if variable.stratum_count]
+        # Every column whose rows are counted by class or band: the variables, and the totals behind their rates.
+        totals = [one.totals for one in self._variables if isinstance(one, Numbers) and one.totals]
+        self._stratum_rows = {one: _rows_by_stratum(one) for one in (*self._variables, *totals)}
+        self._cut_scores = {
+            one: _cut_scores(rows) for one, rows in self._stratum_rows.items() if isinstance(one, Numbers)
+        }
+        self._moments = {
+            one: self._group_moments(one)
+            for one in self._variables
+            if isinstance(one, Numbers) and one.stratum_count > 1
+        }
+        self.columns = self._layout()
+
+    def _layout(self) -> Columns:
+        """Describes the columns in the order in which `_joined` puts them."""
+        counts = tuple(one.stratum_count if isinstance(one, Classes) else 1 for one in self._variables)
+        count_columns = {}
+        for place, one in enumerate(self._variables):
+            if isinstance(one, Numbers):
+                count_columns[one] = count_columns[one.totals or one] = FIRST_STRATUM + sum(counts[:place])
+        ratios, start = [], FIRST_STRATUM + sum(counts)
+        for one, scores in self._cut_scores.items():
+            if cuts := scores.shape[1]:
+                ratios.append(Ratios(slice(start, start + cuts), count_columns[one], 1 / (cuts * GRAIN * GRAIN)))
+                start += cuts
+        for _ in self._moments:
+            ratios.append(Ratios(slice(start + 1, start + 2), start, MEAN_WEIGHT * MEAN_WEIGHT))
+            start += 2
+        return Columns(counts, tuple(ratios))
 
     @cached_property
     def whole(self) -> Floats:
         """The vector of all the groups together."""
-        moments = [values.sum() for values in self._bases + self._totals]
-        return np.concatenate([[len(self.sizes), self.sizes.sum()], *self._stratum_rows, moments])
+        sums = [np.array([values.sum()]) for values in self._summed]
+        strata = {one: rows[None] for one, rows in self._stratum_rows.items()}
+        whole: Floats = self._joined(np.array([len(self.sizes)]), sums, strata)[0]
+        return whole
 
     @cached_property
     def signatures(self) -> Floats:
         """About the share of the size and the strata that each group holds; equal only for like groups."""
         signatures: Floats = self.sizes * (_WHOLE / self.sizes.sum())
-        for variable, rows in zip(self._variables, self._stratum_rows, strict=True):
+        for variable, rows in self._stratum_rows.items():
             signatures += self._by_group(_stratum_marks(rows).take(variable.strata))
         return signatures / _WHOLE
 
@@ -79,7 +100,7 @@ class Tallies:
     def pulls(self) -> Floats:
         """How far each group moves the overall means, in standard deviations."""
         pulls = np.zeros(len(self.sizes))
-        for base, total in zip(self._bases, self._totals, strict=True):
+        for base, total in self._moments.values():
             pulls += np.abs(total) / base.sum()
         return pulls
 
@@ -87,15 +108,27 @@ class Tallies:
         """One vector for each of `count` sets, given each group's set, or -1 for none."""
         groups = _places_in_use(sets)
         used = sets[groups]
-        sums = [np.bincount(used, one[groups], count) for one in (self.sizes, *self._bases, *self._totals)]
-        strata = self._strata_by_set(sets, count) if self._variables else []
-        vectors = np.column_stack([np.bincount(used, minlength=count), sums[0], *strata, *sums[1:]])
-        return vectors.astype(np.float64, copy=False)
+        sums = [np.bincount(used, one[groups], count) for one in self._summed]
+        strata = self._strata_by_set(sets, count) if self._variables else {}
+        return self._joined(np.bincount(used, minlength=count), sums, strata)
 
-    def _strata_by_set(self, sets: Ints, count: int) -> list[Ints]:
+    @property
+    def _summed(self) -> list[Floats]:
+        """The figures that are held for every group: its size, then each number's base and total."""
+        return [self.sizes, *(values for moments in self._moments.values() for values in moments)]
+
+    def _joined(self, group_counts: Ints, sums: Sequence[NDArray[Any]], strata: dict[Variable, Ints]) -> Floats:
+        """Builds vectors from each set's number of groups, its sums of `_summed` and its rows by class or band."""
+        amounts = [strata[one] if isinstance(one, Classes) else strata[one].sum(axis=1) for one in self._variables]
+        cuts = [products(strata[one].astype(np.float64), scores) for one, scores in self._cut_scores.items()]
+        return np.column_stack([group_counts, sums[0], *amounts, *cuts, *sums[1:]]).astype(np.float64, copy=False)
+
+    def _strata_by_set(self, sets: Ints, count: int) -> dict[Variable, Ints]:
         row_sets = np.append(-1, sets).astype(np.int32).take(self._bins)
         rows = _places_in_use(row_sets)
-        return [_cross_counts(row_sets[rows], count, one.strata[rows], one.stratum_count) for one in self._variables]
+        return {
+            one: _cross_counts(row_sets[rows], count, one.strata[rows], one.stratum_count) for one in self._stratum_rows
+        }
 
     def _by_group(self, values: Floats | None) -> Floats:
         return np.bincount(self._bins, values, self._problem.group_count + 1)[1:].astype(np.float64)
@@ -114,8 +147,8 @@ class Tallies:
                 return self._by_group(whole_weights(weights))
         return self._rows
 
-    def _moments(self, number: Numbers) -> tuple[Floats, Floats]:
-        """Each group's base and total."""
+    def _group_moments(self, number: Numbers) -> tuple[Floats, Floats]:
+        """Each group's base (its rows with a value, or their exposure) and its total of standard scores."""
         if number.exposure is None and number.known.all():
             weights, bases = None, self._rows * GRAIN
         else:
@@ -139,6 +172,17 @@ def _standard_scores(values: Floats, weights: Floats | None) -> Floats:
     np.fmax(scores, 0, out=scores)
     scores -= mean(scores)
     scores /= np.sqrt(mean(scores * scores)) or 1
+    return scores
+
+
+def _cut_scores(band_rows: Ints) -> Floats:
+    """What a row of each band adds at each cut: the standard score of "lies above the cut", in whole grains.
+
+    Averaged over a fold's rows, this is the fold's share above the cut less the overall share p, over sqrt(p(1 - p)).
+    """
+    shares = 1 - np.cumsum(band_rows)[:-1] / band_rows.sum()
+    is_above = np.tri(len(band_rows), len(shares), -1)
+    scores: Floats = np.rint((is_above - shares) / np.sqrt(shares * (1 - shares)) * GRAIN)
     return scores
 
 

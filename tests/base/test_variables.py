@@ -5,14 +5,27 @@ from hypothesis import strategies as st
 from foldstudio.base.variables import Classes, Numbers
 
 
-@given(st.lists(st.integers(0, 40), min_size=1, max_size=200))
-def test_bands_are_deciles_with_ties_together_or_the_few_values_themselves(values):
-    values = np.array(values, dtype=float)
-    cuts = np.unique(values)
-    if len(cuts) > 10:
-        cuts = np.unique(np.quantile(values, np.arange(1, 10) / 10, method="lower"))
-    expected = np.unique(np.searchsorted(cuts, values), return_inverse=True)[1]
+@given(st.lists(st.integers(0, 39), min_size=1, max_size=200))
+def test_few_values_get_a_band_each(values):
+    expected = np.unique(values, return_inverse=True)[1]
     assert Numbers("y", np.append(values, np.nan)).strata.tolist() == [*expected, -1]
+
+
+def test_cuts_lie_at_quantiles_and_at_halvings_of_both_tails():
+    tails = [5, 10, 20, 40, 80]
+    expected = sorted([*range(100, 4001, 100), *tails, *(4000 - rows for rows in tails)])
+    assert Numbers("y", np.arange(4000.0, 0, -1)).band_tops.tolist() == expected
+
+
+def test_a_heavy_tie_has_a_band_to_itself_and_uses_up_no_quantiles():
+    others = np.append(np.arange(-40.0, 0), np.arange(1, 121))
+    tops = Numbers("y", np.append(np.zeros(5000), others)).band_tops
+    assert tops.tolist() == [*range(-37, 0, 4), 0, *range(4, 121, 4)]
+
+
+def test_equal_totals_stay_equal_whatever_the_exposure():
+    exposure = np.arange(1, 500) / 365
+    assert Numbers("claims", 3 / exposure, exposure).totals.band_tops.tolist() == [3]
 
 
 def test_a_class_seen_only_on_excluded_rows_is_dropped():

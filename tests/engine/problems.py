@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.variables import MEAN_WEIGHT, Classes, Numbers
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import Problem
 
@@ -59,12 +59,17 @@ def strata_by_part(codes, variable):
 
 def imbalance(codes, variable):
     rows, counts = np.bincount(codes), strata_by_part(codes, variable)
-    squares = np.mean((rows / rows.mean() - 1) ** 2) + np.mean((counts / counts.mean(axis=0) - 1) ** 2)
-    if isinstance(variable, Numbers) and variable.stratum_count > 1:
-        values = variable.values[variable.known]
-        totals = np.bincount(codes[variable.known], (values - values.mean()) / values.std(), len(rows))
-        squares += np.mean((totals / np.maximum(counts.sum(axis=1), 1)) ** 2)
-    return np.sqrt(squares)
+    squares = np.mean((rows / rows.mean() - 1) ** 2)
+    if isinstance(variable, Classes):
+        return np.sqrt(squares + np.mean((counts / counts.mean(axis=0) - 1) ** 2))
+    values, codes, known = variable.values[variable.known], codes[variable.known], counts.sum(axis=1)
+
+    def squared_gap(column):
+        return np.mean((np.bincount(codes, (column - column.mean()) / column.std(), len(rows)) / known.clip(1)) ** 2)
+
+    squares += np.mean((known / known.mean() - 1) ** 2)
+    squares += np.mean([squared_gap(values > cut) for cut in variable.band_tops[:-1]])
+    return np.sqrt(squares + MEAN_WEIGHT**2 * squared_gap(values))
 
 
 def every_partition(count, parts):
