@@ -35,5 +35,6 @@ def test_with_exposure_sizes_and_means_are_per_unit_of_it():
 
 def test_equal_rates_do_not_hide_unequal_totals():
     frame = {"f": [1, 1, 2, 2], "y": [2, 2, 8, 8], "years": [1, 1, 4, 4]}
-    (spread,) = study_of(frame, no_group=True, fold_column="f", outcome="y", weight="years").balances[0].spreads
+    study = study_of(frame, no_group=True, fold_column="f", outcome="y", outcome_kind="number", weight="years")
+    (spread,) = study.balances[0].spreads
     assert (spread.mix_gap, spread.totals_gap, spread.imbalance) == (0, 1, 1)
