@@ -63,7 +63,7 @@ def _write(
         case "report":
             from foldstudio.export.report import report_bytes  # Loads Qt.
 
-            stream.write(report_bytes(study, file.suffix, request.show_ids, render))
+            stream.write(report_bytes(study, file.suffix, request.show_ids, render, request.out))
         case "project":
             from foldstudio.study.project import project_bytes
 

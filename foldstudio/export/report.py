@@ -20,8 +20,10 @@ Render: TypeAlias = Callable[[Chart], QImage]
 _MOST_FURTHER_COLUMNS = 3
 
 
-def report_bytes(study: Study, suffix: str, show_ids: bool, render: Render | None = None) -> bytes:
-    document = _document(study, show_ids, render)
+def report_bytes(
+    study: Study, suffix: str, show_ids: bool, render: Render | None = None, table_name: str | None = None
+) -> bytes:
+    document = _document(study, show_ids, render, table_name)
     return pdf_bytes(document) if suffix == ".pdf" else browser_page(document).encode(errors="replace")
 
 
@@ -30,9 +32,9 @@ def report_preview(study: Study, show_ids: bool, render: Render | None = None) -
     return rich_text_page(_document(study, show_ids, render))
 
 
-def _document(study: Study, show_ids: bool, render: Render | None) -> Document:
+def _document(study: Study, show_ids: bool, render: Render | None, table_name: str | None = None) -> Document:
     start_qt()
-    return build_document(study, show_ids, tuple(_figures(study, show_ids, render or render_chart)))
+    return build_document(study, show_ids, tuple(_figures(study, show_ids, render or render_chart)), table_name)
 
 
 def _figures(study: Study, show_ids: bool, render: Render) -> Iterator[Figure]:

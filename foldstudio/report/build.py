@@ -15,7 +15,9 @@ from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 
 
-def build_document(study: Study, show_ids: bool, figures: Sequence[Figure] = ()) -> Document:
+def build_document(
+    study: Study, show_ids: bool, figures: Sequence[Figure] = (), table_name: str | None = None
+) -> Document:
     terms = Terms(study, show_ids)
     timeline, scores = ([figure for figure in figures if figure.key == key] for key in ("timeline", "scores"))
     balance = [figure for figure in figures if figure not in (*timeline, *scores)]
@@ -29,7 +31,7 @@ def build_document(study: Study, show_ids: bool, figures: Sequence[Figure] = ())
         "Scores": (*score_blocks(terms), *scores),
         "What the folds cannot ensure": limit_blocks(terms),
         "How to reproduce this": reproduction_blocks(terms),
-        "Using the folds": snippet_blocks(terms) if study.passed else (),
+        "Using the folds": snippet_blocks(terms, table_name) if study.passed else (),
     }
     sections = []
     for title, blocks in contents.items():

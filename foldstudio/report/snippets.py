@@ -1,6 +1,5 @@
-"""Code that turns the label columns into exactly this plan's splits, in Python and in R."""
+"""Python and R code that reads the labelled table, makes this plan's splits and scores a model as the report does."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +11,12 @@ from foldstudio.base.words import agree, listing, quoted
 from foldstudio.engine.plan import Labelling
 from foldstudio.report.document import Block, Code, Paragraph
 from foldstudio.report.markup import template
+from foldstudio.report.snippet_file import labelled_file, literal
+from foldstudio.report.snippet_score import scoring_of
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.table.cell_text import cell_text
 
-TABLE_FILE = "labelled.csv"
 _MOST_LISTED_COLUMNS = 3
 
 
@@ -32,38 +32,34 @@ class _Spellings:
     plain: bool
 
 
-def snippet_blocks(terms: Terms) -> Iterator[Block]:
+def snippet_blocks(terms: Terms, table_name: str | None = None) -> Iterator[Block]:
+    """`table_name` is that of the labelled table, if it is written together with the report."""
     study = terms.study
-    names = study.column_names
+    names, file = study.column_names, labelled_file(study, table_name)
     stem, shown = _numbered_stem(names), [quoted(name) for name in names]
     named = listing(shown) if stem is None else f"{shown[0]} to {shown[-1]}"
     columns = f"{agree(len(names), 'column', 'columns')} {named}"
-    spellings = _spellings(study)
+    spellings, scoring = _spellings(study), scoring_of(study)
     if not spellings.plain:
         yield Paragraph(f"No code is given, since the {columns} would first need each label spelled in one way.")
         return
-    yield Paragraph(
-        f"Save the table with its {columns} as {TABLE_FILE}, with the column names in its first row. "
-        "Rows with no label, or set aside as a test part, stay out of every training set."
-    )
+    export = "" if table_name else f"Export the labelled table as {file.name}. "
+    score = " and scores your model with this report's metric and weighting unit" if scoring else ""
+    yield Paragraph(f"{export}This code makes the plan's splits from the {columns} of {file.name}{score}.")
     values = {
-        "file": TABLE_FILE,
+        "file": file,
         "columns": names,
-        "stem": stem,
+        "stem": stem if all(file.places[name] == name for name in names) else None,
         "k_fold": study.plan.shape == "folds",
         "spellings": spellings,
         # Folds that came with the data may label rows that were left out for having no ID.
         "ids": study.data.groups.columns if terms.excluded_rows and names[0] in study.table.names else (),
-        "text": _literal,
+        "scoring": scoring,
+        "by_repeat": study.plan.repeats > 1,
+        "text": literal,
     }
     yield Code("Python, with scikit-learn", template("snippet.py.jinja").render(values).strip())
     yield Code("R, with rsample", template("snippet.R.jinja").render(values).strip())
-    if study.choices.unit != "fold" and study.plan.split_count > 1:
-        yield Paragraph(
-            "Both give one score for each split, and the mean of those counts each fold equally. "
-            "For the weighting unit of this report, score the held-out predictions together.",
-            "aside",
-        )
 
 
 def _spellings(study: Study) -> _Spellings:
@@ -101,8 +97,3 @@ def _numbered_stem(names: Sequence[str]) -> str | None:
     stem = re.sub(r"1$", "", names[0])
     numbered = list(names) == [f"{stem}{number}" for number in range(1, len(names) + 1)]
     return stem if numbered and len(names) > _MOST_LISTED_COLUMNS else None
-
-
-def _literal(*texts: str) -> str:
-    """JSON's escapes mean the same in Python and in R."""
-    return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
