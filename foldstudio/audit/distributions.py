@@ -72,6 +72,17 @@ def size_bands(holdings: Holdings, fold_count: int) -> SizeBands:
     return SizeBands(tuple((int(band[0]), int(band[-1])) for band in members), counts)
 
 
+def few_values(membership: Membership, values: Floats, most: int) -> tuple[Floats, Ints] | None:
+    """The distinct known values and each fold's rows of each, or None if there are more values than `most`."""
+    distinct = np.unique(values[~np.isnan(values)])
+    if len(distinct) > most:
+        return None
+    # Missing values sort last, into a column that is dropped.
+    width = len(distinct) + 1
+    cells = membership.folds.astype(np.intp) * width + np.searchsorted(distinct, values.take(membership.rows))
+    return distinct, np.bincount(cells, minlength=len(membership.labels) * width).reshape(-1, width)[:, :-1]
+
+
 def ordered_values(membership: Membership, values: Floats, folds: Sequence[int]) -> list[Floats]:
     """The known values in each of the given folds, sorted."""
     place = np.full(len(membership.labels), len(folds), np.int16)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from foldstudio.audit.naming import part_noun
+from foldstudio.audit.naming import part_named, part_noun
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Classes
@@ -13,6 +13,7 @@ from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
+_MOST_GIANTS = 3
 _FAILURES = {
     "invalid-plan": "the splits are incomplete",
     "group-leak": "some {groups} are on both sides of a split",
@@ -38,6 +39,26 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     if len(balance.labels) > 1:
         clauses += filter(None, (_spread_clause(spread, data) for spread in balance.spreads))
     return "; ".join(clauses) + "."
+
+
+def balance_summary(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
+    """The balance in a sentence, and in a second where one giant value sets a fold's mean apart."""
+    return " ".join([balance_sentence(balance, data, size_by), *giant_sentences(balance, data)[:1]])
+
+
+def giant_sentences(balance: Balance, data: Dataset) -> list[str]:
+    """'One value of 12,922,218 makes the mean of fold 3 high: without it, that mean is 9,512.'."""
+    amounts = balance.outcomes.amounts if shows_outcome(balance, data) else None
+    return [
+        f"One value of {figure(giant.value)} makes the mean of {part_named(balance.labels[giant.fold], balance.shape)} "
+        f"{'high' if giant.value > 0 else 'low'}: without it, that mean is {figure(giant.mean_without)}."
+        for giant in (amounts.giants[:_MOST_GIANTS] if amounts else ())
+    ]
+
+
+def shows_outcome(balance: Balance, data: Dataset) -> bool:
+    """Whether there is an outcome whose figures have not been withheld from this balance."""
+    return any(spread.variable is data.outcome for spread in balance.spreads)
 
 
 def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:

@@ -1,13 +1,12 @@
 """Which charts a study has. Nothing here needs Qt, so it can run on a worker thread."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
-
-from foldstudio.audit.distributions import measure_holdings
+from foldstudio.audit.distributions import few_values, measure_holdings
 from foldstudio.audit.results import Spread
 from foldstudio.base.progress import report_progress
-from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.class_shares import MOST_CLASSES_SHOWN, class_shares_chart
@@ -15,6 +14,7 @@ from foldstudio.charts.fold_scores import fold_scores_chart
 from foldstudio.charts.fold_sizes import fold_sizes_chart
 from foldstudio.charts.group_sizes import group_sizes_chart
 from foldstudio.charts.number_spread import number_spread_chart
+from foldstudio.charts.range_counts import range_counts_chart
 from foldstudio.charts.timeline import timeline_chart
 from foldstudio.charts.versus_random import versus_random_chart
 from foldstudio.engine.plan import Membership
@@ -45,14 +45,14 @@ def _charts(terms: Terms) -> Iterator[Chart | None]:
     yield fold_sizes_chart(terms, None if size_by == "groups" else holdings)
     for spread in terms.spreads:
         if spread.variable is data.outcome:
-            yield _spread_chart(terms, "outcome", spread, membership)
+            yield from _spread_charts(terms, "outcome", spread, membership)
+    if study.random_balance is not None:
+        yield versus_random_chart(terms, study.random_balance)
     if holdings is not None and len(holdings.rows):
         yield group_sizes_chart(terms, holdings)
     for spread in terms.spreads:
         if spread.variable is not data.outcome:
-            yield _spread_chart(terms, f"balance:{spread.variable.name}", spread, membership)
-    if study.random_balance is not None:
-        yield versus_random_chart(terms, study.random_balance)
+            yield from _spread_charts(terms, f"balance:{spread.variable.name}", spread, membership)
     yield scores_chart(terms)
 
 
@@ -61,18 +61,16 @@ def scores_chart(terms: Terms) -> Chart | None:
     return None if scores is None else fold_scores_chart(terms, scores)
 
 
-def _spread_chart(terms: Terms, key: str, spread: Spread, membership: Membership) -> Chart:
+def _spread_charts(terms: Terms, key: str, spread: Spread, membership: Membership) -> Iterator[Chart | None]:
     variable = spread.variable
     if isinstance(variable, Classes):
-        return class_shares_chart(terms, key, spread, variable.labels)
-    if _takes_few_values(variable):
-        return class_shares_chart(terms, key, spread, tuple(figure(value, 12) for value in variable.band_tops))
-    return number_spread_chart(terms, key, spread, variable, membership)
-
-
-def _takes_few_values(variable: Numbers) -> bool:
-    """Whether each band is one value, as with a count of claims, which has no density to draw."""
-    known = variable.known
-    return variable.stratum_count <= MOST_CLASSES_SHOWN and np.array_equal(
-        variable.band_tops[variable.strata[known]], variable.values[known]
-    )
+        yield class_shares_chart(terms, key, spread, variable.labels)
+    elif few := few_values(membership, variable.values, MOST_CLASSES_SHOWN):
+        # A count of claims, say, has no density to draw.
+        values, counts = few
+        labels = tuple(figure(value, 12) for value in values)
+        yield class_shares_chart(terms, key, replace(spread, counts=counts), labels)
+    else:
+        if variable is terms.study.data.outcome:
+            yield range_counts_chart(terms, variable, membership)
+        yield number_spread_chart(terms, key, spread, variable, membership)

@@ -1,37 +1,51 @@
-"""How far the average fold is from even, in shares that can be checked against the table of folds."""
+"""How far a typical fold is from even, in each respect that the chart beside random folds shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from foldstudio.audit.fold_outcomes import Amounts
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
+from foldstudio.base.words import figure, percent
+from foldstudio.report.outcome_figures import large_range
 from foldstudio.report.terms import Terms
+
+
+def _share(gap: float) -> str:
+    return percent(gap) if gap < 0.99 else percent(gap, 0)
+
+
+def _distance(gap: float) -> str:
+    return figure(round(gap, 6), 2)
 
 
 @dataclass(frozen=True)
 class Gap:
     name: str
-    # What the gap is a share of.
-    unit: str
+    # The label of a bar, with {} for the figure.
+    wording: str
     meaning: str
     ours: float
     random: float
+    written: Callable[[float], str] = _share
+    # A gap below this matters to nobody, so it is drawn short and never called worse.
+    slight: float = 0.02
 
 
 def compared_gaps(terms: Terms, random: Balance) -> Iterator[Gap]:
-    part = terms.part.one
+    part, balance = terms.part.one, terms.balance
     meaning = f"How far a {part}'s size is from its fair share, on average"
-    yield Gap("Size", "a fair share", meaning, _size_gap(terms.balance), _size_gap(random))
-    for ours, theirs in zip(terms.balance.spreads, random.spreads, strict=False):
+    yield Gap("Size", "{} off a fair share", meaning, _size_gap(balance), _size_gap(random))
+    for ours, theirs in zip(balance.spreads, random.spreads, strict=False):
         variable = ours.variable
+        yield _distribution_gap(part, ours, theirs)
+        if variable is terms.study.data.outcome:
+            yield from _outcome_gaps(part, balance, random)
         if isinstance(variable, Numbers):
             yield _mean_gap(part, variable, ours, theirs)
-        kind = "range" if isinstance(variable, Numbers) else "class"
-        meaning = f"The share of a {part}'s rows that would have to change {kind} to match the whole, on average"
-        yield Gap(f"Mix of {variable.name}", "rows", meaning, _mix_gap(ours), _mix_gap(theirs))
 
 
 def _size_gap(balance: Balance) -> float:
@@ -39,19 +53,34 @@ def _size_gap(balance: Balance) -> float:
     return _average(np.abs(balance.sizes[due] / balance.fair_sizes[due] - 1))
 
 
+def _distribution_gap(part: str, ours: Spread, theirs: Spread) -> Gap:
+    if isinstance(ours.variable, Numbers):
+        meaning = f"How far a {part}'s distribution is from that of the whole: an Anderson–Darling distance"
+    else:
+        meaning = f"How far a {part}'s rows of each class are from their share, with rare classes counting as much"
+    name = f"Distribution of {ours.variable.name}"
+    return Gap(name, "distance {}", meaning, ours.mix_gap, theirs.mix_gap, _distance, slight=0.005)
+
+
+def _outcome_gaps(part: str, balance: Balance, random: Balance) -> Iterator[Gap]:
+    if (ours := balance.outcomes.amounts) and (theirs := random.outcomes.amounts):
+        meaning = f"How far a {part}'s count of values of {large_range(ours)} is from its share, on average"
+        yield Gap("Large values", "{} too many or too few", meaning, _large_gap(ours), _large_gap(theirs))
+
+
+def _large_gap(amounts: Amounts) -> float:
+    due = amounts.known_rows * amounts.large_rows.sum() / max(amounts.known_rows.sum(), 1)
+    return _average(np.abs(amounts.large_rows[due > 0] / due[due > 0] - 1))
+
+
 def _mean_gap(part: str, numbers: Numbers, ours: Spread, theirs: Spread) -> Gap:
     name, meaning = f"Mean {numbers.name}", f"How far a {part}'s mean is from the overall mean"
     # A mean of gains and losses can lie near zero, and a share of it would then say nothing.
     if not (ours.overall_mean and theirs.overall_mean) or ((numbers.values < 0).any() and (numbers.values > 0).any()):
-        return Gap(name, "an SD", f"{meaning}, in standard deviations (SD)", ours.mean_gap, theirs.mean_gap)
+        meaning += ", in standard deviations (SD)"
+        return Gap(name, "{} of an SD off", meaning, ours.mean_gap, theirs.mean_gap)
     here, at_random = (_average(np.abs(np.asarray(one.means) / one.overall_mean - 1)) for one in (ours, theirs))
-    return Gap(name, "the mean", f"{meaning}, on average", here, at_random)
-
-
-def _mix_gap(spread: Spread) -> float:
-    counts = spread.counts[spread.counts.any(axis=1)]
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    return _average(np.abs(shares - counts.sum(axis=0) / max(counts.sum(), 1)).sum(axis=1) / 2)
+    return Gap(name, "{} off the overall mean", f"{meaning}, on average", here, at_random)
 
 
 def _average(gaps: Floats) -> float:

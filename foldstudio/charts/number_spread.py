@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldstudio.audit.distributions import density, ordered_values, quantiles
+from foldstudio.audit.fold_outcomes import MANY_ZEROS
 from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
@@ -16,8 +17,6 @@ from foldstudio.charts.scales import Scale
 from foldstudio.engine.plan import Membership
 from foldstudio.report.terms import Terms
 
-# From this share on, zeros would flatten the rest of a density, so they are counted beside it.
-_MANY_ZEROS = 0.2
 _DENSITY_BINS = 48
 _FEWEST_FOR_DENSITY = 10
 _LANDMARKS = (0, 0.25, 0.5, 0.75, 1)
@@ -42,7 +41,8 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
     few = len(columns) <= MOST_COLOURED
     everything = FoldColumn(-1, -1.2 if few else -len(columns) / 20, f"All {terms.part.many}", NEUTRAL)
     held = np.sort(variable.values[membership.rows[variable.known[membership.rows]]])
-    apart = _MANY_ZEROS * len(held) <= int(np.count_nonzero(held == 0)) < len(held)
+    # Many zeros would flatten the rest of a density, so they are counted beside it.
+    apart = MANY_ZEROS * len(held) <= int(np.count_nonzero(held == 0)) < len(held)
     whole = _sample(everything, held, float(np.asarray(spread.overall_mean)), apart)
     in_folds = ordered_values(membership, variable.values, [column.fold for column in columns])
     folds = [_sample(c, values, means[c.fold], apart) for c, values in zip(columns, in_folds, strict=True)]

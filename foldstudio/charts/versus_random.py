@@ -1,41 +1,45 @@
 """How far these folds stray from even, beside how far random folds do."""
 
 from foldstudio.audit.results import Balance
-from foldstudio.base.words import percent, shortened
+from foldstudio.base.words import shortened
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
 from foldstudio.charts.gaps import compared_gaps
-from foldstudio.charts.palette import NEUTRAL, hue
-from foldstudio.charts.scales import linear_axis
+from foldstudio.charts.palette import NEUTRAL, TOO_MANY, hue
 from foldstudio.report.terms import Terms
 
-_MOST_GAPS = 5
+_MOST_GAPS = 6
+# The axis runs on past the longest bar, to leave room for its label.
+_WIDTH = 2.1
+# A gap this many times that of random folds is marked as worse.
+_WORSE = 1.25
 
 
 def versus_random_chart(terms: Terms, random: Balance) -> Chart:
     gaps = list(compared_gaps(terms, random))[:_MOST_GAPS]
-    widest = max(max(2.2 * gap.ours, 1.6 * gap.random) for gap in gaps) or 0.01
     marks: list[Mark] = []
     figures, tips = [], []
+    any_worse = False
     for row, gap in enumerate(gaps):
-        ours, theirs = f"{_share(gap.ours)} of {gap.unit}", f"{_share(gap.random)} at random"
-        marks.append(Bar(Box(0, gap.ours, -row + 0.02, -row + 0.38), hue(0)))
-        marks.append(Bar(Box(0, gap.random, -row - 0.38, -row - 0.02), NEUTRAL, 0.6))
-        figures += [((gap.ours, -row + 0.2), ours), ((gap.random, -row - 0.2), theirs)]
-        tips.append(Tip(Box(0, widest, -row - 0.5, -row + 0.5), f"{gap.meaning}\n{ours}\n{theirs}"))
+        longest = max(gap.ours, gap.random, gap.slight)
+        here, at_random = gap.ours / longest, gap.random / longest
+        worse = gap.ours > max(_WORSE * gap.random, gap.slight)
+        any_worse |= worse
+        ours, theirs = gap.wording.format(gap.written(gap.ours)), f"{gap.written(gap.random)} at random"
+        marks.append(Bar(Box(0, here, -row + 0.02, -row + 0.4), TOO_MANY if worse else hue(0)))
+        marks.append(Bar(Box(0, at_random, -row - 0.4, -row - 0.02), NEUTRAL, 0.6))
+        figures += [((here, -row + 0.21), ours), ((at_random, -row - 0.21), theirs)]
+        tips.append(Tip(Box(0, _WIDTH, -row - 0.5, -row + 0.5), f"{gap.meaning}\n{ours}\n{theirs}"))
     marks.append(Labels(tuple(figures), "right"))
     margin = 0.5 + max(0, 3 - len(gaps)) / 2
-    ticks = tuple((-row, shortened(gap.name, 20)) for row, gap in enumerate(gaps))
+    ticks = tuple((-row, shortened(gap.name, 24)) for row, gap in enumerate(gaps))
+    colours = "Blue, or orange if less even" if any_worse else "Blue"
     return Chart(
         "versus-random",
         f"Beside random {terms.part.many}",
-        f"Blue: these {terms.part.many}. Grey: {terms.dealt} dealt at random. Shorter is better."
-        + (" Mix: the rows that would have to change to match the whole." if len(gaps) > 1 else ""),
-        linear_axis("Average distance from even", 0, widest, shares=True),
+        f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random. Each pair has its own scale."
+        + (" Distance: 0 is the same distribution as the whole, tails included." if len(gaps) > 1 else ""),
+        Axis(f"A typical {terms.part.one}'s gap: shorter is better", 0, _WIDTH, ()),
         Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
         tuple(marks),
         tuple(tips),
     )
-
-
-def _share(gap: float) -> str:
-    return percent(gap) if gap < 0.99 else percent(gap, 0)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from foldstudio.audit.results import Spread
-from foldstudio.audit.sentences import balance_sentence
+from foldstudio.audit.sentences import balance_sentence, giant_sentences, shows_outcome
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import figure, listing, shortened, upper_first
+from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
+from foldstudio.report.outcome_figures import amount_name, large_range, outcome_figures
 from foldstudio.report.terms import Terms, share_text
 
 _MOST_COLUMNS = 7
@@ -25,11 +25,40 @@ def balance_blocks(terms: Terms) -> Iterator[Block]:
         low, high = _gap(min(gaps)), _gap(max(gaps))
         over = f"is {low} in each" if low == high else f"runs from {low} to {high}"
         yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
-    yield fold_grid(terms.part, terms.labels, list(islice(_figures(terms), _MOST_COLUMNS)))
+    yield from _tables(terms)
     if study.plan.shape == "splits" and study.choices.target.in_time_order:
         yield Paragraph("Time decides these splits, so the outcome is not evened out across them.")
     elif len(terms.labels) > 1:
         yield from _imbalance(terms)
+
+
+def _tables(terms: Terms) -> Iterator[Block]:
+    """Sizes and the outcome, with the further balanced columns beside them if they fit, or else below."""
+    outcome = terms.study.data.outcome
+    main, further = list(_size_figures(terms)), list[FoldFigures]()
+    for spread in terms.spreads:
+        (main if spread.variable is outcome else further).extend(_spread_figures(terms, spread))
+    main += outcome_figures(terms)
+    fits = len(main) + len(further) <= _MOST_COLUMNS
+    yield fold_grid(terms.part, terms.labels, main + further if fits else main)
+    yield from _amount_notes(terms)
+    if further and not fits:
+        yield fold_grid(terms.part, terms.labels, further[:_MOST_COLUMNS])
+
+
+def _amount_notes(terms: Terms) -> Iterator[Paragraph]:
+    balance, data = terms.shown_balance, terms.study.data
+    if not (shows_outcome(balance, data) and (amounts := balance.outcomes.amounts)):
+        return
+    share = percent(amounts.large_rows.sum() / max(amounts.nonzero_rows.sum(), 1))
+    undivided = ", not its rate" if data.exposure is not None else ""
+    yield Paragraph(
+        f"The last four columns are of {quoted(amount_name(terms))}{undivided}. "
+        f"Values of {large_range(amounts)} count as large: {share} of those that are not zero.",
+        "aside",
+    )
+    if giants := giant_sentences(balance, data):
+        yield Paragraph(" ".join(giants))
 
 
 def _imbalance(terms: Terms) -> Iterator[Paragraph]:
@@ -42,8 +71,9 @@ def _imbalance(terms: Terms) -> Iterator[Paragraph]:
         text += f", against {_gap(random.imbalance)} at random"
     names = [variable.name for variable in study.data.variables]
     text += (
-        f". This one figure sums up how far the {part.many} are from their fair shares in "
-        f"{listing(['size', *names])}. It would be 0 if they were perfectly even."
+        f". This one figure sums up how far the {part.many} are from their fair shares in size"
+        f"{f', and from the whole in the distribution of {listing(names)}' if names else ''}. "
+        "It would be 0 if they were perfectly even."
     )
     if study.plan.proved_best:
         text += f" In what the method evens out, these {part.many} are the best possible."
@@ -54,7 +84,7 @@ def _gap(imbalance: float) -> str:
     return figure(round(imbalance, 6), 3)
 
 
-def _figures(terms: Terms) -> Iterator[FoldFigures]:
+def _size_figures(terms: Terms) -> Iterator[FoldFigures]:
     balance, data = terms.balance, terms.study.data
     # The validation sets of separate splits may overlap, so they have no total.
     adds_up = terms.study.plan.shape != "splits"
@@ -66,8 +96,6 @@ def _figures(terms: Terms) -> Iterator[FoldFigures]:
         yield FoldFigures(shortened(str(data.exposure_name), 30), balance.sizes, like_figures(balance.sizes), total)
     if adds_up and balance.sizes.any():
         yield FoldFigures("Share of size", balance.sizes / balance.sizes.sum(), share_text, 1)
-    for spread in terms.spreads:
-        yield from _spread_figures(terms, spread)
 
 
 def _spread_figures(terms: Terms, spread: Spread) -> Iterator[FoldFigures]:

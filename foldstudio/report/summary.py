@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foldstudio.audit.sentences import balance_sentence, verdict
+from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Severity
 from foldstudio.base.words import ROW, Noun, listing, upper_first
 from foldstudio.engine.plan import Shape
@@ -53,7 +53,7 @@ def _main_figures(terms: Terms) -> Iterator[tuple[str, str]]:
     rows = ROW.counted(int(groups.sizes.sum()))
     yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if terms.grouped else rows
     first = " This is the first repeat." if study.plan.repeats > 1 else ""
-    yield "Balance", balance_sentence(terms.shown_balance, study.data, study.choices.size_by) + first
+    yield "Balance", balance_summary(terms.shown_balance, study.data, study.choices.size_by) + first
     yield from headline_scores(terms)
     counts = Counter(finding.severity for finding in study.findings)
     yield "Findings", listing([_KINDS[severity].counted(count) for severity, count in counts.items()]) or "None"
