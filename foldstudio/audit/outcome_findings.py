@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from foldstudio.audit.fold_outcomes import row_amounts
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
 from foldstudio.audit.situation import Situation
@@ -40,7 +41,7 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
     def word(namer: GroupNamer) -> str:
         text = (
             f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, more than a "
-            f"{part.one}'s fair share, so {its_part} cannot be like the others."
+            f"{part.one}'s fair share, so {its_part} gets too much of that whatever else it holds."
         )
         if len(others):
             text += f" The same goes for {namer.others(others)}."
@@ -51,7 +52,7 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
 
 def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
     """All zero unless the outcome is an amount that adds up."""
-    amounts = np.nan_to_num(outcome.values if outcome.exposure is None else outcome.values * outcome.exposure)
+    amounts = np.nan_to_num(row_amounts(outcome))
     if amounts.min() < 0 or not amounts.any():
         return np.zeros(groups.count)
     shares: Floats = groups.totals(amounts) / amounts.sum()

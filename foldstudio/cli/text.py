@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from foldstudio.audit.results import Balance
-from foldstudio.audit.sentences import balance_sentence, verdict
+from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
+from foldstudio.report.outcome_figures import outcome_figures
+from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval, Scores
 from foldstudio.scoring.units import UNITS
@@ -91,11 +93,13 @@ def _fold_table(study: Study, balance: Balance) -> str:
             columns[f"{name} is {quoted(data.outcome.labels[data.positive], 20)}"] = [
                 percent(share, 1) for share in shares
             ]
+    for figures in outcome_figures(Terms(study, show_ids=True)):
+        columns[figures.title[0].lower() + figures.title[1:]] = [figures.cell(value) for value in figures.values]
     return aligned([tuple(columns), *zip(*columns.values(), strict=True)])
 
 
 def _balance(study: Study) -> str:
-    text = balance_sentence(study.balances[0], study.data, study.choices.size_by)
+    text = balance_summary(study.balances[0], study.data, study.choices.size_by)
     if study.plan.repeats > 1:
         text = f"Repeat 1 of {study.plan.repeats}: {text}"
     text += f" Imbalance {figure(study.imbalance, 3)}"

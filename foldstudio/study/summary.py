@@ -8,6 +8,7 @@ from foldstudio.audit.results import Balance
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
 from foldstudio.scoring.results import Interval, ModelScores, Scores
+from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
 from foldstudio.study.study import Study
 from foldstudio.table.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
@@ -46,6 +47,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "imbalance": study.imbalance,
         "columns": list(study.plan.read_from or study.column_names),
         "folds": _folds(study.balances[0]),
+        **outcome_terms(study.balances[0]),
         "metric": choices.metric,
         "unit": choices.unit,
         **_scores(study.scores),
@@ -62,8 +64,8 @@ def study_summary(study: Study) -> dict[str, Any]:
 
 
 def _folds(balance: Balance) -> list[dict[str, Any]]:
-    columns = zip(balance.labels, balance.rows.tolist(), balance.groups.tolist(), strict=True)
-    return [{"label": label, "rows": rows, "groups": groups} for label, rows, groups in columns]
+    columns = zip(balance.labels, balance.rows.tolist(), balance.groups.tolist(), outcome_by_fold(balance), strict=True)
+    return [{"label": label, "rows": rows, "groups": groups, **outcome} for label, rows, groups, outcome in columns]
 
 
 def _scores(scores: Scores | None) -> dict[str, Any]:

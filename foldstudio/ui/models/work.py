@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from foldstudio.audit.sentences import balance_sentence, verdict
+from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.files.reading.read import read_table
 from foldstudio.study.make import make_study
@@ -65,6 +65,6 @@ def _result_of(study: Study) -> Result:
     return Result(
         study,
         verdict(study.checks, study.data, study.plan),
-        tuple(balance_sentence(one, study.data, study.choices.size_by) for one in study.balances),
+        tuple(balance_summary(one, study.data, study.choices.size_by) for one in study.balances),
         study.fingerprint,
     )
