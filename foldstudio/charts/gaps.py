@@ -1,5 +1,6 @@
 """How far a typical fold is from even, in each respect that the chart beside random folds shows."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -59,7 +60,9 @@ def _distribution_gap(part: str, ours: Spread, theirs: Spread) -> Gap:
     else:
         meaning = f"How far a {part}'s rows of each class are from their share, with rare classes counting as much"
     name = f"Distribution of {ours.variable.name}"
-    return Gap(name, "distance {}", meaning, ours.mix_gap, theirs.mix_gap, _distance, slight=0.005)
+    # With exposure, the rates and the totals each have a distribution.
+    here, at_random = (math.hypot(one.mix_gap, one.totals_gap) for one in (ours, theirs))
+    return Gap(name, "distance {}", meaning, here, at_random, _distance, slight=0.005)
 
 
 def _outcome_gaps(part: str, balance: Balance, random: Balance) -> Iterator[Gap]:

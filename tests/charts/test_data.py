@@ -132,12 +132,13 @@ def test_predictions_are_charted_per_fold_beside_the_baseline():
     assert model.symbol != baseline.symbol
 
 
-@pytest.mark.parametrize(("values", "unit", "gap"), [((50, 150), "the mean", 0.5), ((-50, 50), "an SD", 1)])
+@pytest.mark.parametrize(("values", "unit", "gap"), [((50, 150), "overall mean", 0.5), ((-50, 50), "an SD", 1)])
 def test_a_gap_in_means_is_a_share_of_the_mean_where_that_has_meaning(values, unit, gap):
     frame = {"loss": np.repeat(values, 20), "cv": np.repeat([1, 2], 20)}
     study = study_of(frame, no_group=True, outcome="loss", outcome_kind="number", fold_column="cv")
-    size, mean, mix = compared_gaps(Terms(study, True, 0), study.random_balance)
-    assert (size.ours, mean.ours, mean.unit, mix.ours) == (0, pytest.approx(gap), unit, 0.5)
+    size, distribution, mean = compared_gaps(Terms(study, True, 0), study.random_balance)
+    assert (size.ours, mean.ours, distribution.ours) == (0, pytest.approx(gap), pytest.approx(1))
+    assert unit in mean.wording
 
 
 def test_ten_folds_have_ten_colours():
