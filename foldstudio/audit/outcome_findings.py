@@ -40,8 +40,8 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
 
     def word(namer: GroupNamer) -> str:
         text = (
-            f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, more than a "
-            f"{part.one}'s fair share, so {its_part} gets too much of that whatever else it holds."
+            f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, "
+            f"so {its_part} is bound to have more than its fair share."
         )
         if len(others):
             text += f" The same goes for {namer.others(others)}."
