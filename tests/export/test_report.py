@@ -47,7 +47,7 @@ def test_the_page_holds_every_chart_and_needs_no_other_file():
     study = study_of(portfolio(), group="policy", outcome="loss", metric="mae", unit="group")
     page = Page(study)
     sources = [attributes[name] for _, attributes in page.tags for name in ("src", "href") if name in attributes]
-    assert len(sources) == len(chart_data(study)) == 4
+    assert len(sources) == len(chart_data(study)) == 5
     assert all(source.startswith("data:image/png;base64,") for source in sources)
     assert "Scores are mean absolute error, with each policy counting equally." in page.text
 
@@ -104,7 +104,7 @@ def test_a_worker_can_write_the_pdf_while_another_thread_draws():
 
     with ThreadPoolExecutor(1) as worker:
         assert worker.submit(report_bytes, study, ".pdf", False, render).result().startswith(b"%PDF")
-    assert drawn == ["fold-sizes", "group-sizes", "versus-random"]
+    assert drawn == ["fold-sizes", "versus-random", "group-sizes"]
 
 
 def test_the_command_writes_both_forms_with_no_display_and_names_no_folder(tmp_path):
