@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from foldstudio.base.remedy import Remedy
 
+OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or use a file with fewer rows or columns."
+
 
 class InputError(ValueError):
     """Bad input or a senseless setting.

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from foldstudio.base.errors import InputError
+from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import printable
@@ -39,6 +39,9 @@ def run(arguments: Sequence[str]) -> int:
         return run_command(parsed)
     except InputError as error:
         print(printable(f"foldstudio: {error.explained(Remedy.as_option)}"), file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print(f"foldstudio: {OUT_OF_MEMORY}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         print("foldstudio: stopped.", file=sys.stderr)

@@ -1,9 +1,13 @@
-"""The lookup table: one row per ID as it is spelled in the data, with its fold."""
+"""The lookup table: one row per ID as it is spelled in the data, with its fold and link values."""
 
-from typing import BinaryIO
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
@@ -14,6 +18,7 @@ from foldstudio.files.writing.clean import DELIMITERS, write_clean
 from foldstudio.files.writing.clean_table import CleanTable, rows_at, texts_of
 from foldstudio.files.writing.formulas import runs_as_formula
 from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.study.earlier_lookup import has_any_value, read_earlier_lookup
 from foldstudio.study.study import Study
 from foldstudio.table.id_column import IdColumn, read_id_column
 from foldstudio.table.table import Column
@@ -31,39 +36,148 @@ def why_no_lookup(study: Study) -> str | None:
 
 def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
     """Returns what the user should know about the file."""
-    settings, groups = study.settings, study.data.groups
-    fill_down = settings.blank_ids == "fill-down"
-    ids = [read_id_column(study.table, name, settings.exact_ids, fill_down) for name in groups.columns]
-    has_id = np.logical_and.reduce([one.codes >= 0 for one in ids])
+    settings, groups, table = study.settings, study.data.groups, study.table
+    ids = [
+        read_id_column(table, name, settings.exact_ids, settings.blank_ids == "fill-down") for name in groups.columns
+    ]
+    links = [
+        read_id_column(table, name, settings.exact_ids)
+        for name in dict.fromkeys(table.column(name).name for name in settings.link)
+        if name not in groups.columns
+    ]
+    # Without a group column, each link column identifies a group on its own.
+    has_id = (np.all if settings.group else np.any)([one.codes >= 0 for one in ids], axis=0)
     if settings.group and settings.blank_ids == "together":
         has_id[:] = True  # A blank is then an ID like any other.
-    rows = _first_row_of_each(ids, has_id & groups.included)
-    keys = [_key_cells(one, rows) for one in ids]
-    labels = [
-        LabelColumn(name, labelling.codes[rows], labelling.labels).as_column()
-        for name, labelling in zip(study.column_names, study.plan.labellings, strict=True)
-    ]
-    clean = CleanTable(tuple(column.name for column in (*keys, *labels)), (*keys, *labels))
-    if file.suffix in DELIMITERS and not exact_text:
-        _refuse_formulas([pa.array(clean.header), *(texts_of(key.cells) for key in keys)], file)
-    write_clean(stream, file.suffix, clean, exact_text=True)
     unlisted = int(np.count_nonzero(groups.included & ~has_id))
+    record = _Record(
+        [_Key.of(one) for one in ids],
+        [_Key.of(one) for one in links],
+        np.array([labelling.codes for labelling in study.plan.labellings]),
+        has_id,
+    )
+    if settings.keep_from:
+        record = _with_earlier_rows(record, study)
+
+    id_rows, link_rows, label_rows = _rows_to_list(record)
+    labels = [
+        LabelColumn(name, codes[label_rows], labelling.labels).as_column()
+        for name, codes, labelling in zip(study.column_names, record.labels, study.plan.labellings, strict=True)
+    ]
+    keys, linked = [one.at(id_rows) for one in record.ids], [one.at(link_rows) for one in record.links]
+    columns = (*keys, *labels, *linked)
+    clean = CleanTable(tuple(column.name for column in columns), columns)
+    if file.suffix in DELIMITERS and not exact_text:
+        _refuse_formulas([pa.array(clean.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
+    write_clean(stream, file.suffix, clean, exact_text=True)
     return [_unlisted_note(unlisted, file)] if unlisted else []
 
 
-def _first_row_of_each(ids: list[IdColumn], listed: Bools) -> Ints:
+@dataclass(frozen=True, eq=False)
+class _Key:
+    """A column of IDs or link values, as one cell per spelling and each row's place among those."""
+
+    cells: Column
+    codes: Ints
+    is_filled: Bools
+
+    @classmethod
+    def of(cls, ids: IdColumn) -> Self:
+        """Takes the cells themselves, so that they keep their type. A merged or filled-down ID first appears in one."""
+        codes = ids.spellings.codes
+        first_rows = np.full(len(ids.spellings.texts), len(codes))
+        np.minimum.at(first_rows, codes, np.arange(len(codes)))
+        return cls(rows_at(ids.column, np.where(first_rows < len(codes), first_rows, -1)), codes, ids.codes >= 0)
+
+    @classmethod
+    def blank(cls, name: str, rows: int) -> Self:
+        cells = Column(name, pa.chunked_array([pa.array([None], pa.string())]))
+        return cls(cells, np.zeros(rows, np.int32), np.zeros(rows, np.bool_))
+
+    def at(self, rows: Ints) -> Column:
+        """The cells of these rows, and a blank for -1."""
+        return rows_at(self.cells, np.where(rows < 0, -1, self.codes[rows]))
+
+    def followed_by(self, other: Self) -> Self:
+        cells = _joined(self.cells, other.cells)
+        spellings = pc.dictionary_encode(texts_of(cells.cells).fill_null("")).indices.to_numpy()
+        firsts = np.unique(spellings, return_index=True)[1]
+        codes = firsts[spellings][np.append(self.codes, other.codes + len(self.cells.cells))]
+        return type(self)(cells, codes, np.append(self.is_filled, other.is_filled))
+
+
+@dataclass(frozen=True, eq=False)
+class _Record:
+    """Every row that the lookup must account for: the data's, then those of an earlier lookup."""
+
+    ids: list[_Key]
+    links: list[_Key]
+    # Label column by row; -1 for a row without a fold.
+    labels: Ints
+    has_id: Bools
+
+
+def _joined(first: Column, second: Column) -> Column:
+    """The cells keep the first column's type if every text survives that, and otherwise become text."""
+    texts = texts_of(second.cells)
+    with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        if texts_of(cast := texts.cast(first.cells.type)).equals(texts):
+            typed = first.typed and pa.concat_arrays([first.typed, pa.nulls(len(texts), first.typed.type)])
+            return Column(first.name, pa.chunked_array([*first.cells.chunks, cast]), typed)
+    return Column(first.name, pa.chunked_array([texts_of(first.cells), texts]))
+
+
+def _with_earlier_rows(record: _Record, study: Study) -> _Record:
+    """Reads the earlier lookup again, since a project holds no IDs."""
+    labelling, name = study.plan.labellings[0], quoted(Path(str(study.settings.keep_from)).name)
+    try:
+        earlier = read_earlier_lookup(study.data, study.settings)
+    except InputError as error:
+        raise InputError(f"The new lookup has to keep every ID of {name}. {error.message}") from error
+    places = np.array([*(labelling.labels.index(one) if one in labelling.labels else -2 for one in earlier.labels), -1])
+    kept = places[earlier.data_codes]
+    if places.min() < -1 or np.any((kept >= 0) & (kept != labelling.codes)):
+        raise InputError(
+            f"The new lookup has to keep every ID of {name}, but that file now gives other folds than these. "
+            "Restore it, or make the folds again."
+        )
+    table, rows = earlier.table, len(record.has_id)
+
+    def earlier_key(name: str) -> _Key:
+        found = table.find(name) is not None
+        return _Key.of(read_id_column(table, name, exact=True)) if found else _Key.blank(name, len(table))
+
+    known = {table.find(one.cells.name) for one in (*record.ids, *record.links)}
+    links = [*record.links, *(_Key.blank(name, rows) for name in earlier.links if table.find(name) not in known)]
+    ids, links = ([one.followed_by(earlier_key(one.cells.name)) for one in keys] for keys in (record.ids, links))
+    has_id = np.any([one.is_filled[rows:] for one in ids], axis=0) | ~has_any_value(table, list(earlier.links))
+    return _Record(
+        ids, links, np.append(record.labels[0], places[earlier.codes])[None], np.append(record.has_id, has_id)
+    )
+
+
+def _rows_to_list(record: _Record) -> tuple[Ints, Ints, Ints]:
+    """For each row of the lookup, the record's row that gives its ID, its link values and its fold; -1 for none.
+
+    An ID has one row, so that a join never repeats data. A link value that fits on none gets a row without an ID.
+    """
+    has_fold = record.labels[0] >= 0
+    is_named = np.any([one.is_filled for one in record.ids], axis=0)
+    listed = _first_row_of_each(record.ids, record.has_id & has_fold)
+    # The group of blank IDs shows no link value, which tells it from the rows that only record one.
+    shown = np.where(is_named[listed], listed, -1)
+    extra = listed[:0]
+    for link in record.links:
+        is_shown = np.isin(link.codes, link.codes[np.append(shown[shown >= 0], extra)])
+        extra = np.append(extra, _first_row_of_each([link], link.is_filled & has_fold & ~is_shown))
+    return np.append(listed, np.full(len(extra), -1)), np.append(shown, extra), np.append(listed, extra)
+
+
+def _first_row_of_each(keys: list[_Key], listed: Bools) -> Ints:
     rows = np.flatnonzero(listed)
-    spellings = {str(place): one.spellings.codes[rows] for place, one in enumerate(ids)}
+    spellings = {str(place): one.codes[rows] for place, one in enumerate(keys)}
     firsts = pa.table({**spellings, "row": rows}).group_by(list(spellings)).aggregate([("row", "min")])
     return np.sort(firsts["row_min"].to_numpy())
-
-
-def _key_cells(ids: IdColumn, rows: Ints) -> Column:
-    """The cells themselves, so that they keep their type. A merged or filled-down ID first appears in one."""
-    codes = ids.spellings.codes
-    first_rows = np.full(len(ids.spellings.texts), len(codes))
-    np.minimum.at(first_rows, codes, np.arange(len(codes)))
-    return rows_at(ids.column, first_rows[codes[rows]])
 
 
 def _refuse_formulas(texts: list[pa.Array], file: Destination) -> None:

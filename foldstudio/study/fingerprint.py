@@ -1,20 +1,126 @@
 """A short code for an assignment, the same in any row order and any file format."""
 
 import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Plan
-from foldstudio.table.dataset import Groups
+from foldstudio.files.writing.clean_table import rows_at
+from foldstudio.study.settings import Settings
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.id_column import read_id_column
+from foldstudio.table.numbers import read_numbers
+from foldstudio.table.profile import column_kind
+from foldstudio.table.table import Table
+from foldstudio.table.times import read_times
+
+_Hashes: TypeAlias = NDArray[np.uint64]
 
 
-def fingerprint(plan: Plan, groups: Groups) -> str:
-    """A hash of how many rows of each group carry each label."""
-    digest = hashlib.sha256()
+class Fingerprint(NamedTuple):
+    code: str
+    # The columns that were needed to tell the rows apart.
+    columns: tuple[str, ...]
+
+
+def fingerprint(plan: Plan, data: Dataset, settings: Settings, fold_columns: tuple[str, ...]) -> Fingerprint:
+    """Hashes which row has which labels.
+
+    A row is known by its ID. Where rows of one ID differ in their labels, they are told apart by the other
+    columns, from the left and no further than needed, so that columns added on the right change nothing.
+    """
+    table, id_columns = data.table, data.groups.columns
+    labels = _label_hashes(plan)
+    identities = np.zeros(len(table), np.uint64)
+    for name in id_columns:
+        identities = _mixed(identities, _id_hashes(table, name, settings.exact_ids, settings.blank_ids == "fill-down"))
+    rows, columns = np.arange(len(table)), id_columns
+    skipped = {*id_columns, *fold_columns, *plan.read_from, *settings.prediction}
+    for name in (name for name in table.names if name not in skipped):
+        rows = rows[_are_confusable(identities[rows], labels[rows])]
+        if not len(rows):
+            break
+        identities[rows] = _mixed(identities[rows], _value_hashes(_only(table, name, rows), name))
+        columns += (name,)
+    digest = hashlib.sha256(np.sort(_mixed(identities, labels)).astype("<u8").data)
+    return Fingerprint(digest.hexdigest()[:16], columns)
+
+
+def text_hash(texts: pa.Array) -> int:
+    """A 64-bit hash of a list of texts without nulls."""
+    texts = texts.cast(pa.large_string())
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(texts)], texts), pa.scalar("", pa.large_string()))
+    return _hash(pc.binary_length(texts).to_numpy().astype("<i8").tobytes() + whole[0].as_buffer().to_pybytes())
+
+
+def _hash(content: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(content).digest()[:8])
+
+
+def _mixed(hashes: _Hashes, values: _Hashes) -> _Hashes:
+    """Folds one more value into each row's hash, by multiplying and shifting."""
+    mixed = hashes * np.uint64(0x9E3779B97F4A7C15) + values
+    for _ in range(2):
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= np.uint64(0xD6E8FEB86659FD93)
+    return mixed
+
+
+def _label_hashes(plan: Plan) -> _Hashes:
+    hashes = np.zeros(len(plan.labellings[0].codes), np.uint64)
     for labelling in plan.labellings:
-        pairs = groups.codes.astype("<i8") * (len(labelling.labels) + 1) + labelling.codes + 1
-        pairs.sort()
-        starts = np.flatnonzero(np.append(True, pairs[1:] != pairs[:-1]))
-        digest.update(np.concatenate([pairs[starts], starts, [len(pairs)]]).astype("<i8").data)
-        digest.update("\n".join(labelling.labels).encode())
-    return digest.hexdigest()[:16]
+        of_label = np.array([_hash(label.encode()) for label in (*labelling.labels, "")], np.uint64)
+        hashes = _mixed(hashes, of_label[labelling.codes])
+    return hashes
+
+
+def _id_hashes(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> _Hashes:
+    """Each row's place among the IDs, offset by a hash of all the IDs, which costs less than hashing each one."""
+    ids = read_id_column(table, name, exact, fill_down)
+    spelling_of_id = np.zeros(ids.count + 1, np.int64)
+    spelling_of_id[ids.ids] = np.arange(len(ids.ids))
+    return ids.codes.astype(np.uint64) + np.uint64(text_hash(ids.keys.take(spelling_of_id[:-1])))
+
+
+def _value_hashes(table: Table, name: str) -> _Hashes:
+    """Goes by value where the cells have one, since each file format spells numbers and dates in its own way."""
+    kind = column_kind(table, name)
+    with suppress(InputError):
+        if kind == "number":
+            values = read_numbers(table, name).values + 0.0
+            distinct, ranks = np.unique(values, return_inverse=True)
+            # Formats differ in a number's last digits, so only its size and first digits are hashed.
+            fractions, exponents = np.frexp(distinct[np.isfinite(distinct)])
+            rough = np.append(np.round(fractions * 2**24), exponents).astype("<i4")
+            return ranks.astype(np.uint64) + np.uint64(_hash(rough.tobytes()))
+        if kind == "date":
+            return read_times(table, name).ranks.astype(np.uint64)
+    return _id_hashes(table, name)
+
+
+def _are_confusable(identities: _Hashes, labels: _Hashes) -> Ints:
+    """The positions of the rows whose identity also stands for a row with other labels."""
+    encoded = pc.dictionary_encode(pa.array(identities))
+    places = encoded.indices.to_numpy()
+    one_label = np.empty(len(encoded.dictionary), np.uint64)
+    one_label[places] = labels
+    is_mixed = np.zeros(len(one_label), np.bool_)
+    is_mixed[places[labels != one_label[places]]] = True
+    return np.flatnonzero(is_mixed[places])
+
+
+def _only(table: Table, name: str, rows: Ints) -> Table:
+    """The table with only these rows, so that a few ties do not cost the parsing of whole columns."""
+    if len(rows) == len(table):
+        return table
+    return replace(
+        table, names=(name,), columns=[rows_at(table.column(name), rows)], row_numbers=table.row_numbers[rows]
+    )

@@ -14,7 +14,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, holdout_labels
 from foldstudio.study.choices import Choices
-from foldstudio.study.earlier_lookup import labels_from_lookup
+from foldstudio.study.earlier_lookup import EarlierLookup, read_earlier_lookup
 from foldstudio.study.fold_labels import read_labels, relabelled
 from foldstudio.study.planning import units_of
 from foldstudio.study.settings import MOST_FOLDS, Settings
@@ -32,31 +32,38 @@ class KeptFolds:
 
 
 def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> KeptFolds:
+    lookup = None
     if settings.keep_from:
-        origin = quoted(Path(settings.keep_from).name)
-        codes, found = labels_from_lookup(Path(settings.keep_from), data.table, settings)
+        origin, lookup = quoted(Path(settings.keep_from).name), read_earlier_lookup(data, settings)
+        codes, found, recorded = lookup.data_codes, lookup.labels, lookup.codes_of_ids
     else:
         column = data.table.column(str(settings.keep_folds))
         origin = f"the column {quoted(column.name)}"
         codes, found = read_labels(column.cells)
+        recorded = codes[codes >= 0]
+    shares = dict(zip(found, np.bincount(recorded, minlength=len(found)) / max(len(recorded), 1), strict=True))
     if choices.shares:
-        labels = _fit_holdout(found, origin, len(choices.shares))
+        choices, labels = _fit_holdout(shares, origin, settings, choices)
     else:
-        choices, labels = _fit_folds(found, codes, origin, settings, choices)
+        choices, labels = _fit_folds(shares, origin, settings, choices)
     pinned = _pins(relabelled(codes, found, labels), labels, origin, data, choices)
-    return KeptFolds(choices, labels, pinned, _finding(pinned, origin, data, choices))
+    finding = _finding(pinned, origin, data, choices)
+    return KeptFolds(
+        choices, labels, pinned, _with_link_warning(finding, lookup, data, settings) if lookup else finding
+    )
 
 
 def _fit_folds(
-    found: tuple[str, ...], codes: Ints, origin: str, settings: Settings, choices: Choices
+    shares: dict[str, float], origin: str, settings: Settings, choices: Choices
 ) -> tuple[Choices, tuple[str, ...]]:
-    if TRAIN in found:
+    """`shares` has each earlier label's share of the lookup's IDs, or of the column's labelled rows."""
+    if TRAIN in shares:
         message = f"The labels in {origin} are a holdout's parts, not numbered folds."
         raise InputError(message, Remedy("Make a holdout", "method", "holdout"))
-    folds = _fold_labels(tuple(label for label in found if label != TEST), origin, settings, choices)
+    folds = _fold_labels(tuple(label for label in shares if label != TEST), origin, settings, choices)
     test_share = choices.test_share
-    if TEST in found and test_share is None:
-        test_share = float(np.clip(np.mean(codes[codes >= 0] == found.index(TEST)), 0.01, 0.99).round(2))
+    if TEST in shares and test_share is None:
+        test_share = float(np.clip(shares[TEST], 0.01, 0.99).round(2))
     labels = folds if test_share is None else (*folds, TEST)
     return replace(choices, folds=len(folds), test_share=test_share), labels
 
@@ -77,15 +84,20 @@ def _fold_labels(found: tuple[str, ...], origin: str, settings: Settings, choice
     return tuple(map(str, range(first, first + count))) if numbered else found
 
 
-def _fit_holdout(found: tuple[str, ...], origin: str, parts: int) -> tuple[str, ...]:
-    labels = holdout_labels(parts)
-    if strange := [quoted(label) for label in found if label not in labels]:
+def _fit_holdout(
+    shares: dict[str, float], origin: str, settings: Settings, choices: Choices
+) -> tuple[Choices, tuple[str, ...]]:
+    if settings.shares is None and len(shares) in (2, 3) and shares.keys() == set(holdout_labels(len(shares))):
+        held_out = [float(max(1, round(100 * shares[label]))) for label in holdout_labels(len(shares))[1:]]
+        choices = replace(choices, shares=(max(1.0, 100 - sum(held_out)), *held_out))
+    labels = holdout_labels(len(choices.shares))
+    if strange := [quoted(label) for label in shares if label not in labels]:
         raise InputError(
             f"The labels in {origin} include {listing(strange)}, but this holdout's parts are {listing(labels)}.",
             Remedy("Give the holdout's shares", "shares"),
             Remedy("Make numbered folds", "method", None),
         )
-    return labels
+    return choices, labels
 
 
 def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choices: Choices) -> Ints:
@@ -119,3 +131,23 @@ def _finding(pinned: Ints, origin: str, data: Dataset, choices: Choices) -> Find
         f"{noun.counted(kept)} kept {agree(kept, 'its', 'their')} fold from {origin}, and {new:,} new "
         f"{noun.of(new)} {agree(new, 'was', 'were')} assigned.",
     )
+
+
+def _with_link_warning(finding: Finding, lookup: EarlierLookup, data: Dataset, settings: Settings) -> Finding:
+    """Says where a new ID could not follow the IDs that it is linked with."""
+    linking = [data.table.column(name).name for name in settings.link]
+    offered = [data.table.column(name).name for name in lookup.links if data.table.find(name) is not None]
+    if unrecorded := [quoted(name) for name in linking if name not in offered]:
+        message = (
+            f"{finding.message} The lookup has no column {listing(unrecorded)}, so a new ID cannot follow a linked "
+            "one that is absent from this data. Run the earlier data with this lookup to write one that has it."
+        )
+        return replace(finding, severity="warning", message=message)
+    if unused := [name for name in offered if name not in linking]:
+        message = (
+            f"{finding.message} The lookup also records {listing([quoted(name) for name in unused])}. If that linked "
+            "the earlier groups, link by it again, or new IDs may be parted from those that they belong with."
+        )
+        remedy = Remedy("Link by it", "link", (*linking, *unused))
+        return replace(finding, severity="warning", message=message, remedies=(remedy,))
+    return finding

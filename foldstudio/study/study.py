@@ -37,6 +37,8 @@ class Study:
     checks: tuple[Check, ...]
     origin: Literal["made", "audited", "stored"]
     planning_findings: tuple[Finding, ...] = ()
+    # A reopened project's, which its signed report shows.
+    saved_fingerprint: str | None = None
 
     @property
     def table(self) -> Table:
@@ -48,7 +50,7 @@ class Study:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.plan, self.data.groups)
+        return self.saved_fingerprint or fingerprint(self.plan, self.data, self.settings, self.column_names).code
 
     @cached_property
     def balances(self) -> tuple[Balance, ...]:

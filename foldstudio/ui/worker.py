@@ -35,7 +35,7 @@ class _Job:
 
 
 class Worker(QObject):
-    """An error other than bad input or cancelling also goes to `sys.excepthook`."""
+    """An error other than bad input, cancelling or lack of memory also goes to `sys.excepthook`."""
 
     _posted = Signal(object)
 
@@ -118,7 +118,7 @@ class Worker(QObject):
             return
         if job.failed is not None:
             job.failed(error)
-        if job.failed is None or not isinstance(error, InputError | Cancelled):
+        if job.failed is None or not isinstance(error, InputError | Cancelled | MemoryError):
             sys.excepthook(type(error), error, error.__traceback__)
 
     def _call(self, posted: Callable[[], None]) -> None:

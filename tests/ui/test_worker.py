@@ -4,6 +4,7 @@ import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, report_progress
+from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.worker import Worker
 
 
@@ -69,3 +70,15 @@ def test_only_our_own_errors_are_reported_as_faults(qtbot, worker, error, report
         worker.start("slot", work, print, failures.append)
         qtbot.waitUntil(lambda: not worker.busy)
     assert (failures, len(faults)) == ([error], reported)
+
+
+def test_running_out_of_memory_is_a_notice_and_not_a_fault(qtbot, worker):
+    def work():
+        raise MemoryError
+
+    problems = []
+    with qtbot.captureExceptions() as faults:
+        worker.start("slot", work, print, problems.append)
+        qtbot.waitUntil(lambda: not worker.busy)
+    assert not faults
+    assert "ran out of memory" in problem_notice(problems[0]).text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from foldstudio.base.errors import InputError
+from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.remedy import CHOOSE
@@ -74,9 +74,7 @@ def problem_notice(problem: BaseException, heading: str = "") -> Notice:
     if isinstance(problem, Cancelled):
         return Notice("info", "The work was cancelled before it was done.", (Retry("Resume"),), "Stopped")
     if not isinstance(problem, InputError):
-        text = (
-            "The computer ran out of memory." if isinstance(problem, MemoryError) else "This is a fault in Fold Studio."
-        )
+        text = OUT_OF_MEMORY if isinstance(problem, MemoryError) else "This is a fault in Fold Studio."
         return Notice("error", text, (Retry("Try again"),), heading)
     offers = (*_project_offers(problem), *offers_for(problem.remedies))
     asks = any(remedy.setting == "time" and remedy.value is CHOOSE for remedy in problem.remedies)
