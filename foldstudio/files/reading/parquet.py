@@ -24,6 +24,8 @@ def read_parquet(path: Path, settings: ReadSettings) -> Table:
     with path.open("rb") as stream:
         try:
             cells = _cells(pq.ParquetFile(stream))
+        except MemoryError:
+            raise  # Arrow's own is an ArrowException too.
         except (pa.ArrowException, OSError, UnicodeDecodeError):
             raise damaged(path) from None
         stream.seek(0)
