@@ -105,6 +105,7 @@ def open_project(path: Path, data: Path | None = None) -> Study:
         checks,
         "stored",
         project.planning_findings,
+        project.fingerprint,
     )
 
 
