@@ -4,12 +4,13 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foldstudio.files.dialect import Dialect
 from foldstudio.files.records import record_blocks
 
 
 def raw_cells(data, piece=1000):
     chunks = [data[start : start + piece] for start in range(0, len(data), piece)]
-    blocks = list(record_blocks(chunks, ","))
+    blocks = list(record_blocks(chunks, Dialect()))
     assert b"".join(block.data.tobytes() for block in blocks) == data
     return [
         [block.data[block.starts[cell] : block.ends[cell]].tobytes() for cell in range(first, first + width)]

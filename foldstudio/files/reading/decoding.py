@@ -16,10 +16,9 @@ from foldstudio.base.words import quoted
 PIECE_BYTES = 8 * 2**20
 _MOST_BYTES_TO_LINE_END = 2**12
 CHOOSE_ENCODING = Remedy("Choose the encoding", "encoding")
-# Strictest first: almost any bytes pass for cp1252.
 _USUAL = ["utf_8", "utf_16", "cp1252"]
-# A byte-order mark or the first bytes past ASCII decide, so that a file of two encodings fails at the second.
-_FIRST_SIGN = re.compile(rb"[\0-\x7f]*+(\xff\xfe|\xfe\xff|[\x80-\xff]*)")
+# UTF-8's byte-order mark, small accented letters and punctuation, which no cp1252 text would spell out.
+_UTF8_TEXT = re.compile("ï»¿|Ã[¡-º¼Ÿ]|â€[“”˜™œ]")
 
 
 class TextFile:
@@ -28,6 +27,7 @@ class TextFile:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self._path = path
         self._hash = hashlib.sha256()
+        self._is_given = bool(encoding)
         self._encoding = _codec_name(encoding) if encoding else None
 
     @property
@@ -43,7 +43,7 @@ class TextFile:
         decoder, start = None, 0
         for piece in self._raw_pieces():
             if self._encoding is None and not piece.isascii():
-                self._encoding = self._found_encoding(piece)
+                self._encoding = self._found_encoding()
             text = piece
             if self._encoding is not None:
                 decoder = decoder or codecs.getincrementaldecoder(self._encoding)()
@@ -64,22 +64,32 @@ class TextFile:
                 hashed.result()
         yield b""
 
-    def _found_encoding(self, piece: bytes) -> str:
+    def _found_encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        sign = next(_FIRST_SIGN.finditer(piece))[1]
-        # No threshold: odd text is still the user's text.
-        names = [match.encoding for match in from_bytes(sign, cp_isolation=_USUAL, threshold=math.inf)]
-        return _codec_name(min(names, key=_USUAL.index, default="utf_8"))
+        # Odd text is still the user's text, so next to none is judged by its looks. Every byte must decode.
+        found = from_bytes(
+            self._path.read_bytes(),
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=_USUAL,
+            preemptive_behaviour=False,
+        ).best()
+        return _codec_name(found.encoding if found else "utf_8")
 
     def _decoded(self, decoder: codecs.IncrementalDecoder, piece: bytes, start: int) -> bytes:
         try:
-            return decoder.decode(piece, final=not piece).encode()
+            text = decoder.decode(piece, final=not piece)
         except UnicodeError as fault:
             if not piece:
                 raise InputError(f"{quoted(self._path.name)} was cut off within a character. Save it again.") from None
             place = start + getattr(fault, "start", 0) + 1
             raise self._unreadable(f"is not {self.encoding} text at byte {place:,}") from None
+        # One name in two encodings would be two groups.
+        if self._encoding == "cp1252" and not self._is_given and _UTF8_TEXT.search(text):
+            raise self._unreadable("is only partly UTF-8, so it mixes two encodings or was cut off")
+        return text.encode()
 
     def _unreadable(self, why: str) -> InputError:
         return InputError(f"{quoted(self._path.name)} {why}. Save it as UTF-8, or give its encoding.", CHOOSE_ENCODING)

@@ -2,14 +2,11 @@
 
 import json
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints
-
-_UNITS = {"A": "Y", "H": "h", "T": "m", "min": "m", "S": "s", "L": "ms", "U": "us", "N": "ns"}
-_WEEK_ENDS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
+# Files keep the names of frequencies that pandas has since given up.
+_RENAMED = {"A": "Y", "H": "h", "T": "min", "S": "s", "L": "ms", "U": "us", "N": "ns"}
 
 
 def with_periods_named(field: pa.Field, cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -22,18 +19,13 @@ def with_periods_named(field: pa.Field, cells: pa.ChunkedArray) -> pa.ChunkedArr
         frequency = json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
     else:
         return cells
+    import pandas as pd
+
     counts = cells.drop_null().unique()
-    return pa.chunked_array([_names(counts.to_numpy(), frequency)]).take(pc.index_in(cells, counts))
+    names = pd.PeriodIndex.from_ordinals(counts.to_numpy(), freq=_current_name(frequency)).astype(str)
+    return pa.chunked_array([pa.array(names, pa.string())]).take(pc.index_in(cells, counts))
 
 
-def _names(counts: Ints, frequency: str) -> pa.Array:
-    unit, _, end = frequency.lstrip("0123456789").partition("-")
-    if unit == "Q":
-        return pa.array([f"{1970 + count // 4}Q{count % 4 + 1}" for count in counts], pa.string())
-    if unit == "W":
-        last_days = (7 * counts + _WEEK_ENDS.index(end or "SUN") - 4).astype("M8[D]")
-        return pa.array([f"{day - 6}/{day}" for day in last_days], pa.string())
-    if unit == "B":
-        unit, counts = "D", (counts + 3) // 5 * 7 + (counts + 3) % 5 - 3
-    moments = counts.astype(f"M8[{_UNITS.get(unit, unit)}]")
-    return pa.array(np.char.replace(moments.astype(str), "T", " ") if len(counts) else [], pa.string())
+def _current_name(frequency: str) -> str:
+    unit, dash, end = frequency.lstrip("0123456789").partition("-")
+    return _RENAMED.get(unit, unit) + dash + end

@@ -1,18 +1,26 @@
 """Finds quotation marks that were not meant to open a cell, and so swallow the cells after them."""
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.files.records import CR, LF, QUOTE, Records
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import quoted
+from foldstudio.files.dialect import Dialect
+from foldstudio.files.records import CR, LF, Records, without_escaped
+
+# The row of a stray quotation mark, and what to tell the user: an error stops the reading.
+Stray = tuple[int, InputError | Finding]
 
 
-def first_stray_quote(records: Records, delimiter: str, first_row: int) -> tuple[int, InputError] | None:
-    """Its row, and what to tell the user."""
-    data = records.data
-    cells = np.flatnonzero((records.ends > records.starts) & (data.take(records.starts, mode="clip") == QUOTE))
+def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) -> list[Stray]:
+    """The first mark of each kind that joins what seem to be cells or rows of their own."""
+    data, quote, delimiter = without_escaped(records.data, dialect), ord(dialect.quote), ord(dialect.delimiter)
+    cells = np.flatnonzero((records.ends > records.starts) & (data.take(records.starts, mode="clip") == quote))
     if not len(cells):
-        return None
+        return []
     starts, ends = records.starts[cells], records.ends[cells]
     rows = np.searchsorted(records.first_cells, cells, side="right") - 1
 
@@ -20,19 +28,28 @@ def first_stray_quote(records: Records, delimiter: str, first_row: int) -> tuple
         positions = np.flatnonzero(is_wanted)
         return np.searchsorted(positions, ends) - np.searchsorted(positions, starts)
 
-    is_odd = count(data == QUOTE) % 2 == 1
+    is_odd = count(data == quote) % 2 == 1
     line_ends = np.maximum(count(data == LF), count(data == CR))
-    is_unclosed = ((line_ends > 0) & (is_odd | (data[ends - 1] != QUOTE))) | (is_odd & (ends == len(data)))
+    is_unclosed = ((line_ends > 0) & (is_odd | (data[ends - 1] != quote))) | (is_odd & (ends == len(data)))
+    separators, widths = count(data == delimiter), records.widths[rows]
+    holds_rows = (separators > 0) & (separators == line_ends * (widths - 1)) & ~is_unclosed
     # Two marks that each stand alone in a cell, with whole rows between them or in a row that is now short.
-    breaks = [ord(delimiter), CR, LF]
+    breaks = [delimiter, CR, LF]
     is_ditto = np.isin(data.take(starts + 1, mode="clip"), breaks) & np.isin(data[ends - 2], breaks) & ~is_unclosed
-    if is_ditto.any():
-        separators, widths = count(data == ord(delimiter)), records.widths[rows]
-        is_ditto &= (separators > 0) & ((separators == line_ends * (widths - 1)) | (widths < records.widths[0]))
-    for place in np.flatnonzero(is_unclosed | is_ditto)[:1]:
-        row = int(rows[place]) + first_row
-        return row, _ditto_mark(row) if is_ditto[place] else unclosed_quote(row)
-    return None
+    is_ditto &= holds_rows | ((separators > 0) & (widths < records.widths[0]))
+    kinds = (is_unclosed, unclosed_quote), (is_ditto, _ditto_mark), (holds_rows & ~is_ditto, _rows_within_cell)
+    return [(row, told(row)) for is_kind, told in kinds for row in (rows[is_kind][:1] + first_row).tolist()]
+
+
+def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[Stray]:
+    """Where quotation marks are plain text: the first in each column that begins a cell, and the first that is one."""
+    strays: list[Stray] = []
+    for column in cells.columns:
+        if (place := pc.index(column, '"').as_py()) >= 0:
+            strays.append((first_row + place, _ditto_mark(first_row + place)))
+        if (place := pc.index(pc.starts_with(column, '"'), True).as_py()) >= 0:
+            strays.append((first_row + place, _kept_as_text(first_row + place, column[place].as_py())))
+    return strays
 
 
 def unclosed_quote(row: int) -> InputError:
@@ -44,6 +61,22 @@ def unclosed_quote(row: int) -> InputError:
 
 def _ditto_mark(row: int) -> InputError:
     return InputError(
-        f"A quotation mark stands alone in a cell on row {row}, like a ditto mark, and would join all up to the next "
-        "one into one cell. Replace each such mark with the value that it stands for."
+        f"A quotation mark stands alone in a cell on row {row}, like a ditto mark. "
+        "Replace each such mark with the value that it stands for."
     )
+
+
+def _rows_within_cell(row: int) -> Finding:
+    message = (
+        f"A quoted cell on row {row} runs over lines that each look like a row. It was read as one cell. "
+        "If they are rows, they have no fold: take the stray quotation marks out."
+    )
+    return Finding("stray-quotes", "warning", message)
+
+
+def _kept_as_text(row: int, cell: str) -> Finding:
+    message = (
+        f"Row {row} has a stray quotation mark, in {quoted(cell)}. Such marks were read as plain text and each line "
+        "as a row. Other programs may join the lines up to the next mark into one cell."
+    )
+    return Finding("stray-quotes", "warning", message)

@@ -1,0 +1,51 @@
+"""Asks CleverCSV for the separator, the quotation mark and the escape character of a text file."""
+
+import re
+
+from clevercsv import Detector
+
+from foldstudio.files.dialect import Dialect
+
+_SAMPLE_BYTES = 2**14
+_MOST_SAMPLE_BYTES = 2**17
+_FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
+
+
+def sniff_dialect(start: bytes, delimiter: str | None, may_be_space: bool) -> Dialect:
+    """The dialect of UTF-8 text. A `delimiter` that is given stands, and only the quoting is then looked for."""
+    sample = _sample(start)
+    found = Detector().detect(sample, delimiters=list(delimiter or ",;\t|" + " " * may_be_space))
+    if found is None:
+        return Dialect(delimiter or ",")
+    delimiter = delimiter or found.delimiter or ","
+    # "No quotation mark" is also the answer for a sample that needs none, though later rows may.
+    is_left_open = re.search(rf'(?<![^\r\n{re.escape(delimiter)}])"[^"\r\n]*[\r\n]', sample)
+    quote = "'" if found.quotechar == "'" else "" if is_left_open and not found.quotechar else '"'
+    escape = "\\" if found.escapechar == "\\" else ""
+    return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
+
+
+def _sample(text: bytes) -> str:
+    """The first lines, and those from where a quotation mark and an escaped one first appear."""
+    lines, end = [], 0
+    for place in sorted({0, max(text.find(b'"'), 0), max(text.find(b'\\"'), 0)}):
+        if place >= end:
+            start = max(end, text.rfind(b"\n", 0, place) + 1, text.rfind(b"\r", 0, place) + 1)
+            lines.append(_first_lines(text[start : start + _MOST_SAMPLE_BYTES]))
+            end = start + len(lines[-1])
+    return b"".join(lines).decode(errors="ignore")
+
+
+def _first_lines(text: bytes) -> bytes:
+    """Whole lines that fill the sample, and several of them even where they are long."""
+    several = _FIRST_LINES.match(text)
+    if len(text) <= _SAMPLE_BYTES or not several:
+        return text
+    return text[: max(several.end(), *(text.rfind(end, 0, _SAMPLE_BYTES) + 1 for end in (b"\n", b"\r")))]
+
+
+def _is_aligned(sample: str) -> bool:
+    """Two spaces enclose a blank cell only if that makes the rows more alike in length than padding would."""
+    lines = re.sub(r'"[^"]*"', "x", sample).splitlines()
+    single, padded = ({len(line.split(gap)) for line in lines if line.strip()} for gap in (" ", None))
+    return single != padded and len(padded) <= len(single)
