@@ -49,7 +49,9 @@ def read_delimited(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
     parser = _Parser(dialect, first_row, settings.last_row)
     blocks = list(parser.blocks(chain([_first_cell(dialect) + start if is_short else start], pieces)))
     source = Source(path, "csv", file.sha256, encoding=file.encoding, **asdict(dialect))
-    grid = replace(_joined(blocks, first_row, parser.ends_mid_line), findings=parser.findings)
+    grid = replace(
+        _joined(blocks, first_row, parser.ends_mid_line), findings=parser.findings, is_aligned=dialect.is_aligned
+    )
     return grid, replace(source, short_row=first_row if is_short else None)
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.findings import Finding
 from foldstudio.files.workbook_parts import ExcelTable
 from foldstudio.table.arrow import flags
 from foldstudio.table.table import Column
@@ -60,6 +61,9 @@ class Grid:
     # For a text file: how many cells each row has, and whether the last lacks its line end.
     cell_counts: Ints | None = None
     ends_mid_line: bool = False
+    # Whether spaces line up its columns, and what was noticed while its cells were told apart.
+    is_aligned: bool = False
+    findings: tuple[Finding, ...] = ()
     # For XLSX: its Excel tables, and by sheet column the row numbers of formulas that have no stored value.
     tables: Sequence[ExcelTable] = ()
     uncalculated: Mapping[int, Sequence[int]] = field(default_factory=dict)

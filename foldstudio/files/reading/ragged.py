@@ -27,6 +27,11 @@ def check_cell_counts(grid: Grid, layout: Layout, settings: ReadSettings) -> lis
     if grid.ends_mid_line and short[0] == len(grid.row_numbers) - 1 and settings.last_row is None:
         raise _cut_off(int(grid.row_numbers[-1]), int(counts[-1]), expected)
     rows = upper_first(named_rows(grid.row_numbers[short]))
+    if grid.is_aligned:
+        raise InputError(
+            f"{rows} {agree(len(short), 'has', 'have')} fewer cells than the others. Among columns lined up with "
+            "spaces, it cannot be told which are blank. Write NA in each gap, or save the file as CSV."
+        )
     message = f"{rows} {agree(len(short), 'has', 'have')} fewer than {expected} cells. The last were taken as blank."
     return [Finding("short-rows", "info", message)]
 

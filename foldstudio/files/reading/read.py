@@ -84,6 +84,7 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
     check_shape(rows=len(layout.data))
     findings: tuple[Finding, ...] = (
         *_assumptions(source, settings),
+        *grid.findings,
         *check_cell_counts(grid, layout, settings),
         *layout_findings(grid, layout, settings),
     )

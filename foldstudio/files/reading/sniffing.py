@@ -18,9 +18,9 @@ def sniff_dialect(start: bytes, delimiter: str | None, may_be_space: bool) -> Di
     if found is None:
         return Dialect(delimiter or ",")
     delimiter = delimiter or found.delimiter or ","
-    # "No quotation mark" is also the answer for a sample that needs none, though later rows may.
-    is_left_open = re.search(rf'(?<![^\r\n{re.escape(delimiter)}])"[^"\r\n]*[\r\n]', sample)
-    quote = "'" if found.quotechar == "'" else "" if is_left_open and not found.quotechar else '"'
+    # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.
+    is_stray = not found.quotechar and _quotes_swallow_rows(sample, delimiter)
+    quote = "'" if found.quotechar == "'" else "" if is_stray else '"'
     escape = "\\" if found.escapechar == "\\" else ""
     return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
 
@@ -42,6 +42,16 @@ def _first_lines(text: bytes) -> bytes:
     if len(text) <= _SAMPLE_BYTES or not several:
         return text
     return text[: max(several.end(), *(text.rfind(end, 0, _SAMPLE_BYTES) + 1 for end in (b"\n", b"\r")))]
+
+
+def _quotes_swallow_rows(sample: str, delimiter: str) -> bool:
+    """Whether each quoted cell of several lines has a whole line inside it, and all its lines are as wide as rows."""
+    text, swallows = re.sub("\r\n?", "\n", sample.rstrip("\r\n")) + "\n", []
+    for cell in re.finditer(rf'(?<![^\n{re.escape(delimiter)}])"([^"\n]*\n[^"]*)', text):
+        lines = text[text.rfind("\n", 0, cell.start()) + 1 : text.find("\n", cell.end())].split("\n")
+        counts = {line.count(delimiter) for line in lines if line}
+        swallows.append(cell[1].count("\n") > 1 and len(counts) == 1 and counts != {0})
+    return bool(swallows) and all(swallows)
 
 
 def _is_aligned(sample: str) -> bool:

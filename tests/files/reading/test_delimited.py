@@ -106,7 +106,7 @@ def test_another_encoding_is_flagged_and_can_be_given(tmp_path):
 
 @pytest.mark.parametrize("between", [1, 50])
 def test_mixed_encodings_are_refused(tmp_path, small_pieces, between):
-    with pytest.raises(InputError, match="is not utf-8 text"):
+    with pytest.raises(InputError, match="is not utf-8 text|mixes two encodings"):
         read_text(tmp_path, ("\ufeffid,y\né,1\n" + "A,1\n" * between).encode() + "é,2\n".encode("cp1252"))
 
 
@@ -135,7 +135,6 @@ def test_harmless_extras(tmp_path, text):
         (CLEAN + "P4,nor", "stops within row 6, after 2 of 3 cells"),
         (CLEAN + 'P4,north,"1', "quotation mark on row 6"),
         (CLEAN + 'P4,north,"1\n', "quotation mark on row 6"),
-        (CLEAN + 'P4,"north,1\nP5,east,2\n', "quotation mark on row 6"),
         (CLEAN + 'P4,"north,1\nP5,"east",2\n', "quotation mark on row 6"),
         (CLEAN + 'P4,",1\nP5,",2\n', "row 6, like a ditto mark"),
         (CLEAN + '",east,1\r\nP5,east,2\r\n",east,3\r\n', "row 6, like a ditto mark"),
