@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.dialect import Dialect
 from foldstudio.files.records import CR, LF, Records, without_escaped
@@ -55,7 +56,8 @@ def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[Stray]:
 def unclosed_quote(row: int) -> InputError:
     return InputError(
         f"A quotation mark on row {row} opens a cell and is never closed, so the file was cut off or the mark is "
-        "a stray one. Save the file again, or take the mark out."
+        "a stray one. Save the file again, or take the mark out.",
+        Remedy("Choose the separator", "delimiter"),
     )
 
 

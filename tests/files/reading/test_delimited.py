@@ -106,7 +106,7 @@ def test_another_encoding_is_flagged_and_can_be_given(tmp_path):
 
 @pytest.mark.parametrize("between", [1, 50])
 def test_mixed_encodings_are_refused(tmp_path, small_pieces, between):
-    with pytest.raises(InputError, match="is not utf-8 text|mixes two encodings"):
+    with pytest.raises(InputError, match=r"is not utf-8 text|mixes two encodings"):
         read_text(tmp_path, ("\ufeffid,y\né,1\n" + "A,1\n" * between).encode() + "é,2\n".encode("cp1252"))
 
 

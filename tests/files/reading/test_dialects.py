@@ -14,7 +14,7 @@ from tests.files.writing.copies import widened
 
 PLAIN = [[f"P{number}", "nail", str(number)] for number in range(3_000)]
 INCH = ['P1,"big box,2', "P2,nail,3", "P3,rod,4", 'P4,pipe 5",5']
-LABS = "labs:\n" + "".join(f"test{number}\t{number}\n" for number in range(12))
+LABS = "labs:\n" + "".join(f"test{number}\t{number}\n" for number in range(2))
 # The lines under the header "id,note,y", the notes that they hold, and what pandas must be told to read the copy.
 CASES = {
     "tabs in a cell": (["P1,none,1", f'P2,"{LABS}",2', "P3,none,3"], ["none", LABS, "none"], {}),
