@@ -8,13 +8,15 @@ import numpy as np
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import figure
 from foldstudio.engine.plan import Membership, Plan
 from foldstudio.table.dataset import Dataset
 
 # A number is skewed if this share of it is zero, or if its largest tenth makes up this share of its total.
 MANY_ZEROS = 0.2
 _HEAVY_TENTH = 0.3
-# A giant value is this many times the largest value of a typical other fold.
+_FEWEST_VALUES = 20
+# A giant is at least this many times the largest of its kind in the median fold.
 _GIANT = 2
 # A fold's mean stands out from this far beyond that of the other folds, as a share of theirs.
 _HIGH_MEAN = 0.1
@@ -23,11 +25,12 @@ SLACK = 1 - 1e-12
 
 
 @dataclass(frozen=True)
-class GiantValue:
-    """One value that explains at least half of why its fold's mean lies beyond that of the other folds."""
+class Giant:
+    """One value, or one group's total, that explains at least half of why its fold's mean stands out."""
 
     fold: int
-    value: float
+    amount: float
+    is_group: bool
     mean_without: float
 
 
@@ -45,8 +48,16 @@ class Amounts:
     totals: Floats
     # The amount furthest from zero; NaN for a fold without a value.
     largest: Floats
-    # Of the folds that have one, that with the furthest mean first.
-    giants: tuple[GiantValue, ...]
+    # Of the folds that have one, the largest giant first.
+    giants: tuple[Giant, ...]
+
+    @property
+    def large_range(self) -> str:
+        """Which amounts are large, in words: '57,000 or more'."""
+        limit, (negative, positive) = figure(self.large_from, 6), self.signs
+        if not negative:
+            return f"{limit} or more"
+        return f"±{limit} or beyond" if positive else f"-{limit} or less"
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +89,7 @@ class FoldOutcomes:
         large_from = _large_from(amounts[outcome.known])
         if large_from is None:
             return None
-        return _tally_amounts(outcome, amounts, large_from, self.plan.membership(self.repeat))
+        return _tally_amounts(self.data, amounts, large_from, self.plan.membership(self.repeat))
 
     @cached_property
     def events(self) -> Events | None:
@@ -110,12 +121,12 @@ def rounded(value: float, digits: int) -> float:
 def _large_from(amounts: Floats) -> float | None:
     """The 90th percentile of the non-zero amounts' distances from zero, rounded. None if they are not skewed."""
     sizes = np.abs(amounts[amounts != 0])
-    if not len(sizes):
+    if not len(sizes) or len(amounts) < _FEWEST_VALUES:
         return None
     tenth = len(sizes) * 9 // 10
     sizes.partition(tenth)
     many_zeros = len(amounts) - len(sizes) >= MANY_ZEROS * len(amounts)
-    if not many_zeros and (len(sizes) < 10 or sizes[tenth:].sum() < _HEAVY_TENTH * sizes.sum()):
+    if not many_zeros and sizes[tenth:].sum() < _HEAVY_TENTH * sizes.sum():
         return None
     smallest, limit = sizes.min(), rounded(sizes[tenth], 2)
     if smallest < limit * SLACK <= sizes.max():
@@ -125,48 +136,61 @@ def _large_from(amounts: Floats) -> float | None:
     return rounded(above_smallest.min() if len(above_smallest) else smallest, 13)
 
 
-def _tally_amounts(outcome: Numbers, all_amounts: Floats, large_from: float, membership: Membership) -> Amounts:
-    count, known = len(membership.labels), outcome.known.take(membership.rows)
+def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, membership: Membership) -> Amounts:
+    count, known = len(membership.labels), ~np.isnan(all_amounts.take(membership.rows))
     rows, folds = membership.rows[known], membership.folds[known].astype(np.intp)
-    known_rows = np.bincount(folds, minlength=count)
-    weights = known_rows if outcome.exposure is None else np.bincount(folds, outcome.exposure.take(rows), count)
     amounts = all_amounts.take(rows)
-    nonzero = np.flatnonzero(amounts != 0)
-    rows, folds, amounts = rows[nonzero], folds[nonzero], amounts[nonzero]
-    sizes, furthest = np.abs(amounts), np.zeros(count)
-    np.maximum.at(furthest, folds, sizes)
-    # Where a fold's largest amount occurs with both signs or with several exposures, row order must not decide.
-    peaks = np.flatnonzero(sizes == furthest.take(folds))
-    peak_weights = np.ones(len(peaks)) if outcome.exposure is None else outcome.exposure.take(rows[peaks])
-    largest, its_weight = np.where(known_rows > 0, -furthest, np.nan) + 0.0, np.zeros(count)
-    np.maximum.at(largest, folds[peaks], amounts[peaks])
-    np.maximum.at(its_weight, folds[peaks], peak_weights)
-    totals = np.bincount(folds, amounts, count).astype(np.float64)
+    weights = np.ones(len(rows)) if data.exposure is None else data.exposure.take(rows)
+    totals, fold_weights = (np.bincount(folds, one, count).astype(np.float64) for one in (amounts, weights))
+    largest, its_weight = _furthest_from_zero(amounts, weights, folds, count)
+    giants = _giants(largest, its_weight, totals, fold_weights, is_group=False)
+    if data.groups.columns and (by_group := _sum_groups(data.groups.codes.take(rows), amounts, weights, folds)):
+        giants += _giants(*_furthest_from_zero(*by_group, count), totals, fold_weights, is_group=True)
+    # Where one value is explanation enough, its group is not named as well.
+    one_per_fold = {giant.fold: giant for giant in reversed(giants)}
     return Amounts(
         large_from,
         (bool((amounts < 0).any()), bool((amounts > 0).any())),
-        known_rows,
         np.bincount(folds, minlength=count),
-        np.bincount(folds[sizes >= large_from * SLACK], minlength=count),
+        np.bincount(folds[amounts != 0], minlength=count),
+        np.bincount(folds[np.abs(amounts) >= large_from * SLACK], minlength=count),
         totals,
         largest,
-        _giants(largest, its_weight, totals, weights.astype(np.float64)),
+        tuple(sorted(one_per_fold.values(), key=lambda giant: (-abs(giant.amount), giant.fold))),
     )
 
 
-def _giants(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats) -> tuple[GiantValue, ...]:
-    # A mean without the largest value needs other rows in the fold, and other folds to compare with.
+def _sum_groups(groups: Ints, amounts: Floats, weights: Floats, folds: Ints) -> tuple[Floats, Floats, Ints] | None:
+    """Each group's total, weight and fold, or None if some group lies in two folds."""
+    present, their_folds = distinct_pairs(groups, folds, groups.max(initial=0) + 1, folds.max(initial=0) + 1)
+    if (present[1:] == present[:-1]).any():
+        return None
+    totals, group_weights = (np.bincount(groups, one).astype(np.float64)[present] for one in (amounts, weights))
+    return totals, group_weights, their_folds
+
+
+def _furthest_from_zero(amounts: Floats, weights: Floats, folds: Ints, count: int) -> tuple[Floats, Floats]:
+    """Each fold's amount that is furthest from zero, or NaN if it has none, and that amount's weight."""
+    sizes, furthest = np.abs(amounts), np.full(count, -1.0)
+    np.maximum.at(furthest, folds, sizes)
+    # Where that amount occurs with both signs or with several weights, row order must not decide.
+    peaks = np.flatnonzero(sizes == furthest.take(folds))
+    largest, its_weight = np.full(count, -np.inf), np.zeros(count)
+    np.maximum.at(largest, folds[peaks], amounts[peaks])
+    np.maximum.at(its_weight, folds[peaks], weights[peaks])
+    return np.where(furthest < 0, np.nan, largest), its_weight
+
+
+def _giants(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats, *, is_group: bool) -> list[Giant]:
+    # A mean without the largest amount needs other rows in the fold, and other folds to compare with.
     folds = np.flatnonzero((weights * SLACK > its_weight) & (weights < weights.sum() * SLACK))
     if not len(folds):
-        return ()
-    value, total, weight = largest[folds], totals[folds], weights[folds]
-    mean, without = total / weight, (total - value) / (weight - its_weight[folds])
+        return []
+    amount, total, weight = largest[folds], totals[folds], weights[folds]
+    mean, without = total / weight, (total - amount) / (weight - its_weight[folds])
     of_others = (totals.sum() - total) / (weights.sum() - weight)
-    excess, explained = np.sign(value) * (mean - of_others), np.sign(value) * (mean - without)
+    excess, explained = np.sign(amount) * (mean - of_others), np.sign(amount) * (mean - without)
     typical = np.nanquantile(np.abs(largest), 0.5, method="lower")
-    is_giant = (
-        (np.abs(value) >= _GIANT * typical) & (excess > _HIGH_MEAN * np.abs(of_others)) & (2 * explained >= excess)
-    )
-    found = np.flatnonzero(is_giant & (typical > 0))
-    found = found[np.argsort(-excess[found], kind="stable")]
-    return tuple(GiantValue(int(folds[i]), rounded(value[i], 14), float(without[i])) for i in found)
+    stands_out = (np.abs(amount) >= _GIANT * typical) & (excess > _HIGH_MEAN * np.abs(of_others))
+    found = np.flatnonzero(stands_out & (2 * explained >= excess) & (typical > 0))
+    return [Giant(int(folds[i]), rounded(amount[i], 13), is_group, float(without[i])) for i in found]

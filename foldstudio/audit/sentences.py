@@ -6,7 +6,7 @@ import numpy as np
 
 from foldstudio.audit.naming import part_named, part_noun
 from foldstudio.audit.results import Balance, Check, Spread
-from foldstudio.base.arrays import Floats
+from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, Noun, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
@@ -37,23 +37,29 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     """'Folds hold 1,247 to 1,256 rows; the mean of "Claim" runs from 5.9 to 6.0.'"""
     clauses = [_size_clause(balance, data, size_by)]
     if len(balance.labels) > 1:
-        clauses += filter(None, (_spread_clause(spread, data) for spread in balance.spreads))
+        for spread in balance.spreads:
+            large = _large_values_clause(balance) if spread.variable is data.outcome else None
+            clauses += filter(None, (_spread_clause(spread, data), large))
     return "; ".join(clauses) + "."
 
 
 def balance_summary(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
-    """The balance in a sentence, and in a second where one giant value sets a fold's mean apart."""
+    """The balance in a sentence, and in a second where one giant value or group sets a fold's mean apart."""
     return " ".join([balance_sentence(balance, data, size_by), *giant_sentences(balance, data)[:1]])
 
 
 def giant_sentences(balance: Balance, data: Dataset) -> list[str]:
     """'One value of 12,922,218 makes the mean of fold 3 high: without it, that mean is 9,512.'."""
     amounts = balance.outcomes.amounts if shows_outcome(balance, data) else None
-    return [
-        f"One value of {figure(giant.value)} makes the mean of {part_named(balance.labels[giant.fold], balance.shape)} "
-        f"{'high' if giant.value > 0 else 'low'}: without it, that mean is {figure(giant.mean_without)}."
-        for giant in (amounts.giants[:_MOST_GIANTS] if amounts else ())
-    ]
+    sentences = []
+    for giant in amounts.giants[:_MOST_GIANTS] if amounts else ():
+        subject = f"{data.groups.noun.one} with a total" if giant.is_group else "value"
+        sentences.append(
+            f"One {subject} of {figure(giant.amount)} makes the mean of "
+            f"{part_named(balance.labels[giant.fold], balance.shape)} {'high' if giant.amount > 0 else 'low'}: "
+            f"without it, that mean is {figure(giant.mean_without)}."
+        )
+    return sentences
 
 
 def shows_outcome(balance: Balance, data: Dataset) -> bool:
@@ -94,6 +100,19 @@ def _spread_clause(spread: Spread, data: Dataset) -> str | None:
     return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
 
 
-def _running(subject: str, values: Floats, show: Callable[[float], str]) -> str:
+def _large_values_clause(balance: Balance) -> str | None:
+    amounts = balance.outcomes.amounts
+    if amounts is None:
+        return None
+    subject, counts = f"the count of values of {amounts.large_range}", amounts.large_rows
+    if balance.shape == "holdout":
+        parts = [f"{count:,} in {label}" for label, count in zip(balance.labels, counts, strict=True)]
+        return f"{subject} is {listing(parts)}"
+    if balance.labels[-1] == TEST:
+        return f"{_running(subject, counts[:-1], figure)}, with {counts[-1]:,} in the test part"
+    return _running(subject, counts, figure)
+
+
+def _running(subject: str, values: Floats | Ints, show: Callable[[float], str]) -> str:
     low, high = show(values.min()), show(values.max())
     return f"{subject} is {low} in each" if low == high else f"{subject} runs from {low} to {high}"

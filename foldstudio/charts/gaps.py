@@ -11,7 +11,6 @@ from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import figure, percent
-from foldstudio.report.outcome_figures import large_range
 from foldstudio.report.terms import Terms
 
 
@@ -43,9 +42,8 @@ def compared_gaps(terms: Terms, random: Balance) -> Iterator[Gap]:
     for ours, theirs in zip(balance.spreads, random.spreads, strict=False):
         variable = ours.variable
         yield _distribution_gap(part, ours, theirs)
-        if variable is terms.study.data.outcome:
-            yield from _outcome_gaps(part, balance, random)
-        if isinstance(variable, Numbers):
+        if variable is terms.study.data.outcome and isinstance(variable, Numbers):
+            yield from _large_value_gaps(part, balance, random)
             yield _mean_gap(part, variable, ours, theirs)
 
 
@@ -65,9 +63,9 @@ def _distribution_gap(part: str, ours: Spread, theirs: Spread) -> Gap:
     return Gap(name, "distance {}", meaning, here, at_random, _distance, slight=0.005)
 
 
-def _outcome_gaps(part: str, balance: Balance, random: Balance) -> Iterator[Gap]:
+def _large_value_gaps(part: str, balance: Balance, random: Balance) -> Iterator[Gap]:
     if (ours := balance.outcomes.amounts) and (theirs := random.outcomes.amounts):
-        meaning = f"How far a {part}'s count of values of {large_range(ours)} is from its share, on average"
+        meaning = f"How far a {part}'s count of values of {ours.large_range} is from its share, on average"
         yield Gap("Large values", "{} too many or too few", meaning, _large_gap(ours), _large_gap(theirs))
 
 

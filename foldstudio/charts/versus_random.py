@@ -15,7 +15,8 @@ _WORSE = 1.25
 
 
 def versus_random_chart(terms: Terms, random: Balance) -> Chart:
-    gaps = list(compared_gaps(terms, random))[:_MOST_GAPS]
+    all_gaps = list(compared_gaps(terms, random))
+    gaps = all_gaps[:_MOST_GAPS]
     marks: list[Mark] = []
     figures, tips = [], []
     any_worse = False
@@ -32,13 +33,14 @@ def versus_random_chart(terms: Terms, random: Balance) -> Chart:
     marks.append(Labels(tuple(figures), "right"))
     margin = 0.5 + max(0, 3 - len(gaps)) / 2
     ticks = tuple((-row, shortened(gap.name, 24)) for row, gap in enumerate(gaps))
-    colours = "Blue, or orange if less even" if any_worse else "Blue"
+    colours = "Blue, or orange where worse" if any_worse else "Blue"
     return Chart(
         "versus-random",
         f"Beside random {terms.part.many}",
-        f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random. Each pair has its own scale."
-        + (" Distance: 0 is the same distribution as the whole, tails included." if len(gaps) > 1 else ""),
-        Axis(f"A typical {terms.part.one}'s gap: shorter is better", 0, _WIDTH, ()),
+        f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random."
+        + (" At distance 0, the distribution is that of the whole, tails included." if len(gaps) > 1 else "")
+        + (f" Shown: the first {len(gaps)} of {len(all_gaps)} measures." if gaps != all_gaps else ""),
+        Axis("Shorter is better; each pair has its own scale", 0, _WIDTH, ()),
         Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
         tuple(marks),
         tuple(tips),

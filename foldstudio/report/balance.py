@@ -11,7 +11,7 @@ from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.fold_grid import FoldFigures, fold_grid, like_figures
-from foldstudio.report.outcome_figures import amount_name, large_range, outcome_figures
+from foldstudio.report.outcome_figures import amount_name, outcome_figures
 from foldstudio.report.terms import Terms, share_text
 
 _MOST_COLUMNS = 7
@@ -54,7 +54,7 @@ def _amount_notes(terms: Terms) -> Iterator[Paragraph]:
     undivided = ", not its rate" if data.exposure is not None else ""
     yield Paragraph(
         f"The last four columns are of {quoted(amount_name(terms))}{undivided}. "
-        f"Values of {large_range(amounts)} count as large: {share} of those that are not zero.",
+        f"Values of {amounts.large_range} count as large: {share} of those that are not zero.",
         "aside",
     )
     if giants := giant_sentences(balance, data):

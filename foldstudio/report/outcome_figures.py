@@ -29,20 +29,12 @@ def amount_name(terms: Terms) -> str:
     return f"{name} × {data.exposure_name}" if is_rate else name
 
 
-def large_range(amounts: Amounts) -> str:
-    """Which amounts are large: '57,000 or more'."""
-    limit, (negative, positive) = figure(amounts.large_from, 6), amounts.signs
-    if not negative:
-        return f"{limit} or more"
-    return f"±{limit} or beyond" if positive else f"-{limit} or less"
-
-
 def _amount_figures(amounts: Amounts) -> Iterator[FoldFigures]:
     largest = amounts.largest[np.nan_to_num(np.abs(amounts.largest), nan=-1).argmax()]
     yield FoldFigures("Non-zero rows", amounts.nonzero_rows, figure, int(amounts.nonzero_rows.sum()))
     yield FoldFigures("Total", amounts.totals, figure, float(amounts.totals.sum()))
     yield FoldFigures("Furthest from 0" if amounts.signs[0] else "Largest", amounts.largest, figure, float(largest))
-    yield FoldFigures(f"Rows of {large_range(amounts)}", amounts.large_rows, figure, int(amounts.large_rows.sum()))
+    yield FoldFigures(f"Rows of {amounts.large_range}", amounts.large_rows, figure, int(amounts.large_rows.sum()))
 
 
 def _event_figures(terms: Terms) -> Iterator[FoldFigures]:
