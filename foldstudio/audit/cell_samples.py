@@ -37,8 +37,16 @@ def value_codes(cells: pa.ChunkedArray) -> Ints:
     return np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
 
 
+def sampled_rows(cells: pa.ChunkedArray) -> Ints:
+    return np.arange(0, len(cells), -(-len(cells) // _SAMPLE_ROWS))
+
+
 def chance_alike(cells: pa.ChunkedArray) -> float:
     """The chance that two rows agree in this column, from a sample."""
-    counts = np.bincount(value_codes(few_cells(cells, np.arange(0, len(cells), -(-len(cells) // _SAMPLE_ROWS)))))
-    rows = int(counts.sum())
-    return float((counts * (counts - 1)).sum() + 1) / (rows * (rows - 1) + 1)
+    return share_alike(value_codes(few_cells(cells, sampled_rows(cells))))
+
+
+def share_alike(codes: Ints) -> float:
+    """The share of pairs with the same code. One is added, since a sample may miss rare ones."""
+    counts = np.bincount(codes)
+    return float((counts * (counts - 1)).sum() + 1) / (len(codes) * (len(codes) - 1) + 1)

@@ -8,38 +8,78 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from foldstudio.audit.cell_samples import ACTIVITY, chance_alike, comparable, few_cells, value_codes
-from foldstudio.base.arrays import Ints
+from foldstudio.audit.cell_samples import ACTIVITY, comparable, few_cells, sampled_rows, share_alike, value_codes
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.arrow import flags
 from foldstudio.table.cell_text import is_text
+from foldstudio.table.dataset import Groups
 from foldstudio.table.table import Table
 
 _TIMES_CHANCE = 10
 _COLUMNS_HASHED = 3
+# The sampled rows that it takes to judge a kind of row by itself.
+_ROWS_OF_A_KIND = 30
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def copied_rows(table: Table, ignored: tuple[str, ...]) -> tuple[Ints, Ints]:
+def copied_rows(table: Table, ignored: tuple[str, ...], groups: Groups | None = None) -> tuple[Ints, Ints]:
     """The rows that equal another in all but the ignored columns, and a number for each set of equal rows.
 
-    None are given where the columns take so few values that chance explains the copies.
+    None are given where the columns take so few values that chance explains the copies between different groups.
     """
-    return table.remember(("copied rows", ignored), lambda: _search(table, ignored))
+    return table.remember(("copied rows", ignored, groups), lambda: _search(table, ignored, groups))
 
 
-def _search(table: Table, ignored: tuple[str, ...]) -> tuple[Ints, Ints]:
+def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tuple[Ints, Ints]:
     columns = [table.columns[i].cells for i, name in enumerate(table.names) if name not in ignored]
-    chances = [chance_alike(cells) for cells in columns]
-    pairs_by_chance = math.prod(chances) * len(table) * (len(table) - 1) / 2
-    if columns and pairs_by_chance <= len(table):
-        # The most varied columns first, since they rule out most rows.
-        varied_first = [columns[position] for position in np.argsort(chances, kind="stable")]
-        rows, copy_sets = _equal_among(_suspects(varied_first[:_COLUMNS_HASHED]), varied_first)
-        set_sizes = np.bincount(copy_sets)
-        if (set_sizes * (set_sizes - 1) / 2).sum() >= _TIMES_CHANCE * pairs_by_chance:
-            return rows, copy_sets
-    return np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64)
+    samples = [few_cells(cells, sampled_rows(cells)) for cells in columns]
+    codes = [value_codes(sample) for sample in samples]
+    chances = list(map(share_alike, codes))
+    by_chance = _pairs_by_chance(chances, len(table))
+    if not columns or by_chance > len(table):
+        return np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64)
+    # The most varied columns first, since they rule out most rows.
+    varied_first = [columns[position] for position in np.argsort(chances, kind="stable")]
+    rows, copy_sets = _equal_among(_suspects(varied_first[:_COLUMNS_HASHED]), varied_first)
+    if not len(rows):
+        return rows, copy_sets
+    owners = rows if groups is None else groups.codes[rows]
+    kept = np.ones(len(rows), dtype=bool)
+    # Rows with the same blanks, such as a study's follow-up visits, have fewer cells to differ in than the others.
+    kinds, sampled_kinds = _blank_patterns([few_cells(cells, rows) for cells in columns]), _blank_patterns(samples)
+    common, counts = np.unique(sampled_kinds, return_counts=True)
+    for kind in common[counts >= _ROWS_OF_A_KIND]:
+        found, like = kinds == kind, sampled_kinds == kind
+        of_kind = _pairs_by_chance([share_alike(one[like]) for one in codes], len(table) * like.mean())
+        kept[found] = _pairs_between(copy_sets[found], owners[found]) >= _TIMES_CHANCE * of_kind
+    kept &= _pairs_between(copy_sets[kept], owners[kept]) >= _TIMES_CHANCE * by_chance
+    return rows[kept], copy_sets[kept]
+
+
+def _pairs_by_chance(chances: list[float], rows: float) -> float:
+    return math.prod(chances) * rows * (rows - 1) / 2
+
+
+def _pairs_between(copy_sets: Ints, owners: Ints) -> int:
+    """The pairs of equal rows that belong to different groups."""
+    of_sets = np.bincount(copy_sets)
+    _, of_owners = np.unique(copy_sets * (int(owners.max(initial=0)) + 2) + owners, return_counts=True)
+    return int((of_sets**2).sum() - (of_owners**2).sum()) // 2
+
+
+def _blank_patterns(columns: Sequence[pa.ChunkedArray]) -> NDArray[np.uint64]:
+    """A number for each row that is the same for rows with blanks in the same columns."""
+    patterns = np.zeros(len(columns[0]), dtype=np.uint64)
+    for cells in columns:
+        patterns = (patterns + _is_blank(cells)) * _MIXER
+        patterns ^= patterns >> np.uint64(32)
+    return patterns
+
+
+def _is_blank(cells: pa.ChunkedArray) -> Bools:
+    cells = comparable(cells)
+    return flags(pc.equal(cells, "").fill_null(True) if is_text(cells) else pc.is_null(cells, nan_is_null=True))
 
 
 def _suspects(columns: Sequence[pa.ChunkedArray]) -> Ints:

@@ -14,8 +14,8 @@ from foldstudio.base.words import ROW, agree, listing, quoted
 
 
 def id_is_unique(situation: Situation) -> Iterator[Finding]:
-    groups = situation.data.groups
-    if groups.columns and groups.sizes.max() == 1:
+    plan, groups = situation.plan, situation.data.groups
+    if groups.columns and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
         yield Finding(
             "id-is-unique",
             "warning",
@@ -52,7 +52,7 @@ def duplicate_rows(situation: Situation) -> Iterator[Finding]:
     data = situation.data
     if not situation.whole_groups or situation.plan.shape == "splits":
         return
-    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns))
+    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns), data.groups)
     labels = situation.plan.labellings[0].codes[rows]
     rows, copy_sets, labels = rows[labels >= 0], copy_sets[labels >= 0], labels[labels >= 0]
     if not len(rows):

@@ -1,7 +1,8 @@
 """Findings about splits that pass the checks and still fall short: repeated, incomplete or off their shares."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, percent
 from foldstudio.engine.plan import TEST, Labelling, Plan
+from foldstudio.table.dataset import Groups
 
 # How far a part may be from its share, as a share of that.
 _SHARE_TOLERANCE = 0.25
@@ -20,17 +22,27 @@ def identical_repeats(situation: Situation) -> Iterator[Finding]:
     plan = situation.plan
     if plan.repeats == 1:
         return
-    distinct = len({_partition_digest(labelling) for labelling in plan.labellings})
+    distinct = len({_partition_digest(labelling) for labelling in _aligned(plan, situation.data.groups)})
     if distinct < plan.repeats:
         plans = "only one plan" if distinct == 1 else f"only {distinct} different plans"
         remedy = Remedy("Use no repeats" if distinct == 1 else f"Use {distinct} repeats", "repeats", distinct)
+        cause = "" if plan.read_from else ": this data allows few even ones"
         yield Finding(
             "identical-repeats",
             "warning",
-            f"The {plan.repeats} repeats hold {plans}, fold numbers aside: this data allows few even ones. "
+            f"The {plan.repeats} repeats hold {plans}, fold numbers aside{cause}. "
             "A repeat of the same plan adds nothing to a score.",
-            remedies=(remedy,) if situation.folds_adjustable or plan.shape == "holdout" else (),
+            remedies=(remedy,) if not plan.read_from else (),
         )
+
+
+def _aligned(plan: Plan, groups: Groups) -> Iterable[Labelling]:
+    """The labellings, with the long form's cut down to their own rows in the order of the groups."""
+    if plan.repeat_of_row is None:
+        return plan.labellings
+    order = np.argsort(groups.codes, kind="stable")
+    repeats = plan.repeat_of_row[order]
+    return (replace(one, codes=one.codes[order[repeats == at]]) for at, one in enumerate(plan.labellings))
 
 
 def identical_splits(situation: Situation) -> Iterator[Finding]:

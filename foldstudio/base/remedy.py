@@ -1,5 +1,9 @@
 """A way out of an error or a finding, which each front offers in its own manner."""
 
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -8,6 +12,31 @@ CHOOSE: Final = Ellipsis
 
 def option_for(setting: str) -> str:
     return "--" + setting.replace("_", "-")
+
+
+def option_words(setting: str, value: object) -> Iterator[str]:
+    """The command line's words that give a setting this value, before any quoting."""
+    option = option_for(setting)
+    if value is True:
+        yield option
+        return
+    if setting == "shares" and isinstance(value, tuple):
+        value = ",".join(f"{share:g}" for share in value)
+    for one in value if isinstance(value, tuple) else (value,):
+        text = "tab" if one == "\t" else str(one)
+        yield from (f"{option}={text}",) if text.startswith("-") else (option, text)
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """The words, quoted so that they can be pasted into PowerShell on Windows and into a POSIX shell elsewhere."""
+    return " ".join(map(_quote_for_powershell if os.name == "nt" else shlex.quote, words))
+
+
+def _quote_for_powershell(word: str) -> str:
+    if re.fullmatch(r"[\w./:\\=-]+", word):
+        return word
+    # PowerShell takes the typographic single quotes for plain ones.
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 
 @dataclass(frozen=True)
@@ -23,12 +52,9 @@ class Remedy:
 
     def as_option(self) -> str:
         option = option_for(self.setting)
-        if self.value is None or self.value is False:
+        if self.value is None or self.value is False or self.value == ():
             return f"leave out {option}"
-        if self.value is CHOOSE or self.value is True:
-            return option
-        values = self.value if isinstance(self.value, tuple) else (self.value,)
-        return " ".join(f'{option} "{v}"' if " " in str(v) else f"{option} {v}" for v in values)
+        return option if self.value is CHOOSE else shell_line(option_words(self.setting, self.value))
 
     def as_keyword(self) -> str:
         return f"{self.setting}={'...' if self.value is CHOOSE else repr(self.value)}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 
 
@@ -19,6 +20,8 @@ class Declaration:
     metavar: str = ""
     choices: tuple[str, ...] = ()
     repeatable: bool = False
+    # For a setting that takes one value, the one that takes any further ones.
+    further: Remedy | None = None
 
     @property
     def is_switch(self) -> bool:
@@ -29,13 +32,24 @@ class Declaration:
         return self.metavar == "COLUMN"
 
     def accept(self, value: object) -> object:
+        several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
         if self.repeatable:
-            several = isinstance(value, Iterable) and not isinstance(value, str)
             values: Any = () if value is None else value if several else (value,)
             return tuple(dict.fromkeys(self._accept_one(one) for one in values))
         if value is None:
             return False if self.is_switch else None
+        if several and self.parse is text:
+            return self.only(value)  # type: ignore[arg-type]
         return self._accept_one(value)
+
+    def only(self, values: Iterable[object]) -> object:
+        """The one value that all of these stand for. To take the last of several would drop the others in silence."""
+        distinct = tuple(dict.fromkeys(map(self._accept_one, values)))
+        if len(distinct) > 1:
+            given = listing([quoted(str(one)) for one in distinct])
+            remedies = [replace(self.further, value=distinct[1:])] if self.further else []
+            raise InputError(f"{self.label} takes one value, but was given {given}. Keep one.", *remedies)
+        return distinct[0] if distinct else None
 
     def _accept_one(self, value: object) -> object:
         try:
@@ -80,9 +94,10 @@ def setting(
     metavar: str = "",
     choices: Iterable[str] = (),
     repeatable: bool = False,
+    further: Remedy | None = None,
 ) -> Any:
     """A dataclass field that is None, empty or off until the user sets it."""
-    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable)
+    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable, further)
     return field(default=declaration.accept(None), metadata={"declaration": declaration})
 
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import option_for
-from foldstudio.base.setting import Declared
+from foldstudio.base.setting import Declaration, Declared, text
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.settings import Settings
@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "check that a project's data is unchanged and its folds are sound",
 }
 _ONLY_FOR_LABELS = ("out", "lookup", "exact_text")
+_DATA = Declaration("The data file", "Where the data is now, if it has moved.", text)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,8 +30,15 @@ class _Parser(argparse.ArgumentParser):
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments and arguments[0] in COMMANDS:
-        return _command_parser(arguments[0]).parse_args(arguments[1:])
-    return _window_parser().parse_args(arguments)
+        parsed = _command_parser(arguments[0]).parse_args(arguments[1:])
+    else:
+        parsed = _window_parser().parse_args(arguments)
+    # Every option collects its values, so that a second one can be refused.
+    for name, declared in {**Settings.declarations(), **ExportRequest.declarations(), "data": _DATA}.items():
+        if not declared.repeatable and isinstance(values := getattr(parsed, name, None), list):
+            declared.only(values)
+            setattr(parsed, name, values[0])
+    return parsed
 
 
 def _window_parser() -> argparse.ArgumentParser:
@@ -62,7 +70,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("file", metavar=file)
     parser.add_argument("--json", action="store_true", help="Print one JSON object and nothing else.")
     if command == "verify":
-        parser.add_argument("--data", metavar="FILE", help="Where the data is now, if it has moved.")
+        parser.add_argument("--data", action="append", metavar="FILE", help=_DATA.help)
     elif command == "inspect":
         _add_settings(parser, "reading", ReadSettings)
     else:
@@ -89,7 +97,7 @@ def _add_settings(
         else:
             section.add_argument(
                 option,
-                action="append" if declared.repeatable else "store",
+                action="append",
                 metavar=declared.metavar or "|".join(declared.choices),
                 help=help_text + (" Repeatable." if declared.repeatable else ""),
             )

@@ -1,13 +1,13 @@
 """The shell command that gives a study again."""
 
-import os
-import re
-import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any
 
-from foldstudio.base.remedy import option_for
+from foldstudio.base.remedy import CHOOSE, Remedy, option_words, shell_line
+from foldstudio.study.applicability import without_inapplicable
 from foldstudio.study.splitter_code import splitter_name
 from foldstudio.study.study import Study
 
@@ -21,9 +21,18 @@ def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({
     words = ["foldstudio", "audit" if study.settings.fold_column else "make"]
     words.append(f"./{file}" if file.startswith("-") else file)
     for name, value in {**study.settings.given(), **_defaults_in_force(study), **request}.items():
-        words += _option(name, value, folders)
-    quote: Callable[[str], str] = _quote_for_powershell if os.name == "nt" else shlex.quote
-    return " ".join(map(quote, words))
+        words += option_words(name, _as_typed(name, value, folders))
+    return shell_line(words)
+
+
+def remedy_for_shell(remedy: Remedy, study: Study | None) -> str:
+    """The option to paste, or the whole command where the remedy turns making folds into an audit."""
+    if study is None or remedy.setting != "fold_column" or study.settings.fold_column:
+        return remedy.as_option()
+    columns = ("COLUMN",) if remedy.value is CHOOSE else remedy.value
+    changes: dict[str, Any] = {"fold_column": columns, "folds": None, "seed": None, "keep_from": None}
+    audit = without_inapplicable(replace(study.settings, **changes))
+    return command_for(replace(study, settings=audit))
 
 
 def _defaults_in_force(study: Study) -> dict[str, object]:
@@ -35,22 +44,9 @@ def _defaults_in_force(study: Study) -> dict[str, object]:
     return {"method": choices.method, **scoring}
 
 
-def _option(name: str, value: object, folders: bool) -> Iterator[str]:
-    option = option_for(name)
-    if value is True:
-        yield option
-        return
-    if name == "shares" and isinstance(value, tuple):
-        value = ",".join(f"{share:g}" for share in value)
-    elif name == "splitter" and not (folders and isinstance(value, str)):
-        value = splitter_name(value) if isinstance(value, str) else f"splitter.py:{splitter_name(value)}"
-    for one in value if isinstance(value, tuple) else (value,):
-        text = Path(one).name if name in _PATHS and not folders else "tab" if one == "\t" else str(one)
-        yield from (f"{option}={text}",) if text.startswith("-") else (option, text)
-
-
-def _quote_for_powershell(word: str) -> str:
-    if re.fullmatch(r"[\w./:\\=-]+", word):
-        return word
-    # PowerShell takes the typographic single quotes for plain ones.
-    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+def _as_typed(name: str, value: object, folders: bool) -> object:
+    if name == "splitter" and not (folders and isinstance(value, str)):
+        return splitter_name(value) if isinstance(value, str) else f"splitter.py:{splitter_name(value)}"
+    if name in _PATHS and not folders:
+        return tuple(Path(str(one)).name for one in (value if isinstance(value, tuple) else (value,)))
+    return value

@@ -1,5 +1,6 @@
 """Reads repeated folds in the long form, where the table holds every record once for each repeat."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from foldstudio.audit.cell_samples import value_codes
 from foldstudio.audit.repeated_records import same_in_each_repeat
 from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
+from foldstudio.engine.plan import Plan
 from foldstudio.study.fold_labels import FoldColumn, labels_of, read_labels
 from foldstudio.study.part_words import FOLD_LABEL, REPEAT_LABEL, REPEAT_WORDS, fold_and_repeat
 from foldstudio.study.settings import MOST_REPEATS
@@ -53,6 +56,21 @@ def long_form(data: Dataset, columns: list[FoldColumn], predictions: tuple[str, 
     if len(columns) != 2 or len(repeats) != 1:
         return None
     return _paired(next(column for column in columns if column is not repeats[0]), repeats[0])
+
+
+def unnamed_repeats(data: Dataset, plan: Plan) -> Iterator[Finding]:
+    """For a plan that failed, a column that may count repeats, though nothing proves it."""
+    if len(plan.read_from) > 1 or plan.repeat_of_row is not None:
+        return
+    for name, codes, labels in repeat_columns(data.table):
+        if len(labels) > 1 and name not in plan.read_from and same_in_each_repeat(data.groups, codes, 0 * codes):
+            yield Finding(
+                "possible-repeats",
+                "info",
+                f"If {quoted(name)} counts repeats of the cross-validation, audit it together with the folds, and each "
+                "repeat is checked apart. If it counts repeated measurements, the verdict stands.",
+                remedies=(Remedy("Check each repeat apart", "fold_column", (name, *plan.read_from)),),
+            )
 
 
 def names_repeats(column: FoldColumn) -> bool:

@@ -16,8 +16,10 @@ from foldstudio.study.choices import Choices, choose
 from foldstudio.study.column_names import new_column_names
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.custom import Rejected, custom_plan, reject_if_failed
+from foldstudio.study.existing_folds import existing_folds
 from foldstudio.study.given import given_plan
 from foldstudio.study.kept import read_kept_folds
+from foldstudio.study.long_form import unnamed_repeats
 from foldstudio.study.planning import make_plan
 from foldstudio.study.predictions import read_predictions
 from foldstudio.study.settings import CUSTOM, Settings
@@ -62,6 +64,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
     if settings.prediction and not settings.keeps_earlier_folds:
         findings += (_PREDICTIONS_CAME_FIRST,)
+    findings += tuple(existing_folds(data, settings))
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)
@@ -88,7 +91,8 @@ def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
         origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."
     choices = replace(choices, method_description=origin)
     checks = check_plan(plan, data, choices.target, splits_asked_for(settings, plan))
-    return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited")
+    findings = () if all(check.passed for check in checks) else tuple(unnamed_repeats(data, plan))
+    return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited", findings)
 
 
 def _filled_up(settings: Settings, choices: Choices, data: Dataset) -> Study:

@@ -1,6 +1,5 @@
 """Guesses at which columns hold the group, the outcome, the time, folds and predictions."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +7,9 @@ from dataclasses import dataclass
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes
+from foldstudio.study.existing_folds import find_fold_sets
+from foldstudio.study.fold_sets import FoldSet
+from foldstudio.study.long_form import PREDICTION_WORDS
 from foldstudio.study.predictions import default_metric, read_predictions
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.glimpse import Glimpse, glimpse_column
@@ -32,18 +34,7 @@ _LIKELY_OUTCOME_WORDS = _words(
 _TIME_WORDS = _words("date timestamp datetime year yr period")
 _LIKELY_TIME_WORDS = _words("time quarter month week day visit wave occasion round season")
 _BIRTH_WORDS = _words("birth birthday birthdate born dob built")
-_FOLD_WORDS = _words("fold folds kfold foldid cv split partition")
-_PART_NAMES = _words("train training validate validation valid val test holdout")
-_PREDICTION_WORDS = _words("pred preds predicted prediction oof prob proba probability yhat hat fitted")
-_TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | _FOLD_WORDS | _PREDICTION_WORDS | frozenset(ID_WORDS)
-
-
-@dataclass(frozen=True)
-class FoldSet:
-    """The columns of one plan: a single one, or one for each repeat or split."""
-
-    columns: tuple[str, ...]
-    per_split: bool = False
+_TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | PREDICTION_WORDS | frozenset(ID_WORDS)
 
 
 @dataclass(frozen=True)
@@ -63,13 +54,14 @@ def suggest_columns(table: Table) -> Suggestions:
     for name in _worth_a_look(table.names):
         report_progress("Looking at the columns")
         columns.append(glimpse_column(table, name))
-    folds = tuple(column.name for column in columns if _holds_folds(column))
+    fold_sets = find_fold_sets(table)
+    folds = [name for one in fold_sets for name in one.columns]
     predictions = tuple(column.name for column in columns if _holds_predictions(column))
     rest = [column for column in columns if column.distinct > 1 and column.name not in (*folds, *predictions)]
     group = _ranked(rest, _as_group)
     # Where nothing else tells them apart, the outcome tends to come last.
     outcome = _ranked([column for column in reversed(rest) if column.name not in group[:1]], _as_outcome)
-    return Suggestions(group, outcome, _ranked(rest, _as_time), _fold_sets(columns), predictions)
+    return Suggestions(group, outcome, _ranked(rest, _as_time), fold_sets, predictions)
 
 
 def suggest_predictions(data: Dataset, columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -94,20 +86,6 @@ def _usable(data: Dataset, names: list[str]) -> tuple[str, ...]:
             read_predictions(data, (name,), default_metric(data, (name,)))
             usable.append(name)
     return tuple(usable)
-
-
-def _fold_sets(columns: list[Glimpse]) -> tuple[FoldSet, ...]:
-    """Names that differ only in a last number go together, though fold_new2 and fold_new3 are two plans."""
-    sets: dict[str, list[Glimpse]] = {}
-    for column in filter(_holds_folds, columns):
-        sets.setdefault(re.sub(r"(?<!new)(?<!\d)\d+$", "#", column.name), []).append(column)
-    return tuple(
-        FoldSet(
-            tuple(column.name for column in members),
-            len(members) > 1 and not pattern.endswith("_r#") and all(map(_names_parts, members)),
-        )
-        for pattern, members in sets.items()
-    )
 
 
 def _worth_a_look(names: tuple[str, ...]) -> list[str]:
@@ -171,16 +149,5 @@ def _as_time(column: Glimpse) -> float:
     return 0 if column.has_fractions else 2 * _has(column, _TIME_WORDS) + _has(column, _LIKELY_TIME_WORDS)
 
 
-def _names_parts(column: Glimpse) -> bool:
-    return bool(column.few_values) and column.few_values <= _PART_NAMES
-
-
-def _holds_folds(column: Glimpse) -> bool:
-    if column.distinct > 1 and _names_parts(column):
-        return True
-    words = set(name_words(column.name)) - {"r", "new", *ID_WORDS}
-    return bool(words) and words <= _FOLD_WORDS and not column.has_fractions and column.distinct > 0
-
-
 def _holds_predictions(column: Glimpse) -> bool:
-    return column.kind in ("number", "text") and _has(column, _PREDICTION_WORDS)
+    return column.kind in ("number", "text") and _has(column, PREDICTION_WORDS)

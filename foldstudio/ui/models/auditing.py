@@ -3,23 +3,20 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from foldstudio.base.words import quoted
 from foldstudio.study.applicability import target_of
+from foldstudio.study.fold_sets import MOST_SETS, auditable
 from foldstudio.study.settings import Settings
 from foldstudio.ui.models.offers import Apply
 
 if TYPE_CHECKING:
-    from foldstudio.study.suggestions import FoldSet, Suggestions
-
-_MOST_SETS = 4
+    from foldstudio.study.suggestions import Suggestions
 
 
 def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[Apply]:
     """None while the settings already make use of earlier folds."""
-    if settings.fold_column or settings.keep_folds:
-        return
-    for folds in suggestions.fold_sets[:_MOST_SETS]:
-        label = "Audit " + ("those folds" if len(suggestions.fold_sets) == 1 else set_name(folds))
+    sets = auditable(suggestions.fold_sets, settings)
+    for folds in sets[:MOST_SETS]:
+        label = "Audit " + ("those folds" if len(sets) == 1 else folds.name)
         changes = {"fold_column": folds.columns}
         if folds.per_split and not target_of(settings).in_time_order:
             time = next(iter(suggestions.time), None)
@@ -28,13 +25,9 @@ def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[App
         yield Apply(label, changes)
 
 
-def set_name(folds: "FoldSet") -> str:
-    return " to ".join(quoted(name, 20) for name in dict.fromkeys((folds.columns[0], folds.columns[-1])))
-
-
 def with_their_folds(changes: Mapping[str, Any], suggestions: "Suggestions", settings: Settings) -> Mapping[str, Any]:
     """Predictions are scored on the folds that made them. Of several sets, only the user knows which that was."""
-    if not changes.get("prediction") or len(suggestions.fold_sets) != 1 or settings.keep_from:
+    if not changes.get("prediction") or len(auditable(suggestions.fold_sets, settings)) != 1 or settings.keep_from:
         return changes
     audit = next(audit_offers(suggestions, settings), None)
     return changes if audit is None or "fold_column" in changes else {**audit.changes, **changes}

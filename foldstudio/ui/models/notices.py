@@ -10,8 +10,9 @@ from foldstudio.base.progress import Cancelled
 from foldstudio.base.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.request import ExportRequest
+from foldstudio.study.fold_sets import auditable
 from foldstudio.study.settings import Settings
-from foldstudio.ui.models.auditing import audit_offers, set_name
+from foldstudio.ui.models.auditing import audit_offers
 from foldstudio.ui.models.offers import Apply, Choose, FindData, Offer, OpenAnew, Retry, ShowGroups, offers_for
 from foldstudio.ui.models.session import Session
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 
 Tone: TypeAlias = Severity | Literal["passed", "prompt", "working"]
+# The finding that the headline shows.
+_EXISTING = "existing-folds"
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def headline(session: Session) -> Notice | None:
         notice = problem_notice(session.problem, _what_failed(session))
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
-        return _verdict(session.result, session.repeat)
+        return _beside_existing_folds(_verdict(session.result, session.repeat), session)
     if session.opened is not None and session.needs_group:
         return _prompt(session.opened, session.settings)
     if session.opened is not None:
@@ -52,7 +55,7 @@ def notes(session: Session) -> tuple[Notice, ...]:
         return ()
     review = session.review if session.result and not session.unsettled else None
     findings = review.findings if review else session.opened.table.findings
-    return tuple(_finding_notice(finding, session.study) for finding in findings)
+    return tuple(_finding_notice(finding, session.study) for finding in findings if finding.code != _EXISTING)
 
 
 def aside(session: Session) -> Notice | None:
@@ -62,11 +65,13 @@ def aside(session: Session) -> Notice | None:
         return Notice("info", "These are the folds that the project saved. Changing a setting makes new ones.")
     if study is not None and settings.fold_column and study.passed:
         return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
-    if session.opened is None or not (audits := tuple(audit_offers(session.opened.suggestions, settings))):
+    if session.opened is None or _existing_folds(session):
         return None
-    sets = session.opened.suggestions.fold_sets
+    if not (audits := tuple(audit_offers(session.opened.suggestions, settings))):
+        return None
+    sets = auditable(session.opened.suggestions.fold_sets, settings)
     look = agree(sum(len(folds.columns) for folds in sets), "looks", "look")
-    names = listing([set_name(folds) for folds in sets], most=3)
+    names = listing([folds.name for folds in sets], most=3)
     return Notice("info", f"{names} {look} like folds made earlier. They can be checked for leaks.", audits)
 
 
@@ -123,6 +128,24 @@ def _verdict(result: "Result", repeat: int) -> Notice:
     text = "Scores from these folds cannot be trusted. The report can be exported, but not the labels."
     offers = (_new_folds("Replace with sound folds", study),) if study.settings.fold_column else ()
     return Notice("error", text, offers, result.verdict)
+
+
+def _existing_folds(session: Session) -> Finding | None:
+    findings = session.study.planning_findings if session.study else ()
+    return next((finding for finding in findings if finding.code == _EXISTING), None)
+
+
+def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
+    """A tick for new folds would be taken for one on the file's own, so it is withheld where those leak."""
+    finding = _existing_folds(session)
+    if finding is None or session.opened is None:
+        return verdict
+    return Notice(
+        "warning" if verdict.tone == "passed" and finding.severity == "warning" else verdict.tone,
+        f"{verdict.text}\n{finding.message}",
+        (*verdict.offers, *audit_offers(session.opened.suggestions, session.settings)),
+        f"New folds: {verdict.heading}",
+    )
 
 
 def _new_folds(label: str, study: "Study") -> Apply:
