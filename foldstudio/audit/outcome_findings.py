@@ -72,10 +72,14 @@ def _largest_class_shares(outcome: Classes, groups: Groups, limit: float) -> tup
 
 
 def rare_classes(situation: Situation) -> Iterator[Finding]:
-    outcome = situation.data.outcome
-    if not isinstance(outcome, Classes):
-        return
-    counts = [one.spreads[0].counts[situation.scored_parts(repeat)] for repeat, one in enumerate(situation.balances)]
+    for place, variable in enumerate(situation.data.variables):
+        if isinstance(variable, Classes):
+            yield from _rare_in(situation, variable, place)
+
+
+def _rare_in(situation: Situation, outcome: Classes, place: int) -> Iterator[Finding]:
+    """`outcome` is the outcome or a balanced column, at `place` among the data's variables."""
+    counts = [one.spreads[place].counts[situation.scored_parts(at)] for at, one in enumerate(situation.balances)]
     lacking = np.max([(of_repeat == 0).sum(axis=0) for of_repeat in counts], axis=0)
     if not lacking.any():
         return
@@ -94,7 +98,8 @@ def rare_classes(situation: Situation) -> Iterator[Finding]:
     if len(rare) > 1:
         others = listing([quoted(outcome.labels[code]) for code in rare[1:]], most=_CLASSES_NAMED)
         message += f" Some {part.many} also lack {others}."
-    message += f" A {part.one} without a class says nothing about how well that class is predicted."
+    subject = "that class is predicted" if outcome is situation.data.outcome else "a model does for that class"
+    message += f" A {part.one} without a class says nothing about how well {subject}."
     remedies = situation.fewer_folds(held_by)
     if held_by < parts and not situation.one_group_per_fold:
         message += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."

@@ -15,6 +15,7 @@ from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval, Scores
 from foldstudio.scoring.units import UNITS
 from foldstudio.scoring.wording import bounds_text, score_text, scoring_sentence
+from foldstudio.study.command import remedy_for_shell
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
 
@@ -50,7 +51,7 @@ def study_text(study: Study) -> str:
             f"{wrapped(heading)}\n{outcome}",
             _fold_table(study, study.balances[0]),
             _balance(study),
-            _findings(study.findings),
+            _findings(study.findings, study),
             *_scores(study),
         ]
     )
@@ -65,10 +66,12 @@ def _file(table: Table) -> str:
     return "" if source is None else source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
 
 
-def _findings(findings: Iterable[Finding]) -> str:
+def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:
     def line(finding: Finding) -> str:
-        options = "; ".join(remedy.as_option() for remedy in finding.remedies)
-        return wrapped(finding.message + (f" ({options})" if options else ""), _LEADS[finding.severity])
+        lead = _LEADS[finding.severity]
+        # Not wrapped, so that each can be pasted.
+        ways_out = (f"{' ' * len(lead)}{one.label}: {remedy_for_shell(one, study)}" for one in finding.remedies)
+        return "\n".join([wrapped(finding.message, lead), *ways_out])
 
     return "\n".join(map(line, findings))
 

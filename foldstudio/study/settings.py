@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.setting import setting, switch, text, whole_number
 from foldstudio.engine.methods import METHODS
 from foldstudio.scoring.metrics import METRICS
@@ -70,7 +71,12 @@ class Settings(ReadSettings):
         choices=("exclude", "own", "together", "fill-down"),
     )
     exact_ids: bool = setting("Exact IDs", "Take IDs exactly as they are spelled.", switch)
-    outcome: str | None = setting("Outcome", "The column that the model will predict.", metavar="COLUMN")
+    outcome: str | None = setting(
+        "Outcome",
+        "The column that the model will predict.",
+        metavar="COLUMN",
+        further=Remedy("Even out the others as well", "balance"),
+    )
     outcome_kind: str | None = setting(
         "Outcome kind",
         "Text or two values are classes unless you say otherwise.",

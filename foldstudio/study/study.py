@@ -18,6 +18,7 @@ from foldstudio.scoring.results import Scores
 from foldstudio.study.choices import Choices
 from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.planning import random_reference
+from foldstudio.study.remedies import with_open_remedies
 from foldstudio.study.scores import score_study
 from foldstudio.study.settings import Settings
 from foldstudio.table.dataset import Dataset
@@ -81,7 +82,7 @@ class Study:
     def findings(self) -> tuple[Finding, ...]:
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
         may_find_in_scores = self.settings.prediction or METRICS[self.choices.metric].chance is not None
-        return worst_first(
+        found = worst_first(
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
@@ -90,6 +91,7 @@ class Study:
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]
         )
+        return tuple(with_open_remedies(finding, self.settings) for finding in found)
 
     @cached_property
     def situation(self) -> Situation:

@@ -14,6 +14,7 @@ from foldstudio.table.classes import positive_class, read_classes
 from foldstudio.table.dataset import Dataset, Groups
 from foldstudio.table.groups import derive_groups
 from foldstudio.table.merged_amounts import counted_once, refuse_unlike_merges
+from foldstudio.table.missing_outcome import outcome_by_design
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind, variable_kind
 from foldstudio.table.table import Table, never_calculated
@@ -85,7 +86,7 @@ def _with_outcome(data: Dataset, name: str, kind: str | None, is_total: bool) ->
     if isinstance(outcome, Numbers) and data.table.column(name).merged:
         values, merged = counted_once(data.table, outcome.name, outcome.values)
         outcome, findings = Numbers(outcome.name, values), findings + merged
-    findings += _lack(
+    findings += outcome_by_design(data, outcome.name, outcome.known) or _lack(
         data,
         outcome.known,
         "missing-outcome",

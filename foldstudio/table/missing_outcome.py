@@ -27,7 +27,7 @@ def outcome_by_design(data: Dataset, name: str, known: Bools) -> tuple[Finding, 
         "sparse-outcome",
         "info",
         f"{quoted(name)} is {pattern} for each {noun.one}{'' if has_any.all() else ' that has it'}. Balance and "
-        f"scores use the {ROW.counted(int(values.sum()))} with a value, and the others go into their {noun.one}'s fold.",
+        f"scores use the {ROW.counted(int(values.sum()))} with a value, and the others still get a fold.",
     )
     if has_any.all():
         return (note,)
