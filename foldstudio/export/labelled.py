@@ -14,7 +14,7 @@ from foldstudio.files.references import column_letters
 from foldstudio.files.writing.clean import ColumnUses, labelled_table, write_clean
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.original import is_unchanged
-from foldstudio.files.writing.widened import is_own_format, write_widened
+from foldstudio.files.writing.widened import Widened, is_own_format, write_widened
 from foldstudio.study.fold_labels import read_labels
 from foldstudio.study.study import Study
 from foldstudio.table.source import Source
@@ -30,7 +30,7 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     source = study.table.source
     if source and is_own_format(source, file.suffix):
         widened = write_widened(stream, study.table, source, labels, exact_text)
-        return [*_apostrophe_notes(widened.apostrophes, file), *_moved_notes(widened.moved_to, file)]
+        return [*_apostrophe_notes(widened.apostrophes, file), *_outside_notes(widened, file)]
     if file.suffix == ".xlsm":
         raise InputError(f"Only the copy of an XLSM workbook can be one. Let {file.path.name} end in .xlsx.")
     clean = labelled_table(study.table, labels, file.suffix, _column_uses(study))
@@ -61,11 +61,17 @@ def _apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
         )
 
 
-def _moved_notes(column: int | None, file: Destination) -> Iterator[str]:
-    if column is not None:
+def _outside_notes(widened: Widened, file: Destination) -> Iterator[str]:
+    if widened.moved_to is not None:
         yield (
             f"The cells next to the table are in use, so the labels in {file.path.name} start in column "
-            f"{column_letters(column)}. Take that column along if you sort the rows."
+            f"{column_letters(widened.moved_to)}. Take that column along if you sort the rows."
+        )
+    elif widened.is_outside_table:
+        yield (
+            f"The labels in {file.path.name} lie beside an Excel table that cannot take them in, such as one fed by "
+            "a query or an XML map. They will not move with their rows if you sort or refresh it. To keep them "
+            "together, export to CSV, or join a lookup."
         )
 
 

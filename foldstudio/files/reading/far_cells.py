@@ -1,12 +1,12 @@
 """Keeps a stray cell far from the data from exhausting memory.
 
 calamine holds every cell of the rectangle around a sheet's content. So a mostly empty XLSX sheet is handed to it as a
-copy without the empty rows and columns.
+copy without the empty rows and columns. In the other formats, such a sheet is refused.
 """
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 
 from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
 from foldstudio.files.references import Area, column_letters
 from foldstudio.files.workbook_parts import sheet_parts, whole_tags
 
@@ -21,6 +22,9 @@ _HARMLESS_CELLS = 2_000_000
 # A cell takes 20 bytes or more, so with fewer than this for each the rectangle is mostly empty.
 _SPARSE_BYTES_PER_CELL = 5
 _WIDEST_GAP_KEPT = 20
+# At 32 bytes each or more, empty or not.
+_MOST_CELLS_AROUND_GAPS = 5_000_000
+_MOST_CELLS_PER_VALUE = 50
 _DIMENSION = re.compile(rb'dimension ref="([A-Z0-9:]+)"')
 _CELL = re.compile(rb"""(<(?:\w+:)?c\s(?:[^>]*?\s)?r=["'])([A-Z]+)(\d+)([^>]*>)""")
 _CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
@@ -34,7 +38,25 @@ class Squeezed:
     column_numbers: Ints
 
 
-def cell_count(area: Area) -> int:
+@dataclass(frozen=True)
+class Reach:
+    """The rectangle around a sheet's values, and how many values the file stores for it."""
+
+    area: Area
+    values: int
+
+
+def refuse_far_cells(reaches: Iterable[Reach]) -> None:
+    """Raises InputError if the sheets that are almost empty would together take too much memory."""
+    sparse = [reach.area for reach in reaches if _cell_count(reach.area) > _MOST_CELLS_PER_VALUE * reach.values]
+    if sum(map(_cell_count, sparse)) > _MOST_CELLS_AROUND_GAPS:
+        raise InputError(
+            f"A sheet spans {max(sparse, key=_cell_count).reference()}, because of a cell far from the data. "
+            "Delete that cell (Ctrl+End goes to it), or save the workbook as XLSX."
+        )
+
+
+def _cell_count(area: Area) -> int:
     return (area.bottom - area.top + 1) * (area.right - area.left + 1)
 
 
@@ -44,7 +66,7 @@ def is_mostly_empty(archive: ZipFile, part: str) -> bool:
         declared = _DIMENSION.search(sheet.read(2**12))
     if not declared:
         return False
-    cells = cell_count(Area.parse(declared[1].decode()))
+    cells = _cell_count(Area.parse(declared[1].decode()))
     return cells > max(_HARMLESS_CELLS, archive.getinfo(part).file_size // _SPARSE_BYTES_PER_CELL)
 
 

@@ -1,16 +1,20 @@
-"""What calamine does not tell of an ODS file: its merged cells, and how far its sheets reach."""
+"""What calamine does not tell of an ODS file: merged cells, uncalculated formulas, and how far its sheets reach."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+from foldstudio.files.reading.far_cells import Reach
 from foldstudio.files.references import Area
 from foldstudio.files.workbook_parts import whole_tags
 
 _CONTENT = "content.xml"
 _MERGE = re.compile(rb"""number-rows-spanned=["'](?!1["'])""")
 _LONG_GAP = re.compile(rb"""number-rows-repeated=["']\d{4}""")
+_WIDE_GAP = re.compile(rb"""number-columns-repeated=["']\d{3}(?:(?!table-row).)*?value-type""", re.DOTALL)
+_BARE_FORMULA = re.compile(rb"<table:table-cell(?![^>]*value-type)[^>]*:formula=")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
@@ -25,21 +29,35 @@ def ods_merges(archive: ZipFile, sheet: str) -> list[Area]:
     ]
 
 
-def ods_far_reaches(archive: ZipFile) -> dict[str, Area]:
-    """The rectangle around each sheet's values, unless no value lies beyond a long stretch of empty rows."""
+def ods_uncalculated(archive: ZipFile, sheet: str) -> dict[int, list[int]]:
+    """By sheet column, the row numbers of formulas that have no stored value."""
+    rows = defaultdict(list)
+    if any(b":formula=" in piece and _BARE_FORMULA.search(piece) for piece in whole_tags(archive, _CONTENT)):
+        for name, place, cell in _cells(archive):
+            # A formula that gave an empty text has no type either, but it has a paragraph.
+            if name == sheet and cell.get(f"{_TABLE}formula") and not cell.get(_VALUE_TYPE) and not len(cell):
+                rows[place.left].append(place.top)
+    return dict(rows)
+
+
+def ods_far_reaches(archive: ZipFile) -> list[Reach]:
+    """One for each sheet, unless no value lies beyond a long stretch of empty rows or columns."""
     if not _has_value_after_gap(archive):
-        return {}
-    reaches: dict[str, Area] = {}
+        return []
+    reaches: dict[str, Reach] = {}
     for name, place, cell in _cells(archive):
         if cell.get(_VALUE_TYPE):
-            so_far = reaches.get(name, place)
-            reaches[name] = Area(so_far.top, min(so_far.left, place.left), place.bottom, max(so_far.right, place.right))
-    return reaches
+            so_far = reaches.get(name, Reach(place, 0))
+            top, left, right = so_far.area.top, min(so_far.area.left, place.left), max(so_far.area.right, place.right)
+            reaches[name] = Reach(Area(top, left, place.bottom, right), so_far.values + 1)
+    return list(reaches.values())
 
 
 def _has_value_after_gap(archive: ZipFile) -> bool:
     after_gap = False
     for piece in whole_tags(archive, _CONTENT):
+        if _WIDE_GAP.search(piece):
+            return True
         for index, text in enumerate(piece.split(b"</table:table>")):
             after_gap = after_gap and index == 0
             gap = None if after_gap else _LONG_GAP.search(text)

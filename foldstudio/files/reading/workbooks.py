@@ -29,10 +29,12 @@ from python_calamine import (
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import listing, quoted
-from foldstudio.files.reading.far_cells import Squeezed, cell_count, is_mostly_empty, squeezed
+from foldstudio.files.reading.binary_sheets import xls_reaches, xlsb_reaches
+from foldstudio.files.reading.far_cells import Squeezed, is_mostly_empty, refuse_far_cells, squeezed
 from foldstudio.files.reading.formats import CHOOSE_SHEET, ZIP_FAULTS, damaged, protected
 from foldstudio.files.reading.grid import Grid
-from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges
+from foldstudio.files.reading.ods_sheets import ods_far_reaches, ods_merges, ods_uncalculated
+from foldstudio.files.reading.uncalculated import UncalculatedFormulas
 from foldstudio.files.references import Area
 from foldstudio.files.workbook_parts import excel_tables, sheet_parts, whole_tags
 from foldstudio.table.lazy import Lazy
@@ -40,11 +42,7 @@ from foldstudio.table.source import Source
 from foldstudio.table.typed_cells import Values
 
 _BATCH_CELLS = 30_000
-# At 32 bytes each, empty or not.
-_MOST_CELLS_AROUND_A_GAP = 10_000_000
 _XLSX_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
-# A formula that gave an empty text is marked as text.
-_XLSX_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, Source]:
@@ -71,10 +69,16 @@ class _Sheet:
     def filled_cells(self) -> int:
         return sum(len(batch) - batch.count(None) for batch in self._batches())
 
-    def grid(self, merges: list[Area]) -> Grid:
+    def grid(self, merges: list[Area], uncalculated: dict[int, list[int]]) -> Grid:
         top, left = self.cells.start or (0, 0)
         rows, columns = np.arange(self.cells.height) + top, np.arange(self.cells.width) + left
+        rows, columns = (
+            (self.copy.row_numbers[rows], self.copy.column_numbers[columns]) if self.copy else (rows + 1, columns)
+        )
         values, width = Values.of(self._batches()), len(columns)
+        # The zero that stands in for a formula's value becomes a blank.
+        for column in np.flatnonzero(np.isin(columns, list(uncalculated))):
+            values.pool_of[column::width][np.isin(rows, uncalculated[int(columns[column])])] = -1
         split = Lazy(width, lambda column: values.split(slice(column, None, width)))
         merged = defaultdict(list)
         for area in merges:
@@ -82,9 +86,10 @@ class _Sheet:
         return Grid(
             Lazy(width, lambda column: split[column][0]),
             Lazy(width, lambda column: split[column][1]),
-            self.copy.row_numbers[rows] if self.copy else rows + 1,
-            self.copy.column_numbers[columns] if self.copy else columns,
+            rows,
+            columns,
             merged,
+            uncalculated=uncalculated,
         )
 
     def _batches(self) -> Iterator[list[Any]]:
@@ -102,8 +107,10 @@ class _Workbook:
     def __init__(self, content: bytes, format: str) -> None:
         self._format = format
         self._archive = None if format == "xls" else ZipFile(io.BytesIO(content))
-        if self._archive and format == "ods":
-            _refuse_far_cells(ods_far_reaches(self._archive))
+        if not self._archive:
+            refuse_far_cells(xls_reaches(content))
+        elif format in ("ods", "xlsb"):
+            refuse_far_cells(ods_far_reaches(self._archive) if format == "ods" else xlsb_reaches(self._archive))
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self._parts = sheet_parts(self._archive) if self._archive and format in ("xlsx", "xlsm") else {}
         self._worksheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -130,21 +137,18 @@ class _Workbook:
         return _Sheet(book.get_sheet_by_name(name, load_merged_cells=False), copy)
 
     def grid(self, sheet: _Sheet) -> Grid:
+        name = sheet.cells.name
+        if self._archive and self._format == "ods":
+            return sheet.grid(ods_merges(self._archive, name), ods_uncalculated(self._archive, name))
         if not (self._archive and self._parts):
-            return sheet.grid(self._merges(sheet.cells))
-        part, merges, uncalculated = self._parts[sheet.cells.name].path, [], defaultdict(list)
+            ranges = sheet.cells.merged_cell_ranges
+            return sheet.grid([Area(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in ranges], {})
+        part, merges, formulas = self._parts[name].path, [], UncalculatedFormulas(self._archive)
         # calamine would parse the whole sheet again for each of these.
         for piece in whole_tags(self._archive, part):
             merges += [Area.parse(found.decode()) for found in _XLSX_MERGE.findall(piece)]
-            for found in _XLSX_UNCALCULATED.findall(piece) if b"<f" in piece else ():
-                cell = Area.parse(found.decode())
-                uncalculated[cell.left].append(cell.top)
-        return replace(sheet.grid(merges), tables=list(excel_tables(self._archive, part)), uncalculated=uncalculated)
-
-    def _merges(self, sheet: CalamineSheet) -> list[Area]:
-        if self._archive and self._format == "ods":
-            return ods_merges(self._archive, sheet.name)
-        return [Area(top + 1, left, bottom + 1, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges]
+            formulas.feed(piece)
+        return replace(sheet.grid(merges, formulas.rows_by_column()), tables=list(excel_tables(self._archive, part)))
 
 
 def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:
@@ -153,15 +157,6 @@ def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:
         sheets = listing([quoted(name) for name in names], most=12)
         raise InputError(f"There is no sheet {quoted(wanted)} with cells. The workbook has {sheets}.", CHOOSE_SHEET)
     return wanted if wanted in alike else alike[0]
-
-
-def _refuse_far_cells(reaches: dict[str, Area]) -> None:
-    for name, area in reaches.items():
-        if cell_count(area) > _MOST_CELLS_AROUND_A_GAP:
-            raise InputError(
-                f"Sheet {quoted(name)} spans {area.reference()}, because of a cell far under the data. "
-                "Delete that cell, or save the workbook as XLSX."
-            )
 
 
 def _needs_password(content: bytes, format: str) -> bool:

@@ -20,6 +20,8 @@ class Widened:
     apostrophes: int = 0
     # The sheet column at which the new columns start, if they could not go right next to the table.
     moved_to: int | None = None
+    # Whether they lie beside an Excel table that could not take them in.
+    is_outside_table: bool = False
 
 
 def is_own_format(source: Source, suffix: str) -> bool:
@@ -41,5 +43,5 @@ def write_widened(
         placement = Placement.of(labels, table, source)
         if source.format == "csv":
             return Widened(apostrophes=widen_text(stream, original, source, placement, exact_text))
-        start = widen_workbook(stream, original, source, placement)
-        return Widened(moved_to=None if start == placement.end else start)
+        start, is_outside = widen_workbook(stream, original, source, placement)
+        return Widened(moved_to=None if start == placement.end else start, is_outside_table=is_outside)

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
+from foldstudio.cli.main import main
 from foldstudio.files.writing.xlsx import sheet_xml
 from tests.files.writing.copies import widened
 
@@ -139,6 +140,14 @@ def test_a_table_that_excel_would_then_repair_is_left_alone(path, kind, header_r
     part = "xl/tables/table1.xml"
     rewritten(workbook(path, add_table), lambda xml: xml.replace("<table ", f'<table tableType="{kind}" '), part)
     assert parts(widened(path, header_row=header_row, last_row=4))[part] == parts(path.read_bytes())[part]
+
+
+@pytest.mark.parametrize("kind", ["queryTable", "xml", "worksheet"])
+def test_labels_that_a_sort_would_leave_behind_get_a_note(path, kind, capsys):
+    part = "xl/tables/table1.xml"
+    rewritten(workbook(path, add_table), lambda xml: xml.replace("<table ", f'<table tableType="{kind}" '), part)
+    assert main(["make", str(path), "--group", "id", "--folds", "2", "--out", str(path.with_name("out.xlsx"))]) == 0
+    assert ("will not move with their rows" in " ".join("".join(capsys.readouterr()).split())) == (kind != "worksheet")
 
 
 def test_a_note_to_the_right_stays_where_it_is(path):

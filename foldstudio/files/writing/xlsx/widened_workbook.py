@@ -24,8 +24,8 @@ from foldstudio.table.source import Source
 _COPY_BYTES = 1 << 20
 
 
-def widen_workbook(stream: BinaryIO, original: BinaryIO, source: Source, placement: Placement) -> int:
-    """Returns the sheet column, from 0, at which the new columns start."""
+def widen_workbook(stream: BinaryIO, original: BinaryIO, source: Source, placement: Placement) -> tuple[int, bool]:
+    """Returns the sheet column, from 0, at which the new columns start, and whether a table leaves them out."""
     try:
         with ZipFile(original) as old, new_archive(stream) as new:
             return _widen(old, new, source, placement)
@@ -33,7 +33,7 @@ def widen_workbook(stream: BinaryIO, original: BinaryIO, source: Source, placeme
         raise UnusualSheet from None
 
 
-def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> int:
+def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> tuple[int, bool]:
     workbook, part = workbook_part(old), sheet_parts(old).get(source.sheet or "")
     if part is None:
         raise UnusualSheet
@@ -51,6 +51,7 @@ def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> 
         if tail != sheet.tail:
             changed[workbook] = ranges.with_filter_name_joined(old.read(workbook).decode(), part.index, area)
 
+    is_outside = bool(placement.added) and any(_leaves_out(changed[name], placement) for name in tables)
     styles = Styles(next(iter(style_parts.values()), ""))
     rows = _labelled_rows(sheet, placement, styles)
     growth = MOST_XML_PER_CELL * len(placement.rows) * (len(placement.filled) + len(placement.added))
@@ -65,7 +66,13 @@ def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> 
                 copy.write(changed.get(name, styles.xml()).encode())
             else:
                 copy.writelines(_pieces(old, name))
-    return start
+    return start, is_outside
+
+
+def _leaves_out(table: str, placement: Placement) -> bool:
+    """Whether an Excel table would sort the labelled rows without their labels."""
+    rows = Area(int(placement.rows[0]), 0, int(placement.rows[-1]), 0)
+    return any(area.shares_rows(rows) and area.right < placement.end for area in ranges.areas(table, "table"))
 
 
 def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
