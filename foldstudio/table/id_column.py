@@ -9,6 +9,7 @@ import pyarrow as pa
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.ids import keys_of, ranks_of
+from foldstudio.table.look_alikes import join_look_alikes
 from foldstudio.table.missing import among
 from foldstudio.table.spellings import Spellings, spellings_of
 from foldstudio.table.table import Column, Table
@@ -20,6 +21,7 @@ class IdColumn:
     column: Column
     spellings: Spellings
     # For each spelling: its canonical text, and its ID's number in the order of those (-1 for a blank).
+    # Look-alikes whose canonical texts differ share the number of the first.
     keys: pa.Array
     ids: Ints
 
@@ -51,7 +53,7 @@ def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool
     # A number that stands for a missing outcome, such as 999, may well be someone's ID.
     if words := tuple(word for word in table.settings.missing if not _is_plain_number(word)):
         keys = replaced(keys, among(spellings.texts, words), "")
-    ids = ranks_of(keys)
+    ids = ranks_of(keys) if exact else join_look_alikes(keys, ranks_of(keys))
     if fill_down:
         sources = np.where(ids[spellings.codes] >= 0, np.arange(len(table)), 0)
         spellings = Spellings(spellings.texts, spellings.codes[np.maximum.accumulate(sources)])

@@ -13,6 +13,7 @@ from foldstudio.table.arrow import flags, matches
 from foldstudio.table.cell_text import is_number
 from foldstudio.table.column_cells import cells_of_kind
 from foldstudio.table.id_column import IdColumn
+from foldstudio.table.look_alikes import SHORTENED_NUMBER
 from foldstudio.table.table import Column, Table
 from foldstudio.table.tidy_text import all_bytes
 
@@ -66,7 +67,7 @@ def _none(ids: IdColumn) -> Bools:
 def _in_scientific_form(ids: IdColumn) -> Bools:
     data = all_bytes(ids.keys)
     possible = b"e" in data and any(mark in data for mark in b"+.,")
-    return matches(ids.keys, _SCIENTIFIC) if possible else _none(ids)
+    return matches(ids.keys, _SCIENTIFIC) & ~matches(ids.keys, SHORTENED_NUMBER) if possible else _none(ids)
 
 
 def _has_long_ids(ids: IdColumn) -> bool:

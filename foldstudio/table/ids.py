@@ -11,7 +11,7 @@ _LONGEST_RANKED_AS_NUMBERS = 64
 
 
 def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
-    """Texts with equal keys are one ID. The key of a blank is empty."""
+    """Texts with equal keys are one ID, and `join_look_alikes` finds more. The key of a blank is empty."""
     if exact:
         return replaced(texts, pc.equal(trimmed(texts), ""), "")
     keys = folded(texts)

@@ -28,7 +28,15 @@ def groups_of(ids, **options):
         (["NA", "None", "null", "N/A", "NC"], 5, []),
         (["900000000000000011", "900000000000000012", "5"], 3, []),
         (["1.10", "1.1", "1E3", "1000"], 4, []),
-        (["1e+05", "4E12", "1,000", "1", "1.000"], 5, []),
+        (["1e+05", "4E12", "1,000", "1", "1.001"], 5, []),
+        (["1-23", "12-3", "123", "1 23", "A1-23", "A12-3", "-1", "1", "T+1", "T-1", "A-B", "AB"], 12, []),
+        (['="007"', "7", '"07"', "7.000", '=" 7"', '=""'], 2, ["look-alike-ids"]),
+        (["1e+05", "100000", "1.5e+07", "15000000", "1,234", "1234"], 3, ["look-alike-ids"]),
+        (["O'Neil", "O\u2019Neil", "O\u00b4Neil", "O`Neil", "\u201cA\u201d Ltd", '"A" Ltd'], 2, ["look-alike-ids"]),
+        (["1-2", "1\u20132", "1\u20142", "1\u22122", "1\u20112", "12"], 2, ["look-alike-ids"]),
+        (["Acme Ltd", "Acme  Ltd", "Acme\tLtd", "Acme \u00a0Ltd", "Ac\u200bme Ltd"], 1, ["look-alike-ids"]),
+        (["P-012", "P012", "p 012", "P_012", "P/012", "P.012", "P \u2013 012", "P013"], 2, ["look-alike-ids"]),
+        (["A-1-B", "A1B", "\u00c9-1", "\u00c91"], 2, ["look-alike-ids"]),
         (["AB12", "ab12", " AB12", "AB12\u00a0", "CD34"], 2, ["look-alike-ids"]),
         (["007", "7", "7.0", "8"], 2, ["look-alike-ids"]),
         (["'007", "7,0", "７", "\ufeff7\u200b", "70"], 2, ["look-alike-ids"]),
@@ -43,6 +51,12 @@ def groups_of(ids, **options):
 def test_spellings_make_groups(ids, count, findings):
     groups = groups_of(ids)
     assert (groups.count, codes_of(groups.findings)) == (count, findings)
+
+
+def test_joined_look_alikes_leave_the_other_ids_in_their_order():
+    ids = ["P-2", "P1", "P-3", "P2", ""]
+    assert groups_of(ids, blank_ids="exclude").codes.tolist() == [0, 2, 1, 0, -1]
+    assert groups_of(ids[:4], exact_ids=True).count == 4
 
 
 def test_exact_ids_keep_look_alikes_apart():
