@@ -54,4 +54,4 @@ def _folds(data: Data, settings: Settings) -> Folds:
         return Folds(make_study(data, replace(settings, **data.settings.given())))
     if about_files := reading.given().keys() - read.settings_with_meaning("parquet"):
         raise InputError(f"A DataFrame has no use for {', '.join(sorted(about_files))}, which is for reading a file.")
-    return Folds(make_study(table_from_frame(data, reading), settings, data))
+    return Folds(make_study(table_from_frame(data, reading), settings, data), data.index)

@@ -1,48 +1,89 @@
 """A plan in the form that scikit-learn takes as `cv`."""
 
-from collections.abc import Iterator
-from functools import cached_property
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from foldstudio.api.row_match import RowSignature
+from foldstudio.audit.checks import divided_groups
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Labelling, Plan
 
 
 class Splitter:
-    def __init__(self, plan: Plan) -> None:
+    """Holds no cells, so that a search that is copied, saved or sent to a worker does not carry the data along."""
+
+    def __init__(
+        self, plan: Plan, signature: Callable[[], RowSignature], failures: tuple[str, ...], keeps_groups: bool
+    ) -> None:
+        """`failures` are the messages of failed checks. With `keeps_groups`, a caller's groups must stay whole."""
         self._plan = plan
+        # Reading every column takes time, so it waits until the rows are looked for.
+        self._signature = cache(signature)
+        self._failures = failures
+        self._keeps_groups = keeps_groups
 
     @cached_property
     def labels(self) -> NDArray[Any]:
-        """One label per row, by position, with a column for each repeat or split if there are several.
+        """One label per row, in the rows' original order, with a column for each repeat or split if there are several.
 
         Numbered folds are integers. Beside "test", or None for a row without a label, they are in an object array.
         """
         columns = [_row_labels(labelling) for labelling in self._plan.labellings]
         return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
+    def labels_for(self, data: Any) -> NDArray[Any]:
+        """The labels in the order of a frame that may have been sorted since the folds were made."""
+        return self.labels[np.argsort(self._positions(data))]
+
     def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
-        """Training and validation positions. The data must be the rows that the plan was made for, in order."""
-        rows = len(self._plan.labellings[0].codes)
-        for given in (X, y, groups):
-            length = rows if given is None else given.shape[0] if hasattr(given, "shape") else len(given)
-            if length != rows:
-                raise InputError(
-                    f"These folds were made for {rows:,} rows, but the data has {length:,}. Make the folds from "
-                    "the same rows, in the same order, after any filtering."
-                )
-        return self._plan.splits()
+        """Training and validation positions in the data, whose index is followed if its rows have been sorted."""
+        for failure in self._failures:
+            warnings.warn(f"These folds failed their checks. {failure}", stacklevel=2)
+        positions = self._positions(X, y, groups)
+        if groups is not None and self._keeps_groups:
+            self._refuse_divided(np.asarray(groups).ravel(), positions)
+        if (np.diff(positions) > 0).all():
+            return self._plan.splits()
+        return ((np.sort(positions[train]), np.sort(positions[held])) for train, held in self._plan.splits())
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self._plan.split_count
 
-    def __reduce__(self) -> tuple[type["Splitter"], tuple[Plan]]:
-        # A search that is copied, saved or sent to a worker needs the splits, and must not carry the data along.
-        return Splitter, (self._plan,)
+    def _positions(self, *data: Any) -> Ints:
+        rows = len(self._plan.labellings[0].codes)
+        for given in data:
+            length = rows if given is None else given.shape[0] if hasattr(given, "shape") else len(given)
+            if length != rows:
+                raise InputError(
+                    f"These folds were made for {rows:,} rows, but the data has {length:,}. Make the folds from "
+                    "the same rows, after any filtering."
+                )
+        return self._signature().positions(rows, *data)
+
+    def _refuse_divided(self, groups: NDArray[Any], positions: Ints) -> None:
+        codes, distinct = pd.factorize(groups)
+        # LightGBM passes one group for all rows when it has none.
+        if len(distinct) < 2 or len(codes) != len(positions):
+            return
+        if len(divided_groups(self._plan.labellings[0], codes[positions], len(distinct))[0]):
+            raise InputError(
+                "These folds divide the groups that were passed, so the rows are in another order than when the "
+                "folds were made, or these are other groups. Make the folds from the rows as they are now."
+            )
+
+    def __reduce__(self) -> tuple[Callable[..., "Splitter"], tuple[Any, ...]]:
+        return _restored, (self._plan, self._signature(), self._failures, self._keeps_groups)
+
+
+def _restored(plan: Plan, signature: RowSignature, failures: tuple[str, ...], keeps_groups: bool) -> Splitter:
+    return Splitter(plan, lambda: signature, failures, keeps_groups)
 
 
 def _row_labels(labelling: Labelling) -> NDArray[Any]:

@@ -27,7 +27,7 @@ def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None
     levels = [level for level, name in enumerate(index_names) if name and name not in labels]
     header = (*(index_names[level] for level in levels), *labels)
     names = unique_names(header)
-    # Its own list of columns, so that one added or dropped later does not shift the others.
+    # Its own list of columns, whose cells pandas copies before any later edit can reach them.
     own = frame.copy(deep=False)
 
     def series(position: int) -> "pd.Series[Any]":

@@ -91,8 +91,8 @@ def test_making_folds_loads_neither_qt_nor_scikit_learn():
 def test_groups_in_another_order_are_refused(frame):
     plan = foldstudio.make_folds(frame, group="policy")
     assert len(list(plan.split(frame, groups=frame["policy"]))) == 5
-    with pytest.raises(foldstudio.InputError, match="another order"):
-        plan.split(frame.sort_index(), groups=frame.sort_index()["policy"])
+    with pytest.raises(foldstudio.InputError, match="not in the order"):
+        plan.split(groups=frame.sort_index()["policy"].to_numpy())
 
 
 def test_a_setting_for_files_is_refused_for_a_frame(frame):
