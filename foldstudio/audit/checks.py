@@ -84,18 +84,45 @@ def _group_leak(data: Dataset, leaking: Ints) -> Finding:
 
 
 def check_times(plan: Plan, times: Times) -> Check:
-    faults = np.concatenate([_late_training_rows(labelling, times) for labelling in plan.labellings])
-    finding = None
-    if faults.any():
-        finding = Finding(
-            "time-leak",
-            "error",
-            f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(int(faults.max()))} "
-            f"used for training {agree(int(faults.max()), 'is', 'are')} not earlier, by {quoted(times.name)}, than the "
-            "rows held out. The model then learns from the future, which can flatter it. Make new folds in time order.",
+    training, validation = np.hstack(
+        [(_late_training_rows(one, times), _validation_rows_after_test(one, times)) for one in plan.labellings]
+    )
+    problems = []
+    if times.doubt:
+        problems.append(f"The order in time cannot be checked. {times.doubt.message}")
+    if training.any():
+        problems.append(
+            f"{_in_splits(training, 'training')} not earlier, by {quoted(times.name)}, than the rows held out. "
+            "The model then learns from the future, which can flatter it."
         )
+    if validation.any():
+        problems.append(
+            f"{_in_splits(validation, 'validation')} later, by {quoted(times.name)}, than the start of the test part. "
+            "The model is then chosen with knowledge of the future, which can flatter its test score."
+        )
+    finding = (
+        Finding("time-leak", "error", " ".join([*problems, "Make new folds in time order."])) if problems else None
+    )
     claim = "Every training row is earlier than every row that it is validated on"
-    return Check("time-leak", claim, "training rows that are not earlier", faults, finding)
+    counted = "rows out of time order" if validation.any() else "training rows that are not earlier"
+    return Check("time-leak", claim, counted, training + validation, finding)
+
+
+def _in_splits(faults: Ints, use: str) -> str:
+    most = int(faults.max())
+    return (
+        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(most)} "
+        f"used for {use} {agree(most, 'is', 'are')}"
+    )
+
+
+def _validation_rows_after_test(labelling: Labelling, times: Times) -> Ints:
+    """Count each split's validation rows that are later than the first row of a test part that is set aside."""
+    is_aside = np.append(~labelling.trains, False)
+    is_aside[labelling.validated] = False
+    start = times.ranks[is_aside[labelling.codes] & (times.ranks >= 0)].min(initial=times.count)
+    late = labelling.codes[(times.ranks > start) & (labelling.codes >= 0)]
+    return np.bincount(late, minlength=len(labelling.labels))[labelling.validated]
 
 
 def _late_training_rows(labelling: Labelling, times: Times) -> Ints:

@@ -44,6 +44,8 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
     refuse_senseless(settings)
     report_progress("Reading the chosen columns")
     data = dataset_of(table, settings)
+    if data.times and data.times.doubt:
+        raise data.times.doubt
     choices = choose(settings, data)
     # Impossible predictions are refused now, not when the scores are first looked at.
     read_predictions(data, settings.prediction, choices.metric)

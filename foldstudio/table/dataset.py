@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Variable
 from foldstudio.base.words import Noun
@@ -63,6 +64,8 @@ class Times:
     # The time at a rank, as text to show.
     label: Callable[[int], str]
     findings: tuple[Finding, ...] = ()
+    # Why the ranks may not be the true order. No plan is then made, and a stored one fails its check.
+    doubt: InputError | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ from foldstudio.table.tidy_text import folded, replaced
 ORDERS = ("dmy", "mdy", "ymd")
 _EPOCH = date(1970, 1, 1).toordinal()
 # A year of two digits below this is in the 2000s.
-_CENTURY_TURN = 50
+CENTURY_TURN = 50
 _MONTH_NAMES = (
     "january januar janvier enero gennaio januari janeiro",
     "february februar fevrier febrero febbraio februari fevereiro",
@@ -113,7 +113,7 @@ def _day(fields: list[str], order: str) -> float:
         year, month, day = _year_month_day(fields, order)
         if len(year) not in (2, 4):
             return np.nan
-        century = 0 if len(year) == 4 else 2000 if int(year) < _CENTURY_TURN else 1900
+        century = 0 if len(year) == 4 else 2000 if int(year) < CENTURY_TURN else 1900
         return date(century + int(year), _MONTHS.get(month) or int(month), int(day)).toordinal() - _EPOCH
     except (ValueError, OverflowError):
         return np.nan

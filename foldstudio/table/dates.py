@@ -77,13 +77,31 @@ def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) 
 
 def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:
     """25/03/20 could start with its year, but days taken for years scatter the dates over decades."""
-    if "ymd" not in readings or len(readings) == 1:
+    others = {order: days for order, days in readings.items() if order != "ymd"}
+    if "ymd" not in readings or not others:
         return readings
-    spans = {order: np.ptp(days) for order, days in readings.items()}
-    year_first, year_last = spans.pop("ymd"), min(spans.values())
-    if year_first > 2 * year_last + 366:
-        return {order: readings[order] for order in spans}
-    return {"ymd": readings["ymd"]} if year_last > 5 * year_first + 3660 else readings
+    shortest = min(np.ptp(days) for days in others.values())
+    if np.ptp(readings["ymd"]) > 2 * shortest + 366 and not _is_monthly(readings["ymd"]):
+        return others
+    return {"ymd": readings["ymd"]} if starts_with_year(readings) else readings
+
+
+def starts_with_year(readings: dict[str, Floats]) -> bool:
+    """Whether the days of each other order would scatter over far more years than those that start with the year."""
+    if "ymd" not in readings:
+        return False
+    others = [days for order, days in readings.items() if order != "ymd"]
+    return all(np.ptp(days) > 5 * np.ptp(readings["ymd"]) + 3660 and not _is_monthly(days) for days in others)
+
+
+def _is_monthly(days: Floats) -> bool:
+    """Whether all days start a month, or all end one. Taken for years, such days look deceptively compact."""
+    dates = days.astype(np.int64).astype("M8[D]")
+    return any(bool((one.astype("M8[M]") == one).all()) for one in (dates, dates + 1))
+
+
+def order_remedies(orders: tuple[str, ...]) -> list[Remedy]:
+    return [Remedy(f"They are {_ORDER_NAMES[order]}", "date_order", order) for order in orders]
 
 
 def _among_all(present: Bools, marks: Bools) -> Bools:
@@ -96,7 +114,7 @@ def _order_unknown(column: Column, example: str, orders: tuple[str, ...]) -> Inp
     return InputError(
         f"The dates in {quoted(column.name)}, such as {example.strip()}, can be read in more than one order of "
         "day, month and year, and none of them settles which. Say what the order is.",
-        *(Remedy(f"They are {_ORDER_NAMES[order]}", "date_order", order) for order in orders),
+        *order_remedies(orders),
     )
 
 

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -35,6 +37,19 @@ def test_late_training_rows_are_counted_as_by_comparing_each_splits_sides(cells)
     expected = [int((times[train] >= times[held].min()).sum()) for train, held in study.plan.splits()]
     assert faults_of(study, "time-leak") == expected
     assert (finding_of(study, "time-leak") is not None) == any(expected)
+
+
+@pytest.mark.parametrize("parts", list(permutations(["train", "validate", "test"])))
+def test_a_holdout_in_time_passes_only_with_training_first_and_the_test_part_last(parts):
+    study = study_of({"id": list("abc"), "f": parts, "year": [1, 2, 3]}, group="id", fold_column="f", time="year")
+    assert study.passed == (parts == ("train", "validate", "test"))
+
+
+@pytest.mark.parametrize(("years", "late"), [([1, 3, 4, 2], "training"), ([1, 1, 3, 2], "validation")])
+def test_rows_after_the_test_part_are_named_by_their_use(years, late):
+    frame = {"id": list("abcd"), "f": ["train", "train", "validate", "test"], "year": years}
+    study = study_of(frame, group="id", fold_column="f", time="year")
+    assert f"1 row used for {late}" in finding_of(study, "time-leak").message
 
 
 def test_a_leak_names_its_groups_but_not_in_the_anonymous_text():

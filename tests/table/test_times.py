@@ -98,7 +98,9 @@ def test_what_is_no_date_is_named(cells, message):
 def test_dates_that_a_spreadsheet_has_swapped_get_a_finding(day, findings):
     typed = pa.StructArray.from_arrays([pa.array([datetime.datetime(2020, 3, day), None])], ["date"])
     column = Column("t", pa.chunked_array([[f"2020-03-{day:02}", "25/04/2020"]]), typed)
-    assert codes_of(read_times(table_of(t=column), "t").findings) == findings
+    times = read_times(table_of(t=column), "t")
+    assert codes_of(times.findings) == findings
+    assert bool(times.doubt) == bool(findings)
 
 
 def test_a_long_column_of_other_text_is_refused_at_once():
@@ -106,8 +108,7 @@ def test_a_long_column_of_other_text_is_refused_at_once():
         labels_of([f"P{number}" for number in range(20_000)])
 
 
-def test_months_after_a_year_are_not_decimals():
-    assert read_times(table_of(t=["2020.10", "2020.2", "NA", "2020.1"]), "t").ranks.tolist() == [2, 1, -1, 0]
-    assert read_times(table_of(t=[2020.5, 2020.25, 2020.11]), "t").ranks.tolist() == [2, 1, 0]
-    with pytest.raises(InputError, match="years with months"):
-        read_times(table_of(t=[2020.1, 2020.11, 2020.2]), "t")
+def test_monthly_dates_with_short_years_are_not_settled_by_their_spread():
+    cells = [f"{year}/{month:02}/01" for year in range(10, 20) for month in range(1, 13)]
+    with pytest.raises(InputError, match="more than one order"):
+        labels_of(cells)
