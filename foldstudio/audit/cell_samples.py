@@ -38,7 +38,8 @@ def value_codes(cells: pa.ChunkedArray) -> Ints:
 
 
 def sampled_rows(cells: pa.ChunkedArray) -> Ints:
-    return np.arange(0, len(cells), -(-len(cells) // _SAMPLE_ROWS))
+    """Drawn by lot, since every fifth row of a table with five visits to a patient would all be one visit."""
+    return np.sort(np.random.default_rng(0).choice(len(cells), min(len(cells), _SAMPLE_ROWS), replace=False))
 
 
 def chance_alike(cells: pa.ChunkedArray) -> float:

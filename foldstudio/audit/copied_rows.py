@@ -45,7 +45,7 @@ def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tu
     if not len(rows):
         return rows, copy_sets
     owners = rows if groups is None else groups.codes[rows]
-    kept = np.ones(len(rows), dtype=bool)
+    kept, unjudged = np.zeros(len(rows), dtype=bool), np.ones(len(rows), dtype=bool)
     # Rows with the same blanks, such as a study's follow-up visits, have fewer cells to differ in than the others.
     kinds, sampled_kinds = _blank_patterns([few_cells(cells, rows) for cells in columns]), _blank_patterns(samples)
     common, counts = np.unique(sampled_kinds, return_counts=True)
@@ -53,7 +53,8 @@ def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tu
         found, like = kinds == kind, sampled_kinds == kind
         of_kind = _pairs_by_chance([share_alike(one[like]) for one in codes], len(table) * like.mean())
         kept[found] = _pairs_between(copy_sets[found], owners[found]) >= _TIMES_CHANCE * of_kind
-    kept &= _pairs_between(copy_sets[kept], owners[kept]) >= _TIMES_CHANCE * by_chance
+        unjudged &= ~found
+    kept[unjudged] = _pairs_between(copy_sets[unjudged], owners[unjudged]) >= _TIMES_CHANCE * by_chance
     return rows[kept], copy_sets[kept]
 
 

@@ -8,6 +8,7 @@ from foldstudio.audit.copied_rows import copied_rows
 from foldstudio.audit.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.naming import GroupNamer, finding_about
 from foldstudio.audit.situation import Situation
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
@@ -48,22 +49,27 @@ def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
     yield finding_about(data, "inconsistent-group", "info", groups, word)
 
 
+def _varies(values: Ints, copy_sets: Ints) -> Bools:
+    """For each row, whether its set holds more than one value."""
+    one_value = np.zeros(copy_sets.max(initial=0) + 1, dtype=values.dtype)
+    one_value[copy_sets] = values
+    return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])
+
+
 def duplicate_rows(situation: Situation) -> Iterator[Finding]:
     data = situation.data
-    if not situation.whole_groups or situation.plan.shape == "splits":
+    if not situation.whole_groups:
         return
     rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns), data.groups)
-    labels = situation.plan.labellings[0].codes[rows]
-    rows, copy_sets, labels = rows[labels >= 0], copy_sets[labels >= 0], labels[labels >= 0]
     if not len(rows):
         return
-    one_label = np.zeros(copy_sets.max() + 1, dtype=labels.dtype)
-    one_label[copy_sets] = labels
-    # Copies under one ID can lie apart only through a leak, which has a finding of its own.
-    one_group = np.zeros(len(one_label), dtype=data.groups.codes.dtype)
-    one_group[copy_sets] = data.groups.codes[rows]
-    apart = (one_label[copy_sets] != labels) & (one_group[copy_sets] != data.groups.codes[rows])
-    divided = np.isin(copy_sets, copy_sets[apart])
+    owners = data.groups.codes[rows]
+    divided = np.zeros(len(rows), dtype=bool)
+    for labelling in situation.plan.labellings:
+        labels = labelling.codes[rows]
+        held = labels >= 0
+        # Copies under one ID can lie apart only through a leak, which has a finding of its own.
+        divided[held] |= _varies(labels[held], copy_sets[held]) & _varies(owners[held], copy_sets[held])
     if not divided.any():
         return
     example = rows[copy_sets == copy_sets[divided][0]]

@@ -23,6 +23,8 @@ class FoldColumn(NamedTuple):
     name: str
     codes: Ints
     labels: tuple[str, ...]
+    # For one-hot columns, the rows that are marked in several. They have the first of those labels.
+    twice_labelled: Ints | None = None
 
     @classmethod
     def read(cls, table: Table, name: str) -> Self:

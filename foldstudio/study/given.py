@@ -36,7 +36,7 @@ def given_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[str, ...]
     if stacked:
         shape = "folds" if shape == "folds" else "holdout"
         return Plan(shape, labellings, read_from=stacked.names, repeat_of_row=stacked.repeats.codes), shown
-    return Plan(shape, labellings, read_from=names), shown
+    return Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled), shown
 
 
 def _columns_meant(table: Table, asked: str) -> list[str]:
@@ -56,7 +56,7 @@ def _labelling(column: FoldColumn, included: Bools) -> Labelling:
         raise InputError(f"The column {quoted(name)} holds no fold labels.", _ANOTHER_COLUMN)
     if len(labels) == 2 and TEST not in labels and sum(label in _ALWAYS_TRAINS for label in labels) == 1:
         labels = tuple(TRAIN if label in _ALWAYS_TRAINS else VALIDATE for label in labels)
-    elif len(labels) == 2 and sum(label in (VALIDATE, TEST) for label in labels) == 1:
+    elif len(labels) > 1 and sum(label not in (VALIDATE, TEST) for label in labels) == 1:
         # Whatever the only other part is called, it is the one to train on.
         labels = tuple(label if label in (VALIDATE, TEST) else TRAIN for label in labels)
     if set(labels) <= {TRAIN, VALIDATE, TEST}:

@@ -11,6 +11,8 @@ _YES = frozenset({"1", "true", "t", "yes", "y", "x"})
 _NO = frozenset({"0", "false", "f", "no", "n"})
 # Columns that mark about half the rows each are repeats of two folds.
 _HALF_WITHIN = 0.1
+# Splits drawn at random mark at most half the rows exactly once, so more than this is one-hot with mistakes.
+_MOSTLY = 0.75
 
 
 def is_indicator(column: FoldColumn) -> bool:
@@ -32,11 +34,14 @@ def from_indicators(columns: list[FoldColumn], included: Bools) -> list[FoldColu
         return None
     # A column may mark the rows that train instead of those held out.
     unmarked = ~marks & np.array([column.codes >= 0 for column in columns])
+    names = [column.name for column in columns]
     for held_out in (marks, unmarked):
-        if held_out[:, included].sum(axis=0).max() == 1:
-            names = [column.name for column in columns]
-            codes = np.where(held_out.any(axis=0), held_out.argmax(axis=0), -1)
-            return [FoldColumn(f"{names[0]} to {names[-1]}", *labels_of(names, codes))]
+        times = held_out.sum(axis=0)
+        is_one_hot = times[included].max() == 1 or np.mean(times[included] == 1) >= _MOSTLY
+        if is_one_hot or all(map(part_named, names)):
+            codes = np.where(times > 0, held_out.argmax(axis=0), -1)
+            twice = np.flatnonzero(included & (times > 1))
+            return [FoldColumn(f"{names[0]} to {names[-1]}", *labels_of(names, codes), twice)]
     share = marks[:, included].sum() / (marks | unmarked)[:, included].sum()
     if abs(share - 0.5) <= _HALF_WITHIN:
         return None

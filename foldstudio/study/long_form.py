@@ -11,7 +11,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
-from foldstudio.engine.plan import Plan
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Plan
 from foldstudio.study.fold_labels import FoldColumn, labels_of, read_labels
 from foldstudio.study.part_words import FOLD_LABEL, REPEAT_LABEL, REPEAT_WORDS, fold_and_repeat
 from foldstudio.study.settings import MOST_REPEATS
@@ -52,17 +52,26 @@ def long_form(data: Dataset, columns: list[FoldColumn], predictions: tuple[str, 
     """The folds and repeats, if the columns, or one of them and a column beside it, are in the long form."""
     if len(columns) == 1:
         return _from_one_column(columns[0]) or _with_its_partner(data, columns[0], predictions)
-    repeats = [column for column in columns if names_repeats(column)]
-    if len(columns) != 2 or len(repeats) != 1:
+    if len(columns) > 2:
         return None
-    return _paired(next(column for column in columns if column is not repeats[0]), repeats[0])
+    for folds, repeats in (columns, columns[::-1]):
+        if names_repeats(repeats) and not names_repeats(folds):
+            return _paired(folds, repeats)
+        # rsample's tidy() gives every record once for each split, with its side in that split.
+        if _holds_sides(folds) and not _holds_sides(repeats) and _are_copies(data, folds, repeats, predictions):
+            return _paired(folds, repeats)
+    return None
+
+
+def _holds_sides(column: FoldColumn) -> bool:
+    return set(column.labels) <= {TRAIN, VALIDATE, TEST}
 
 
 def unnamed_repeats(data: Dataset, plan: Plan) -> Iterator[Finding]:
     """For a plan that failed, a column that may count repeats, though nothing proves it."""
     if len(plan.read_from) > 1 or plan.repeat_of_row is not None:
         return
-    for name, codes, labels in repeat_columns(data.table):
+    for name, codes, labels, _ in repeat_columns(data.table):
         if len(labels) > 1 and name not in plan.read_from and same_in_each_repeat(data.groups, codes, 0 * codes):
             yield Finding(
                 "possible-repeats",

@@ -46,6 +46,10 @@ def roles_of(labels: Iterable[str]) -> dict[str, str]:
     The company decides: "dev" trains where nothing else does, and of "test" and "holdout" the first validates.
     """
     parts = {label: part_named(label) for label in labels}
+    if sum(part is None for part in parts.values()) > 1:
+        # Among the names of folds, such as sites, a word like "Build" is one more name.
+        parts = {one: part for one, part in parts.items() if part in _FINAL or one.casefold().startswith(TRAIN)}
+        return {label: TRAIN if part == TRAIN else TEST for label, part in parts.items() if part}
     present = [part for part in _PARTS if part in parts.values()]
     roles = {part: TRAIN if part == TRAIN else TEST if part in _FINAL else VALIDATE for part in present}
     if len(present) > 1 and present[0] in (TRAIN, _DEV) and all(parts.values()):

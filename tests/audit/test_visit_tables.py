@@ -38,6 +38,16 @@ def test_blanks_by_design_draw_no_warning(seed, outcome):
     assert not alarms(study) and finding_of(study, "sparse-outcome")
 
 
+def test_a_table_too_long_to_look_at_whole_draws_no_warning():
+    assert not alarms(study_of(visits(patients=2000), group="patient", method="random"))
+
+
+def test_copies_that_only_a_later_split_divides_are_found():
+    frame = pd.DataFrame(np.random.default_rng(0).random((60, 2))[[0, *range(59)]], columns=["a", "b"])
+    sides = {f"split_{k}": np.where(frame.index % 6 == k, "validate", "train") for k in (3, 1)}
+    assert finding_of(study_of(frame.assign(**sides), no_group=True, fold_column=tuple(sides)), "duplicate-rows")
+
+
 def test_copied_patients_are_still_found():
     frame = visits()
     frame = pd.concat([frame, frame[:50].assign(patient=frame["patient"][:50] + 1000)])
@@ -49,7 +59,8 @@ def test_patients_without_an_outcome_are_counted():
     frame = visits()
     frame.loc[frame["patient"] < 8, "died"] = np.nan
     assert (
-        "for 8 patients (2%" in finding_of(study_of(frame, group="patient", outcome="died"), "missing-outcome").message
+        "for 8 patients (2.0%"
+        in finding_of(study_of(frame, group="patient", outcome="died"), "missing-outcome").message
     )
 
 

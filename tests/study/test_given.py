@@ -151,3 +151,30 @@ def test_making_folds_mentions_those_in_the_file(leaky, severity):
 def test_an_audit_offers_no_remedy_that_it_would_refuse():
     parts = np.where(dealt() == 1, "test", "train")
     assert finding_of(audit(RECORDS.assign(a=parts, b=parts), ("a", "b")), "identical-repeats").remedies == ()
+
+
+@pytest.mark.parametrize("names", [("fold1", "fold2"), ("is_train", "is_test")])
+def test_a_group_marked_in_two_one_hot_columns_fails(names):
+    first = dealt() > 1
+    frame = RECORDS.assign(**{names[0]: first, names[1]: ~first})
+    assert audit(frame, names).passed
+    frame.loc[frame["patient"] == 0, list(names)] = True
+    assert "3 rows are marked in more" in finding_of(audit(frame, names), "invalid-plan").message
+
+
+@pytest.mark.parametrize("leaky", [False, True])
+def test_a_row_for_each_split_and_side(leaky):
+    frame = pd.concat(
+        RECORDS.assign(Fold=f"Fold{k}", Data=np.where(dealt(leaky=leaky) == k, "Assessment", "Analysis"))
+        for k in (1, 2, 3, 4)
+    )
+    study = audit(frame, ("Fold", "Data"))
+    assert study.passed != leaky
+    assert [(len(train), len(held)) for train, held in study.plan.splits()] == [(90, 30)] * 4
+
+
+def test_a_site_whose_name_could_be_a_parts_is_validated():
+    assert (
+        audit(RECORDS.assign(site=np.array(["Build", "Val", "Ops", "Legal"])[dealt() - 1]), "site").plan.split_count
+        == 4
+    )
