@@ -18,6 +18,9 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
     """Labels cannot overlap or be out of range, which leaves empty sides, missed rows and the count."""
     empty_sides = np.concatenate([(np.array(rows_per_side(one)) == 0).sum(axis=0) for one in plan.labellings])
     problems = list(unlike_repeats(plan, data))
+    if (twice := plan.twice_labelled) is not None and len(twice):
+        marked = f"{ROW.counted(len(twice))} {agree(len(twice), 'is', 'are')} marked in more than one column"
+        problems.append(f"{marked} ({data.table.rows_named(twice)}).")
     if empty_sides.any():
         splits = SPLIT.counted(int(np.count_nonzero(empty_sides)))
         problems.append(f"In {splits} there is nothing to train on or nothing to validate.")

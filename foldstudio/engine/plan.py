@@ -92,6 +92,8 @@ class Plan:
     read_from: tuple[str, ...] = ()
     # In the long form, which holds every record once per repeat, each row's labelling. It has no label in the others.
     repeat_of_row: Ints | None = None
+    # The rows that one-hot columns put in several folds, which labels cannot express.
+    twice_labelled: Ints | None = None
 
     @property
     def split_count(self) -> int:
