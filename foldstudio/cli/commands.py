@@ -69,5 +69,5 @@ def _verify(parsed: Namespace) -> _Result:
         finding = Finding("data-changed", "error", changed.message)
         summary = {"passed": False, "same_data": False, "findings": findings_summary([finding])}
         return _Result(summary, lambda: wrapped(finding.message, "FAILED  "))
-    same = "The data is unchanged since the project was saved."
+    same = "The data in use is unchanged since the project was saved."
     return _Result({"same_data": True, **study_summary(study)}, lambda: f"{same}\n\n{study_text(study)}")

@@ -108,11 +108,14 @@ def _labels_of_groups(
         places = [f"{labels[code]} ({lookup.rows_named(rows[codes[rows] == code])})" for code in np.unique(codes[rows])]
         others = f" The same goes for {len(torn) - 1:,} more." if len(torn) > 1 else ""
         why = "The data links them, and a" if len(keys) > 1 else "A"
+        spellings = [len(lookup.column(name).cells.take(rows).unique()) for name in groups.columns]
+        are_look_alikes = len(keys) == 1 and max(spellings) > 1
         raise InputError(
             f"The lookup {quoted(path.name)} gives {groups.noun.one} {groups.name(int(torn[0]))} more than one fold: "
             f"{listing(places)}.{others} {why} {groups.noun.one} has to stay whole, so give those rows of the lookup "
             "one fold. Models fitted earlier have seen the rows that change fold.",
             Remedy("Make new folds", "keep_from", None),
+            *([Remedy("Take the spellings for different IDs", "exact_ids", True)] if are_look_alikes else []),
         )
     return highest
 

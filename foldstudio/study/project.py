@@ -5,17 +5,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.words import quoted
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes
+from foldstudio.base.version import __version__
+from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
-from foldstudio.files.reading.read import file_sha256, read_table
+from foldstudio.files.reading.formats import file_format
+from foldstudio.files.reading.read import explained_faults, file_sha256, read_table, settings_with_meaning
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.study.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
+from foldstudio.study.fingerprint import Fingerprint, fingerprint
 from foldstudio.study.given import given_plan
-from foldstudio.study.project_format import Project, decode, encode
+from foldstudio.study.project_checks import format_1_fingerprint, groups_as_in_format_1, unlike_choices
+from foldstudio.study.project_format import Project, decode, edited, encode
 from foldstudio.study.settings import Settings
 from foldstudio.study.study import Study
+from foldstudio.table.dataset import Dataset
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
+from foldstudio.table.table import Table
 
 
 class DataMoved(InputError):
@@ -34,6 +44,7 @@ def project_bytes(study: Study, path: Path) -> bytes:
     if source is None:
         raise InputError("A project points to a data file, and these folds were made from a table in memory.")
     keep_from = settings.keep_from and _relative(Path(settings.keep_from), folder)
+    identity = fingerprint(study.plan, study.data, settings, study.column_names)
     return encode(
         Project(
             data_path=_relative(source.path, folder),
@@ -44,7 +55,10 @@ def project_bytes(study: Study, path: Path) -> bytes:
             plan=_without_cell_text(study),
             column_names=study.column_names,
             planning_findings=study.planning_findings,
-            fingerprint=study.fingerprint,
+            fingerprint=identity.code,
+            cells={name: cell_hashes(study.table, name) for name in _columns_in_use(study, identity)},
+            outcome_kind=_kind_of_outcome(study.data),
+            positive=study.data.positive,
         )
     )
 
@@ -76,37 +90,103 @@ def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
 
 def open_project(path: Path, data: Path | None = None) -> Study:
     """The stored folds, checked afresh. `data` says where the data is now, if it has moved."""
-    project, folder = _read_project(path), path.resolve().parent
+    project, folder, name = _read_project(path), path.resolve().parent, quoted(path.name)
     settings = project.settings
     if settings.keep_from:
         settings = replace(settings, keep_from=str(folder / settings.keep_from))
     data = data or Path(os.path.normpath(folder / project.data_path))
-    if not data.is_file():
+    with explained_faults(data):
+        is_there = data.is_file()
+    if not is_there:
         raise DataMoved(f"The project's data is not at {quoted(str(data), 300)}. Say where it is now.")
-    if file_sha256(data) != project.data_sha256:
-        changed = DataChanged(
-            f"{quoted(data.name)} has changed since the project was saved, or is another file. The stored folds "
-            "belong to the old rows, so they are not applied. Use the original file, or make new folds."
-        )
-        changed.settings, changed.data_path = settings, data
-        raise changed
-    table = read_table(data, project.layout)
+    same_bytes = file_sha256(data) == project.data_sha256
+    table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
     if len(table) != len(project.plan.labellings[0].codes):
-        raise InputError(f"The project {quoted(path.name)} is damaged: its folds do not fit the rows of its data.")
-    dataset = dataset_of(table, settings)
-    plan, names = given_plan(dataset, settings) if settings.fold_column else (project.plan, project.column_names)
-    checks = check_plan(plan, dataset, project.choices.target, splits_asked_for(settings, plan))
-    return Study(
-        settings,
-        project.choices,
-        dataset,
-        plan,
-        names,
-        checks,
-        "stored",
-        project.planning_findings,
-        project.fingerprint,
+        raise edited(name, "its folds do not fit the rows of its data")
+    study = _study(project, settings, table)
+    now = fingerprint(study.plan, study.data, settings, study.column_names)
+    stored_way = format_1_fingerprint(study.plan, study.data) if project.format == 1 else now.code
+    if same_bytes and (fault := _misfit(project, study, stored_way, _columns_in_use(study, now))):
+        raise edited(name, fault)
+    if stored_way == project.fingerprint:
+        return replace(study, saved_fingerprint=stored_way)
+    message = (
+        f"The project was saved with the fingerprint {quoted(project.fingerprint)}, and now has another. That happens "
+        "when this release reads its IDs or its fold columns differently. The checks are of the data as it is read now."
     )
+    findings = (*study.planning_findings, Finding("fingerprint-changed", "warning", message))
+    return replace(study, saved_fingerprint=now.code, planning_findings=findings)
+
+
+def _stored_rows(data: Path, project: Project) -> Table:
+    """Reads the very rows that were labelled, whatever this release would take for data."""
+    return read_table(data, project.layout)
+
+
+def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
+    """Reads a file whose bytes have changed, and accepts it if every cell in use is what it was."""
+    difference = " This project is in format 1, which counts any saving of the file as a change."
+    if project.format > 1:
+        # The end of the table is looked for afresh, so that added rows are noticed.
+        wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
+        try:
+            table = read_table(data, wanted.without(wanted.given().keys() - settings_with_meaning(file_format(data))))
+            if not (difference := _difference(table, project)):
+                return table
+        except InputError as error:
+            difference = f" {error.message}"
+    changed = DataChanged(
+        f"{quoted(data.name)} has changed since the project was saved, or is another file.{difference} The stored "
+        "folds belong to the old rows, so they are not applied. Use the original file, or make new folds."
+    )
+    changed.settings, changed.data_path = settings, data
+    raise changed
+
+
+def _difference(table: Table, project: Project) -> str:
+    """A sentence on how the cells in use differ from the project's, or nothing."""
+    if len(table) != (rows := len(project.plan.labellings[0].codes)):
+        return f" It has {ROW.counted(len(table))}, not {rows:,}."
+    names = sorted({*project.cells, *named_columns(table, project.settings)})
+    unlike = [quoted(name) for name in names if cell_hashes(table, name)[0] not in project.cells.get(name, ())]
+    return f" The cells of {listing(unlike)} differ." if unlike else ""
+
+
+def _study(project: Project, settings: Settings, table: Table) -> Study:
+    choices = project.choices
+    dataset = dataset_of(table, replace(settings, outcome_kind=project.outcome_kind or settings.outcome_kind))
+    if dataset.positive is not None and project.positive is not None:
+        dataset = replace(dataset, positive=project.positive)
+    plan, names = project.plan, project.column_names
+    if settings.fold_column:
+        plan, names = given_plan(dataset, settings)
+        folds = choices.folds if plan.shape == "holdout" else plan.split_count // plan.repeats
+        choices = replace(choices, folds=folds, repeats=plan.repeats)
+    checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))
+    return Study(settings, choices, dataset, plan, names, checks, "stored", project.planning_findings)
+
+
+def _misfit(project: Project, study: Study, code: str, columns: list[str]) -> str | None:
+    """How a project fails to fit the very file that it was saved from, where no change of release explains that."""
+    settings, data = study.settings, study.data
+    if data.outcome is not None and METRICS[project.choices.metric].kind != _kind_of_outcome(data):
+        return "its metric does not suit its outcome"
+    if project.format == 1:
+        reads_alike = not settings.fold_column and groups_as_in_format_1(data, settings)
+    elif reads_alike := project.written_by == __version__:
+        if columns != sorted(project.cells) or _difference(study.table, project):
+            return "its settings do not fit the cells that it was saved with"
+        if unlike := unlike_choices(settings, project.choices, data):
+            return f"its settings do not give its {listing(unlike)}"
+    return "its folds do not have its fingerprint" if reads_alike and code != project.fingerprint else None
+
+
+def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
+    return sorted({*named_columns(study.table, study.settings), *study.plan.read_from, *identity.columns})
+
+
+def _kind_of_outcome(data: Dataset) -> str | None:
+    return data.outcome and ("class" if isinstance(data.outcome, Classes) else "number")
 
 
 def _read_project(path: Path) -> Project:

@@ -4,21 +4,24 @@ import base64
 import hashlib
 import json
 import zlib
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.findings import Finding
+from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.version import __version__
-from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.base.words import listing, quoted
+from foldstudio.engine.plan import Labelling, Plan, Shape
 from foldstudio.study.choices import Choices
+from foldstudio.study.project_checks import contradictions
 from foldstudio.study.settings import Settings
 from foldstudio.study.targets import TARGETS
 from foldstudio.table.read_settings import ReadSettings
 
-FORMAT = 1
+T = TypeVar("T")
+FORMAT = 2
 _KIND = "Fold Studio project"
 _CODE_TYPE = np.dtype("<i4")
 
@@ -36,21 +39,30 @@ class Project:
     column_names: tuple[str, ...]
     planning_findings: tuple[Finding, ...]
     fingerprint: str
+    # The hashes that each column in use may have. Format 1 has none.
+    cells: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # How the outcome was read, which later defaults must not change: its kind, and its positive class by place.
+    outcome_kind: str | None = None
+    positive: int | None = None
+    format: int = FORMAT
+    written_by: str = __version__
 
 
 def encode(project: Project) -> bytes:
     plan = project.plan
     content = {
         "kind": _KIND,
-        "version": FORMAT,
-        "written_by": __version__,
+        "version": project.format,
+        "written_by": project.written_by,
         "source": {
             "path": project.data_path,
             "sha256": project.data_sha256,
             "layout": project.layout.given(),
+            "cells": project.cells,
         },
         "settings": project.settings.given(),
         "choices": asdict(project.choices) | {"target": project.choices.target.name},
+        "outcome": {"kind": project.outcome_kind, "positive": project.positive},
         "findings": [[one.code, one.severity, one.text(show_ids=False)] for one in project.planning_findings],
         "fingerprint": project.fingerprint,
         "plan": {
@@ -79,49 +91,112 @@ def _checksum(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
+def edited(name: str, fault: str) -> InputError:
+    """The error for a project whose checksum is right and whose content is not."""
+    return InputError(f"The project {name} is damaged or was edited: {fault}. Restore it from a copy.")
+
+
 def decode(stored: bytes, name: str) -> Project:
-    damaged = f"The project {name} is damaged, or is not a Fold Studio project. Restore it from a copy."
+    """Ignores keys that it does not know, so that later releases can add some. An unknown setting is refused."""
     try:
         content = json.loads(stored)
-        if content["version"] > FORMAT:
-            raise InputError(
-                f"The project {name} was saved by a newer Fold Studio (format {content['version']}; this release "
-                f"reads up to {FORMAT}). Update Fold Studio to open it."
-            )
+        if _typed(content["version"], int) > FORMAT:
+            raise _too_new(name, f"format {content['version']}; this release reads up to {FORMAT}")
         if content.pop("checksum") != _checksum(content):
             raise InputError(
                 f"The project {name} is damaged: it has changed since it was saved. Restore it from a copy."
             )
-        return _project(content)
+        settings = _typed(content["settings"], dict)
+        if "splitter" in settings:
+            raise edited(name, "it names a splitter, and a project never runs code")
+        if unknown := sorted({*settings, *content["source"]["layout"]} - Settings.declarations().keys()):
+            raise _too_new(name, f"it has the setting {listing([quoted(one) for one in unknown])}")
+        try:
+            project = _project(content)
+        except InputError as error:
+            raise edited(name, error.message.rstrip(".")) from error
+        if fault := next(contradictions(project.settings, project.choices, project.plan), None):
+            raise edited(name, fault)
+        return project
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, RecursionError, OverflowError, zlib.error) as error:
-        raise InputError(damaged) from error
+        message = f"The project {name} is damaged, or is not a Fold Studio project. Restore it from a copy."
+        raise InputError(message) from error
+
+
+def _too_new(name: str, sign: str) -> InputError:
+    return InputError(f"The project {name} was saved by a newer Fold Studio ({sign}). Update Fold Studio to open it.")
+
+
+def _typed(value: Any, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise TypeError(f"not a {kind.__name__}")
+    return value
+
+
+def _list_of(values: Any, kind: type[T]) -> tuple[T, ...]:
+    return tuple(_typed(value, kind) for value in _typed(values, list))
+
+
+def _among(value: T, allowed: tuple[T, ...]) -> T:
+    return allowed[allowed.index(value)]
 
 
 def _project(content: dict[str, Any]) -> Project:
-    source, choices, plan = content["source"], content["choices"], content["plan"]
-    labellings = tuple(_decode_column(column, plan["rows"]) for column in plan["columns"])
-    if not labellings or plan["shape"] not in ("folds", "holdout", "splits"):
+    source, plan = content["source"], content["plan"]
+    labellings = tuple(_decode_column(column, _typed(plan["rows"], int)) for column in plan["columns"])
+    names = tuple(_typed(column["name"], str) for column in plan["columns"])
+    if content["kind"] != _KIND or not names or len(set(filter(None, names))) != len(names):
         raise ValueError("no plan")
+    format = _among(content["version"], tuple(range(1, FORMAT + 1)))
+    cells, outcome = ({}, {}) if format == 1 else (_typed(source["cells"], dict), _typed(content["outcome"], dict))
     return Project(
-        data_path=str(source["path"]),
-        data_sha256=source["sha256"],
+        data_path=_typed(source["path"], str),
+        data_sha256=_typed(source["sha256"], str),
         layout=ReadSettings(**source["layout"]),
-        # A splitter is code, and a project must never be able to name any.
-        settings=Settings(**content["settings"] | {"splitter": None}),
-        choices=Choices(**choices | {"target": TARGETS[choices["target"]], "shares": tuple(choices["shares"])}),
-        plan=Plan(plan["shape"], labellings, plan["proved_best"]),
-        column_names=tuple(column["name"] for column in plan["columns"]),
-        planning_findings=tuple(Finding(*finding) for finding in content["findings"]),
-        fingerprint=content["fingerprint"],
+        settings=Settings(**content["settings"]),
+        choices=_choices(_typed(content["choices"], dict)),
+        plan=Plan(_among(plan["shape"], get_args(Shape)), labellings, _typed(plan["proved_best"], bool)),
+        column_names=names,
+        planning_findings=tuple(_finding(*_list_of(one, str)) for one in _typed(content["findings"], list)),
+        fingerprint=_typed(content["fingerprint"], str),
+        cells={name: _list_of(hashes, str) for name, hashes in cells.items()},
+        outcome_kind=_among(outcome.get("kind"), (None, "number", "class")),
+        positive=_among(outcome.get("positive"), (None, 0, 1)),
+        format=format,
+        written_by=_typed(content["written_by"], str),
     )
+
+
+def _finding(code: str, severity: str, message: str) -> Finding:
+    severities: tuple[Any, ...] = get_args(Severity)
+    return Finding(code, _among(severity, severities), message)
+
+
+def _choices(stored: dict[str, Any]) -> Choices:
+    """A choice that is added later needs a default in `Choices`, which then stands for what earlier releases did."""
+    values = {one.name: stored[one.name] for one in fields(Choices) if one.name in stored}
+    for one in fields(Choices):
+        if one.name in values and isinstance(one.type, type) and one.type in (str, int, bool):
+            _typed(values[one.name], one.type)
+    values["shares"] = _list_of(values["shares"], float)
+    # The settings' own parsers say which values are possible.
+    possible = Settings(
+        **{name: values[name] for name in ("seed", "size_by", "test_share", "gap", "metric", "unit")},
+        shares=values["shares"] or None,
+    )
+    _typed(possible.size_by, str)
+    return Choices(**values | {"target": TARGETS[values["target"]], "test_share": possible.test_share})
 
 
 def _decode_column(column: dict[str, Any], rows: int) -> Labelling:
     packed = zlib.decompressobj().decompress(base64.b64decode(column["codes"]), rows * _CODE_TYPE.itemsize + 1)
-    codes, labels = np.frombuffer(packed, _CODE_TYPE), tuple(column["labels"])
+    codes, labels = np.frombuffer(packed, _CODE_TYPE), _list_of(column["labels"], str)
+    validated, trains = np.array(_list_of(column["validated"], int)), np.array(_list_of(column["trains"], bool))
+    shares = None if column["shares"] is None else np.array(_list_of(column["shares"], float))
     if len(codes) != rows or codes.min() < -1 or codes.max() >= len(labels):
         raise ValueError("the codes do not fit the labels")
-    shares = None if column["shares"] is None else np.array(column["shares"], dtype=np.float64)
-    return Labelling(codes, labels, np.array(column["validated"]), np.array(column["trains"], dtype=bool), shares)
+    if shares is not None and not (len(shares) == len(labels) and shares.min() >= 0 and np.isclose(shares.sum(), 1)):
+        raise ValueError("the shares do not fit the labels")
+    return Labelling(codes, labels, validated, trains, shares)
