@@ -18,7 +18,7 @@ _HEAVY_TENTH = 0.3
 _FEWEST_VALUES = 20
 # A giant is at least this many times the largest of its kind in the median fold.
 _GIANT = 2
-# A fold's mean stands out from this far beyond that of the other folds, as a share of theirs.
+# A fold's mean stands out from this far beyond that of the median fold, as a share of it.
 _HIGH_MEAN = 0.1
 # A rate times its exposure can miss the total that it came from in the last digits.
 SLACK = 1 - 1e-12
@@ -48,7 +48,7 @@ class Amounts:
     totals: Floats
     # The amount furthest from zero; NaN for a fold without a value.
     largest: Floats
-    # Of the folds that have one, the largest giant first.
+    # Of the folds that have one, that with the mean furthest from zero first.
     giants: tuple[Giant, ...]
 
     @property
@@ -156,7 +156,7 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
         np.bincount(folds[np.abs(amounts) >= large_from * SLACK], minlength=count),
         totals,
         largest,
-        tuple(sorted(one_per_fold.values(), key=lambda giant: (-abs(giant.amount), giant.fold))),
+        tuple(sorted(one_per_fold.values(), key=lambda giant: -abs(totals[giant.fold] / fold_weights[giant.fold]))),
     )
 
 
@@ -188,7 +188,8 @@ def _giants(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats
         return []
     amount, total, weight = largest[folds], totals[folds], weights[folds]
     mean, without = total / weight, (total - amount) / (weight - its_weight[folds])
-    of_others = (totals.sum() - total) / (weights.sum() - weight)
+    means = totals[weights > 0] / weights[weights > 0]
+    of_others = np.median(means) if len(means) > 2 else means.sum() - mean
     excess, explained = np.sign(amount) * (mean - of_others), np.sign(amount) * (mean - without)
     typical = np.nanquantile(np.abs(largest), 0.5, method="lower")
     stands_out = (np.abs(amount) >= _GIANT * typical) & (excess > _HIGH_MEAN * np.abs(of_others))

@@ -65,13 +65,14 @@ def _distribution_gap(part: str, ours: Spread, theirs: Spread) -> Gap:
 
 def _large_value_gaps(part: str, balance: Balance, random: Balance) -> Iterator[Gap]:
     if (ours := balance.outcomes.amounts) and (theirs := random.outcomes.amounts):
-        meaning = f"How far a {part}'s count of values of {ours.large_range} is from its share, on average"
+        meaning = f"How far a {part}'s share of values of {ours.large_range} is from the average {part}'s"
         yield Gap("Large values", "{} too many or too few", meaning, _large_gap(ours), _large_gap(theirs))
 
 
 def _large_gap(amounts: Amounts) -> float:
-    due = amounts.known_rows * amounts.large_rows.sum() / max(amounts.known_rows.sum(), 1)
-    return _average(np.abs(amounts.large_rows[due > 0] / due[due > 0] - 1))
+    filled = amounts.known_rows > 0
+    shares = amounts.large_rows[filled] / amounts.known_rows[filled]
+    return _average(np.abs(shares / shares.mean() - 1)) if shares.any() else 0.0
 
 
 def _mean_gap(part: str, numbers: Numbers, ours: Spread, theirs: Spread) -> Gap:

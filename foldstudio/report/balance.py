@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.audit.results import Spread
-from foldstudio.audit.sentences import balance_sentence, giant_sentences, shows_outcome
+from foldstudio.audit.sentences import balance_sentence, giant_sentences
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
@@ -33,31 +33,28 @@ def balance_blocks(terms: Terms) -> Iterator[Block]:
 
 
 def _tables(terms: Terms) -> Iterator[Block]:
-    """Sizes and the outcome, with the further balanced columns beside them if they fit, or else below."""
-    outcome = terms.study.data.outcome
-    main, further = list(_size_figures(terms)), list[FoldFigures]()
-    for spread in terms.spreads:
-        (main if spread.variable is outcome else further).extend(_spread_figures(terms, spread))
-    main += outcome_figures(terms)
-    fits = len(main) + len(further) <= _MOST_COLUMNS
-    yield fold_grid(terms.part, terms.labels, main + further if fits else main)
-    yield from _amount_notes(terms)
+    """Sizes and means, with the outcome's further figures beside them if the page is wide enough, or else below."""
+    main = [*_size_figures(terms), *(one for spread in terms.spreads for one in _spread_figures(terms, spread))]
+    further = list(outcome_figures(terms))
+    fits = len(main) + len(further) <= _MOST_COLUMNS and not terms.balance.outcomes.amounts
+    yield fold_grid(terms.part, terms.labels, main + further if fits else main[:_MOST_COLUMNS])
     if further and not fits:
-        yield fold_grid(terms.part, terms.labels, further[:_MOST_COLUMNS])
+        yield fold_grid(terms.part, terms.labels, further)
+        yield from _amount_notes(terms)
 
 
 def _amount_notes(terms: Terms) -> Iterator[Paragraph]:
-    balance, data = terms.shown_balance, terms.study.data
-    if not (shows_outcome(balance, data) and (amounts := balance.outcomes.amounts)):
+    amounts, data = terms.balance.outcomes.amounts, terms.study.data
+    if amounts is None:
         return
     share = percent(amounts.large_rows.sum() / max(amounts.nonzero_rows.sum(), 1))
     undivided = ", not its rate" if data.exposure is not None else ""
     yield Paragraph(
-        f"The last four columns are of {quoted(amount_name(terms))}{undivided}. "
+        f"These figures are of {quoted(amount_name(terms))}{undivided}. "
         f"Values of {amounts.large_range} count as large: {share} of those that are not zero.",
         "aside",
     )
-    if giants := giant_sentences(balance, data):
+    if giants := giant_sentences(terms.shown_balance, data):
         yield Paragraph(" ".join(giants))
 
 

@@ -26,8 +26,8 @@ def audited(frame, **settings):
 
 
 def table_of(study, show_ids=True):
-    grid = next(block for block in balance_blocks(Terms(study, show_ids)) if isinstance(block, Grid))
-    return dict(zip(grid.header, zip(*grid.rows, strict=True), strict=True))
+    grids = [block for block in balance_blocks(Terms(study, show_ids)) if isinstance(block, Grid)]
+    return {title: tuple(cells) for grid in grids for title, *cells in zip(grid.header, *grid.rows, strict=True)}
 
 
 def headline(study):
@@ -106,6 +106,14 @@ def test_a_group_of_many_large_values_is_named_as_the_cause():
         f"One policy with a total of 120,000 makes the mean of fold 3 high: without it, that mean is {without:.1f}"
     )
     assert expected in headline(audited(frame))
+
+
+def test_a_giant_value_in_a_fold_of_ordinary_mean_makes_nothing_high():
+    frame = claims()
+    frame.loc[frame["cv"] <= 2, "loss"] = 0
+    frame.loc[4, "loss"] = frame.query("cv == 3")["loss"].sum()
+    frame.loc[frame["cv"] == 4, "loss"] = frame.query("cv == 3")["loss"].to_numpy()
+    assert "One value" not in headline(audited(frame))
 
 
 def test_a_mean_that_is_high_throughout_is_not_blamed_on_one_value():
