@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
@@ -68,7 +69,8 @@ def refuse_senseless(settings: Settings) -> None:
         # A seed is so often passed out of habit that an unused one gets a finding instead.
         if name in given and name != "seed":
             message = f"{quoted(labels[name].label)} does not apply here: {reason}."
-            raise InputError(message, *remedies, Remedy("Do without it", name, None))
+            open_ones = (remedy for remedy in remedies if _adds_no_conflict(remedy, settings))
+            raise InputError(message, *open_ones, Remedy("Do without it", name, None))
     if not settings.weight and _needing_weight(settings):
         raise InputError("Counting by weight needs an exposure column.", Remedy("Choose the exposure", "weight"))
     if target_of(settings).in_time_order and not settings.time:
@@ -79,6 +81,13 @@ def refuse_senseless(settings: Settings) -> None:
             Remedy("Name the function", "splitter"),
             Remedy("Use the default method", "method", None),
         )
+
+
+def _adds_no_conflict(remedy: Remedy, settings: Settings) -> bool:
+    change: dict[str, Any] = {remedy.setting: remedy.value}
+    changed = replace(settings, **change)
+    lost = applicable_settings(settings) - applicable_settings(changed) - {"seed"}
+    return lost.isdisjoint(settings.given()) and changed.method in (None, CUSTOM, *applicable_methods(changed))
 
 
 def _needing_weight(settings: Settings) -> list[str]:

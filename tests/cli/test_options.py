@@ -43,3 +43,9 @@ def test_make_prints_a_command_that_audits_the_files_own_folds(foldstudio):
     (command,) = [line.partition(": foldstudio ")[2] for line in made.out.splitlines() if ": foldstudio " in line]
     audited = foldstudio("", *shlex.split(command))
     assert (made.status, audited.status) == (0, 1) and "both sides" in audited.out
+
+
+def test_a_method_that_the_target_rules_out_is_not_suggested(foldstudio):
+    line = "make data.csv --group policy --time year"
+    assert "--method time" in foldstudio(line).err
+    assert "--method time" not in foldstudio(f"{line} --target new").err
