@@ -10,8 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
-from foldstudio.cli.main import main
+from foldstudio.export.destinations import Destination
+from foldstudio.export.labelled import write_labelled
+from foldstudio.files.reading.read import read_table
 from foldstudio.files.writing.xlsx import sheet_xml
+from foldstudio.study.make import make_study
+from foldstudio.study.settings import Settings
 from tests.files.writing.copies import widened
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -143,11 +147,14 @@ def test_a_table_that_excel_would_then_repair_is_left_alone(path, kind, header_r
 
 
 @pytest.mark.parametrize("kind", ["queryTable", "xml", "worksheet"])
-def test_labels_that_a_sort_would_leave_behind_get_a_note(path, kind, capsys):
+def test_labels_that_a_sort_would_leave_behind_get_a_note(path, kind):
     part = "xl/tables/table1.xml"
     rewritten(workbook(path, add_table), lambda xml: xml.replace("<table ", f'<table tableType="{kind}" '), part)
-    assert main(["make", str(path), "--group", "id", "--folds", "2", "--out", str(path.with_name("out.xlsx"))]) == 0
-    assert ("will not move with their rows" in " ".join("".join(capsys.readouterr()).split())) == (kind != "worksheet")
+    study = make_study(read_table(path), Settings(group=("id",), folds=2))
+    notes = write_labelled(
+        io.BytesIO(), Destination("labelled table", path.with_name("out.xlsx")), study, exact_text=False
+    )
+    assert ["will not move with their rows" in note for note in notes] == [True] * (kind != "worksheet")
 
 
 def test_a_note_to_the_right_stays_where_it_is(path):
