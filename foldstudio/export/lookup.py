@@ -45,9 +45,8 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
         for name in dict.fromkeys(table.column(name).name for name in settings.link)
         if name not in groups.columns
     ]
-    # Without a group column, each link column identifies a group on its own.
-    has_id = (np.all if settings.group else np.any)([one.codes >= 0 for one in ids], axis=0)
-    if settings.group and settings.blank_ids == "together":
+    has_id = np.all([one.codes >= 0 for one in ids], axis=0)
+    if settings.blank_ids == "together":
         has_id[:] = True  # A blank is then an ID like any other.
     unlisted = int(np.count_nonzero(groups.included & ~has_id))
     record = _Record(

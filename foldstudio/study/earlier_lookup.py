@@ -44,9 +44,10 @@ def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
     if fold == len(data.groups.columns) and all(int(lookup.find(name) or 0) < fold for name in data.groups.columns):
         links = list(dict.fromkeys([*links, *lookup.names[fold + 1 :]]))
 
-    keys = [_joint_codes(lookup, data.table, name, settings) for name in settings.link if lookup.find(name) is not None]
-    if settings.group:
-        keys.insert(0, _joint_ids(lookup, data.table, settings, links))
+    keys = [_joint_ids(lookup, data.table, settings, links)]
+    keys += [
+        _joint_codes(lookup, data.table, name, settings) for name in settings.link if lookup.find(name) is not None
+    ]
     data_codes = _labels_of_groups(keys, lookup, codes, labels, data, path)[data.groups.codes]
     listed = np.flatnonzero((keys[0][: len(lookup)] >= 0) & (codes >= 0))
     one_per_id = listed[np.unique(keys[0][listed], return_index=True)[1]]
