@@ -1,7 +1,7 @@
 """The lookup table: one row per ID as it is spelled in the data, with its fold and link values."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -55,6 +55,10 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
         np.array([labelling.codes for labelling in study.plan.labellings]),
         has_id,
     )
+    # Nothing is joined on a link value, and it still matches with an apostrophe unless IDs are taken exactly.
+    guards_links = file.suffix in DELIMITERS and not (exact_text or settings.exact_ids)
+    if guards_links:
+        record = replace(record, links=[replace(one, cells=_guarded(one.cells)) for one in record.links])
     if settings.keep_from:
         record = _with_earlier_rows(record, study)
 
@@ -64,6 +68,7 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
         for name, codes, labelling in zip(study.column_names, record.labels, study.plan.labellings, strict=True)
     ]
     keys, linked = [one.at(id_rows) for one in record.ids], [one.at(link_rows) for one in record.links]
+    linked = list(map(_guarded, linked)) if guards_links else linked
     columns = (*keys, *labels, *linked)
     clean = CleanTable(tuple(column.name for column in columns), columns)
     if file.suffix in DELIMITERS and not exact_text:
@@ -177,6 +182,13 @@ def _first_row_of_each(keys: list[_Key], listed: Bools) -> Ints:
     spellings = {str(place): one.codes[rows] for place, one in enumerate(keys)}
     firsts = pa.table({**spellings, "row": rows}).group_by(list(spellings)).aggregate([("row", "min")])
     return np.sort(firsts["row_min"].to_numpy())
+
+
+def _guarded(column: Column) -> Column:
+    """Puts an apostrophe before each text that a spreadsheet would run as a formula."""
+    texts = texts_of(column.cells)
+    guarded = pc.if_else(runs_as_formula(texts), pc.binary_join_element_wise("'", texts, ""), texts)
+    return Column(column.name, pa.chunked_array([guarded]))
 
 
 def _refuse_formulas(texts: list[pa.Array], file: Destination) -> None:

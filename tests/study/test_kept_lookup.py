@@ -127,3 +127,11 @@ def test_a_reopened_project_writes_the_complete_lookup_or_none(tmp_path):
 def test_lookups_of_the_first_release_are_kept(suffix):
     plan = make_folds(RELEASED / "policies.csv", group="policy", keep_from=RELEASED / f"lookup{suffix}")
     assert "".join(str(label)[0] for label in plan.labels[::2]) == "1t1232t2313t"
+
+
+def test_a_link_value_that_looks_like_a_formula_stays_text_and_still_links(tmp_path):
+    lookup, phones = tmp_path / "l.csv", [f"+44 (20) {n}" for n in range(20)]
+    first, later = (month(range(20), prefix).assign(home=phones) for prefix in "PQ")
+    before = carried(first, lookup, link="home").labels.tolist()
+    assert carried(later, lookup, link="home", seed=9).labels.tolist() == before
+    assert pd.read_csv(lookup)["home"].tolist() == [f"'{phone}" for phone in phones] * 2
