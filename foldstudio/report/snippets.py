@@ -35,6 +35,9 @@ class _Spellings:
 def snippet_blocks(terms: Terms, table_name: str | None = None) -> Iterator[Block]:
     """`table_name` is that of the labelled table, if it is written together with the report."""
     study = terms.study
+    if study.plan.read_from and study.plan.read_from != study.column_names:
+        yield Paragraph("No code is given, since the table does not hold these folds as one column for each repeat.")
+        return
     names, file = study.column_names, labelled_file(study, table_name)
     stem, shown = _numbered_stem(names), [quoted(name) for name in names]
     named = listing(shown) if stem is None else f"{shown[0]} to {shown[-1]}"

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from foldstudio.report.document import Code
+from foldstudio.report.snippets import snippet_blocks
+from foldstudio.report.terms import Terms
 from foldstudio.study.existing_folds import find_fold_sets
 from foldstudio.table.frames import table_from_frame
 from tests.studies import finding_of, study_of
@@ -178,3 +181,8 @@ def test_a_site_whose_name_could_be_a_parts_is_validated():
         audit(RECORDS.assign(site=np.array(["Build", "Val", "Ops", "Legal"])[dealt() - 1]), "site").plan.split_count
         == 4
     )
+
+
+def test_the_report_gives_no_code_for_columns_that_the_table_lacks():
+    study = audit(stacked(False, LONG_FORMS["caret"][0]), "Resample")
+    assert not any(isinstance(block, Code) for block in snippet_blocks(Terms(study)))
