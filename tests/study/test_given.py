@@ -185,4 +185,4 @@ def test_a_site_whose_name_could_be_a_parts_is_validated():
 
 def test_the_report_gives_no_code_for_columns_that_the_table_lacks():
     study = audit(stacked(False, LONG_FORMS["caret"][0]), "Resample")
-    assert not any(isinstance(block, Code) for block in snippet_blocks(Terms(study)))
+    assert not any(isinstance(block, Code) for block in snippet_blocks(Terms(study, False)))
