@@ -18,7 +18,7 @@ _MOST_BYTES_TO_LINE_END = 2**12
 CHOOSE_ENCODING = Remedy("Choose the encoding", "encoding")
 _USUAL = ["utf_8", "utf_16", "cp1252"]
 # UTF-8's byte-order mark, small accented letters and punctuation, which no cp1252 text would spell out.
-_UTF8_TEXT = re.compile("ï»¿|Ã[¡-º¼Ÿ]|â€[“”˜™œ]")
+_UTF8_TEXT = ("ï»¿", "Ã[¡-º¼Ÿ]", "â€[“”˜™œ]")
 
 
 class TextFile:
@@ -87,12 +87,16 @@ class TextFile:
             place = start + getattr(fault, "start", 0) + 1
             raise self._unreadable(f"is not {self.encoding} text at byte {place:,}") from None
         # One name in two encodings would be two groups.
-        if self._encoding == "cp1252" and not self._is_given and _UTF8_TEXT.search(text):
+        if self._encoding == "cp1252" and not self._is_given and _has_utf8_text(text):
             raise self._unreadable("is only partly UTF-8, so it mixes two encodings or was cut off")
         return text.encode()
 
     def _unreadable(self, why: str) -> InputError:
         return InputError(f"{quoted(self._path.name)} {why}. Save it as UTF-8, or give its encoding.", CHOOSE_ENCODING)
+
+
+def _has_utf8_text(text: str) -> bool:
+    return any(pattern[0] in text and re.search(pattern, text) for pattern in _UTF8_TEXT)
 
 
 def _codec_name(encoding: str) -> str:

@@ -32,8 +32,21 @@ def check_cell_counts(grid: Grid, layout: Layout, settings: ReadSettings) -> lis
             f"{rows} {agree(len(short), 'has', 'have')} fewer cells than the others. Among columns lined up with "
             "spaces, it cannot be told which are blank. Write NA in each gap, or save the file as CSV."
         )
+    if _are_halves(short, grid.cell_counts[short], expected):
+        message = (
+            f"{rows} seem to be halves of rows that a line break within a cell has cut in two. Each was read as a "
+            "row, so values may be in the wrong columns. Put quotation marks around those cells."
+        )
+        return [Finding("short-rows", "warning", message)]
     message = f"{rows} {agree(len(short), 'has', 'have')} fewer than {expected} cells. The last were taken as blank."
     return [Finding("short-rows", "info", message)]
+
+
+def _are_halves(rows: Ints, counts: Ints, expected: int) -> bool:
+    """Whether the short rows all come in pairs that would make one whole row."""
+    if len(rows) % 2:
+        return False
+    return bool(((rows[1::2] == rows[::2] + 1) & (counts[::2] + counts[1::2] == expected + 1)).all())
 
 
 def _refuse_long_rows(grid: Grid, layout: Layout, counts: Ints, expected: int, usual: int) -> None:

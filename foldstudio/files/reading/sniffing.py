@@ -2,8 +2,6 @@
 
 import re
 
-from clevercsv import Detector
-
 from foldstudio.files.dialect import Dialect
 
 _SAMPLE_BYTES = 2**14
@@ -13,6 +11,8 @@ _FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
 
 def sniff_dialect(start: bytes, delimiter: str | None, may_be_space: bool) -> Dialect:
     """The dialect of UTF-8 text. A `delimiter` that is given stands, and only the quoting is then looked for."""
+    from clevercsv import Detector
+
     sample = _sample(start)
     found = Detector().detect(sample, delimiters=list(delimiter or ",;\t|" + " " * may_be_space))
     if found is None:

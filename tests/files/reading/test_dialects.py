@@ -127,3 +127,8 @@ def test_standard_csv_is_never_taken_for_another_dialect(tmp_path):
         writer = csv.writer(text := io.StringIO(), delimiter=chance.choice(",;\t|"), quoting=chance.choice([0, 1]))
         writer.writerows([["id", *"abcd"[: len(pools)]], *rows])
         assert rows_of(read_text(tmp_path, text.getvalue(), header_row=1)) == rows
+
+
+def test_a_row_cut_in_two_by_an_unquoted_line_break_gets_a_warning(tmp_path):
+    table = read_text(tmp_path, text_of(["P1,nail,1", "P2,big", "box,2", "P3,rod,3", "P4,rod,4"]))
+    assert findings_of(table)["short-rows"].severity == "warning"
