@@ -1,6 +1,7 @@
 """How far these folds stray from even, beside how far random folds do."""
 
 from foldstudio.audit.results import Balance
+from foldstudio.audit.size_findings import DOMINANT
 from foldstudio.base.words import shortened
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
 from foldstudio.charts.gaps import compared_gaps
@@ -38,10 +39,18 @@ def versus_random_chart(terms: Terms, random: Balance) -> Chart:
         "versus-random",
         f"Beside random {terms.part.many}",
         f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random."
-        + (" At distance 0, the distribution is that of the whole, tails included." if len(gaps) > 1 else "")
+        + (" Distance 0: the same distribution as the whole." if len(gaps) > 1 else "")
+        + (f" One {terms.group.one} fills a {terms.part.one}, which sets it apart." if _is_dominated(terms) else "")
         + (f" Shown: the first {len(gaps)} of {len(all_gaps)} measures." if gaps != all_gaps else ""),
         Axis("Shorter is better; each pair has its own scale", 0, _WIDTH, ()),
         Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
         tuple(marks),
         tuple(tips),
     )
+
+
+def _is_dominated(terms: Terms) -> bool:
+    """Whether a group is too large for a fold. Random folds dilute it with others, at the cost of their sizes."""
+    situation = terms.study.situation
+    sizes = situation.group_sizes
+    return situation.is_grouped and bool(sizes.max() > DOMINANT * situation.fair_share * sizes.sum())

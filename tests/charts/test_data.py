@@ -88,6 +88,7 @@ def test_a_dominant_group_is_hatched_and_named_only_with_ids():
     assert [line.start[1] for line in marks_of(named, Line) if line.dashed] == [pytest.approx(50)]
     assert "Policy P000" in texts_of(named)
     assert "P000" not in repr(anonymous)
+    assert "One policy fills a fold" in chart_of(study, "versus-random").caption
 
 
 def test_zeros_are_counted_apart_and_a_heavy_tail_gets_a_log_scale():
