@@ -1,6 +1,6 @@
 """Finds the rows of a plan in the data that a model is given, which may have been sorted since."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
@@ -68,8 +68,7 @@ class RowSignature:
     def of(cls, table: Table, in_use: tuple[str, ...], index: "pd.Index[Any] | None") -> Self:
         """Without `index` the rows count from 0, as when pandas reads their file."""
         columns, sequences = set(), set()
-        for name in {*in_use, *table.names[:_MOST_COLUMNS]}:
-            hashes = _cell_hashes(table, name)
+        for name, hashes in _hashed_columns(table, {*in_use, *table.names[:_MOST_COLUMNS]}):
             if (hashes != hashes[0]).any():
                 columns.add((name, _checksum(hashes)))
                 sequences.add(_ordered_checksum(hashes))
@@ -122,8 +121,7 @@ class RowSignature:
         if frame.empty:
             return
         table, checksums = table_from_frame(frame), {checksum for _, checksum in self.columns}
-        for name in table.names:
-            hashes = _cell_hashes(table, name)
+        for name, hashes in _hashed_columns(table, table.names):
             if (checksum := _checksum(hashes)) in checksums:
                 is_sure = not is_feature or (name, checksum) in self.columns or len(pd.unique(hashes)) > _MANY_VALUES
                 yield _Column(hashes, is_feature, is_sure)
@@ -147,14 +145,24 @@ def _as_frame(data: Any) -> pd.DataFrame:
     if hasattr(data, "to_pandas"):
         return _as_frame(data.to_pandas())
     if isinstance(data, list | tuple):
-        return pd.DataFrame(data).iloc[:, :_MOST_COLUMNS] if np.ndim(data[0]) < 2 else pd.DataFrame()
-    if isinstance(data, np.ndarray) and data.ndim <= 2:
+        with suppress(ValueError):
+            return _as_frame(np.array(data, dtype=object)).infer_objects()
+    if isinstance(data, np.ndarray) and data.ndim <= 2 and not data.dtype.names:
         return pd.DataFrame(data.reshape(len(data), -1)[:, :_MOST_COLUMNS])
     return pd.DataFrame()
 
 
 def _index_hashes(index: "pd.Index[Any]") -> _Hashes:
-    return pd.util.hash_pandas_object(index, index=False).to_numpy(np.uint64)
+    # pandas cannot hash tuples among other labels.
+    labels = index.map(str) if index.nlevels == 1 and index.inferred_type.startswith("mixed") else index
+    return np.asarray(pd.util.hash_pandas_object(labels, index=False), np.uint64)
+
+
+def _hashed_columns(table: Table, names: Iterable[str]) -> Iterator[tuple[str, _Hashes]]:
+    for name in names:
+        # A column that cannot be read, such as one of nested objects, only gives no evidence.
+        with suppress(ValueError, TypeError, NotImplementedError):
+            yield name, _cell_hashes(table, name)
 
 
 def _cell_hashes(table: Table, name: str) -> _Hashes:

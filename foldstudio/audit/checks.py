@@ -7,7 +7,7 @@ from foldstudio.audit.naming import GroupNamer, finding_about, largest_first
 from foldstudio.audit.repeated_records import unlabelled_rows, unlike_repeats
 from foldstudio.audit.results import Check
 from foldstudio.audit.split_sizes import rows_per_side
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, SPLIT, agree, percent, quoted
 from foldstudio.engine.plan import Labelling, Plan
@@ -87,9 +87,8 @@ def _group_leak(data: Dataset, leaking: Ints) -> Finding:
 
 
 def check_times(plan: Plan, times: Times) -> Check:
-    training, validation = np.hstack(
-        [(_late_training_rows(one, times), _validation_rows_after_test(one, times)) for one in plan.labellings]
-    )
+    counters = (_late_training_rows, _validation_rows_after_test, _undated_validation_rows)
+    training, validation, undated = np.hstack([[count(one, times) for count in counters] for one in plan.labellings])
     problems = []
     if times.doubt:
         problems.append(f"The order in time cannot be checked. {times.doubt.message}")
@@ -97,6 +96,11 @@ def check_times(plan: Plan, times: Times) -> Check:
         problems.append(
             f"{_in_splits(training, 'training')} not earlier, by {quoted(times.name)}, than the rows held out. "
             "The model then learns from the future, which can flatter it."
+        )
+    if undated.any():
+        problems.append(
+            f"{_in_splits(undated, 'validation')} without a time in {quoted(times.name)}, so nothing shows that "
+            "the training rows are earlier."
         )
     if validation.any():
         problems.append(
@@ -107,8 +111,8 @@ def check_times(plan: Plan, times: Times) -> Check:
         Finding("time-leak", "error", " ".join([*problems, "Make new folds in time order."])) if problems else None
     )
     claim = "Every training row is earlier than every row that it is validated on"
-    counted = "rows out of time order" if validation.any() else "training rows that are not earlier"
-    return Check("time-leak", claim, counted, training + validation, finding)
+    counted = "rows out of time order" if (validation + undated).any() else "training rows that are not earlier"
+    return Check("time-leak", claim, counted, training + validation + undated, finding)
 
 
 def _in_splits(faults: Ints, use: str) -> str:
@@ -124,8 +128,16 @@ def _validation_rows_after_test(labelling: Labelling, times: Times) -> Ints:
     is_aside = np.append(~labelling.trains, False)
     is_aside[labelling.validated] = False
     start = times.ranks[is_aside[labelling.codes] & (times.ranks >= 0)].min(initial=times.count)
-    late = labelling.codes[(times.ranks > start) & (labelling.codes >= 0)]
-    return np.bincount(late, minlength=len(labelling.labels))[labelling.validated]
+    return _per_split(labelling, times.ranks > start)
+
+
+def _undated_validation_rows(labelling: Labelling, times: Times) -> Ints:
+    return _per_split(labelling, times.ranks < 0)
+
+
+def _per_split(labelling: Labelling, rows: Bools) -> Ints:
+    """Count the marked rows that each split validates."""
+    return np.bincount(labelling.codes[rows] + 1, minlength=len(labelling.labels) + 1)[labelling.validated + 1]
 
 
 def _late_training_rows(labelling: Labelling, times: Times) -> Ints:

@@ -17,7 +17,7 @@ _MOST_GIANTS = 3
 _FAILURES = {
     "invalid-plan": "the splits are incomplete",
     "group-leak": "some {groups} are on both sides of a split",
-    "time-leak": "some training rows are not earlier than the rows held out",
+    "time-leak": "some rows are not in time order",
 }
 
 

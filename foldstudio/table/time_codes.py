@@ -22,7 +22,14 @@ from foldstudio.table.tidy_text import folded
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = r"(?:0?[1-9]|[1-4]\d|5[0-3])"
 _MARK = r"(?:[-/_ ]|[-/_. ]?(?:w|wk|cw|kw) ?)"
-_CODE = rf"\d{{3,14}}(?:\.0)?|\d{{1,4}}[.,]\d{{1,4}}|{_YEAR}{_MARK}\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_. ]{_YEAR}"
+# Any other column is spared the readers, which take seconds over a million different amounts.
+_CODE = "|".join(
+    (
+        rf"(?:\d{{3,6}}|\d{{3,4}}{_YEAR}(?:\d{{4}}|\d{{6}})?|{_YEAR}\d{{4}})(?:\.0)?",
+        rf"\d{{1,4}}[.,]{_PERIOD}|\d\d?[.,](?:\d\d|(?:19|20)\d\d?)",
+        rf"{_YEAR}{_MARK}\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_ ]{_YEAR}",
+    )
+)
 _MONTHS = 12
 # When this share of a column's different values are dates, the others are slips and the column is no plain count.
 _MOSTLY = 0.7
@@ -89,12 +96,14 @@ def read_time_codes(table: Table, column: Column) -> pa.Array | InputError | Non
 
 
 def _marked_periods(codes: _Codes) -> pa.Array | None:
-    """Read 2021-W07 and 2021-45, whose mark shows that they are no decimals."""
+    """Read 2021-W07, 2021-45 and the financial year 2020/21, whose mark shows that they are no decimals."""
     for pattern, step in (
         (rf"(?P<year>{_YEAR}){_MARK}(?P<period>{_PERIOD})", 1),
         (rf"(?:w|wk|cw|kw)? ?(?P<period>{_PERIOD})[-/_ ](?P<year>{_YEAR})", -1),
     ):
         year, period = codes.fields(pattern)[::step]
+        if year.all() and len(year) > 1 and (period == (year + 1) % 100).all():
+            return _joined(year, "/", period)
         # 2021-13 alone among months is a slip, which the reader of dates names.
         is_weekly = matches(codes.texts, ".*w.*").any() or len(np.unique(period[period > _MONTHS])) > 1
         if year.all() and is_weekly:

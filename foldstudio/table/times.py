@@ -10,15 +10,17 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
-from foldstudio.table.arrow import one_array
+from foldstudio.table.arrow import matches, one_array
 from foldstudio.table.cell_text import cell_text, is_date
 from foldstudio.table.column_cells import spread_cells
 from foldstudio.table.dataset import Times
 from foldstudio.table.dates import read_dates, swapped_date_findings
+from foldstudio.table.missing import missing_texts
 from foldstudio.table.numbers import read_numbers
 from foldstudio.table.profile import column_kind
 from foldstudio.table.spellings import spellings_of
 from foldstudio.table.table import Column, Table
+from foldstudio.table.tidy_text import trimmed
 from foldstudio.table.time_codes import read_time_codes
 
 # A column that is mostly not dates is searched for its faulty rows only if that is quick.
@@ -48,7 +50,23 @@ def _read(table: Table, column: Column) -> Times:
         raise InputError(f"{quoted(column.name)} holds neither dates nor numbers. Choose another column for the time.")
     moments = read_dates(table, column)
     swapped = swapped_date_findings(table, column, moments)
-    return replace(_ranked(column.name, moments, swapped), doubt=InputError(swapped[0].message) if swapped else None)
+    doubt = InputError(swapped[0].message) if swapped else _days_without_a_year(table, column)
+    return replace(_ranked(column.name, moments, swapped), doubt=doubt)
+
+
+def _days_without_a_year(table: Table, column: Column) -> InputError | None:
+    """Mar-20 is a month of 2020, unless such numbers run from the start of a month to its end."""
+    texts = spellings_of(table, column).texts
+    texts = trimmed(texts.filter(~missing_texts(texts, table.settings)))
+    if not (len(texts) and matches(texts, r"\pL+\.?[-/ ]?[0-3]\d").all()):
+        return None
+    numbers = pc.utf8_slice_codeunits(texts, -2).cast(pa.int64()).to_numpy()
+    if not (1 <= numbers.min() <= 7 and 28 <= numbers.max() <= 31):
+        return None
+    return InputError(
+        f"In {quoted(column.name)}, the number in {texts[0]} could be a day or a year. Write the dates with a year "
+        "of four digits."
+    )
 
 
 def _ranked(name: str, values: pa.Array, findings: tuple[Finding, ...] = ()) -> Times:

@@ -105,6 +105,13 @@ def test_the_cells_tell_a_fresh_index_from_a_sorted_one(frame):
         plan.split(unrelated(frame).reset_index(drop=True))
 
 
+def test_data_without_plain_columns_is_taken_by_position(frame):
+    frame = frame.assign(tags=[[1, 2], [3]] * 60, mixed=[{"a": 1}, 3] * 60)
+    plan = foldstudio.make_folds(frame, group="id")
+    for X in (frame, frame.to_numpy(), ["text"] * 120, [[1], [1, [2]]] * 60, [np.eye(2)] * 120, np.zeros((120, 2, 2))):
+        assert rows_of(plan.split(X), frame) == rows_of(plan.split(), frame)
+
+
 def test_an_outcome_or_a_feature_may_be_shuffled_on_purpose(frame):
     plan = foldstudio.make_folds(frame, group="id", outcome="y")
     score, _, _ = permutation_test_score(Ridge(), frame[FEATURES], frame["y"], cv=plan, n_permutations=2)

@@ -52,6 +52,12 @@ def test_rows_after_the_test_part_are_named_by_their_use(years, late):
     assert f"1 row used for {late}" in finding_of(study, "time-leak").message
 
 
+def test_a_validation_row_without_a_time_fails():
+    frame = {"id": list("abc"), "f": ["train", "validate", "validate"], "year": [1, 2, None]}
+    study = study_of(frame, group="id", fold_column="f", time="year")
+    assert "1 row used for validation is without a time" in finding_of(study, "time-leak").message
+
+
 def test_a_leak_names_its_groups_but_not_in_the_anonymous_text():
     study = study_of({"policy": ["AX1", "AX1", "BX2", "CX3"], "fold": [1, 2, 1, 2]}, group="policy", fold_column="fold")
     leak = finding_of(study, "group-leak")

@@ -108,6 +108,16 @@ def test_plain_numbers_keep_their_order(numbers):
     assert is_in_order(times_of(map(str, numbers), date_order="dmy"))
 
 
+def test_financial_years_are_no_weeks():
+    times = times_of(["2019/20", "2020/21"])
+    assert (is_in_order(times), times.label(0)) == (True, "2019/20")
+
+
+def test_days_without_a_year_are_not_taken_for_months():
+    assert "a day or a year" in str(times_of(pd.date_range("2021-03-01", periods=60).strftime("%b %d")).doubt)
+    assert is_in_order(times_of(pd.date_range("2005-01-01", periods=240, freq="MS").strftime("%b-%y")))
+
+
 def test_times_in_doubt_make_no_plan_and_fail_a_stored_one():
     days = ["010221", "020121", "030321", "040121"]
     with pytest.raises(InputError, match="Say what their order is"):
