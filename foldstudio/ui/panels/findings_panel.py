@@ -53,7 +53,7 @@ class FindingsPanel(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Keep the scrolling area as tall as its text, up to a share of the window."""
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             needed = self._list.totalHeightForWidth(self._scroller.width())
             most = int(_MOST_OF_WINDOW * self.window().height())
             # A scroll bar narrows the text, which can lengthen it enough to keep the bar there.
