@@ -1,11 +1,25 @@
 """The settings that overrule what was found in a file."""
 
+import re
 from dataclasses import dataclass
 
 from foldstudio.base.setting import Declared, setting, whole_number
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
+
+
+def row_ranges(text: str) -> list[tuple[int, int]]:
+    """The first and last row of each part of a text such as "3, 5-7"."""
+    parts = [re.fullmatch(r"(\d{1,9})(?: *[-–:] *(\d{1,9}))?", part.strip()) for part in re.split("[,;]", text)]
+    ranges = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
+    if len(ranges) < len(parts) or not all(1 <= first <= last for first, last in ranges):
+        raise ValueError("row numbers from 1 or ranges of them, such as 3,5-7")
+    return ranges
+
+
+def _rows(value: object) -> str:
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in row_ranges(str(value)))
 
 
 def _delimiter(value: object) -> str:
@@ -30,6 +44,12 @@ class ReadSettings(Declared):
         "Header row", "The row of column names, from 1; 0 if there is none.", whole_number(0), metavar="N"
     )
     last_row: int | None = setting("Last row", "The last row of data, from 1.", whole_number(1), metavar="N")
+    keep_rows: tuple[str, ...] = setting(
+        "Keep rows", "Rows that are data however they look, such as 7,12-14.", _rows, metavar="ROWS", repeatable=True
+    )
+    drop_rows: tuple[str, ...] = setting(
+        "Drop rows", "Rows to leave out, such as 7,12-14.", _rows, metavar="ROWS", repeatable=True
+    )
     delimiter: str | None = setting(
         "Separator", "The character between the cells of a text file.", _delimiter, metavar="CHAR"
     )

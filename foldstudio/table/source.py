@@ -13,6 +13,8 @@ class Source:
     sha256: str
     # Rows count from 1 as a spreadsheet shows them: an empty line counts, a quoted line break does not.
     header_row: int | None = None
+    # The rows that hold something and are neither header nor data, in the form of the setting drop_rows.
+    set_aside: tuple[str, ...] = ()
     # The sheet column of the table's first column, from 0.
     first_column: int = 0
     sheet: str | None = None

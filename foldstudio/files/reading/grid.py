@@ -12,6 +12,7 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.files.workbook_parts import ExcelTable
 from foldstudio.table.arrow import flags
+from foldstudio.table.read_settings import row_ranges
 from foldstudio.table.table import Column
 from foldstudio.table.typed_cells import as_text, fields_in_use, typed_column
 
@@ -46,6 +47,20 @@ def runs(numbers: Ints) -> Ints:
     """The first and last of each run of consecutive numbers."""
     breaks = np.flatnonzero(np.diff(numbers) != 1)
     return np.column_stack([np.append(numbers[:1], numbers[breaks + 1]), np.append(numbers[breaks], numbers[-1:])])
+
+
+def as_ranges(numbers: Ints) -> tuple[str, ...]:
+    """Row numbers as the value of a setting: ("3,5-7",)."""
+    parts = [str(first) if first == last else f"{first}-{last}" for first, last in runs(numbers).tolist()]
+    return (",".join(parts),) if parts else ()
+
+
+def in_ranges(numbers: Ints, setting: tuple[str, ...]) -> Bools:
+    """Which row numbers a setting such as ("3,5-7",) names."""
+    if not setting:
+        return np.zeros(len(numbers), np.bool_)
+    firsts, lasts = np.sort(np.array(row_ranges(",".join(setting))), axis=0).T
+    return np.searchsorted(firsts, numbers, side="right") > np.searchsorted(lasts, numbers)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,16 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
+from foldstudio.files.reading.total_labels import is_label
 
 _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
+_MOST_ROWS_UNDER_HEADER = 3
+_UNIT = re.compile(
+    r"[(\[]\D.*[)\]]|[-%€$£]|no\.|eur|usd|gbp|chf|(?:year|month|week|day|hour)s|yrs|mmhg|bpm|°[cf]"
+    r"|(?:[kmµ]?g|[kcm]?m|m?mol|k?wh?)(?:/\w+)?",
+    re.IGNORECASE,
+)
 _DIGITS = re.compile(r"\d+")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
@@ -23,11 +30,11 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
     above = first_full - 1
     is_outranked = above >= 0 and joined[above] and not sample.value_columns and 2 * counts[above] > sample.usual_count
     if _is_labels(sample, sample.rows[first_full]) and not is_outranked:
-        return first_full, _first_data_row(sample, first_full)
+        return first_full, first_full + 1
     header = _header_with_blanks(sample, counts[:first_full], joined)
     if header is None:
         return None, _title_count(sample.rows[:first_full], joined)
-    return header, _first_data_row(sample, header)
+    return header, header + 1
 
 
 def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -> int | None:
@@ -46,25 +53,33 @@ def _title_count(rows: Sequence[Row], joined: list[bool]) -> int:
     return max((place + 1 for place, row in titles if not joined[place] or " " in "".join(row)), default=0)
 
 
-def _first_data_row(sample: Sample, header: int) -> int:
-    """The next row, unless it is a rule or gives the columns' units."""
-    following = sample.rows[header + 1 :]
-    is_skipped = len(following) > 1 and (is_rule(following[0]) or _is_units(sample, following[0], following[1:]))
-    return header + 2 if is_skipped else header + 1
+def rows_under_header(header: Row, sample: Sample) -> int:
+    """How many of the first rows, short of the last, still describe the columns."""
+    count = 0
+    for place, row in enumerate(sample.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
+        cells = list(filter(None, row))
+        if all(cell.startswith('{"ImportId"') for cell in cells):
+            return place + 1
+        is_units = all(map(_UNIT.fullmatch, cells)) and any(
+            is_word(cell.strip("()[]")) or cell in "%€$£" for cell in cells
+        )
+        restates = sample.is_header(row) and any(
+            cell and _letters(cell) == _letters(name) for cell, name in zip(row, header, strict=True)
+        )
+        count += count == place and (is_rule(row) or is_units or restates)
+    return count
 
 
-def _is_units(sample: Sample, row: Row, below: Sequence[Row]) -> bool:
-    """Texts that occur nowhere else, either all in brackets or only over values and with no ID beside them."""
-    cells = {column: cell for column, cell in enumerate(row) if cell}
-    if any(is_value(cell) or any(other[column] == cell for other in below) for column, cell in cells.items()):
-        return False
-    if len(cells) > 1 and all(cell[0] in "([" for cell in cells.values()):
-        return True
-    lacks_id = not row[0] and all(other[0] for other in below)
-    are_all_units = len(cells) > 1 and all(
-        cell == "-" or (is_word(cell) and not has_digit(cell)) for cell in cells.values()
-    )
-    return cells.keys() <= set(sample.value_columns) and (lacks_id or are_all_units)
+def is_words_over_values(sample: Sample) -> bool:
+    """Whether the first row has no ID, and only words that occur nowhere else where the others have values."""
+    first, *others = sample.rows
+    words = [(column, first[column]) for column in sample.value_columns if first[column]]
+    is_new = all(is_word(cell) and all(row[column] != cell for row in others) for column, cell in words)
+    return bool(words and others) and is_new and not _is_coded(first[0], sample.columns[0])
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> int:
@@ -77,6 +92,7 @@ def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> in
         stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
         outdoes = sample.is_header(row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
+        outdoes = outdoes and not _is_coded(row[0], sample.columns[0])
         if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
             found = place
     return found
@@ -94,6 +110,8 @@ def _is_title(row: Row) -> bool:
 
 
 def _is_labels(sample: Sample, row: Row) -> bool:
+    if _is_coded(row[0], sample.columns[0]):
+        return False
     over_values = [row[column] for column in sample.value_columns if row[column]]
     words = sum(map(is_word, over_values))
     values = [cell for cell in over_values if is_value(cell)]
@@ -114,10 +132,20 @@ def _is_one_of_a_series(cell: str, column: Counter[str]) -> bool:
     return has_digit(cell) and {_DIGITS.sub("", other) for other in others} == {_DIGITS.sub("", cell)}
 
 
+def _is_coded(cell: str, column: Counter[str]) -> bool:
+    """Whether a cell is an ID such as P1, of the form that most others in its column have."""
+    alike = sum(_DIGITS.sub("0", other) == _DIGITS.sub("0", cell) for other in column if other != cell)
+    return is_word(cell) and has_digit(cell) and alike >= max(2, len(column) / 2)
+
+
 def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
     """Columns named by year or date over other values, or numbered in order beside named ones."""
     below = [other[column] for other in sample.rows[-3:] if other != row for column in sample.value_columns]
     if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
         return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
     is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
-    return has_words and is_rising and is_word(next(filter(None, row)))
+    # pandas numbers unnamed columns from 0.
+    counts_up = len(values) > 1 and values == list(map(str, range(len(values))))
+    is_numbered = counts_up and not any(map(str.isdecimal, below))
+    is_named = has_words or (sample.is_among_codes(0, row[0]) and not is_label(row[0]))
+    return is_numbered or (is_named and is_rising and is_word(next(filter(None, row))))

@@ -1,6 +1,7 @@
 """Finds where the table lies in a grid, in the same way for text files and workbooks."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -9,19 +10,20 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.files.reading.declared import columns_around, main_table, rows_of_table
-from foldstudio.files.reading.footer import Footer
-from foldstudio.files.reading.grid import Grid
-from foldstudio.files.reading.header import find_header
-from foldstudio.files.reading.sample import Row, Sample, filled_count, is_value
-from foldstudio.files.reading.subtotals import find_subtotals, rows_called_totals
-from foldstudio.files.reading.sums import MOST_COLUMNS_SUMMED, Claim
-from foldstudio.files.reading.total_labels import is_summary_label
+from foldstudio.files.reading.footer import first_note
+from foldstudio.files.reading.grid import Grid, in_ranges
+from foldstudio.files.reading.header import find_header, is_words_over_values, rows_under_header
+from foldstudio.files.reading.sample import Sample, filled_count, is_value
+from foldstudio.files.reading.total_labels import is_label
+from foldstudio.files.reading.totals import find_totals
 from foldstudio.table.arrow import flags
-from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.read_settings import ReadSettings, row_ranges
 
 _SAMPLE_CELLS = 20_000
 _LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
 _MOST_FOOTER_ROWS = 40
+# What a row is taken for; 0 is an empty row or the header.
+_DATA, _ABOVE, _UNDER_HEADER, _REPEAT, _BESIDE, _TOTAL, _BELOW, _DROPPED = range(1, 9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,45 +36,101 @@ class Layout:
     data: Ints
     # The rows that hold something and are not data.
     above: Ints
+    under_header: Ints
     repeated_headers: Ints
     beside: Ints
-    subtotals: Ints
+    totals: Ints
     below: Ints
-    # Rows of data that are labelled like a total.
-    doubtful: Ints
+    dropped: Ints
+    # Rows of data that are labelled like a total, or that may belong to the header.
+    possible_totals: Ints
+    possible_header: Ints
+
+    @property
+    def set_aside(self) -> Ints:
+        kinds = (self.above, self.under_header, self.repeated_headers, self.beside, self.totals, self.below)
+        return np.sort(np.concatenate([*kinds, self.dropped]))
 
 
 def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
     """`what` names the file or the sheet in a message."""
+    numbers = grid.row_numbers
     filled = np.flatnonzero(grid.filled_rows(range(grid.width))).astype(np.int32)
     if not len(filled):
         raise InputError(f"{what} is empty.")
-    within = filled if settings.last_row is None else filled[grid.row_numbers[filled] <= settings.last_row]
-    header, body = _split_at_header(grid, _some(within, what, settings), settings.header_row, what)
+    is_dropped = in_ranges(numbers, settings.drop_rows)
+    is_kept = in_ranges(numbers, settings.keep_rows) & ~is_dropped
+    within = filled if settings.last_row is None else filled[numbers[filled] <= settings.last_row]
+    wanted = _some(within[~is_dropped[within]] if settings.drop_rows else within, what, settings)
+    header, body = _split_at_header(grid, wanted, settings.header_row, what)
     table = main_table(grid, settings.header_row)
-    if table and table.header_row and (header is None or grid.row_numbers[header] != table.header_row):
+    if table and table.header_row and (header is None or numbers[header] != table.header_row):
         header, body = _split_at_header(grid, within, table.header_row, what)
     columns = _table_columns(grid, header, _some(body, what, settings))
     if table:
-        columns = columns_around(grid, table, columns, within[grid.row_numbers[within] <= table.area.bottom])
+        columns = columns_around(grid, table, columns, within[numbers[within] <= table.area.bottom])
     header_cells = None if header is None else _header_cells(grid, header, columns)
-    is_beside = np.zeros(len(body), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)[body]
-    is_repeat = _repeats(grid, columns, header_cells)[body]
-    rows = _some(body[~is_beside & ~is_repeat], what, settings)
-    is_open_ended = settings.last_row is None
-    data = _some(rows_of_table(grid, table, columns, rows), what, settings) if table and is_open_ended else rows
-    data, doubtful = _without_summaries(grid, columns, data, is_open_ended)
-    left_out = rows[:0] if len(data) == len(rows) else np.setdiff1d(rows, data, assume_unique=True)
-    subtotals, below = left_out[left_out < data[-1]], np.append(left_out[left_out > data[-1]], filled[len(within) :])
-    above = filled[: np.searchsorted(filled, body[0])]
-    above = above[above != header]
-    repeats, beside = body[is_repeat], body[is_beside]
-    return Layout(header, header_cells, columns, data, above, repeats, beside, subtotals, below, doubtful)
+
+    # Dropped rows are judged with the others, as a total under them still includes them.
+    roles = np.zeros(len(numbers), np.int8)
+    start = body[0] if header is None else header + 1
+    roles[filled] = _BELOW
+    roles[filled[: np.searchsorted(filled, start)]] = _ABOVE
+    roles[within[np.searchsorted(within, start) :]] = _DATA
+    roles[(roles == _DATA) & _repeats(grid, columns, header_cells)] = _REPEAT
+    rows = _some(np.flatnonzero(roles == _DATA), what, settings)
+    is_beside = np.zeros(len(numbers), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)
+    rows = _some(rows[~is_beside[rows]], what, settings)
+    roles[rows] = _BELOW
+    sample = sample_of(grid, rows, columns)
+    extra = rows_under_header(header_cells, sample) if header_cells else 0
+    roles[rows[:extra]], rows = _UNDER_HEADER, rows[extra:]
+    if settings.last_row is None:
+        rows = _some(rows_of_table(grid, table, columns, rows), what, settings) if table else rows
+        rows = rows[: _notes_start(grid, columns, rows)]
+    sample = sample_of(grid, rows, columns) if extra or len(rows) < len(sample.rows) else sample
+    is_total, is_doubted = find_totals(grid, columns, rows, sample)
+    roles[rows] = np.where(is_total & (numbers[rows] != settings.last_row), _TOTAL, _DATA)
+
+    if header is not None:
+        roles[header], is_kept[:header] = 0, False
+    roles[is_kept & (roles > 0)] = _DATA
+    roles[is_beside & (roles == _DATA)] = _BESIDE
+    roles[is_dropped & (roles == _DATA)] = _DROPPED
+    data = _some(np.flatnonzero(roles == _DATA).astype(np.int32), what, settings)
+    aside = np.flatnonzero(roles > _DATA)
+    first = rows[: int(header is not None and is_words_over_values(sample))]
+    totals, first = (one[(roles[one] == _DATA) & ~is_kept[one]] for one in (rows[is_doubted], first))
+    above, under, repeats, beside, sums, below, dropped = (
+        aside[roles[aside] == one] for one in range(_ABOVE, _DROPPED + 1)
+    )
+    return Layout(
+        header, header_cells, columns, data, above, under, repeats, beside, sums, below, dropped, totals, first
+    )
+
+
+def check_rows_named(grid: Grid, layout: Layout, settings: ReadSettings) -> None:
+    """Refuses a number that can have no effect, as it is likely a slip."""
+    header, end = 0 if layout.header is None else grid.row_numbers[layout.header], grid.row_numbers[-1]
+    for name in ("keep_rows", "drop_rows"):
+        for first, last in (one for text in getattr(settings, name) for one in row_ranges(text)):
+            undo = Remedy("Find the rows again", name, None)
+            if first > end:
+                raise InputError(f"There is no row {first} to {name[:4]}: the last is row {end}.", undo)
+            if name == "keep_rows" and last <= header:
+                message = f"Row {last} cannot be kept as data, because the header is on row {header}."
+                raise InputError(message, Remedy("Choose the header row", "header_row"), undo)
+
+
+def sample_of(grid: Grid, rows: Ints, columns: range) -> Sample:
+    return Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
 
 
 def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
     if len(rows):
         return rows
+    if settings.drop_rows:
+        raise InputError(f"{what} has no data but the rows to drop.", Remedy("Drop no rows", "drop_rows", None))
     if settings.last_row is not None:
         raise InputError(f"{what} has no data up to row {settings.last_row}.", Remedy("Read on", "last_row", None))
     raise InputError(f"{what} has no rows of data under its header.")
@@ -94,9 +152,9 @@ def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str
                 Remedy("Find the header", "header_row", None),
             )
         return int(filled[matches[0]]), filled[matches[0] + 1 :]
-    head = filled[: _sample_size(grid.width)]
-    header, first = find_header(Sample(grid.trimmed_rows(head, range(grid.width))), grid.row_numbers[head].tolist())
-    return None if header is None else int(head[header]), filled[first:]
+    sample = sample_of(grid, filled, range(grid.width))
+    header, first = find_header(sample, grid.row_numbers[filled[: len(sample.rows)]].tolist())
+    return None if header is None else int(filled[header]), filled[first:]
 
 
 def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
@@ -141,52 +199,14 @@ def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bool
     return repeats
 
 
-def _without_summaries(grid: Grid, columns: range, rows: Ints, is_open_ended: bool) -> tuple[Ints, Ints]:
-    """The rows of data, and those among them that are labelled like totals."""
-    labelled = rows_called_totals(grid, columns, rows)
-    data = rows
-    if labelled:
-        head = Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
-        amounts = [columns[column] for column in head.value_columns[-MOST_COLUMNS_SUMMED:]]
-        data = rows[~find_subtotals(grid, rows, labelled, amounts, columns[0])]
-    if not is_open_ended:
-        return np.append(data, rows[rows > data[-1]]), rows[:0]
-    data = data[: _footer_start(grid, columns, data)]
-    # Past the first column such a word is mostly a category, unless it is on the last row alone.
-    suspects = [
-        rows[own]
-        for column, own in labelled.items()
-        if column == columns[0] or (rows[own][0] == data[-1] and _is_one_word(grid, data[-1:], column))
-    ]
-    return data, np.intersect1d(np.concatenate(suspects), data) if suspects else rows[:0]
-
-
-def _is_one_word(grid: Grid, row: Ints, column: int) -> bool:
-    return " " not in grid.trimmed_rows(row, range(column, column + 1))[0][0]
-
-
-def _footer_start(grid: Grid, columns: range, data: Ints) -> int:
-    size = _sample_size(len(columns))
-    first = max(len(data) - min(_MOST_FOOTER_ROWS, size), 1)
-    tail = grid.trimmed_rows(data[first:], columns)
-    gaps = np.diff(grid.row_numbers[data]) > 1
+def _notes_start(grid: Grid, columns: range, rows: Ints) -> int:
+    first = max(len(rows) - min(_MOST_FOOTER_ROWS, _sample_size(len(columns))), 1)
+    head, tail = sample_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
+    gaps = np.diff(grid.row_numbers[rows]) > 1
     # Where empty rows part the data too, one says nothing about what follows it.
     after_gap = gaps[first - 1 :] & (np.count_nonzero(gaps) <= 3)
-    head = grid.trimmed_rows(data[: min(first, size)], columns)
-    body = Sample(head + _plain_start(head, tail))
-
-    def claim(place: int) -> Claim:
-        summed = [columns[column] for column in body.value_columns if is_value(tail[place][column])]
-        summaries = [first + n for n, row in enumerate(tail[:place]) if is_summary_label(row)]
-        return Claim(grid, summed[-MOST_COLUMNS_SUMMED:], np.delete(data[: first + place + 1], summaries))
-
-    return first + Footer(body, claim).start(tail, after_gap.tolist())
-
-
-def _plain_start(head: list[Row], tail: list[Row]) -> list[Row]:
-    """The last rows up to the first that could be a note or a total, so that none is its own evidence."""
-    sample = Sample(head + tail)
-    for place, row in enumerate(tail[:-1]):
-        if is_summary_label(row) or 2 * filled_count(row) <= sample.usual_count or sample.is_header(row):
-            return tail[:place]
-    return tail[:-1]
+    # The last rows count as data up to the first that could be a note, so that none is its own evidence.
+    both = Sample([*head, *tail])
+    plain = takewhile(lambda row: 2 * filled_count(row) > both.usual_count and not both.is_header(row), tail[:-1])
+    body = Sample([row for row in (*head, *plain) if not any(map(is_label, row[:1]))] or head)
+    return first + first_note(body, tail, after_gap.tolist())

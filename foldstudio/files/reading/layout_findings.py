@@ -6,18 +6,24 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
-from foldstudio.files.reading.grid import Grid, runs
+from foldstudio.files.reading.grid import Grid, as_ranges, in_ranges, runs
 from foldstudio.files.reading.layout import Layout
-from foldstudio.files.reading.total_labels import is_total_label
+from foldstudio.files.reading.total_labels import is_label
 from foldstudio.files.references import column_letters
 from foldstudio.table.read_settings import ReadSettings
 
-_MOST_RUNS_NAMED = 8
+_MOST_RUNS_NAMED, _MOST_RUNS_IN_REMEDY = 8, 100
 
 
 def layout_findings(grid: Grid, layout: Layout, settings: ReadSettings) -> list[Finding]:
-    findings = (_set_aside(grid, layout), _columns_set_aside(grid, layout), _doubtful(grid, layout))
-    return [finding for finding in (*findings, _no_header(grid, layout, settings)) if finding]
+    findings = (
+        _set_aside(grid, layout, settings),
+        _columns_set_aside(grid, layout),
+        _in_doubt("possible-totals", grid.row_numbers[layout.possible_totals], "labelled like a total", settings),
+        _in_doubt("possible-header", grid.row_numbers[layout.possible_header], "worded like a header", settings),
+        _no_header(grid, layout, settings),
+    )
+    return [finding for finding in findings if finding]
 
 
 def named_rows(numbers: Ints) -> str:
@@ -28,14 +34,16 @@ def named_rows(numbers: Ints) -> str:
     return f"{ROW.of(len(numbers))} {listing(parts, len(parts) + rest, _MOST_RUNS_NAMED)}"
 
 
-def _set_aside(grid: Grid, layout: Layout) -> Finding | None:
+def _set_aside(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:
     numbers = grid.row_numbers
     kinds = (
         (layout.above, "above the data"),
+        (layout.under_header, "describing the columns"),
         (layout.repeated_headers, "repeating the header"),
         (layout.beside, "with nothing in the table's columns"),
-        (layout.subtotals, "with totals of the rows above"),
+        (layout.totals, "summing up other rows"),
         (layout.below, "under the data"),
+        (layout.dropped, "as asked"),
     )
     plain = [f"{named_rows(numbers[rows])} {where}" for rows, where in kinds if len(rows)]
     examples = [f" ({_example(grid, rows)})" for rows, _ in kinds if len(rows)]
@@ -45,23 +53,25 @@ def _set_aside(grid: Grid, layout: Layout) -> Finding | None:
     if not plain:
         return None
     remedies = [Remedy("Choose the header row", "header_row")] if len(layout.above) else []
-    if len(layout.below):
-        last = int(numbers[layout.below[-1]])
-        remedies.append(Remedy(f"Read down to row {last}", "last_row", last))
+    for rows in (layout.under_header, layout.totals, layout.below):
+        if len(found := numbers[rows][~in_ranges(numbers[rows], settings.drop_rows)]):
+            remedies.append(_keep(found, settings))
+    if len(layout.dropped):
+        remedies.append(Remedy("Drop no rows", "drop_rows", None))
     message, anonymous = (f"Set aside as not data: {'; '.join(parts)}." for parts in (full, plain))
     return Finding("rows-set-aside", "info", message, anonymous, tuple(remedies))
 
 
 def _example(grid: Grid, rows: Ints) -> str:
     cells = list(filter(None, grid.trimmed_rows(rows[:1], range(grid.width))[0]))
-    return quoted(next((cell for cell in cells if is_total_label((cell,))), cells[0]), 40)
+    return quoted(next((cell for cell in cells if is_label(cell)), cells[0]), 40)
 
 
 def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     """The numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
-    for rows in (layout.above, layout.data, layout.repeated_headers, layout.beside, layout.subtotals):
+    for rows in (layout.data, layout.set_aside):
         is_empty[grid.row_numbers[rows]] = False
     return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 
@@ -80,20 +90,27 @@ def _columns_set_aside(grid: Grid, layout: Layout) -> Finding | None:
     return Finding("columns-set-aside", "info", message)
 
 
-def _doubtful(grid: Grid, layout: Layout) -> Finding | None:
-    count = len(layout.doubtful)
+def _in_doubt(code: str, numbers: Ints, look: str, settings: ReadSettings) -> Finding | None:
+    count = len(numbers)
     if not count:
         return None
-    rows = upper_first(named_rows(grid.row_numbers[layout.doubtful]))
     message = (
-        f"{rows} {agree(count, 'is labelled like a total but was', 'are labelled like totals but were')} kept as data. "
-        "A total among the data distorts the outcome, so take out any that is one."
+        f"{upper_first(named_rows(numbers))} {agree(count, 'is', 'are')} {look}, but may be data and "
+        f"{agree(count, 'was', 'were')} kept. A row that is not data distorts the folds, so drop any such row."
     )
-    remedies: tuple[Remedy, ...] = ()
-    if layout.doubtful[-1] == layout.data[-1] and len(layout.data) > 1:
-        last = int(grid.row_numbers[layout.data[-2]])
-        remedies = (Remedy(f"Stop at row {last}", "last_row", last),)
-    return Finding("possible-totals", "warning", message, remedies=remedies)
+    drop = Remedy("Choose the rows to drop", "drop_rows")
+    if len(runs(numbers)) <= _MOST_RUNS_IN_REMEDY:
+        drop = Remedy(f"Drop {_in_short(numbers)}", "drop_rows", settings.drop_rows + as_ranges(numbers))
+    return Finding(code, "warning", message, remedies=(drop, _keep(numbers, settings)))
+
+
+def _keep(numbers: Ints, settings: ReadSettings) -> Remedy:
+    ranges = as_ranges(numbers) if len(runs(numbers)) <= _MOST_RUNS_IN_REMEDY else (f"{numbers[0]}-{numbers[-1]}",)
+    return Remedy(f"Keep {_in_short(numbers)}", "keep_rows", settings.keep_rows + ranges)
+
+
+def _in_short(numbers: Ints) -> str:
+    return named_rows(numbers) if len(runs(numbers)) <= 3 else f"the {len(numbers):,} rows from row {numbers[0]}"
 
 
 def _no_header(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:

@@ -69,7 +69,8 @@ def _preview(path: Path, format: str, settings: ReadSettings) -> FilePreview:
     except InputError as error:
         return replace(_without_grid(path, format, settings), error=error)
     try:
-        table = table_in(grid, source, settings)
+        # Rows named by number may lie past the start, which is all that was read.
+        table = table_in(grid, source, settings, is_whole)
     except InputError as error:
         return replace(_shown(grid, None, is_whole), source=source, error=error)
     return replace(_shown(grid, table, is_whole), source=table.source, table=table)

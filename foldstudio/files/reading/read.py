@@ -15,8 +15,8 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.reading.decoding import CHOOSE_ENCODING
 from foldstudio.files.reading.formats import CHOOSE_SHEET, file_format, misnamed_findings
-from foldstudio.files.reading.grid import Grid, Rows
-from foldstudio.files.reading.layout import find_layout
+from foldstudio.files.reading.grid import Grid, Rows, as_ranges
+from foldstudio.files.reading.layout import check_rows_named, find_layout
 from foldstudio.files.reading.layout_findings import layout_findings
 from foldstudio.files.reading.ragged import check_cell_counts
 from foldstudio.table.column_names import unique_names
@@ -26,7 +26,7 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table, never_calculated
 
-_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "delimiter", "encoding"}
+_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "keep_rows", "drop_rows", "delimiter", "encoding"}
 
 
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
@@ -78,9 +78,11 @@ def read_grid(path: Path, format: str, settings: ReadSettings) -> tuple[Grid, So
     return read_workbook(path, format, settings.sheet)
 
 
-def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
+def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool = True) -> Table:
     name = quoted(source.path.name)
     layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
+    if is_whole:
+        check_rows_named(grid, layout, settings)
     check_shape(rows=len(layout.data))
     findings: tuple[Finding, ...] = (
         *_assumptions(source, settings),
@@ -94,6 +96,7 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings) -> Table:
     source = replace(
         source,
         header_row=None if layout.header is None else int(grid.row_numbers[layout.header]),
+        set_aside=as_ranges(grid.row_numbers[layout.set_aside]),
         first_column=int(grid.column_numbers[layout.columns[0]]),
     )
     numbers = grid.row_numbers[layout.data]

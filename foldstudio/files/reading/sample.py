@@ -61,6 +61,11 @@ class Sample:
         """The columns that mostly hold numbers or dates."""
         return [column for column, cells in enumerate(self.columns) if _mostly_values(cells)]
 
+    def is_among_codes(self, column: int, cell: str) -> bool:
+        """Whether a word without a digit stands where every other row has a code, such as P001, or a number."""
+        others = [one for one in self.columns[column] if one != cell and (is_value(one) or is_word(one))]
+        return is_word(cell) and not has_digit(cell) and bool(others) and all(map(has_digit, others))
+
     def is_header(self, row: Row) -> bool:
         """Whether a word stands over every column of values."""
         return bool(self.value_columns) and all(is_word(row[column]) for column in self.value_columns)

@@ -1,52 +1,68 @@
-"""The words that mark a row as a total or another summary of the data."""
+"""Finds the cells that call a row a total, an average or another summary of the data."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Floats
-from foldstudio.files.reading.sample import Row
+from foldstudio.base.arrays import Ints
+from foldstudio.table.arrow import matches
+from foldstudio.table.spellings import Spellings
 
-Statistic: TypeAlias = Callable[[Floats], Any]
-
-_WORDS = (
-    r"(?:grand |sub-?|sous-|overall )?totals?|sum|average|mean|(?:zwischen|gesamt)?summe|(?:teil|gesamt)?ergebnis"
-    r"|(?:ins)?gesamt|(?:sub|eind)?totaa?le?|totalt|somme|suma|summa|razem|celkem|итого|всего|合计|合計|总计|小计|小計"
-)
-_LAST_WORDS = r"(?:sub)?totaa?le?|ergebnis|summe|gesamt|итог"
-_MARKS = r"[\s!-/:-@_]*"
-# For Python and Arrow alike.
-TOTAL_LABEL = rf"(?i:{_MARKS}(?:{_WORDS})(?:{_MARKS}|[ :].*)|.+ (?:{_LAST_WORDS}){_MARKS})"
-_STATISTICS: dict[str, Statistic] = {
-    "all|overall": np.sum,
-    "avg|mittelwert": np.mean,
-    "min|minimum": np.min,
-    "max|maximum": np.max,
-    "median": np.median,
-    "count|anzahl": len,
-    r"sd|std|st(?:d|andard)?\.? ?dev(?:iation)?": partial(np.std, ddof=1),
+# A label is one of these words, alone or beside a name: Total, Total north, P001 Average.
+_WORDS = {
+    "sum": r"(?:grand |sub-?|sous-|overall |eind)?tota(?:l[est]?|al)|sum|(?:zwischen|gesamt)?summe|somme|summ?a"
+    r"|(?:teil|gesamt)?ergebnis|(?:ins)?gesamt|razem|celkem|итого?|всего|合计|合計|总计|小计|小計",
+    "mean": "average|mean|avg|mittelwert|durchschnitt|moyenne",
+    "size": "count|anzahl",
+    "min": "min(?:imum)?",
+    "max": "max(?:imum)?",
+    "median": "median",
+    "std": r"sd|std|st(?:d|andard)?\.? ?dev(?:iation)?",
 }
+_ANY_WORD = "|".join(_WORDS.values())
+_MARKS = r"[\s!-/:-@_]*"
+_LABEL = rf"(?i:(?:.+ )?{_MARKS}(?:{_ANY_WORD})(?:{_MARKS}|[ :].*))"
 
 
-def is_total_label(row: Row) -> bool:
-    return re.fullmatch(TOTAL_LABEL, _label(row)) is not None
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """The rows that one column labels in one way. They are judged together."""
+
+    column: int
+    # A key of _WORDS.
+    statistic: str
+    # Whether the word stands alone.
+    is_bare: bool
+    rows: Ints
 
 
-def is_mean_label(row: Row) -> bool:
-    return _label(row).startswith(("average", "mean"))
+def is_label(cell: str) -> bool:
+    return re.fullmatch(_LABEL, cell) is not None
 
 
-def named_statistic(row: Row) -> Statistic | None:
-    """Such a label says less than Total does: Max is also a name."""
-    return next((one for names, one in _STATISTICS.items() if re.fullmatch(f"(?:{names})[.:]?", _label(row))), None)
+def labelled_rows(column: int, texts: pa.ChunkedArray) -> Iterator[Labelled]:
+    if not any(map(_holds_a_word, texts.chunks)):
+        return
+    spellings = Spellings.of(texts)
+    is_left = matches(spellings.texts, _LABEL)
+    forms = ((True, "{marks}(?:{words}){marks}"), (False, ".+ (?:{words}){marks}"), (False, "{marks}(?:{words})[ :].*"))
+    for is_bare, form in forms:
+        for statistic, words in _WORDS.items():
+            own = is_left.copy()
+            own[own] = matches(spellings.texts.filter(own), f"(?i:{form.format(words=words, marks=_MARKS)})")
+            if own.any():
+                is_left &= ~own
+                yield Labelled(column, statistic, is_bare, spellings.rows_of(own))
 
 
-def is_summary_label(row: Row) -> bool:
-    return is_total_label(row) or named_statistic(row) is not None
-
-
-def _label(row: Row) -> str:
-    return next(filter(None, row), "").casefold()
+def _holds_a_word(texts: pa.Array) -> bool:
+    """Searches the cells' bytes end to end, which is several times faster than searching each cell."""
+    data = texts.buffers()[2]
+    if data is None or np.frombuffer(data, np.uint8).max(initial=0) < ord("A"):
+        return False
+    joined = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
+    return bool(pc.match_substring_regex(joined, f"(?i){_ANY_WORD}")[0].as_py())

@@ -42,6 +42,7 @@ _WORDED: dict[str, dict[object, str]] = {
 }
 _LABELS = {"missing": "Also missing", "decimal": "Decimals"}
 _NOTES = {"header_row": "0 if the columns have no names.", "missing": "Blank, NA and N/A are missing already."}
+_HINTS = {"missing": "Such as: unknown, -999", "keep_rows": "Such as: 7, 12-14", "drop_rows": "Such as: 7, 12-14"}
 _EMPHASES: dict[str, Emphasis] = {"header": "strong", "set aside": "weak"}
 
 
@@ -86,7 +87,7 @@ def _field(name: str, settings: ReadSettings, found: object, preview: FilePrevie
         declared.help,
         found if given is None and not worded else given,
         (automatic, *(Option(value, label) for value, label in worded.items())),
-        "Such as: unknown, -999" if name == "missing" else "Automatic",
+        _HINTS.get(name, "Automatic"),
         _NOTES.get(name, ""),
     )
 

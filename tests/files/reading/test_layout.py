@@ -67,7 +67,6 @@ def test_titles_as_wide_as_a_narrow_table(read, above):
     [
         "Total,,105.5\n",
         "Total,,\n",
-        "Grand Total,,999\n",
         "Total,all,105.5\n",
         ",,105.5\n",
         ",Total,105.5\n",
@@ -83,7 +82,7 @@ def test_titles_as_wide_as_a_narrow_table(read, above):
 def test_notes_and_totals_are_set_aside(read, below):
     table = read(CLEAN + below)
     assert rows_of(table) == DATA
-    assert "under the data" in findings_of(table)["rows-set-aside"].message
+    assert list(findings_of(table)) == ["rows-set-aside"]
 
 
 @pytest.mark.parametrize(
@@ -98,6 +97,9 @@ def test_notes_and_totals_are_set_aside(read, below):
         (CLEAN, "unknown,,"),
         (CLEAN, "Total,north,7"),
         (CLEAN, "Total,west,7"),
+        (CLEAN, "Grand Total,,999"),
+        (CLEAN, "Total SA,,77"),
+        (CLEAN, "Note: late,,77"),
         (NAMES, "Dee,,"),
         (NAMES, "\nDee,,"),
         (NAMES, "Mary Ann Smith,,"),
@@ -127,7 +129,7 @@ LOSSES = "".join(f"P{n // 3},{'ns'[n % 2]},{100 + 37.25 * n}\n" for n in range(1
         "All,,3658.5\n",
         "Portfolio,,3658.5\n\nSource: the register\n",
         "P3,Total,3658.5\n",
-        "\nMin,,100\nMax,,509.75\nMedian,,300\n",
+        "\nMin,,100\nMax,,509.75\nMedian,,304.875\n",
         "Total,,3658.5\nCount,,12\n",
     ],
 )
@@ -198,7 +200,7 @@ def test_remarks_that_wander_over_the_columns(read):
 def test_a_kept_total_is_pointed_out(read):
     finding = findings_of(read(PAIRS + "Total,5\n"))["possible-totals"]
     assert finding.message.startswith("Row 5 is labelled like a total")
-    assert len(read(PAIRS + "Total,5\n", last_row=finding.remedies[0].value)) == 3
+    assert len(read(PAIRS + "Total,5\n", drop_rows=finding.remedies[0].value)) == 3
 
 
 def test_rows_set_aside_are_named_and_can_be_taken_back(read):
@@ -210,22 +212,24 @@ def test_rows_set_aside_are_named_and_can_be_taken_back(read):
         "Set aside as not data: row 1 above the data; row 8 repeating the header; row 13 under the data; empty row 7."
     )
     assert "Secret title" in finding.message
-    assert len(read(text, last_row=finding.remedies[-1].value)) == 9
+    assert len(read(text, keep_rows=finding.remedies[-1].value)) == 9
 
 
-@pytest.mark.parametrize("line", [",,EUR", ",,-", "(id),(name),(EUR)", "------,------,-----"])
+@pytest.mark.parametrize("line", [",,EUR", "-,-,mg/dl", "(id),(name),(EUR)", "------,------,-----"])
 def test_units_or_a_rule_under_the_header(read, line):
     table = read(CLEAN.replace("claim\n", f"claim\n{line}\n"))
     assert (list(table.names), rows_of(table)) == (HEADER, DATA)
-    assert findings_of(table)["rows-set-aside"].anonymous == "Set aside as not data: row 2 above the data."
+    assert findings_of(table)["rows-set-aside"].anonymous == "Set aside as not data: row 2 describing the columns."
 
 
-@pytest.mark.parametrize("line", ["P0,,", "P0,,pending", ",north,", ",,5", "NA,NA,NA", "(blank),,(5)"])
+@pytest.mark.parametrize(
+    "line", ["P0,,", "P0,,pending", ",,pending", ",,-", ",north,", ",,5", "NA,NA,NA", "(blank),,(5)"]
+)
 def test_a_first_row_that_could_be_data_is_kept(read, line):
     assert rows_of(read(CLEAN.replace("claim\n", f"claim\n{line}\n"))) == [line.split(","), *DATA]
 
 
-@pytest.mark.parametrize(("line", "rows"), [("-,-", 3), ("no.,EUR", 3), ("NA,NA", 4), ("X1,pending", 4)])
+@pytest.mark.parametrize(("line", "rows"), [("-,-", 4), ("no.,EUR", 3), ("NA,NA", 4), ("X1,pending", 4)])
 def test_units_over_a_table_of_numbers(read, line, rows):
     assert len(read(f"id,y\n{line}\n1,5\n2,6\n3,7\n")) == rows
 
