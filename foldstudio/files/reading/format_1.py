@@ -28,7 +28,7 @@ _LABEL = (
 )
 
 
-def read_as_format_1(path: Path, settings: ReadSettings) -> Table:
+def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Table:
     """Reads a project's data with its stored settings. The table's own settings name any rows read otherwise today."""
     if settings.last_row is None:
         return read_table(path, settings)
@@ -37,8 +37,12 @@ def read_as_format_1(path: Path, settings: ReadSettings) -> Table:
     layout = find_layout(grid, settings, path.name)
     aside = np.union1d(layout.under_header, layout.totals)
     rows = np.union1d(layout.data, aside)
-    subtotals = rows[:-1][_subtotals(grid, layout.columns, rows)[:-1]]
-    keep, drop = (as_ranges(grid.row_numbers[one]) for one in (np.setdiff1d(aside, subtotals), subtotals))
+    is_dropped = np.append(_subtotals(grid, layout.columns, rows)[:-1], False)
+    # Nor does it store a row of units under the header, or titles over a table with none: only the count shows them.
+    surplus = len(rows) - is_dropped.sum() - row_count
+    is_dropped[: surplus if surplus == 1 or (surplus > 1 and not settings.header_row) else 0] = True
+    dropped = rows[is_dropped]
+    keep, drop = (as_ranges(grid.row_numbers[one]) for one in (np.setdiff1d(aside, dropped), dropped))
     return table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
 
 
