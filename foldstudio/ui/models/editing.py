@@ -17,7 +17,7 @@ _RESETS = {
     "fold_column": ("folds",),
     "keep_folds": ("keep_from",),
     "keep_from": ("keep_folds",),
-    "sheet": ("header_row", "last_row"),
+    "sheet": ("header_row", "last_row", "keep_rows", "drop_rows"),
 }
 
 
