@@ -10,6 +10,7 @@ from foldstudio.base.variables import Classes
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
+from foldstudio.files.reading.format_1 import read_as_format_1
 from foldstudio.files.reading.formats import file_format
 from foldstudio.files.reading.read import explained_faults, file_sha256, read_table, settings_with_meaning
 from foldstudio.scoring.metrics import METRICS
@@ -83,6 +84,7 @@ def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
         sheet=source.sheet,
         header_row=source.header_row or 0,
         last_row=last_row,
+        drop_rows=source.set_aside,
         delimiter=source.delimiter,
         encoding=source.encoding,
     )
@@ -120,7 +122,13 @@ def open_project(path: Path, data: Path | None = None) -> Study:
 
 def _stored_rows(data: Path, project: Project) -> Table:
     """Reads the very rows that were labelled, whatever this release would take for data."""
-    return read_table(data, project.layout)
+    layout, row_count = project.layout, len(project.plan.labellings[0].codes)
+    if project.format == 1:
+        return read_as_format_1(data, layout, row_count)
+    table = read_table(data, layout)
+    if len(table) == row_count or layout.last_row is None:
+        return table
+    return read_table(data, replace(layout, keep_rows=(f"1-{layout.last_row}",)))
 
 
 def _saved_again(data: Path, project: Project, settings: Settings) -> Table:

@@ -13,7 +13,7 @@ class Source:
     sha256: str
     # Rows count from 1 as a spreadsheet shows them: an empty line counts, a quoted line break does not.
     header_row: int | None = None
-    # The rows that hold something and are neither header nor data, in the form of the setting drop_rows.
+    # Up to the last row of data, the rows that hold something and are neither header nor data, as for drop_rows.
     set_aside: tuple[str, ...] = ()
     # The sheet column of the table's first column, from 0.
     first_column: int = 0

@@ -96,7 +96,7 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool 
     source = replace(
         source,
         header_row=None if layout.header is None else int(grid.row_numbers[layout.header]),
-        set_aside=as_ranges(grid.row_numbers[layout.set_aside]),
+        set_aside=as_ranges(grid.row_numbers[layout.set_aside[layout.set_aside < layout.data[-1]]]),
         first_column=int(grid.column_numbers[layout.columns[0]]),
     )
     numbers = grid.row_numbers[layout.data]
