@@ -5,6 +5,9 @@ from typing import Self
 
 from foldstudio.table.source import Source
 
+# The quotation mark and the escape character that each value of the setting `quoting` stands for.
+QUOTINGS = {"standard": ('"', ""), "backslash": ('"', "\\"), "single": ("'", ""), "none": ("", "")}
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -18,3 +21,8 @@ class Dialect:
     @classmethod
     def of(cls, source: Source) -> Self:
         return cls(source.delimiter or ",", source.quote, source.escape, source.is_aligned)
+
+    @property
+    def quoting(self) -> str | None:
+        """The value of the setting that gives this quotation mark and escape character, if one does."""
+        return next((name for name, marks in QUOTINGS.items() if marks == (self.quote, self.escape)), None)

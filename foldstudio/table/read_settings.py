@@ -53,6 +53,12 @@ class ReadSettings(Declared):
     delimiter: str | None = setting(
         "Separator", "The character between the cells of a text file.", _delimiter, metavar="CHAR"
     )
+    quoting: str | None = setting(
+        "Quoting",
+        "How a text file protects a separator or a quotation mark within a cell.",
+        _lower,
+        choices=("standard", "backslash", "single", "none"),
+    )
     encoding: str | None = setting("Encoding", "A text file's encoding, such as cp1250.", metavar="NAME")
     decimal: str | None = setting("Decimal mark", "The decimal mark of numbers.", _decimal, choices=".,")
     date_order: str | None = setting(

@@ -69,7 +69,11 @@ def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, D
     delimiter, first_row = settings.delimiter, 1
     if line := separator_line(start):
         start, delimiter, first_row = start[line.end() :], delimiter or line[1].decode(), 2
-    return start, sniff_dialect(start, delimiter, may_be_space=path.suffix.lower() != ".csv"), first_row
+    return (
+        start,
+        sniff_dialect(start, delimiter, settings.quoting, may_be_space=path.suffix.lower() != ".csv"),
+        first_row,
+    )
 
 
 def _first_cell(dialect: Dialect) -> bytes:

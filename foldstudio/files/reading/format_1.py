@@ -32,6 +32,8 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Tabl
     """Reads a project's data with its stored settings. The table's own settings name any rows read otherwise today."""
     if settings.last_row is None:
         return read_table(path, settings)
+    # That format knew no other quoting. Only a text file has a separator.
+    settings = replace(settings, quoting="standard") if settings.delimiter else settings
     with explained_faults(path):
         grid, source = read_grid(path.absolute(), file_format(path), settings)
     layout = find_layout(grid, settings, path.name)

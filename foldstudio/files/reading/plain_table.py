@@ -28,7 +28,9 @@ def read_plain_table(path: Path, names: tuple[str, ...]) -> Table:
         if format == "csv":
             # As we write it. A spreadsheet program may have saved it again in another way.
             with suppress(InputError):
-                written = ReadSettings(delimiter=DELIMITERS.get(path.suffix.lower()), encoding="utf-8")
+                written = ReadSettings(
+                    delimiter=DELIMITERS.get(path.suffix.lower()), quoting="standard", encoding="utf-8"
+                )
                 if _has_all(table := _read(path, format, written, names), names):
                     return table
         return _read(path, format, ReadSettings(), names)

@@ -26,7 +26,7 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table, never_calculated
 
-_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "keep_rows", "drop_rows", "delimiter", "encoding"}
+_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "keep_rows", "drop_rows", "delimiter", "quoting", "encoding"}
 
 
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
@@ -64,7 +64,7 @@ def explained_faults(path: Path) -> Iterator[None]:
 
 
 def settings_with_meaning(format: str) -> frozenset[str]:
-    without = {"csv": {"sheet"}, "parquet": _ABOUT_LAYOUT}.get(format, {"delimiter", "encoding"})
+    without = {"csv": {"sheet"}, "parquet": _ABOUT_LAYOUT}.get(format, {"delimiter", "quoting", "encoding"})
     return frozenset(ReadSettings.declarations().keys() - without)
 
 
@@ -117,6 +117,10 @@ def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:
     if source.sheet is not None and len(source.sheets) > 1 and settings.sheet is None:
         message = f"Of the {len(source.sheets)} sheets, {quoted(source.sheet)} was read: the fullest that is visible."
         yield Finding("sheet-chosen", "info", message, remedies=(CHOOSE_SHEET,))
+    if source.quote == "'" and settings.quoting is None:
+        message = "Single quotation marks were taken to enclose cells, and are not part of their text."
+        keep = Remedy("Keep them as text", "quoting", "standard")
+        yield Finding("quoting-assumed", "info", message, remedies=(keep,))
     if source.encoding == "cp1252" and settings.encoding is None:
         message = "The file is not UTF-8 and was read as Western European. If letters look wrong, give its encoding."
         yield Finding("encoding-assumed", "info", message, remedies=(CHOOSE_ENCODING,))

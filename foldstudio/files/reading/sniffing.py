@@ -2,26 +2,27 @@
 
 import re
 
-from foldstudio.files.dialect import Dialect
+from foldstudio.files.dialect import QUOTINGS, Dialect
 
 _SAMPLE_BYTES = 2**14
 _MOST_SAMPLE_BYTES = 2**17
 _FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
 
 
-def sniff_dialect(start: bytes, delimiter: str | None, may_be_space: bool) -> Dialect:
-    """The dialect of UTF-8 text. A `delimiter` that is given stands, and only the quoting is then looked for."""
+def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_be_space: bool) -> Dialect:
+    """The dialect of UTF-8 text. A `delimiter` or `quoting` that is given stands."""
     from clevercsv import Detector
+    from clevercsv.dialect import SimpleDialect
 
     sample = _sample(start)
     found = Detector().detect(sample, delimiters=list(delimiter or ",;\t|" + " " * may_be_space))
-    if found is None:
-        return Dialect(delimiter or ",")
+    found = found or SimpleDialect(",", '"', "")
     delimiter = delimiter or found.delimiter or ","
     # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.
     is_stray = not found.quotechar and _quotes_swallow_rows(sample, delimiter)
     quote = "'" if found.quotechar == "'" else "" if is_stray else '"'
     escape = "\\" if found.escapechar == "\\" else ""
+    quote, escape = QUOTINGS[quoting] if quoting else (quote, escape)
     return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
 
 

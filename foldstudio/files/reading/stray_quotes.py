@@ -58,6 +58,7 @@ def unclosed_quote(row: int) -> InputError:
         f"A quotation mark on row {row} opens a cell and is never closed, so the file was cut off or the mark is "
         "a stray one. Save the file again, or take the mark out.",
         Remedy("Choose the separator", "delimiter"),
+        Remedy("Choose the quoting", "quoting"),
     )
 
 
@@ -71,9 +72,9 @@ def _ditto_mark(row: int) -> InputError:
 def _rows_within_cell(row: int) -> Finding:
     message = (
         f"A quoted cell on row {row} runs over lines that each look like a row. It was read as one cell. "
-        "If they are rows, they have no fold: take the stray quotation marks out."
+        "If they are rows, the quotation marks are stray ones and those rows have no fold."
     )
-    return Finding("stray-quotes", "warning", message)
+    return Finding("stray-quotes", "warning", message, remedies=(Remedy("Read them as rows", "quoting", "none"),))
 
 
 def _kept_as_text(row: int, cell: str) -> Finding:
@@ -81,4 +82,5 @@ def _kept_as_text(row: int, cell: str) -> Finding:
         f"Row {row} has a stray quotation mark, in {quoted(cell)}. Such marks were read as plain text and each line "
         "as a row. Other programs may join the lines up to the next mark into one cell."
     )
-    return Finding("stray-quotes", "warning", message)
+    remedy = Remedy("Read them as one cell", "quoting", "standard")
+    return Finding("stray-quotes", "warning", message, remedies=(remedy,))

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.words import COLUMN, ROW, upper_first
+from foldstudio.files.dialect import Dialect
 from foldstudio.files.reading.preview import FilePreview, preview_file
 from foldstudio.files.references import column_letters
 from foldstudio.table.decimal_mark import decimal_mark
@@ -17,6 +18,12 @@ from foldstudio.ui.models.notices import Notice, problem_notice
 
 _WORDED: dict[str, dict[object, str]] = {
     "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Space", ":": "Colon"},
+    "quoting": {
+        "standard": 'Standard: "5"" pipe"',
+        "backslash": 'Backslash: "5\\" pipe"',
+        "single": "Single: 'a, b'",
+        "none": "None",
+    },
     "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
     "date_order": {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"},
     "encoding": {
@@ -68,6 +75,7 @@ def _found(preview: FilePreview) -> dict[str, object]:
     if source is None:
         return {}
     found: dict[str, object] = {"sheet": source.sheet, "delimiter": source.delimiter, "encoding": source.encoding}
+    found["quoting"] = Dialect.of(source).quoting
     if table is not None:
         last_row = int(table.row_numbers[-1]) if preview.is_whole else None
         found |= {"header_row": source.header_row or 0, "last_row": last_row, "decimal": decimal_mark(table)}

@@ -132,3 +132,18 @@ def test_standard_csv_is_never_taken_for_another_dialect(tmp_path):
 def test_a_row_cut_in_two_by_an_unquoted_line_break_gets_a_warning(tmp_path):
     table = read_text(tmp_path, text_of(["P1,nail,1", "P2,big", "box,2", "P3,rod,3", "P4,rod,4"]))
     assert findings_of(table)["short-rows"].severity == "warning"
+
+
+@pytest.mark.parametrize(
+    ("lines", "code", "found", "overruled"),
+    [
+        (INCH, "stray-quotes", ['"big box', "nail", "rod", 'pipe 5"'], ["big box,2\nP2,nail,3\nP3,rod,4\nP4,pipe 5"]),
+        ([INCH[0], INCH[3]], "stray-quotes", ["big box,2\nP4,pipe 5"], ['"big box', 'pipe 5"']),
+        (["P1,'a',1", "P2,'b',2"], "quoting-assumed", ["a", "b"], ["'a'", "'b'"]),
+    ],
+)
+def test_the_remedy_gives_the_other_reading(tmp_path, lines, code, found, overruled):
+    table = read_text(tmp_path, text_of(lines))
+    (remedy,) = findings_of(table)[code].remedies
+    other = read_text(tmp_path, text_of(lines), quoting=remedy.value)
+    assert [[row[1] for row in rows_of(one)] for one in (table, other)] == [found, overruled]
