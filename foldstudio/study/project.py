@@ -10,6 +10,7 @@ from foldstudio.base.variables import Classes
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
+from foldstudio.files.dialect import Dialect
 from foldstudio.files.reading.format_1 import read_as_format_1
 from foldstudio.files.reading.formats import file_format
 from foldstudio.files.reading.read import explained_faults, file_sha256, read_table, settings_with_meaning
@@ -86,6 +87,7 @@ def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
         last_row=last_row,
         drop_rows=source.set_aside,
         delimiter=source.delimiter,
+        quoting=Dialect.of(source).quoting if source.format == "csv" else None,
         encoding=source.encoding,
     )
 

@@ -123,7 +123,7 @@ class Table:
 def never_calculated(names: Sequence[str]) -> str:
     return (
         f"{listing([quoted(name) for name in names])} {agree(len(names), 'has', 'have')} formulas that were never "
-        "calculated, so they read as blank. Open the workbook in a spreadsheet program and save it again."
+        "calculated, so they read as blank. Open the workbook in a spreadsheet, recalculate and save it again."
     )
 
 
