@@ -25,12 +25,12 @@ _MARK = r"(?:[-/_ ]|[-/_. ]?(?:w|wk|cw|kw) ?)"
 # Any other column is spared the readers, which take seconds over a million different amounts.
 _CODE = "|".join(
     (
-        rf"(?:\d{{3,6}}|\d{{3,4}}{_YEAR}(?:\d{{4}}|\d{{6}})?|{_YEAR}\d{{4}})(?:\.0)?",
+        rf"(?:\d{{1,6}}|\d{{3,4}}{_YEAR}(?:\d{{4}}|\d{{6}})?|{_YEAR}\d{{3,4}})(?:\.0)?",
         rf"\d{{1,4}}[.,]{_PERIOD}|\d\d?[.,](?:\d\d|(?:19|20)\d\d?)",
         rf"{_YEAR}{_MARK}\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_ ]{_YEAR}",
     )
 )
-_MONTHS = 12
+_MONTHS, _WEEKS = 12, 53
 # When this share of a column's different values are dates, the others are slips and the column is no plain count.
 _MOSTLY = 0.7
 # Day counts such as Excel's 42005 can pass for dates, but the last two digits then scatter over the century.
@@ -119,7 +119,7 @@ def _periods_after_a_point(codes: _Codes) -> pa.Array | InputError | None:
     has_years = bool(_is_year(whole[fits]).all())
     if fits.mean() < _MOSTLY or not min(periods) < 10 <= max(periods) or periods == {5, 25}:
         return None
-    if not (has_years or (9 in periods and periods & {10, 11})):
+    if not (has_years or (9 in periods and periods & {10, 11}) or (len(periods) > 3 and max(periods) <= _MONTHS)):
         return None
     if not fits.all():
         # 2021.05 or a bare 2021 shows that the others are decimals too.
@@ -174,10 +174,20 @@ def _long_days(codes: _Codes) -> pa.Array | InputError | None:
             return read_dates(codes.table, codes.column).take(codes.first_rows)
         if not is_year_first and fits.mean() >= _MOSTLY and not _same_order(number[fits], days[fits]):
             return codes.doubt(f"They look like days and clock times. {_IN_FULL}") if fits.all() else codes.strays(fits)
-    # 132021 among 25122021: days and months have both lost their zeros, so 1112021 has two readings.
-    if matches(codes.texts, rf"\d{{2,4}}{_YEAR}").all() and not _same_order(number, (number % 10**4).astype(float)):
-        return codes.doubt(f"They end in a year, but are not all dates in one order. {_IN_FULL}")
     return None
+
+
+def _garbled_days(codes: _Codes) -> InputError | None:
+    """Doubt days that lost the zeros inside them, since 1112021 has two readings, and days between year and month."""
+    year, rest = codes.fields(rf"(?P<year>{_YEAR})(?P<rest>\d{{2,4}})")
+    lengths = pc.utf8_length(codes.texts).to_numpy()
+    if year.all():
+        is_garbled = np.ptp(lengths) > 0 or (
+            lengths[0] == 8 and not np.isnan(_days(year, rest % 100, rest // 100)).any()
+        )
+    else:
+        is_garbled = lengths.max() > 6 and matches(codes.texts, rf"\d{{2,4}}{_YEAR}").all()
+    return codes.doubt(f"They look like days, but not in any usual form. {_IN_FULL}") if is_garbled else None
 
 
 def _six_digit_days(codes: _Codes) -> pa.Array | InputError | None:
@@ -214,27 +224,37 @@ def _six_digit_days(codes: _Codes) -> pa.Array | InputError | None:
     return codes.doubt("They look like days, and do not sort as numbers do. Say what their order is.", *readings)
 
 
-def _four_digit_months(codes: _Codes) -> pa.Array | InputError | None:
-    """Read 0321 or 03.21 by the order that the user gave, and ask for it if it matters."""
+def _four_digit_periods(codes: _Codes) -> pa.Array | InputError | None:
+    """Read 0321, 03.21 or 4521 by the order that the user gave, and ask for it if it matters."""
     first, second = codes.fields(r"(?P<first>\d\d?)[.,]?(?P<second>\d\d)")
     whole, tenths = codes.fields(r"(?P<whole>\d\d?)[.,](?P<tenths>\d)")
-    first, second = first + whole, second + 10 * tenths
-    is_padded = matches(codes.texts, "0.*").any()
-    readings = {}
-    for order, year, month in (("mdy", second, first), ("ymd", first, second)):
-        days, years = _days(_full_year(year), month, np.ones_like(year)), np.unique(_full_year(year))
-        # Visits numbered 101, 102, 201 and 202 are not months of 2001 and 2002.
-        is_likely = is_padded or year.min() >= 10 or len(np.unique(month)) == _MONTHS
-        if is_likely and not np.isnan(days).any() and np.ptp(years) < len(years) <= _MOST_YEARS:
-            readings[order] = days
-    if all(_same_order(first * 100 + second, days) for days in readings.values()):
+    # As numbers, 03.20 is 3.2, 03.00 is 3 and 0003 is 3 too.
+    (bare,) = codes.fields(r"(?P<bare>\d\d?)")
+    has_points = matches(codes.texts, ".*[.,].*").any()
+    first, second = first + whole + bare * has_points, second + 10 * tenths + bare * ~has_points
+    is_padded = bool(matches(codes.texts, r"0\d.*").any())
+    orders = {"mdy": (second, first), "ymd": (first, second)}
+    readings = {
+        order: (_full_year(year), period)
+        for order, (year, period) in orders.items()
+        if _could_be_periods(year, period, is_padded)
+    }
+    if all(_same_order(first * 100 + second, year * 100.0 + period) for year, period in readings.values()):
         return None
     given = codes.table.settings.date_order
-    if (chosen := readings.get("mdy" if given == "dmy" else given or "")) is not None:
-        return pa.array(chosen.astype(np.int32), pa.date32())
-    return codes.doubt(
-        f"They look like months with a year of two digits. Say what their order is. {_IN_FULL}", *readings
-    )
+    if chosen := readings.get("mdy" if given == "dmy" else given or ""):
+        return _periods(*chosen)
+    problem = f"They look like months or weeks with a year of two digits. Say what their order is. {_IN_FULL}"
+    return codes.doubt(problem, *readings)
+
+
+def _could_be_periods(year: Ints, period: Ints, is_padded: bool) -> bool:
+    """Visits numbered 101, 102, 201 and 202 are not months of 2001 and 2002, and 110, 120 and 210 skip too far."""
+    years, count = np.unique(_full_year(year)), len(np.unique(period))
+    if period.min() < 1 or period.max() > (_WEEKS if count > 3 else _MONTHS) or np.ptp(years) >= _MOST_YEARS:
+        return False
+    is_yearly = np.diff(years).max(initial=0) <= 3
+    return bool(is_padded or (is_yearly and (year.min() >= 10 or (count >= 4 and period.max() >= 10))))
 
 
 _READERS: tuple[Callable[[_Codes], pa.Array | InputError | None], ...] = (
@@ -243,8 +263,9 @@ _READERS: tuple[Callable[[_Codes], pa.Array | InputError | None], ...] = (
     _periods_before_a_point,
     _periods_beside_a_year,
     _six_digit_days,
-    _four_digit_months,
+    _four_digit_periods,
     _long_days,
+    _garbled_days,
 )
 
 

@@ -63,9 +63,10 @@ def test_days_in_digits_are_in_order_or_asked_about(form, order, start, step, st
 
 
 @pytest.mark.parametrize(("form", "stored"), [("{1:02}{0}", str), ("{1}{0}", int), ("{1}.{0}", float)])
-def test_months_with_a_short_year_are_asked_about(form, stored):
-    cells = [stored(form.format(year % 100, month)) for year, month in MONTHS]
-    assert offered(times_of(cells).doubt) == [("date_order", "mdy")]
+@pytest.mark.parametrize("periods", [MONTHS, WEEKS])
+def test_months_and_weeks_with_a_short_year_are_asked_about(form, stored, periods):
+    cells = [stored(form.format(year % 100, period)) for year, period in periods]
+    assert ("date_order", "mdy") in offered(times_of(cells).doubt)
     assert is_in_order(times_of(cells, date_order="mdy"))
 
 
@@ -89,6 +90,13 @@ def test_digits_with_a_clock_time_are_refused(form):
         range(2001, 2013),
         range(100, 1300, 100),
         [101, 102, 103, 201, 202, 203],
+        [110, 120, 210, 220],
+        range(1001, 1400),
+        [year * 100 + month for year in (19, 20, 21) for month in range(1, 13)],
+        np.arange(1, 30, 0.5),
+        np.arange(10, 300) / 10,
+        [0, 7, 14, 28, 56, 112, 224],
+        [1, 2, 3, 101, 102, 201, 202],
         [1, 1.1, 1.2, 2, 2.1, 3],
         [0.25, 0.5, 1.25, 1.5],
         np.arange(2019, 2022, 0.25),
@@ -106,6 +114,17 @@ def test_digits_with_a_clock_time_are_refused(form):
 def test_plain_numbers_keep_their_order(numbers):
     assert is_in_order(times_of(numbers))
     assert is_in_order(times_of(map(str, numbers), date_order="dmy"))
+
+
+@pytest.mark.parametrize("form", ["{0.day}{0.month}{0.year}", "{0.year}{0.month}{0.day}", "{0:%Y%d%m}"])
+def test_days_in_no_usual_form_are_refused(form):
+    assert times_of(map(form.format, pd.date_range("2021-01-01", periods=100, freq="3D"))).doubt
+
+
+def test_year_first_months_that_cross_2000_are_asked_about():
+    cells = [9810, 9811, 9812, 9901, 9912, 1, 2, 12, 101]
+    assert ("date_order", "ymd") in offered(times_of(cells).doubt)
+    assert is_in_order(times_of(cells, date_order="ymd"))
 
 
 def test_financial_years_are_no_weeks():
