@@ -7,19 +7,20 @@ import numpy as np
 
 from foldstudio.audit.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes
-from foldstudio.base.words import ROW, figure, percent, quoted, shortened, upper_first
+from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Grid, Paragraph
 from foldstudio.report.fold_grid import like_figures
 from foldstudio.report.terms import Terms
-from foldstudio.scoring.baselines import OVERALL_MEAN
+from foldstudio.scoring.baselines import GROUP_MEAN, OVERALL_MEAN, ZERO
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Comparison, Interval, Leakage, ModelScores, Score, Scores
+from foldstudio.scoring.results import Leakage, ModelScores, Score, Scores
 from foldstudio.scoring.units import UNITS
-from foldstudio.scoring.wording import bounds_text, score_text
+from foldstudio.scoring.wording import comparison_text, interval_text, model_sentences, score_text
 
 # More models than this are scored in the table, but not discussed one by one.
 _MOST_DISCUSSED = 3
 _MOST_COMPARISONS = 6
+_CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero")
 _UNSOUND = "The folds failed their checks, so these scores may flatter a model."
 
 
@@ -28,24 +29,56 @@ def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
     scores = terms.study.scores
     if scores is None:
         return
-    models = [
-        f"{shortened(model.name, 40)}: {score_text(model.by_unit[scores.unit])}{_range(model.interval)}"
-        for model in scores.predictions
-    ]
-    if models:
-        shown = "; ".join(models[:_MOST_DISCUSSED]) + ("; more under Scores" if models[_MOST_DISCUSSED:] else "")
-        yield "Score" if len(models) == 1 else "Scores", f"{shown}. {'' if terms.study.passed else _UNSOUND}".strip()
-    higher, chance = METRICS[scores.metric].higher_is_better, METRICS[scores.metric].chance
+    shown = scores.predictions[:_MOST_DISCUSSED]
+    if shown:
+        figures = "; ".join(_headline(model, scores.unit) for model in shown)
+        sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
+        sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.bounds and one.note)
+        sentences += [] if scores.positive is None else [f"The positive class is {quoted(scores.positive)}."]
+        sentences += [] if terms.study.passed else [_UNSOUND]
+        yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
+    if to_beat := _to_beat(terms, scores):
+        yield (
+            "Score to beat",
+            f"{to_beat} {'Higher' if METRICS[scores.metric].higher_is_better else 'Lower'} is better.",
+        )
+
+
+def _headline(model: ModelScores, unit: str) -> str:
+    text = f"{shortened(model.name, 40)}: {score_text(model.by_unit[unit])}{interval_text(model.interval)}"
+    if model.baseline_on_same_rows:
+        text += (
+            f" on the rows that it predicts, where the overall mean scores {score_text(model.baseline_on_same_rows)}"
+        )
+    return text
+
+
+def _to_beat(terms: Terms, scores: Scores) -> str | None:
+    metric = METRICS[scores.metric]
     values = {
         model: value for model in _baselines(terms, scores) if (value := model.by_unit[scores.unit].value) is not None
     }
-    if values:
-        best = (max if higher else min)(values, key=values.__getitem__)
-        better = "Higher" if higher else "Lower"
-        to_beat = f"{figure(values[best])}, from simply predicting {_rule(terms, best)}"
-        if chance is not None and values[best] <= chance:
-            to_beat = f"{figure(chance)}, from guessing"
-        yield "Score to beat", f"{to_beat}. {better} is better."
+    if not values:
+        return None
+    best = (max if metric.higher_is_better else min)(values, key=values.__getitem__)
+    if scores.is_pooling_biased and best is scores.baselines[0]:
+        return _to_beat_when_biased(terms, scores)
+    if metric.chance is not None and values[best] <= metric.chance:
+        return f"{figure(metric.chance)}, from guessing."
+    return f"{figure(values[best])}, from simply predicting {_rule(terms, best)}."
+
+
+def _to_beat_when_biased(terms: Terms, scores: Scores) -> str:
+    by_unit = scores.baselines[0].by_unit
+    text = (
+        f"No fair one with all folds ranked together: their class shares differ, so predicting "
+        f"{_rule(terms, scores.baselines[0])} scores {score_text(by_unit[scores.unit])}."
+    )
+    if by_unit["fold"].value is None:
+        return text
+    models = [f"{shortened(one.name, 40)} scores {score_text(one.by_unit['fold'])}" for one in scores.predictions]
+    against = f", and {listing(models, most=_MOST_DISCUSSED)}" if models else ""
+    return f"{text} By fold, which is fair, it scores {score_text(by_unit['fold'])}{against}."
 
 
 def score_blocks(terms: Terms) -> Iterator[Block]:
@@ -55,6 +88,7 @@ def score_blocks(terms: Terms) -> Iterator[Block]:
     yield Facts(
         (
             *([("What is scored", terms.measure(outcome))] if outcome else []),
+            *([("Positive class", quoted(scores.positive))] if scores and scores.positive is not None else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
             ("Weighting unit", terms.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),
         )
@@ -64,16 +98,21 @@ def score_blocks(terms: Terms) -> Iterator[Block]:
         return
     if not terms.study.passed:
         yield Paragraph(_UNSOUND, lead="Caution.")
+    for finding in scores.findings:
+        if finding.code in _CHANGES_THE_READING:
+            yield Paragraph(finding.message, lead="Caution.")
     yield _score_grid(terms, scores)
     yield Paragraph(" ".join(_grid_notes(terms, scores)), "aside")
     for model in scores.predictions[:_MOST_DISCUSSED]:
         yield from _model_blocks(terms, scores, model)
     for comparison in scores.comparisons[:_MOST_COMPARISONS]:
-        yield Paragraph(_compared(scores, comparison), lead=f"{comparison.first} against {comparison.second}.")
+        yield Paragraph(
+            comparison_text(comparison, scores.metric), lead=f"{comparison.first} against {comparison.second}."
+        )
     if any(model.interval and model.interval.bounds for model in scores.predictions):
         yield Paragraph(
             f"An interval shows how far a score might move with another sample of {terms.group.many}. It leaves out "
-            "the variation from fitting the model again, and is too narrow where a few very large errors dominate.",
+            "the variation from fitting the model again.",
             "aside",
         )
     if scores.leakage:
@@ -113,44 +152,23 @@ def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     if not scores.predictions:
         yield "No predictions were given, so no model is scored."
-    elif terms.study.plan.repeats > 1:
-        yield "The predictions are taken to be those of the first repeat."
+    yield from (
+        finding.message for finding in scores.findings if finding.code.endswith(("repeat-scored", "repeats-scored"))
+    )
 
 
 def _model_blocks(terms: Terms, scores: Scores, model: ModelScores) -> Iterator[Block]:
-    interval = model.interval or Interval(None)
-    score = model.by_unit[scores.unit]
-    if score.value is None:
-        yield Paragraph(score.reason or "The score is undefined.", lead=f"{model.name}.")
-        return
-    sentences = [f"The score on {ROW.counted(model.scored_rows)} is {figure(score.value)}{_range(interval)}."]
-    sentences += filter(None, [interval.note, model.why_units_differ])
+    sentences = model_sentences(model, scores.unit)
     if model.worst_groups and terms.grouped:
         worst = model.worst_groups[:NAMED]
         named = GroupNamer(terms.study.data, terms.show_ids).several(np.array([one.group for one in worst]))
         share = percent(sum(one.share_of_loss for one in worst))
-        sentences.append(f"Of all the error, {share} comes from {terms.group.counted(len(worst))} ({named}).")
+        verb, loss = agree(len(worst), "causes", "cause"), METRICS[scores.metric].loss_name
+        sentences.append(f"{terms.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
     yield Paragraph(" ".join(sentences), lead=f"{model.name}.")
     others = [(upper_first(METRICS[name].title), by_unit) for name, by_unit in (model.by_metric or {}).items()]
-    if len(others) > 1:
+    if len(others) > 1 and model.scored_rows:
         yield _by_unit_grid(terms, f"{shortened(model.name, 40)}, by each metric", others)
-
-
-def _compared(scores: Scores, comparison: Comparison) -> str:
-    difference, interval = comparison.difference.value, comparison.interval
-    if difference is None:
-        return comparison.difference.reason or "The difference is undefined."
-    text = (
-        f"On the {ROW.counted(comparison.rows)} that both predict, the first's score less the second's is "
-        f"{figure(difference)}{_range(interval)}."
-    )
-    if interval.bounds and interval.bounds[0] <= 0 <= interval.bounds[1]:
-        text += " The interval includes zero, so these data do not show that either is better."
-    elif interval.bounds:
-        first_wins = (difference > 0) == METRICS[scores.metric].higher_is_better
-        winner = comparison.first if first_wins else comparison.second
-        text += f" The interval excludes zero, in favour of {quoted(winner)}."
-    return f"{text} {interval.note or ''}".strip()
 
 
 def _leakage(terms: Terms, leakage: Leakage) -> str:
@@ -175,21 +193,16 @@ def _leakage(terms: Terms, leakage: Leakage) -> str:
 
 def _baselines(terms: Terms, scores: Scores) -> tuple[ModelScores, ...]:
     """A group that is held out whole has no mean of its own to go by, so that baseline would repeat the first."""
-    return (
-        scores.baselines if terms.grouped and not (terms.keeps_groups and terms.study.passed) else scores.baselines[:1]
-    )
+    sees_groups = terms.grouped and not (terms.keeps_groups and terms.study.passed)
+    return tuple(one for one in scores.baselines if sees_groups or one.name != GROUP_MEAN)
 
 
 def _rule(terms: Terms, baseline: ModelScores) -> str:
+    if baseline.name == ZERO:
+        return "zero"
     whose = "the overall" if baseline.name == OVERALL_MEAN else f"each {terms.group.one}'s own"
     return f"{whose} {_average(terms)}"
 
 
 def _average(terms: Terms) -> str:
     return "class shares" if isinstance(terms.study.data.outcome, Classes) else "mean"
-
-
-def _range(interval: Interval | None) -> str:
-    if interval is None or interval.bounds is None:
-        return ""
-    return f" ({bounds_text(interval.bounds)})"

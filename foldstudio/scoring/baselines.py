@@ -11,7 +11,7 @@ from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 from foldstudio.scoring.training_totals import Sides, TrainingTotals
 
-OVERALL_MEAN, GROUP_MEAN = "overall-mean", "group-mean"
+OVERALL_MEAN, GROUP_MEAN, ZERO = "overall-mean", "group-mean", "zero"
 T = TypeVar("T", Ints, Floats)
 
 
@@ -51,15 +51,21 @@ class _Means:
 
 
 def baseline_forecast(
-    sides: Sequence[Sides], outcome: Variable, positive: int | None, groups: Ints | None = None
+    sides: Sequence[Sides],
+    outcome: Variable,
+    positive: int | None,
+    groups: Ints | None = None,
+    among: Bools | None = None,
 ) -> tuple[Forecast, Bools]:
     """For the validated rows of each of `sides` in turn, and which of those rows it covers.
 
-    It leaves out the rows of a split that has no outcome to train on. With exposure, a mean is a rate.
+    It leaves out the rows of a split that has no outcome to train on, and any that are not `among` those wanted.
+    With exposure, a mean is a rate.
     """
     exposure = outcome.exposure if isinstance(outcome, Numbers) else None
     means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in sides]
     covered = np.concatenate([mean.defined for _, mean in means])
+    covered = covered if among is None else covered & among
     rows = end_to_end([one.of_validated(one.rows) for one in sides])
 
     def joined(parts: list[Floats]) -> Floats:

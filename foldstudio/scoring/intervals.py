@@ -1,70 +1,122 @@
 """95% intervals from a cluster standard error: the groups, not the rows or the folds, are the sample."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats
-from foldstudio.base.words import Noun, percent
+from foldstudio.base.words import Noun
 from foldstudio.scoring.forecast import ClassForecast
+from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval
-from foldstudio.scoring.trial import Trial
+from foldstudio.scoring.tails import has_light_tail, skewness, thins_out
+from foldstudio.scoring.trial import Trial, mean_score
 from foldstudio.scoring.units import Unit
 
 _FEWEST_GROUPS = 20
-_FEW = 5
+_FEWEST_GROUPS_OF_A_CLASS = 10
 _NORMAL_QUANTILE = 1.959964
 _LEAST_FREEDOM = 4
-# Tails are heavy where the variance rests on fewer groups than this, and on under a tenth of them.
-_FEWEST_EFFECTIVE_GROUPS = 7
+_NO_UPPER_LIMIT = "Errors far larger than any seen here cannot be ruled out, so there is no upper limit."
+_ONE_LIMIT = "Errors far larger than any seen here cannot be ruled out, so the gap has a limit on one side only."
 
 
-def score_interval(trial: Trial, unit: Unit, noun: Noun) -> Interval:
-    """Symmetric in the log of a loss, or the log odds of a share, since scores skew away from their limits."""
-    score = trial.score(unit).value
-    if reason := _why_none(trial, unit, noun):
+def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval:
+    """The interval for the mean score of the repeats, on the log scale of a loss or the log odds of a share.
+
+    Repeats reuse the same groups, so their margins are averaged, and do not shrink as repeats are added.
+    """
+    score, metric = mean_score([trial.score(unit) for trial in repeats]).value, repeats[0].metric
+    if reason := _why_none(repeats, unit, noun):
         return Interval(None, reason)
-    influence = _by_group(trial, trial.influence(unit))
-    margin = _margin(influence)
-    if not score or margin <= 1e-12 * score or (trial.metric.is_share and score >= 1):
+    margin = fmean(_margin(_by_group(trial, trial.influence(unit))) for trial in repeats)
+    if not score or margin <= 1e-12 * score or (metric.is_share and score >= 1):
         return Interval(None, f"Every {noun.one} scores the same, so there is no spread to build an interval on.")
-    if not trial.metric.is_share:
-        factor = math.exp(margin / score)
-        return Interval((score / factor, score * factor), _caution(influence, noun))
-    odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
-    return Interval((odds / (odds + factor), odds / (odds + 1 / factor)), _caution(influence, noun))
+    if metric.is_share:
+        odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
+        return Interval((odds / (odds + factor), odds / (odds + 1 / factor)))
+    low = score / math.exp(margin / score)
+    if not _mostly([has_light_tail(trial, unit) for trial in repeats]):
+        return Interval((low, None), _NO_UPPER_LIMIT)
+    # A sample that scores too low has too small a spread as well, the more so the fewer its groups.
+    widening = 1 + 4 / math.sqrt(repeats[0].rows.group_count)
+    return Interval((low, score * math.exp(widening * margin / score)))
 
 
-def difference_interval(first: Trial, second: Trial, difference: float | None, unit: Unit, noun: Noun) -> Interval:
-    """Both trials cover the same rows, so what the two models share cancels."""
-    reason = _why_none(first, unit, noun) or _why_none(second, unit, noun)
-    if reason or difference is None:
+def difference_interval(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun) -> Interval:
+    """Takes two models' trials on the same rows for each repeat, so that what the models share cancels."""
+    if reason := _why_none([trial for pair in pairs for trial in pair], unit, noun):
         return Interval(None, reason)
-    influence = _by_group(first, first.influence(unit) - second.influence(unit))
-    margin = _margin(influence)
-    return Interval((difference - margin, difference + margin), _caution(influence, noun))
+    is_light = _mostly([has_light_tail(first, unit) and has_light_tail(second, unit) for first, second in pairs])
+    if not is_light and pairs[0][0].metric.root_of:
+        return _root_difference_interval(pairs, difference, unit, noun)
+    low, high = _paired_limits(pairs, difference, unit)
+    if is_light:
+        return Interval((low, high))
+    gaps = [(first, _losses(first) - _losses(second)) for first, second in pairs]
+    is_bounded = pairs[0][0].metric.has_bounded_gaps and _mostly([thins_out(one, np.abs(gap)) for one, gap in gaps])
+    if is_bounded or low == high:
+        return Interval((low, high))
+    # The losses that the sample lacks lie on the side of its longer tail.
+    return Interval((low, None) if fmean(skewness(gap) for _, gap in gaps) > 0 else (None, high), _ONE_LIMIT)
 
 
-def loss_shares(trial: Trial, unit: Unit) -> Floats | None:
-    """Each group's share of the loss, by its code; None where there is no finite loss to share out."""
-    if trial.measure.losses is None or trial.score(unit).value in (None, 0):
-        return None
-    losses = np.bincount(trial.rows.groups, trial.measure.losses * trial.row_shares(unit))
-    return np.asarray(losses / losses.sum())
+def _paired_limits(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit) -> tuple[float, float]:
+    """The limit on the side to which the groups' influences are skewed is moved out by that skew."""
+    influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
+    margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
+    skew = fmean(skewness(one) / math.sqrt(len(one)) for one in influences)
+    return difference - margin * (1 + max(-skew, 0)), difference + margin * (1 + max(skew, 0))
 
 
-def _why_none(trial: Trial, unit: Unit, noun: Noun) -> str | None:
-    if trial.score(unit).value is None:
+def _root_difference_interval(
+    pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun
+) -> Interval:
+    """Under a heavy tail, uses √a - √b = (a - b) / (√a + √b), whose divisor has a lower limit but no upper one."""
+    metric = METRICS[str(pairs[0][0].metric.root_of)]
+    squared = [(replace(first, metric=metric), replace(second, metric=metric)) for first, second in pairs]
+    gap = fmean((first.score(unit).value or 0) - (second.score(unit).value or 0) for first, second in squared)
+    interval = difference_interval(squared, gap, unit, noun)
+    assert interval.bounds is not None
+    divisor = sum(_least(side, unit, noun) for side in zip(*pairs, strict=True)) or 1
+    low, high = interval.bounds
+    bounds = (
+        None if low is None else min(low / divisor, difference, 0.0),
+        None if high is None else max(high / divisor, difference, 0.0),
+    )
+    return Interval(bounds, interval.note, zero_is_limit=interval.excludes_zero and gap * difference > 0)
+
+
+def _least(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> float:
+    bounds = score_interval(repeats, unit, noun).bounds
+    return (bounds[0] if bounds else repeats[0].score(unit).value) or 0
+
+
+def _losses(trial: Trial) -> Floats:
+    assert trial.measure.losses is not None
+    return trial.measure.losses
+
+
+def _mostly(verdicts: Sequence[bool]) -> bool:
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _why_none(trials: Sequence[Trial], unit: Unit, noun: Noun) -> str | None:
+    if any(trial.score(unit).value is None for trial in trials):
         return "The score is undefined."
-    count = int(np.count_nonzero(trial.rows.group_sizes))
-    if count < _FEWEST_GROUPS:
+    if (count := min(trial.rows.group_count for trial in trials)) < _FEWEST_GROUPS:
         return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
-    shares = loss_shares(trial, unit)
-    if shares is not None and (carried := float(np.partition(shares, -_FEW)[-_FEW:].sum())) > 0.5:
-        return f"Five {noun.many} carry {percent(min(carried, 1))} of the loss, too much for an interval to be trusted."
-    if trial.measure.losses is None and (rarest := _groups_of_rarest_class(trial)) < 2 * _FEW:
+    if trials[0].measure.losses is None and (rarest := _groups_of_rarest_class(trials[0])) < _FEWEST_GROUPS_OF_A_CLASS:
         return f"The rarest class is in only {noun.counted(rarest)}, too few for an interval to be trusted."
     return None
+
+
+def margin_of_sum(trial: Trial, influence: Floats) -> float:
+    """The 95% margin of any statistic of the trial's rows, given how far each row moves it."""
+    return _margin(_by_group(trial, influence)) if trial.rows.group_count > 1 else math.inf
 
 
 def _groups_of_rarest_class(trial: Trial) -> int:
@@ -100,9 +152,3 @@ def _effective_groups(influence: Floats) -> float:
     """How many like groups the variance rests on."""
     squares = (influence / np.abs(influence).max()) ** 2
     return float(squares.sum() ** 2 / (squares**2).sum())
-
-
-def _caution(influence: Floats, noun: Noun) -> str | None:
-    if not influence.any() or _effective_groups(influence) >= min(_FEWEST_EFFECTIVE_GROUPS, len(influence) / 10):
-        return None
-    return f"A few {noun.many} sway this score far more than the rest, so the interval is likely to be too narrow."

@@ -34,10 +34,13 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Si
         grouped = Sides(rows, dealt[groups_in_use], folds, None, None)
     row_wise = Sides(rows, _dealt(len(rows), folds, seed), folds, None, None)
     metric = METRICS["mse" if isinstance(outcome, Numbers) else "brier"]
+    # Unweighted, the wild rates of rows with little exposure would drown the comparison.
+    exposure = outcome.exposure if isinstance(outcome, Numbers) else None
+    weighting = Weighting(len(rows), None if exposure is None else exposure[rows])
 
     def score(sides: Sides, own_groups: Ints | None) -> float:
         forecast, _ = baseline_forecast([sides], outcome, positive, own_groups)
-        return float(metric.measure(forecast).scores(Weighting(len(rows)))[0])
+        return float(metric.measure(forecast).scores(weighting)[0])
 
     # Under grouped folds no group has been seen, so its mean is the overall one.
     return Leakage(metric.name, score(row_wise, groups), score(grouped, None))

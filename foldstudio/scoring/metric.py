@@ -43,6 +43,14 @@ class Metric:
     non_negative: bool = False
     # Probabilities below this are raised to it.
     clips_at: float | None = None
+    # What a row's loss is called, as in "five policies cause half of the ...".
+    loss_name: str = "error"
+    # The name of the metric that this one is the square root of.
+    root_of: str | None = None
+    # Whether two models' losses on a row differ by no more than their predictions do, however large the outcome.
+    has_bounded_gaps: bool = False
+    # Whether the best constant prediction is the median, which is 0 for an outcome that is mostly 0.
+    rewards_median: bool = False
     # What leaves a score undefined, as the end of "Undefined, because ...".
     undefined_when: str = "the errors are too large to add up"
 

@@ -1,47 +1,69 @@
-"""One model's out-of-fold predictions, one per row of the table."""
+"""A model's out-of-fold predictions, which may differ from one repeat or split to the next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
+    """One predicted value per row, whether read from the table or made by a fitted model."""
+
     name: str
     # One column of numbers, of the positive class's probability or of class codes; or one column of
     # probabilities per class. NaN where missing.
     columns: tuple[Floats, ...]
     is_labels: bool = False
 
+    @classmethod
+    def gathered(cls, parts: Sequence[tuple[Self, Ints]]) -> Self:
+        """The given rows of each prediction, end to end."""
+        first = parts[0][0]
+        columns = (end_to_end([one.columns[place][rows] for one, rows in parts]) for place in range(len(first.columns)))
+        return cls(first.name, tuple(columns), first.is_labels)
+
     @cached_property
     def present(self) -> Bools:
         return np.asarray(~np.logical_or.reduce([np.isnan(column) for column in self.columns]))
 
-    def forecast(self, outcome: Variable, positive: int | None, rows: Ints) -> Forecast:
+    def forecast(self, outcome: Variable, positive: int | None, positions: Ints) -> Forecast:
+        """Pairs each prediction with the outcome of the table's row at the same place in `positions`."""
         if isinstance(outcome, Numbers):
-            return NumberForecast(outcome.values[rows], self.columns[0][rows])
-        actual = outcome.codes[rows]
+            return NumberForecast(outcome.values[positions], self.columns[0])
+        actual = outcome.codes[positions]
 
         def probability_of(code: int) -> Floats:
-            return self._probability(code, positive, rows)
+            if len(self.columns) > 1:
+                return self.columns[code]
+            if self.is_labels:
+                return np.asarray(self.columns[0] == code, dtype=float)
+            return self.columns[0] if code == positive else 1 - self.columns[0]
 
         def probability_of_actual() -> Floats:
-            probabilities = np.empty(len(rows))
+            probabilities = np.empty(len(actual))
             for code in range(len(outcome.labels)):
-                probabilities[actual == code] = self._probability(code, positive, rows[actual == code])
+                np.copyto(probabilities, probability_of(code), where=actual == code)
             return probabilities
 
         return ClassForecast(actual, len(outcome.labels), positive, probability_of, probability_of_actual)
 
-    def _probability(self, code: int, positive: int | None, rows: Ints) -> Floats:
-        if len(self.columns) > 1:
-            return self.columns[code][rows]
-        values = self.columns[0][rows]
-        if self.is_labels:
-            return np.asarray(values == code, dtype=float)
-        return values if code == positive else 1 - values
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    """One model's predictions for a whole plan."""
+
+    name: str
+    # One for each of the plan's labellings: each repeat, or each split where the plan's shape is "splits". Each is as
+    # long as the table, and is read only at the rows that its labelling validates. None for a repeat that has none.
+    by_labelling: tuple[Prediction | None, ...]
+
+    @property
+    def is_labels(self) -> bool:
+        return any(one is not None and one.is_labels for one in self.by_labelling)

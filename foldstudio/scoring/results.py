@@ -1,7 +1,7 @@
 """Scores, as the fronts and the report show them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foldstudio.base.arrays import Floats
 from foldstudio.base.findings import Finding
@@ -17,10 +17,23 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    """A 95% interval from the groups, or None with the reason. A note on one that exists is a caution."""
+    """A 95% interval from the groups. The note says why it, or one of its two limits, is None."""
 
-    bounds: tuple[float, float] | None
+    bounds: tuple[float | None, float | None] | None
     note: str | None = None
+    # Whether a limit of 0 is itself ruled out: the sign is known, but the size could be as small as you like.
+    zero_is_limit: bool = False
+
+    @property
+    def excludes_zero(self) -> bool:
+        low, high = self.bounds or (None, None)
+        return self.zero_is_limit or (low is not None and low > 0) or (high is not None and high < 0)
+
+    def negated(self) -> "Interval":
+        if self.bounds is None:
+            return self
+        low, high = (None if limit is None else -limit for limit in self.bounds)
+        return replace(self, bounds=(high, low))
 
 
 @dataclass(frozen=True)
@@ -38,13 +51,17 @@ class ModelScores:
     scored_rows: int
     # The chosen metric under each unit.
     by_unit: Mapping[str, Score]
-    # The chosen metric in each split; NaN where it is undefined.
+    # The chosen metric in each split, with rows weighted as the chosen unit says; NaN where it is undefined.
     by_split: Floats
     # Only for predictions: every metric that suits the outcome, the chosen one first, under each unit.
     by_metric: Mapping[str, Mapping[str, Score]] | None = None
     interval: Interval | None = None
     worst_groups: tuple[GroupLoss, ...] = ()
     why_units_differ: str | None = None
+    # The chosen metric and unit in each repeat; None where a repeat has no predictions or no score.
+    by_repeat: tuple[float | None, ...] = ()
+    # Only where predictions are missing: the overall mean's score on the rows that have one.
+    baseline_on_same_rows: Score | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +73,8 @@ class Comparison:
     rows: int
     difference: Score
     interval: Interval
+    # The name of the better model, where the interval shows that there is one.
+    better: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,9 +90,13 @@ class Leakage:
 class Scores:
     metric: str
     unit: str
-    # overall-mean and group-mean.
+    # overall-mean and group-mean, then zero where always predicting 0 is the score to beat.
     baselines: tuple[ModelScores, ...]
     predictions: tuple[ModelScores, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     leakage: Leakage | None = None
     findings: tuple[Finding, ...] = ()
+    # Of two classes, the one that a probability is of.
+    positive: str | None = None
+    # Whether the folds' unlike class shares bias a ranking of all rows together.
+    is_pooling_biased: bool = False

@@ -1,6 +1,6 @@
 """Scores baselines and predictions on one plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,14 +8,15 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats
 from foldstudio.base.progress import report_progress
-from foldstudio.base.variables import Variable
+from foldstudio.base.variables import Numbers, Variable
 from foldstudio.engine.plan import Plan
-from foldstudio.scoring.baselines import GROUP_MEAN, OVERALL_MEAN, baseline_forecast
-from foldstudio.scoring.intervals import difference_interval, loss_shares, score_interval
+from foldstudio.scoring.baselines import GROUP_MEAN, OVERALL_MEAN, ZERO, baseline_forecast
+from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.intervals import difference_interval, score_interval
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.prediction import Prediction
-from foldstudio.scoring.results import Comparison, GroupLoss, ModelScores, Score
+from foldstudio.scoring.prediction import OutOfFold, Prediction
+from foldstudio.scoring.results import Comparison, GroupLoss, Interval, ModelScores, Score
 from foldstudio.scoring.training_totals import Sides
 from foldstudio.scoring.trial import Trial, mean_score, validated_rows
 from foldstudio.scoring.unit_gaps import why_units_differ
@@ -28,10 +29,7 @@ _WORST_GROUPS = 5
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Baselines are fitted anew in each repeat, and their scores averaged.
-
-    One column of predictions can be out-of-fold for one repeat only, so it is scored on the first.
-    """
+    """Scores each repeat on its own, and averages the scores over the repeats."""
 
     data: Dataset
     outcome: Variable
@@ -41,57 +39,110 @@ class Scorer:
 
     @cached_property
     def first_sides(self) -> list[Sides]:
-        return self._sides(0)
+        return self._sides_anew(0)
 
     @cached_property
-    def first_rows(self) -> ScoredRows:
+    def _first_rows(self) -> ScoredRows:
         return validated_rows(self.first_sides, self.data.groups.codes, self.data.exposure)
+
+    def rows(self, repeat: int) -> ScoredRows:
+        if not repeat:
+            return self._first_rows
+        return validated_rows(self._sides(repeat), self.data.groups.codes, self.data.exposure)
 
     def baselines(self) -> tuple[ModelScores, ...]:
         repeats = [tuple(self._baselines(repeat)) for repeat in range(self.plan.repeats)]
         return tuple(_averaged(scores) for scores in zip(*repeats, strict=True))
 
-    def trial(self, prediction: Prediction, among: Bools) -> Trial:
-        rows = self.first_rows.only(among[self.first_rows.positions])
-        return Trial(rows, prediction.forecast(self.outcome, self.data.positive, rows.positions), self.metric)
+    @cached_property
+    def zero_share(self) -> float:
+        """The weighted share of the scored rows whose outcome is the number 0."""
+        if not isinstance(self.outcome, Numbers) or not len(self._first_rows):
+            return 0
+        trial = self._zero_trial(0)
+        return float(trial.row_shares(self.unit)[trial.forecast.actual == 0].sum())
 
-    def model(self, prediction: Prediction) -> ModelScores:
-        trial, noun = self.trial(prediction, prediction.present), self.data.groups.noun
-        scores = self._plain_scores(prediction.name, trial)
+    def zero_baseline(self) -> ModelScores:
+        return _averaged([self._plain_scores(ZERO, self._zero_trial(repeat)) for repeat in range(self.plan.repeats)])
+
+    def predicted(self, model: OutOfFold) -> dict[int, Prediction]:
+        """For each repeat that the model predicts, its predictions for that repeat's `rows`."""
+        by_repeat = {}
+        for repeat in range(self.plan.repeats):
+            own = model.by_labelling if self.plan.shape == "splits" else [model.by_labelling[repeat]]
+            if given := [one for one in own if one is not None]:
+                rows = [sides.of_validated(sides.rows) for sides in self._sides(repeat)]
+                by_repeat[repeat] = Prediction.gathered(list(zip(given, rows, strict=True)))
+        return by_repeat
+
+    def trial(self, repeat: int, predicted: Prediction, among: Bools | None = None) -> Trial:
+        """`predicted` and `among` run along the repeat's `rows`. By default every predicted row is scored."""
+        among = predicted.present if among is None else among
+        rows = self.rows(repeat).only(among)
+        if not among.all():
+            predicted = Prediction.gathered([(predicted, np.flatnonzero(among))])
+        return Trial(rows, predicted.forecast(self.outcome, self.data.positive, rows.positions), self.metric)
+
+    def model(self, model: OutOfFold) -> ModelScores:
+        predicted, noun = self.predicted(model), self.data.groups.noun
+        by_repeat = {repeat: self.trial(repeat, one) for repeat, one in predicted.items()}
+        trials = list(by_repeat.values())
+        repeats = {repeat: self._plain_scores(model.name, trial) for repeat, trial in by_repeat.items()}
+        scores = _averaged(list(repeats.values()))
         by_metric = {self.metric.name: scores.by_unit}
         for metric in METRICS.values():
-            suits = metric.kind == self.metric.kind and (metric.takes_labels or not prediction.is_labels)
+            suits = metric.kind == self.metric.kind and (metric.takes_labels or not model.is_labels)
             if suits and metric is not self.metric:
-                report_progress(f"Scoring {prediction.name}")
-                by_metric[metric.name] = self._by_unit(replace(trial, metric=metric))
+                report_progress(f"Scoring {model.name}")
+                others = [self._by_unit(replace(trial, metric=metric)) for trial in trials]
+                by_metric[metric.name] = {unit: mean_score([one[unit] for one in others]) for unit in others[0]}
+        every_repeat = [repeats.get(repeat) for repeat in range(self.plan.repeats)]
+        by_split = [
+            one.by_split if one else np.full(len(self.plan.labellings[repeat].validated), np.nan)
+            for repeat, one in enumerate(every_repeat)
+        ]
         return replace(
             scores,
-            by_split=np.append(scores.by_split, np.full(self.plan.split_count - len(scores.by_split), np.nan)),
+            by_split=np.concatenate(by_split),
+            by_repeat=tuple(one.by_unit[self.unit.name].value if one else None for one in every_repeat),
             by_metric=by_metric,
-            interval=score_interval(trial, self.unit, noun),
-            worst_groups=_worst_groups(trial, loss_shares(trial, self.unit)),
-            why_units_differ=why_units_differ(trial, scores.by_unit, noun),
+            interval=score_interval(trials, self.unit, noun),
+            worst_groups=self._worst_groups(trials),
+            why_units_differ=why_units_differ(trials[0], by_metric, noun),
+            baseline_on_same_rows=self._baseline_among(predicted),
         )
 
-    def comparison(self, first: Prediction, second: Prediction) -> Comparison:
-        one, other = (self.trial(model, first.present & second.present) for model in (first, second))
-        own, others = one.score(self.unit), other.score(self.unit)
-        if own.value is None or others.value is None:
-            difference = Score(None, own.reason or others.reason)
-        else:
-            difference = Score(own.value - others.value)
-        interval = difference_interval(one, other, difference.value, self.unit, self.data.groups.noun)
-        return Comparison(first.name, second.name, len(one.rows), difference, interval)
+    def comparison(self, first: OutOfFold, second: OutOfFold) -> Comparison:
+        ones, others = self.predicted(first), self.predicted(second)
+        pairs = []
+        for repeat in sorted(ones.keys() & others.keys()):
+            shared = ones[repeat].present & others[repeat].present
+            pairs.append((self.trial(repeat, ones[repeat], shared), self.trial(repeat, others[repeat], shared)))
+        if not pairs:
+            reason = "No repeat has predictions from both."
+            return Comparison(first.name, second.name, 0, Score(None, reason), Interval(None, reason))
+        own, other = (mean_score([trial.score(self.unit) for trial in side]) for side in zip(*pairs, strict=True))
+        rows = len(pairs[0][0].rows)
+        if own.value is None or other.value is None:
+            undefined = Score(None, own.reason or other.reason)
+            return Comparison(first.name, second.name, rows, undefined, Interval(None, "The score is undefined."))
+        difference = own.value - other.value
+        interval = difference_interval(pairs, difference, self.unit, self.data.groups.noun)
+        leader = first if (difference > 0) == self.metric.higher_is_better else second
+        better = leader.name if interval.excludes_zero else None
+        return Comparison(first.name, second.name, rows, Score(difference), interval, better)
 
     def _sides(self, repeat: int) -> list[Sides]:
+        return self._sides_anew(repeat) if repeat else self.first_sides
+
+    def _sides_anew(self, repeat: int) -> list[Sides]:
         labellings = self.plan.labellings if self.plan.shape == "splits" else [self.plan.labellings[repeat]]
         return [Sides.of(labelling, self.outcome.known) for labelling in labellings]
 
     def _baselines(self, repeat: int) -> Iterator[ModelScores]:
         report_progress("Scoring the baselines", repeat / self.plan.repeats)
-        groups = self.data.groups.codes
-        sides = self._sides(repeat) if repeat else self.first_sides
-        rows = validated_rows(sides, groups, self.data.exposure) if repeat else self.first_rows
+        groups, sides = self.data.groups.codes, self._sides(repeat)
+        rows = validated_rows(sides, groups, self.data.exposure) if repeat else self._first_rows
         forecast, covered = baseline_forecast(sides, self.outcome, self.data.positive)
         scores = self._plain_scores(OVERALL_MEAN, Trial(rows.only(covered), forecast, self.metric))
         yield scores
@@ -101,23 +152,46 @@ class Scorer:
             scores = self._plain_scores(GROUP_MEAN, Trial(rows.only(covered), forecast, self.metric))
         yield replace(scores, name=GROUP_MEAN)
 
+    def _baseline_among(self, predicted: dict[int, Prediction]) -> Score | None:
+        """The overall mean's score on the predicted rows alone; None where no prediction is missing."""
+        if all(one.present.all() for one in predicted.values()):
+            return None
+        scores = []
+        for repeat, one in predicted.items():
+            forecast, kept = baseline_forecast(self._sides(repeat), self.outcome, self.data.positive, among=one.present)
+            scores.append(Trial(self.rows(repeat).only(kept), forecast, self.metric).score(self.unit))
+        return mean_score(scores)
+
+    def _zero_trial(self, repeat: int) -> Trial:
+        assert isinstance(self.outcome, Numbers)
+        rows = self.rows(repeat)
+        return Trial(rows, NumberForecast(self.outcome.values[rows.positions], np.zeros(len(rows))), self.metric)
+
     def _plain_scores(self, name: str, trial: Trial) -> ModelScores:
-        return ModelScores(name, len(trial.rows), self._by_unit(trial), trial.by_split)
+        by_split = trial.part_scores(self.unit.weigh_splits(trial.rows))
+        return ModelScores(name, len(trial.rows), self._by_unit(trial), by_split)
 
     def _by_unit(self, trial: Trial) -> dict[str, Score]:
         units = {self.unit.name: self.unit} | UNITS
         has_exposure = self.data.exposure is not None
         return {name: trial.score(unit) for name, unit in units.items() if has_exposure or not unit.needs_exposure}
 
+    def _worst_groups(self, trials: Sequence[Trial]) -> tuple[GroupLoss, ...]:
+        count = self.data.groups.count
+        losses: Floats = np.zeros(count)
+        for trial in trials:
+            if trial.measure.losses is None or trial.score(self.unit).value is None:
+                return ()
+            losses += np.bincount(trial.rows.groups, trial.measure.losses * trial.row_shares(self.unit), count)
+        sizes = np.bincount(trials[0].rows.groups, minlength=count)
+        worst = np.argsort(-losses, kind="stable")[:_WORST_GROUPS]
+        return tuple(
+            GroupLoss(int(group), int(sizes[group]), float(losses[group] / losses.sum()))
+            for group in worst
+            if losses[group] > 0
+        )
 
-def _averaged(repeats: tuple[ModelScores, ...]) -> ModelScores:
+
+def _averaged(repeats: Sequence[ModelScores]) -> ModelScores:
     by_unit = {unit: mean_score([one.by_unit[unit] for one in repeats]) for unit in repeats[0].by_unit}
     return replace(repeats[0], by_unit=by_unit, by_split=np.concatenate([one.by_split for one in repeats]))
-
-
-def _worst_groups(trial: Trial, shares: Floats | None) -> tuple[GroupLoss, ...]:
-    if shares is None:
-        return ()
-    worst = np.argsort(-shares, kind="stable")[:_WORST_GROUPS]
-    sizes = trial.rows.group_sizes
-    return tuple(GroupLoss(int(group), int(sizes[group]), float(shares[group])) for group in worst if shares[group] > 0)

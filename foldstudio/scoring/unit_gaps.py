@@ -6,6 +6,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools
 from foldstudio.base.words import Noun, figure, percent
+from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Score
 from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.weighting import Weighting
@@ -13,8 +14,9 @@ from foldstudio.scoring.weighting import Weighting
 _NEGLIGIBLE = 0.01
 
 
-def why_units_differ(trial: Trial, by_unit: Mapping[str, Score], noun: Noun) -> str | None:
-    """One sentence for each unit that is over 1% from the score per record."""
+def why_units_differ(trial: Trial, by_metric: Mapping[str, Mapping[str, Score]], noun: Noun) -> str | None:
+    """One sentence for each unit that is over 1% from the score per record, by the trial's own metric."""
+    by_unit = by_metric[trial.metric.name]
     record = by_unit["record"].value
     others = {unit: score.value for unit, score in by_unit.items() if unit != "record" and score.value is not None}
     if record is None or not others:
@@ -22,8 +24,18 @@ def why_units_differ(trial: Trial, by_unit: Mapping[str, Score], noun: Noun) -> 
     explainers = {"group": _by_group, "fold": _by_fold, "weight": _by_exposure}
     apart = [unit for unit, value in others.items() if abs(value - record) > _NEGLIGIBLE * record]
     if not apart:
-        return "The weighting unit matters little here: each score is within 1% of the score per record."
+        return f"The weighting unit moves this model's {trial.metric.title} by 1% at most{_most_moved(by_metric)}."
     return " ".join(explainers[unit](trial, noun, others[unit] - record) for unit in apart)
+
+
+def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
+    """A clause on the metric that the unit moves most, if it moves one by over 5%."""
+    values = {name: [score.value for score in by_unit.values() if score.value] for name, by_unit in by_metric.items()}
+    ratios = {name: max(scores) / min(scores) for name, scores in values.items() if scores}
+    if max(ratios.values(), default=1) <= 1.05:
+        return ""
+    name = max(ratios, key=ratios.__getitem__)
+    return f", but its {METRICS[name].title} from {figure(min(values[name]))} to {figure(max(values[name]))}"
 
 
 def _by_group(trial: Trial, noun: Noun, gap: float) -> str:

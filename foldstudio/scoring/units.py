@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from foldstudio.base.arrays import Floats
 from foldstudio.scoring.weighting import ScoredRows, Weighting
 
 
@@ -15,7 +16,12 @@ class Unit:
     wording: str
     explanation: str
     weigh: Callable[[ScoredRows], Weighting]
+    # What each row weighs in the score of its own split; None where the rows count equally.
+    weights_in_split: Callable[[ScoredRows], Floats | None] = lambda _: None
     needs_exposure: bool = False
+
+    def weigh_splits(self, rows: ScoredRows) -> Weighting:
+        return Weighting(len(rows), self.weights_in_split(rows), rows.splits, rows.split_count)
 
 
 UNITS = {
@@ -34,6 +40,7 @@ UNITS = {
             "each {group} counting equally",
             "Every {group} has the same weight, which its rows share.",
             lambda rows: Weighting(len(rows), 1 / rows.group_sizes[rows.groups]),
+            lambda rows: 1 / rows.group_sizes_in_split,
         ),
         Unit(
             "fold",
@@ -48,6 +55,7 @@ UNITS = {
             "each record weighted by its exposure",
             "Each row counts in proportion to its exposure.",
             lambda rows: Weighting(len(rows), rows.exposure),
+            lambda rows: rows.exposure,
             needs_exposure=True,
         ),
     )

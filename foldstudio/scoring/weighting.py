@@ -34,6 +34,17 @@ class ScoredRows:
         return np.bincount(self.groups)
 
     @cached_property
+    def group_count(self) -> int:
+        return int(np.count_nonzero(self.group_sizes))
+
+    @cached_property
+    def group_sizes_in_split(self) -> Ints:
+        """For each row, how many rows its group has in its split."""
+        pairs = self.groups * np.int64(self.split_count) + self.splits
+        _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        return counts[places]
+
+    @cached_property
     def by_split(self) -> "Weighting":
         return Weighting(len(self), parts=self.splits, part_count=self.split_count)
 

@@ -58,7 +58,7 @@ def choose(settings: Settings, data: Dataset) -> Choices:
         test_share=settings.test_share,
         gap=settings.gap or 0,
         metric=settings.metric or default_metric(data, settings.prediction),
-        unit=settings.unit or "record",
+        unit=settings.unit or ("weight" if settings.weight else "record"),
     )
 
 

@@ -1,5 +1,8 @@
 """Reads a model's predictions from the table: numbers, probabilities, or class labels."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
@@ -8,9 +11,10 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, listing, quoted
+from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.prediction import Prediction
+from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.table.classes import places_among
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.missing import missing_texts
@@ -21,12 +25,14 @@ from foldstudio.table.table import Table
 
 # Each probability may have been rounded to two decimals.
 _ROUNDING = 0.00501
+# The end of a name such as p_r2 or p.Rep2, or of a prefix such as p_r2_.
+_REPEAT = r"[_. ]r(?:ep(?:eat)?)?_?(\d{1,3})_?"
 
 
 def default_metric(data: Dataset, names: tuple[str, ...]) -> str:
     if not isinstance(data.outcome, Classes):
         return "rmse"
-    return "error-rate" if any(_read(data, name).is_labels for name in names) else "log-loss"
+    return "error-rate" if any(_read(data, name).is_labels for name in _spelled_out(data, names)) else "log-loss"
 
 
 def read_predictions(data: Dataset, names: tuple[str, ...], metric_name: str) -> tuple[Prediction, ...]:
@@ -34,10 +40,53 @@ def read_predictions(data: Dataset, names: tuple[str, ...], metric_name: str) ->
     metric = METRICS[metric_name]
     if metric.non_negative and isinstance(data.outcome, Numbers):
         _refuse_negative(data.table, data.outcome.name, data.outcome.values, metric)
-    predictions = {one.name: one for one in (_read(data, name) for name in names)}
+    predictions = {one.name: one for one in (_read(data, name) for name in _spelled_out(data, names))}
     for prediction in predictions.values():
         _refuse_unsuited(data.table, prediction, metric)
     return tuple(predictions.values())
+
+
+def out_of_fold(predictions: Sequence[Prediction], plan: Plan, fold_columns: Sequence[str]) -> tuple[OutOfFold, ...]:
+    """Matches predictions to the plan's repeats. Those named p_r1, p_r2 and so on become one model, p."""
+    numbers = _repeat_numbers(plan, fold_columns)
+    taken = {one.name for one in predictions}
+    numbered: dict[str, dict[int, Prediction]] = {}
+    models: dict[str, OutOfFold] = {}
+    for one in predictions:
+        named = re.fullmatch(f"(.+){_REPEAT}", one.name, re.IGNORECASE)
+        number = int(named[2]) if named and plan.repeats > 1 and named[1] not in taken else None
+        if named and number in numbers and number not in numbered.setdefault(named[1], {}):
+            own = numbered[named[1]]
+            own[number] = one
+            models[named[1]] = OutOfFold(named[1], tuple(own.get(repeat) for repeat in numbers))
+        else:
+            models[one.name] = OutOfFold(one.name, _shared_by_labellings(one, plan))
+    return tuple(models.values())
+
+
+def _repeat_numbers(plan: Plan, fold_columns: Sequence[str]) -> list[int]:
+    """The numbers that end the fold columns' names, as in fold_r2, or else 1, 2, 3 and so on."""
+    numbers = [int(found[1]) for name in fold_columns if (found := re.search(f"{_REPEAT}$", name, re.IGNORECASE))]
+    return numbers if len(numbers) == len(set(numbers)) == plan.repeats else list(range(1, plan.repeats + 1))
+
+
+def _shared_by_labellings(prediction: Prediction, plan: Plan) -> tuple[Prediction | None, ...]:
+    """One column can be out-of-fold for the first repeat only, unless each repeat has rows of its own."""
+    if plan.repeats == 1 or plan.repeat_of_row is not None:
+        return (prediction,) * len(plan.labellings)
+    return (prediction, *[None] * (plan.repeats - 1))
+
+
+def _spelled_out(data: Dataset, names: tuple[str, ...]) -> list[str]:
+    """The names, with p_r1, p_r2 and so on in place of a name p that is no column itself."""
+    ending = ".*" if isinstance(data.outcome, Classes) else ""
+    spelled: list[str] = []
+    for name in names:
+        pattern = f"({re.escape(re.sub('[_.]r?$', '', name))}{_REPEAT})((?<=_){ending})?"
+        found = [re.fullmatch(pattern, column, re.IGNORECASE) for column in data.table.names]
+        repeats = list(dict.fromkeys(one[1] for one in found if one))
+        spelled += repeats if repeats and data.table.find(name) is None else [name]
+    return spelled
 
 
 def _read(data: Dataset, name: str) -> Prediction:

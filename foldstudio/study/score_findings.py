@@ -4,115 +4,183 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.variables import Numbers
-from foldstudio.base.words import ROW, figure, percent, quoted
-from foldstudio.scoring.forecast import ClassForecast
-from foldstudio.scoring.prediction import Prediction
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import ROW, figure, listing, percent, quoted
+from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error
+from foldstudio.scoring.forecast import ClassForecast, NumberForecast
+from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.trial import Trial
+from foldstudio.scoring.wording import score_text
 
 # Predictions that are this many times too large or small as rates, yet about right as totals, are totals.
 _FAR_OFF, _ABOUT_RIGHT = 1.5, 1.2
 _POOLING_BIAS = 0.05
+_CHOOSE_PREDICTIONS = Remedy("Choose predictions", "prediction")
 
 
-def prediction_findings(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
-    trial = scorer.trial(prediction, prediction.present)
-    yield from _copy_of_outcome(scorer, prediction)
-    yield from _missing(scorer, prediction)
-    yield from _unscored(scorer, prediction)
-    yield from _clipped(scorer, prediction, trial)
-    yield from _totals_for_rates(scorer, prediction, trial)
+def prediction_findings(scorer: Scorer, model: OutOfFold) -> Iterator[Finding]:
+    predicted = scorer.predicted(model)
+    trials = [scorer.trial(repeat, one) for repeat, one in predicted.items()]
+    yield from _missing(scorer, model.name, predicted)
+    yield from _unscored(scorer, model, [trial.rows.positions for trial in trials])
+    yield from _repeats_left_out(scorer, model.name, list(predicted))
+    yield from _clipped(scorer, model.name, trials)
+    # One repeat's column may be wrong where the others are right. Each kind of fault is told once.
+    suspect = (_suspect(scorer, one, trial) for one, trial in zip(predicted.values(), trials, strict=True))
+    yield from {finding.code: finding for finding in filter(None, suspect)}.values()
 
 
-def repeat_findings(scorer: Scorer) -> Iterator[Finding]:
-    if scorer.plan.repeats > 1:
+def _repeats_left_out(scorer: Scorer, name: str, repeats: list[int]) -> Iterator[Finding]:
+    if len(repeats) < scorer.plan.repeats:
         yield Finding(
-            "first-repeat-scored",
+            "first-repeat-scored" if repeats == [0] else "some-repeats-scored",
             "info",
-            f"Predictions are scored on the first of the {scorer.plan.repeats} repeats, since one column can be "
-            "out-of-fold for only one. The baselines are averaged over all of them.",
+            f"{quoted(name)} is scored on repeat {listing([str(repeat + 1) for repeat in repeats])} of "
+            f"{scorer.plan.repeats}, since one column can be out-of-fold for only one repeat. To score them all, give "
+            f"a column for each, with names that end in _r1, _r2 and so on.",
         )
 
 
-def _copy_of_outcome(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
-    if prediction.name == scorer.outcome.name:
-        message = f"{quoted(prediction.name)} is the outcome itself, so its perfect score means nothing."
-        yield Finding(
-            "prediction-is-outcome", "warning", message, remedies=(Remedy("Choose predictions", "prediction"),)
-        )
-
-
-def _missing(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
-    positions = scorer.first_rows.positions
-    missing = ~prediction.present[positions]
-    if len(rows := np.unique(positions[missing])):
+def _missing(scorer: Scorer, name: str, predicted: dict[int, Prediction]) -> Iterator[Finding]:
+    missing = np.concatenate([scorer.rows(repeat).positions[~one.present] for repeat, one in predicted.items()])
+    if len(rows := np.unique(missing)):
+        share = len(missing) / sum(len(one.present) for one in predicted.values())
         yield Finding(
             "missing-prediction",
             "warning",
-            f"{quoted(prediction.name)} has no prediction for {ROW.counted(len(rows))} "
-            f"({percent(float(missing.mean()))} of those validated; {scorer.data.table.rows_named(rows)}). Its scores "
-            "leave them out and the baselines do not, so if they are the hard cases the model looks too good.",
+            f"{quoted(name)} has no prediction for {ROW.counted(len(rows))} "
+            f"({percent(share)} of those validated; {scorer.data.table.rows_named(rows)}). Its scores "
+            "leave them out, so if they are the hard cases the model looks too good.",
         )
 
 
-def _unscored(scorer: Scorer, prediction: Prediction) -> Iterator[Finding]:
-    unscored = prediction.present & scorer.outcome.known
-    unscored[scorer.first_rows.positions] = False
+def _unscored(scorer: Scorer, model: OutOfFold, scored: list[Ints]) -> Iterator[Finding]:
+    unscored = np.logical_or.reduce([one.present for one in set(model.by_labelling) if one]) & scorer.outcome.known
+    unscored[np.concatenate(scored)] = False
     if len(rows := np.flatnonzero(unscored)):
         yield Finding(
             "unscored-prediction",
             "info",
-            f"{quoted(prediction.name)} has predictions for {ROW.counted(len(rows))} that no split validates "
+            f"{quoted(model.name)} has predictions for {ROW.counted(len(rows))} that no split validates "
             f"({scorer.data.table.rows_named(rows)}). They are not scored.",
         )
 
 
-def _clipped(scorer: Scorer, prediction: Prediction, trial: Trial) -> Iterator[Finding]:
+def _clipped(scorer: Scorer, name: str, trials: list[Trial]) -> Iterator[Finding]:
     least = scorer.metric.clips_at
-    if least is None or not isinstance(trial.forecast, ClassForecast):
+    if least is None:
         return
-    if len(rows := np.unique(trial.rows.positions[trial.forecast.probability_of_actual() < least])):
+    clipped = [
+        trial.rows.positions[trial.forecast.probability_of_actual() < least]
+        for trial in trials
+        if isinstance(trial.forecast, ClassForecast)
+    ]
+    if len(rows := np.unique(np.concatenate(clipped))):
         yield Finding(
             "clipped-probability",
             "warning",
-            f"In {ROW.counted(len(rows))} ({scorer.data.table.rows_named(rows)}), {quoted(prediction.name)} gives "
+            f"In {ROW.counted(len(rows))} ({scorer.data.table.rows_named(rows)}), {quoted(name)} gives "
             f"no chance to what happened. To keep {scorer.metric.title} finite, those probabilities are clipped at "
             f"{least:g}, so the score depends on that choice. Predict probabilities above 0 and below 1.",
         )
 
 
-def _totals_for_rates(scorer: Scorer, prediction: Prediction, trial: Trial) -> Iterator[Finding]:
-    outcome, rows = scorer.outcome, trial.rows.positions
-    if not isinstance(outcome, Numbers) or outcome.exposure is None:
-        return
-    exposure, predicted = outcome.exposure[rows], prediction.columns[0][rows]
-    actual = float((outcome.values[rows] * exposure).sum())
-    if actual <= 0:
-        return
-    as_rates, as_totals = float((predicted * exposure).sum()) / actual, float(predicted.sum()) / actual
-    if 1 / _ABOUT_RIGHT < as_totals < _ABOUT_RIGHT and not 1 / _FAR_OFF < as_rates < _FAR_OFF:
-        yield Finding(
-            "prediction-scale",
-            "warning",
-            f"{quoted(prediction.name)} is scored as a rate per unit of {quoted(str(scorer.data.exposure_name))}, "
-            f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
-            "If it is, divide it by the exposure.",
+def _suspect(scorer: Scorer, prediction: Prediction, trial: Trial) -> Finding | None:
+    """The likeliest reason, if any, to think that these are not the predictions that the user meant to score."""
+    name = quoted(prediction.name)
+    if prediction.name == scorer.outcome.name:
+        message = f"{name} is the outcome itself, so its perfect score means nothing."
+        return Finding("prediction-is-outcome", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
+    if not len(trial.rows):
+        return None
+    if finding := _totals_for_rates(scorer, name, trial):
+        return finding
+    if is_reversed(trial):
+        return _reversed(scorer, prediction)
+    if not prediction.is_labels and (ratio := scale_error(trial)) is not None:
+        return _off_by_factor(scorer, name, ratio)
+    if is_near_perfect(trial):
+        message = (
+            f"{name} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen rows. Check that "
+            "no predictor gives the outcome away, and that each row was predicted by a model not trained on it."
         )
+        return Finding("near-perfect-prediction", "warning", message)
+    return None
+
+
+def _reversed(scorer: Scorer, prediction: Prediction) -> Finding:
+    outcome, positive, name = scorer.outcome, scorer.data.positive, quoted(prediction.name)
+    if isinstance(outcome, Numbers) or positive is None or prediction.is_labels or len(prediction.columns) > 1:
+        cause = "its sign is not reversed" if isinstance(outcome, Numbers) else "its classes are not swapped"
+        message = f"{name} runs against {quoted(outcome.name)}, and does worse than guessing. Check that {cause}."
+        return Finding("reversed-prediction", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
+    taken, other = outcome.labels[positive], outcome.labels[1 - positive]
+    return Finding(
+        "reversed-prediction",
+        "warning",
+        f"{name} is scored as the probability that {quoted(outcome.name)} is {quoted(taken)}, and does worse than "
+        f"guessing. It looks like the probability of {quoted(other)}. If it is, its scores here are wrong.",
+        remedies=(Remedy(f"Score it as the probability of {quoted(other)}", "positive", other),),
+    )
+
+
+def _off_by_factor(scorer: Scorer, name: str, ratio: float) -> Finding:
+    message = f"In total, {name} predicts {figure(ratio, 2)} times what happened. "
+    remedies: tuple[Remedy, ...] = ()
+    if isinstance(scorer.outcome, Classes):
+        message += "If the model was trained on reweighted or resampled classes, recalibrate its probabilities."
+    elif scorer.data.exposure is None:
+        message += (
+            "Check that it is in the outcome's units. If it is a rate and the outcome a total, name the exposure."
+        )
+        remedies = (Remedy("Choose the exposure", "weight"),)
+    else:
+        message += f"Check that it is a rate per unit of {quoted(str(scorer.data.exposure_name))}, in the same units."
+    return Finding("prediction-scale", "warning", message, remedies=remedies)
+
+
+def _totals_for_rates(scorer: Scorer, name: str, trial: Trial) -> Finding | None:
+    forecast, exposure = trial.forecast, trial.rows.exposure
+    if not isinstance(forecast, NumberForecast) or exposure is None or (actual := forecast.actual @ exposure) <= 0:
+        return None
+    as_rates, as_totals = float(forecast.predicted @ exposure / actual), float(forecast.predicted.sum() / actual)
+    if not 1 / _ABOUT_RIGHT < as_totals < _ABOUT_RIGHT or 1 / _FAR_OFF < as_rates < _FAR_OFF:
+        return None
+    return Finding(
+        "prediction-scale",
+        "warning",
+        f"{name} is scored as a rate per unit of {quoted(str(scorer.data.exposure_name))}, "
+        f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
+        "If it is, divide it by the exposure.",
+    )
+
+
+def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:
+    return Finding(
+        "mae-rewards-zero",
+        "warning",
+        f"{quoted(scorer.outcome.name)} is mostly zero ({percent(min(scorer.zero_share, 1))} of what is scored), so "
+        f"{scorer.metric.title} rewards predicting zero. Always predicting 0 scores "
+        f"{score_text(zero.by_unit[scorer.unit.name])}, and a model that gets the average right can do worse.",
+        remedies=(Remedy("Score by root mean squared error", "metric", "rmse"),),
+    )
 
 
 def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Finding]:
     """A fold that is rich in a class trains on rows that are poor in it, which biases a ranking over all folds."""
     metric, score = scorer.metric, overall_mean.by_unit[scorer.unit.name].value
     if metric.chance is not None and score is not None and abs(score - metric.chance) > _POOLING_BIAS:
+        by_fold = overall_mean.by_unit["fold"].value is not None
         yield Finding(
             "pooling-bias",
             "warning",
-            f"On these folds a model that knows nothing scores {figure(score, 2)} by {metric.title}, not "
-            f"{metric.chance}, because the folds differ in their class shares. A real model's score is biased in "
-            "the same way. Use stratified folds, or score each fold on its own.",
-            remedies=(Remedy("Score each fold on its own", "unit", "fold"),),
+            f"With all folds ranked together, a model that knows nothing scores {figure(score, 2)} by {metric.title}, "
+            "because the folds differ in their class shares. A real model's score can be biased in the same way. "
+            + ("Go by the mean of the folds' own scores." if by_fold else "Use folds that each hold every class."),
+            remedies=(Remedy("Average the folds' own scores", "unit", "fold"),) if by_fold else (),
         )

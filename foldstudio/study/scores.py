@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from foldstudio.base.variables import Numbers
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.leakage import check_leakage
 from foldstudio.scoring.metrics import METRICS
@@ -9,8 +10,8 @@ from foldstudio.scoring.results import Scores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.units import UNITS
 from foldstudio.study.choices import Choices
-from foldstudio.study.predictions import read_predictions
-from foldstudio.study.score_findings import pooling_findings, prediction_findings, repeat_findings
+from foldstudio.study.predictions import out_of_fold, read_predictions
+from foldstudio.study.score_findings import pooling_findings, prediction_findings, zero_finding
 from foldstudio.study.settings import Settings
 from foldstudio.table.dataset import Dataset
 
@@ -19,19 +20,27 @@ def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices)
     """None without an outcome."""
     if data.outcome is None:
         return None
-    predictions = read_predictions(data, settings.prediction, choices.metric)
+    columns = read_predictions(data, settings.prediction, choices.metric)
+    models = out_of_fold(columns, plan, settings.fold_column)
     scorer = Scorer(data, data.outcome, plan, METRICS[choices.metric], UNITS[choices.unit])
-    findings = [finding for one in predictions for finding in prediction_findings(scorer, one)]
     # The last split of a plan in time order covers the most rows.
     leakage = check_leakage(data.outcome, data.positive, data.groups.codes, scorer.first_sides[-1], choices.seed)
     baselines = scorer.baselines()
-    findings += pooling_findings(scorer, baselines[0])
+    pooling = list(pooling_findings(scorer, baselines[0]))
+    findings = [*(finding for model in models for finding in prediction_findings(scorer, model)), *pooling]
+    if scorer.metric.rewards_median and scorer.zero_share > 0.5:
+        baselines += (scorer.zero_baseline(),)
+        findings.append(zero_finding(scorer, baselines[-1]))
     return Scores(
         choices.metric,
         choices.unit,
         baselines,
-        tuple(scorer.model(one) for one in predictions),
-        tuple(scorer.comparison(*pair) for pair in combinations(predictions, 2)),
+        tuple(scorer.model(model) for model in models),
+        tuple(scorer.comparison(*pair) for pair in combinations(models, 2)),
         leakage,
-        (*findings, *(repeat_findings(scorer) if predictions else ())),
+        tuple(findings),
+        positive=None
+        if isinstance(data.outcome, Numbers) or data.positive is None
+        else data.outcome.labels[data.positive],
+        is_pooling_biased=bool(pooling),
     )

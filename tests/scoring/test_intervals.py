@@ -4,24 +4,25 @@ import numpy as np
 import pytest
 
 from tests.scoring.builders import scores_of
-from tests.scoring.coverage import coverage
+from tests.scoring.coverage import simulate
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "metric", "unit", "paired"),
+    ("shape", "size", "unit"),
     [
-        ("normal", "rmse", "record", False),
-        ("normal", "mae", "group", False),
-        ("normal", "mse", "fold", False),
-        ("normal", "rmse", "weight", True),
-        ("classes", "log-loss", "record", False),
-        ("classes", "auc", "record", False),
+        ("normal", (25, 6), "record"),
+        ("normal", (150, 4), "weight"),
+        ("lognormal 1.25", (25, 6), "record"),
+        ("Tweedie", (150, 4), "group"),
+        ("even classes", (60, 12), "fold"),
     ],
 )
-def test_coverage_with_100_groups(outcomes, metric, unit, paired):
-    share, given, _ = coverage(outcomes, metric, unit, 300, paired, population=50_000)
-    assert 0.9 <= share <= 0.98
-    assert given > 290
+def test_limits_are_nearly_always_given_and_seldom_wrong(shape, size, unit):
+    for key, shares in simulate(shape, size, 100, unit, population=40_000).items():
+        # The target is 8%, and 100 runs can miss it by chance.
+        assert shares["wrong"] <= 0.1, key
+        assert shares["any"] >= 0.95, key
+        assert shape != "normal" or shares["both"] >= 0.9, key
 
 
 def model_of(y, unit="record", fold=None, copies=1):
@@ -33,7 +34,8 @@ def model_of(y, unit="record", fold=None, copies=1):
 def test_copies_of_a_row_do_not_narrow_the_interval():
     y = np.linspace(1, 2, 20)
     factor = np.exp(2.093 * y.std(ddof=1) / np.sqrt(20) / 1.5)
-    assert model_of(y, copies=10).interval.bounds == pytest.approx((1.5 / factor, 1.5 * factor), rel=1e-4)
+    widening = 1 + 4 / np.sqrt(20)
+    assert model_of(y, copies=10).interval.bounds == pytest.approx((1.5 / factor, 1.5 * factor**widening), rel=1e-4)
 
 
 def test_folds_of_one_group_still_give_an_interval():
@@ -45,7 +47,6 @@ def test_folds_of_one_group_still_give_an_interval():
     ("y", "reason"),
     [
         (range(1, 20), "at least 20 groups"),
-        ([100] * 5 + [1] * 95, "Five groups carry 84%"),
         ([0] * 30, "scores the same"),
         ([0.1] * 30, "scores the same"),
     ],
@@ -56,10 +57,11 @@ def test_an_interval_is_withheld_with_its_reason(y, reason):
     assert reason in interval.note
 
 
-def test_a_heavy_tail_gets_a_caution_and_its_group_is_named():
+def test_a_heavy_tail_gets_a_lower_limit_only_and_its_group_is_named():
     model = model_of([50] + [1, 2] * 50)
-    assert model.interval.bounds
-    assert "too narrow" in model.interval.note
+    low, high = model.interval.bounds
+    assert (0 < low < model.by_unit["record"].value, high) == (True, None)
+    assert "no upper limit" in model.interval.note
     assert (model.worst_groups[0].group, model.worst_groups[0].share_of_loss) == (0, pytest.approx(0.25))
 
 

@@ -24,4 +24,5 @@ METRIC = Metric(
     "class",
     "The average squared gap between the predicted probability and what happened. Lower is better.",
     _measure,
+    loss_name="squared error",
 )

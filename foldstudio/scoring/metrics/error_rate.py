@@ -31,6 +31,7 @@ METRIC = Metric(
     "class",
     "The share of rows for which the class predicted as likeliest is wrong. Lower is better.",
     _measure,
+    loss_name="wrong predictions",
     is_share=True,
     takes_labels=True,
 )

@@ -18,5 +18,6 @@ METRIC = Metric(
     "class",
     "How unlikely the predictions made what happened; a confident mistake costs most. Lower is better.",
     _measure,
+    loss_name="log loss",
     clips_at=_LEAST_PROBABILITY,
 )

@@ -14,4 +14,7 @@ METRIC = Metric(
     "number",
     "The average size of an error, in the outcome's own units. Lower is better.",
     _measure,
+    loss_name="absolute error",
+    has_bounded_gaps=True,
+    rewards_median=True,
 )

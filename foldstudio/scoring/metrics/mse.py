@@ -14,4 +14,5 @@ METRIC = Metric(
     "number",
     "The average of the squared errors, so large errors count most. Lower is better.",
     _measure,
+    loss_name="squared error",
 )

@@ -19,6 +19,7 @@ METRIC = Metric(
     "number",
     "The usual error for counts and rates: a miss counts more where little was expected. Lower is better.",
     _measure,
+    loss_name="deviance",
     non_negative=True,
     undefined_when="a value is below 0, or 0 is predicted for an outcome above 0",
 )

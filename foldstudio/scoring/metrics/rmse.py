@@ -14,4 +14,6 @@ METRIC = Metric(
     "number",
     "The typical size of an error, in the outcome's own units, with large errors counting most. Lower is better.",
     _measure,
+    loss_name="squared error",
+    root_of="mse",
 )

@@ -1,0 +1,87 @@
+"""Tests for predictions that are probably not what the user meant: reversed, too good, or on another scale."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats
+from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.intervals import margin_of_sum
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.trial import Trial
+from foldstudio.scoring.units import UNITS
+
+# In 95% margins, so about three standard errors.
+_BEYOND_CHANCE = 1.5
+_OFF_BY = 1.3
+_NEAR_PERFECT = 0.995
+_FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
+
+
+def is_reversed(trial: Trial) -> bool:
+    """Whether predictions fall as the outcome rises, by more than chance explains, or mirror its class shares."""
+    products = np.zeros(len(trial.rows))
+    mirrors = False
+    with np.errstate(over="ignore", invalid="ignore"):
+        for actual, predicted in _actual_and_predicted(trial):
+            # Measured within each split, since a fold that is rich in a class trains on rows that are poor in it.
+            means = trial.rows.by_split.means
+            products += (actual - means(actual)[trial.rows.splits]) * (predicted - means(predicted)[trial.rows.splits])
+            if not isinstance(trial.forecast, NumberForecast) and trial.forecast.positive is not None:
+                gap = abs(predicted.mean() - actual.mean())
+                mirrors = gap > 0.3 and abs(1 - predicted.mean() - actual.mean()) < gap / 4
+        if np.count_nonzero(products) < len(products) / 4:
+            products = _products_beyond_training_mean(trial)
+        total = float(products.sum())
+        if not -math.inf < total <= 0:
+            return False
+        return bool(mirrors) or total < -_BEYOND_CHANCE * margin_of_sum(trial, products - products.mean())
+
+
+def _products_beyond_training_mean(trial: Trial) -> Floats:
+    """Where the outcome hardly varies within a split, compares splits, allowing for what each one trained on."""
+    splits, products = trial.rows.splits, np.zeros(len(trial.rows))
+    for actual, predicted in _actual_and_predicted(trial):
+        others = (len(actual) - np.bincount(splits)).clip(1)
+        lift = predicted - ((actual.sum() - np.bincount(splits, actual)) / others)[splits]
+        products += (actual - actual.mean()) * (lift - lift.mean()).round(12)
+    return products
+
+
+def is_near_perfect(trial: Trial) -> bool:
+    """Whether R², or for classes the AUC, is at least 0.995 on enough rows for that to be no fluke."""
+    forecast = trial.forecast
+    if len(trial.rows) < _FEWEST_ROWS:
+        return False
+    if isinstance(forecast, NumberForecast):
+        with np.errstate(over="ignore", invalid="ignore"):
+            return bool(np.square(forecast.errors).mean() < (1 - _NEAR_PERFECT) * forecast.actual.var())
+    if len(forecast.actual) - np.bincount(forecast.actual).max() < _FEWEST_OF_A_CLASS:
+        return False
+    return (replace(trial, metric=METRICS["auc"]).score(UNITS["record"]).value or 0) >= _NEAR_PERFECT
+
+
+def scale_error(trial: Trial) -> float | None:
+    """The predicted total over the actual one, if that is beyond 1.3 either way and more than chance explains."""
+    if not isinstance(trial.forecast, NumberForecast) and trial.forecast.positive is None:
+        return None
+    ((actual, predicted),) = _actual_and_predicted(trial)
+    if trial.rows.exposure is not None:
+        actual, predicted = actual * trial.rows.exposure, predicted * trial.rows.exposure
+    if not (0 < actual.sum() < math.inf and 0 < predicted.sum() < math.inf):
+        return None
+    ratio = float(predicted.sum() / actual.sum())
+    margin = margin_of_sum(trial, predicted / predicted.sum() - actual / actual.sum())
+    return ratio if abs(math.log(ratio)) > max(math.log(_OFF_BY), _BEYOND_CHANCE * margin) else None
+
+
+def _actual_and_predicted(trial: Trial) -> Iterator[tuple[Floats, Floats]]:
+    """The numbers, or for each class that matters its indicator and its probability."""
+    forecast = trial.forecast
+    if isinstance(forecast, NumberForecast):
+        yield forecast.actual, forecast.predicted
+        return
+    for code in forecast.telling_classes:
+        yield (forecast.actual == code).astype(float), forecast.probability_of(code)
