@@ -12,9 +12,9 @@ from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.report.outcome_figures import outcome_figures
 from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Interval, Scores
+from foldstudio.scoring.results import Scores
 from foldstudio.scoring.units import UNITS
-from foldstudio.scoring.wording import bounds_text, score_text, scoring_sentence
+from foldstudio.scoring.wording import comparison_text, model_sentences, score_text, scoring_sentence
 from foldstudio.study.command import remedy_for_shell
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
@@ -114,14 +114,14 @@ def _balance(study: Study) -> str:
 def _scores(study: Study) -> Iterator[str]:
     scores, choices = study.scores, study.choices
     noun = study.data.groups.noun
-    heading = scoring_sentence(choices.metric, choices.unit, noun)
+    heading = scoring_sentence(choices.metric, choices.unit, noun, scores and scores.positive)
     if scores is None:
         yield heading
         return
     models = (*scores.predictions, *scores.baselines)
     rows = [(" ".join(one.name.split()), *map(score_text, one.by_unit.values())) for one in models]
     yield (
-        heading
+        wrapped(heading)
         + "\n"
         + aligned([("", *(f"per {noun.put_into(UNITS[unit].title)}" for unit in models[0].by_unit)), *rows])
     )
@@ -132,19 +132,10 @@ def _score_notes(scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     yield from dict.fromkeys(s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason)
     for model in scores.predictions:
-        if model.interval:
-            yield f"{quoted(model.name)}: {_interval(model.interval)} {model.why_units_differ or ''}"
-    for pair in scores.comparisons:
-        difference = f"{score_text(pair.difference)}, {_interval(pair.interval)}"
-        yield f"{quoted(pair.first)} less {quoted(pair.second)}: {difference}"
+        yield " ".join([f"{quoted(model.name)}:", *model_sentences(model, scores.unit)])
+    yield from (comparison_text(pair, scores.metric) for pair in scores.comparisons)
     if leakage := scores.leakage:
         yield (
             f"Leakage check: group-mean has a {METRICS[leakage.metric].title} of {figure(leakage.row_wise)} on "
             f"row-wise folds and {figure(leakage.grouped)} on grouped folds."
         )
-
-
-def _interval(interval: Interval) -> str:
-    bounds = interval.bounds
-    text = f"{bounds_text(bounds)}." if bounds else "no interval."
-    return f"{text} {interval.note or ''}".rstrip()

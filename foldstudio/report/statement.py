@@ -12,7 +12,7 @@ def statement(terms: Terms) -> str:
     study = terms.study
     describe = {"folds": _folds, "holdout": _holdout, "splits": _splits}[study.plan.shape]
     sentences = [describe(terms), _order(terms), *_kept_apart(terms)] if study.passed else [_failed(terms)]
-    scoring = scoring_sentence(study.choices.metric, study.choices.unit, terms.group)
+    scoring = scoring_sentence(study.choices.metric, study.choices.unit, terms.group, terms.positive_class)
     return " ".join(filter(None, [*sentences, _excluded(terms), scoring]))
 
 

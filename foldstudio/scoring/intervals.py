@@ -68,6 +68,9 @@ def _paired_limits(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit
     """The limit on the side to which the groups' influences are skewed is moved out by that skew."""
     influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
     margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
+    if pairs[0][0].metric.is_share and pairs[0][0].measure.losses is not None:
+        # Models that disagree on few rows show little spread, so allow for one more disagreement each way.
+        margin = math.hypot(margin, _NORMAL_QUANTILE * math.sqrt(2) / len(pairs[0][0].rows))
     skew = fmean(skewness(one) / math.sqrt(len(one)) for one in influences)
     return difference - margin * (1 + max(-skew, 0)), difference + margin * (1 + max(skew, 0))
 

@@ -31,7 +31,11 @@ def has_light_tail(trial: Trial, unit: Unit) -> bool:
         return False
     # A rate on little exposure is wild, but weighs little too.
     weights = trial.row_shares(unit) if unit.needs_exposure else 1.0
-    return _look_normal(forecast.errors, trial.rows.group_count) or thins_out(trial, losses * weights)
+    if _look_normal(forecast.errors, trial.rows.group_count):
+        return True
+    # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
+    spread = np.abs(forecast.errors - np.median(forecast.errors))
+    return thins_out(trial, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
 
 
 def thins_out(trial: Trial, sizes: Floats) -> bool:

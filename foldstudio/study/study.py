@@ -81,7 +81,8 @@ class Study:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
-        may_find_in_scores = self.settings.prediction or METRICS[self.choices.metric].chance is not None
+        metric = METRICS[self.choices.metric]
+        may_find_in_scores = self.settings.prediction or metric.chance is not None or metric.rewards_median
         found = worst_first(
             [
                 *(check.finding for check in self.checks if check.finding),

@@ -77,7 +77,7 @@ def _scores(scores: Scores | None) -> dict[str, Any]:
         "predictions": {model.name: _model(model) for model in scores.predictions},
         "comparisons": [
             {"first": one.first, "second": one.second, "rows": one.rows, "difference": one.difference.value}
-            | _interval(one.interval)
+            | {"better": one.better, **_interval(one.interval)}
             for one in scores.comparisons
         ],
         "leakage": leakage and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
@@ -93,6 +93,8 @@ def _model(model: ModelScores) -> dict[str, Any]:
     if model.by_metric:
         summary["scored_rows"] = model.scored_rows
         summary["by_split"] = [None if math.isnan(score) else score for score in model.by_split.tolist()]
+        summary["by_repeat"] = list(model.by_repeat)
+        summary["baseline_on_same_rows"] = model.baseline_on_same_rows and model.baseline_on_same_rows.value
         summary["metrics"] = {
             metric: {unit: score.value for unit, score in by_unit.items()}
             for metric, by_unit in model.by_metric.items()

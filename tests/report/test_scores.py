@@ -9,7 +9,7 @@ from foldstudio.cli.text import study_text
 from foldstudio.report.scores import headline_scores
 from foldstudio.report.terms import Terms
 from foldstudio.study.summary import study_summary
-from tests.study.builders import study_of
+from tests.studies import study_of
 
 GROUP = np.arange(400) // 2
 

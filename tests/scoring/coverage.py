@@ -1,6 +1,6 @@
 """How often a printed limit is wrong, on simulated data.
 
-Run it with `python -m tests.scoring.coverage`. None of these shapes or sizes was used to choose the rules' constants.
+Run it with `python -m tests.scoring.coverage`.
 """
 
 import sys
@@ -28,6 +28,8 @@ NUMBERS = {
     "lognormal 0.75": lambda random, mean, z: mean * np.exp(0.75 * z - 0.75**2 / 2),
     "lognormal 1.25": lambda random, mean, z: mean * np.exp(1.25 * z - 1.25**2 / 2),
     "lognormal 2": lambda random, mean, z: mean * np.exp(2 * z - 2),
+    "Weibull 0.5": lambda random, mean, z: mean * random.weibull(0.5, len(z)) / 2,
+    "inverse Gaussian": lambda random, mean, z: random.wald(mean, 1),
     "Pareto 3": lambda random, mean, z: mean * 2 * random.pareto(3, len(z)),
     "Tweedie": lambda random, mean, z: random.gamma(2 * random.poisson(mean * np.exp(z / 2 - 1 / 8) / 10), 5),
     "counts": lambda random, mean, z: random.poisson(mean * np.exp(z / 3 - 1 / 18)).astype(float),
@@ -35,7 +37,7 @@ NUMBERS = {
 # The threshold that sets the positive class's share, and how bold the predictions are.
 CLASSES = {"even classes": (0, 1.7), "rare class": (2.2, 1.7), "overconfident": (0.7, 6)}
 # Groups, and the most rows in one.
-SIZES = ((25, 6), (60, 1), (60, 12), (150, 4), (600, 6))
+SIZES = ((22, 8), (50, 1), (70, 10), (200, 3), (500, 7))
 
 
 def _trials(random, shape, group_count, most_rows):
@@ -91,13 +93,13 @@ def simulate(shape, size, runs, unit="record", population=300_000, seed=1):
     return {key: {name: count / runs for name, count in one.items()} for key, one in counts.items()}
 
 
-def main(runs=500, unit="record", seed=1):
+def main(runs=500, unit="record", seed=2):
     print("Per cent of runs with a wrong limit / any limit / both limits, at each size:", *SIZES)
     for shape in (*NUMBERS, *CLASSES):
         results = [simulate(shape, size, int(runs), unit, seed=int(seed)) for size in SIZES]
         for key in results[0]:
             cells = ("{wrong:5.1%}/{any:4.0%}/{both:4.0%}".format(**one[key]).replace("%", "") for one in results)
-            print(f"{shape:15}{key[0]:17}{key[1]:11}", *cells, sep="  ", flush=True)
+            print(f"{shape:17}{key[0]:17}{key[1]:11}", *cells, sep="  ", flush=True)
 
 
 if __name__ == "__main__":
