@@ -95,7 +95,7 @@ def few_groups(situation: Situation) -> Iterator[Finding]:
     if not thin:
         return
     if situation.one_group_per_fold:
-        message = f"Each fold holds one {noun.one}, so a single fold's score is unsteady. Rely on the overall score."
+        message = f"Each fold holds one {noun.one}, so a single fold's score is unsteady. Judge no model by one fold."
         yield Finding("few-groups", "info", message)
         return
     thinnest = part_named(balance.labels[counts.argmin()], situation.plan.shape)
@@ -103,7 +103,7 @@ def few_groups(situation: Situation) -> Iterator[Finding]:
     if thin > 1:
         message += f" {agree(thin - 1, 'One other holds', f'Another {thin - 1:,} hold')} fewer than {_STEADY_GROUPS}."
     if situation.plan.shape != "holdout":
-        message += f" Rely on the overall score, not on single {part.many}."
+        message += f" Judge no model by one {part.one}."
     remedies = situation.fewer_folds(data.groups.count // _STEADY_GROUPS)
     yield Finding("few-groups", "warning", message, remedies=remedies)
 

@@ -54,7 +54,9 @@ def skewness(values: Floats) -> float:
 def _standardised(values: Floats) -> Floats:
     # Scaled down first, so that powers of huge errors do not overflow.
     scaled = values / (np.abs(values).max() or 1)
-    return np.asarray((scaled - scaled.mean()) / (scaled.std() or 1))
+    spread = scaled.std()
+    # Values that differ only by rounding have no shape.
+    return np.asarray((scaled - scaled.mean()) / spread) if spread > 1e-9 else np.zeros(len(values))
 
 
 def _look_normal(errors: Floats, group_count: int) -> bool:

@@ -138,12 +138,12 @@ class Settings(ReadSettings):
     )
     prediction: tuple[str, ...] = setting(
         "Predictions",
-        "One model's out-of-fold predictions: a column, or the prefix of one column per class.",
+        "One model's out-of-fold predictions: a column, or the prefix of one column per class or repeat.",
         metavar="COLUMN",
         repeatable=True,
     )
     metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
-    unit: str | None = setting("Weighting unit", "What counts equally in a score (default record).", choices=UNITS)
+    unit: str | None = setting("Weighting unit", "What counts equally in a score (default record, or weight with exposure).", choices=UNITS)
 
     @property
     def keeps_earlier_folds(self) -> bool:

@@ -55,7 +55,8 @@ def test_agrees_with_scikit_learn(metric, classes):
             "weight": peer(weights=exposure),
         }
     )
-    assert model.by_split == pytest.approx(by_fold)
+    in_folds = [(fold == one, group[fold == one]) for one in range(3)]
+    assert model.by_split == pytest.approx([peer(rows, 1 / np.bincount(own)[own]) for rows, own in in_folds])
     assert (next(iter(model.by_unit)), next(iter(model.by_metric)), len(model.by_metric)) == ("group", metric, 4)
 
 
