@@ -143,7 +143,9 @@ class Settings(ReadSettings):
         repeatable=True,
     )
     metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
-    unit: str | None = setting("Weighting unit", "What counts equally in a score (default record, or weight with exposure).", choices=UNITS)
+    unit: str | None = setting(
+        "Weighting unit", "What counts equally in a score (default record, or weight with exposure).", choices=UNITS
+    )
 
     @property
     def keeps_earlier_folds(self) -> bool:
