@@ -10,6 +10,9 @@ from foldstudio.engine.exact import products
 from foldstudio.engine.goal import Goal
 from foldstudio.engine.tallies import GROUPS, SIZE
 
+# This many of a pair's best exchanges are kept as candidates, and up to this many of them are made together.
+_CANDIDATES, _MOST_COMBINED = 32, 8
+
 
 @cache
 def bundles_of(items: int, most: int) -> Floats:
@@ -24,17 +27,51 @@ def bundles_of(items: int, most: int) -> Floats:
 
 def best_exchanges(
     goal: Goal, offers: Floats, totals: Floats, parts: Ints, bundles: Floats, forced: Bools, level_groups: bool
-) -> Ints:
-    """The bundle that each side of each pair should hand over.
+) -> Floats:
+    """Chooses the items that each side of each pair should hand over, as 0 or 1 by side, pair and item.
 
     `offers` holds the items' vectors by side, pair and item; `totals` and `parts` go by side and pair.
     Side 0 of a `forced` pair hands over its first item.
     """
     scales, ideal = _ideal_transfers(goal, totals, parts, level_groups)
-    distances = _distances(offers * scales[:, None], ideal, bundles)
-    _rule_out_lacks(distances, goal, offers, totals, bundles)
+    offers_in_units, ideal = _in_whole_units(offers * scales[:, None], ideal, bundles)
+    vectors = _bundle_vectors(offers_in_units, bundles)
+    distances = _distances(vectors, ideal)
+    could_lack = _rule_out_lacks(distances, goal, offers, totals, bundles)
     distances[forced[:, None] & (bundles[:, 0] == 0)] = np.inf
-    return np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))
+    if could_lack:
+        # Exchanges that are safe one by one could together strip a part of a class.
+        return bundles[np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))]
+    return _combine_best(distances, vectors, ideal, bundles)
+
+
+def _combine_best(distances: Floats, vectors: Floats, ideal: Floats, bundles: Floats) -> Floats:
+    """Makes each pair's best exchange, then adds others that share no item with it, for as long as they gain."""
+    pairs = np.arange(len(ideal))
+    by_pair = pairs[:, None]
+    answers = distances.argmin(axis=2)
+    reached = distances[by_pair, np.arange(len(bundles)), answers]
+    given = np.argsort(reached, axis=1, kind="stable")[:, :_CANDIDATES]
+    taken = answers[by_pair, given]
+    transfers = vectors[0, by_pair, given] - vectors[1, by_pair, taken]
+    items = np.concatenate([bundles[given], bundles[taken]], axis=2)
+    # What each candidate adds to the squared distance, alone and on top of each other candidate.
+    changes = reached[by_pair, given] - np.square(ideal).sum(axis=1, keepdims=True)
+    interactions = 2 * products(transfers, transfers.swapaxes(1, 2))
+    interactions[products(items, items.swapaxes(1, 2)) > 0] = np.inf
+    # Two exchanges can gain together where each alone would lose, so the first is chosen with its best partner.
+    best = (changes + np.minimum((changes[:, None] + interactions).min(axis=2), 0)).argmin(axis=1)
+    gains = np.ones(len(ideal), bool)
+    chosen = np.zeros_like(changes)
+    for _ in range(_MOST_COMBINED):
+        chosen[pairs[gains], best[gains]] = 1
+        changes += interactions[pairs, best]
+        best = changes.argmin(axis=1)
+        gains &= changes[pairs, best] < 0
+        if not gains.any():
+            break
+    handed: Floats = (chosen[:, None] @ items).reshape(len(ideal), 2, -1).swapaxes(0, 1)
+    return handed
 
 
 def _ideal_transfers(goal: Goal, totals: Floats, parts: Ints, level_groups: bool) -> tuple[Floats, Floats]:
@@ -49,32 +86,36 @@ def _ideal_transfers(goal: Goal, totals: Floats, parts: Ints, level_groups: bool
     return scales, (slopes[0] - slopes[1]) / np.where(scales > 0, scales, 1)
 
 
-def _distances(offers: Floats, ideal: Floats, bundles: Floats) -> Floats:
-    """For each pair, the squared distance of (one bundle given - one bundle taken) from the ideal."""
-    width = ideal.shape[1]
-    # Given, taken and ideal each stay near or under 2**24 in length, so every sum stays under 2**53 and is exact.
-    longest = max(np.abs(offers).max() * bundles[0].sum(), np.abs(ideal).max()) * np.sqrt(width)
-    zoom = 2**24 / longest if longest else 1
-    sides = np.ones((2, len(ideal), width + 2, len(bundles)))
-    given, taken = vectors = sides[:, :, :width]
-    whole = np.rint(offers * zoom).swapaxes(2, 3)
+def _in_whole_units(offers: Floats, ideal: Floats, bundles: Floats) -> tuple[Floats, Floats]:
+    """Rounds to a unit in which no bundle or ideal is much longer than 2**23, so that every later sum is exact."""
+    longest = max(np.abs(offers).max() * bundles[0].sum(), np.abs(ideal).max()) * np.sqrt(ideal.shape[1])
+    zoom = 2**23 / longest if longest else 1
+    return np.rint(offers * zoom), np.rint(ideal * zoom)
+
+
+def _bundle_vectors(offers: Floats, bundles: Floats) -> Floats:
+    """Adds up the items of each bundle, by side, pair and bundle."""
     if len(bundles) == bundles.shape[1] + 1:
         # Single items need no adding up.
-        vectors[..., :-1], vectors[..., -1] = whole[..., ::-1], 0
-    else:
-        vectors[:] = products(whole, bundles.T)
-    given -= np.rint(ideal * zoom)[..., None]
-    sides[0, :, -2], sides[1, :, -1] = np.einsum("spcb,spcb->spb", vectors, vectors)
-    taken *= -2
-    return products(sides[0].swapaxes(1, 2), sides[1])
+        return np.concatenate([offers[:, :, ::-1], np.zeros_like(offers[:, :, :1])], axis=2)
+    return products(offers.swapaxes(2, 3), bundles.T).swapaxes(2, 3)
 
 
-def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Floats, bundles: Floats) -> None:
-    """Keeps only the exchanges that leave each pair lacking as little as it can."""
+def _distances(vectors: Floats, ideal: Floats) -> Floats:
+    """For each pair, the squared distance of (one bundle given - one bundle taken) from the ideal."""
+    given, taken = vectors[0] - ideal[:, None], vectors[1]
+    distances = products(given, np.multiply(taken.swapaxes(1, 2), -2, order="C"))
+    distances += np.einsum("pbc,pbc->pb", given, given)[:, :, None]
+    distances += np.einsum("pbc,pbc->pb", taken, taken)[:, None]
+    return distances
+
+
+def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Floats, bundles: Floats) -> bool:
+    """Keeps only the exchanges that leave each pair lacking as little as it can. Tells whether any could lack."""
     needed, held = offers[..., goal.needs], totals[..., goal.needs]
     at_risk = (np.minimum(needed.sum(axis=2), needed.max(axis=2) * bundles[0].sum()) >= held).any(axis=(0, 1))
     if not at_risk.any():
-        return
+        return False
     given = products(needed[..., at_risk].swapaxes(2, 3), bundles.T)
     # A side lacks a thing if it gives all that it has and takes none. Such small counts are exact in float32.
     gives_all = (given == held[..., at_risk, None]) * goal.need_weights[at_risk, None].astype(np.float32)
@@ -83,3 +124,4 @@ def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Float
     second = np.concatenate([gives_none[1], gives_all[1]], axis=1)
     lacks = products(first.swapaxes(1, 2), second)
     np.putmask(distances, lacks > lacks.min(axis=(1, 2), keepdims=True), np.inf)
+    return True

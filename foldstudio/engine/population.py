@@ -42,8 +42,8 @@ class Population:
         pairs, forced = pairs.reshape(2, -1), forced.ravel()
         items = self._sample(members, pairs, bundles.shape[1])
         offers, totals = self._vectors[items], self.totals[members, pairs]
-        handed = bundles[best_exchanges(self._goal, offers, totals, pairs, bundles, forced, level_groups)]
-        given = np.einsum("spi,spic->spc", handed, offers)
+        handed = best_exchanges(self._goal, offers, totals, pairs, bundles, forced, level_groups)
+        given = (handed[:, :, None] @ offers)[:, :, 0]
         totals += given[::-1] - given
         costs = self._goal.costs(totals, pairs)
         figures = CROWDING + level_groups
