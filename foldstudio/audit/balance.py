@@ -35,7 +35,7 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:
     """The root mean square of actual / fair - 1, wherever something is due."""
     due = fair > 0
-    return _root_mean_square(actual[due] / fair[due] - 1)
+    return math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
 
 
 def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
@@ -43,18 +43,17 @@ def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spre
     if not isinstance(variable, Numbers):
         return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
     means, overall, mean_gap = _means(variable, rows, folds, len(shares))
-    cut_gaps = _cut_gaps(counts)
     totals = variable.totals
     return Spread(
         variable,
         counts,
         means,
         overall,
-        mix_gap=_root_mean_square(cut_gaps),
+        mix_gap=_distribution_gap(variable, counts),
         mean_gap=mean_gap,
         count_gap=_gap(counts.sum(axis=1), shares * counts.sum()),
-        totals_gap=_root_mean_square(_cut_gaps(_counts(totals, rows, folds, len(shares)))) if totals else 0.0,
-        cut_gaps=cut_gaps,
+        totals_gap=_distribution_gap(totals, _counts(totals, rows, folds, len(shares))) if totals else 0.0,
+        cut_gaps=_cut_gaps(counts),
     )
 
 
@@ -78,8 +77,9 @@ def _cut_gaps(counts: Ints) -> Floats:
     return gaps
 
 
-def _root_mean_square(gaps: Floats) -> float:
-    return math.sqrt(np.mean(gaps**2)) if gaps.size else 0.0
+def _distribution_gap(numbers: Numbers, counts: Ints) -> float:
+    """The root mean square of the gaps at the cuts, over the folds and by the cuts' weights."""
+    return math.sqrt(np.mean(_cut_gaps(counts) ** 2 @ numbers.cut_weights))
 
 
 def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Floats, float, float]:

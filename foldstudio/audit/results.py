@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from foldstudio.audit.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import MEAN_WEIGHT, Variable
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Variable
 from foldstudio.engine.plan import Shape
 
 
@@ -37,7 +37,7 @@ class Spread:
     # Only for numbers, and per unit of exposure if there is one. NaN for a fold without a value.
     means: Floats | None
     overall_mean: float | None
-    # For classes, the gap in each class's rows. For numbers, the root mean square of `cut_gaps`.
+    # For classes, the gap in each class's rows. For numbers, the weighted root mean square of `cut_gaps`.
     mix_gap: float
     # The remaining gaps are for numbers only. This one is in standard deviations.
     mean_gap: float = 0.0
@@ -52,7 +52,10 @@ class Spread:
     @property
     def imbalance(self) -> float:
         """This column's part of the plan's imbalance."""
-        return math.hypot(self.mix_gap, self.count_gap, self.totals_gap, MEAN_WEIGHT * self.mean_gap)
+        if isinstance(self.variable, Classes):
+            return self.mix_gap
+        distribution_gap = math.hypot(self.mix_gap, self.totals_gap)
+        return math.hypot(self.count_gap, DISTRIBUTION_WEIGHT * distribution_gap, MEAN_WEIGHT * self.mean_gap)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,13 +9,17 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints
 
 # A number is cut into this many bands of equal size, apart from its heavy ties and its tails.
-QUANTILES = 40
+QUANTILES = 80
 # A value is a heavy tie if one row in this many has it.
 HEAVY_TIE = 10
 # The outermost cut of each tail leaves this many rows beyond it.
 TAIL_ROWS = 5
-# In the imbalance, a gap in the mean counts this much, beside 1 for a gap in size or in distribution.
-MEAN_WEIGHT = 1 / 6
+# A cut at a decile or beside a heavy tie counts this many times, since people compare folds there most.
+MAIN_CUT_WEIGHT = 10
+# What a number's gaps in distribution and in mean count in the imbalance, beside 1 for a gap in size.
+DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.5, 0.5
+# Rows are compared with the cuts this many at a time, so that they stay in the processor's cache.
+_BLOCK_ROWS = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +63,26 @@ class Numbers:
         return ~np.isnan(self.values)
 
     @cached_property
+    def _bands(self) -> tuple[Floats, Floats]:
+        return _cut_into_bands(np.sort(self.values)[: np.count_nonzero(self.known)])
+
+    @property
     def band_tops(self) -> Floats:
         """Each band's largest value, in rising order. All but the last are the cuts at which folds are compared."""
-        return _band_tops(np.sort(self.values)[: np.count_nonzero(self.known)])
+        return self._bands[0]
+
+    @property
+    def cut_weights(self) -> Floats:
+        """How much each cut counts in a comparison of distributions. The weights sum to 1."""
+        return self._bands[1]
 
     @cached_property
     def strata(self) -> Ints:
         """Each row's band; -1 where the value is missing."""
-        bands = self.known.astype(np.int8) - np.int8(1)
-        for top in self.band_tops[:-1]:
-            bands += self.values > top
+        bands = self.known.astype(np.int16) - np.int16(1)
+        for start in range(0, len(bands), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            bands[block] += (self.values[block] > self.band_tops[:-1, None]).view(np.uint8).sum(axis=0, dtype=np.uint8)
         return bands
 
     @property
@@ -92,23 +106,37 @@ class Numbers:
 Variable: TypeAlias = Numbers | Classes
 
 
-def _band_tops(ordered: Floats) -> Floats:
-    """Cuts sorted values on both sides of each heavy tie, at quantiles of the rest, and at halvings of both tails.
+def _cut_into_bands(ordered: Floats) -> tuple[Floats, Floats]:
+    """Finds the band tops of sorted values, and the weight of each cut between two bands.
 
-    A column with few distinct values gets one band for each.
+    The cuts lie on both sides of each heavy tie, at quantiles of the other values, and at further halvings of both
+    tails. A column with few distinct values gets one band for each.
     """
     count = len(ordered)
-    if np.count_nonzero(ordered[1:] != ordered[:-1]) < QUANTILES:
-        return np.unique(ordered)
-    # A run of equal values that is long enough to be a heavy tie must cover one of these probes.
-    probes = np.unique(ordered[:: count // HEAVY_TIE])
-    starts, ends = np.searchsorted(ordered, probes), np.searchsorted(ordered, probes, side="right")
-    is_heavy = (ends - starts) * HEAVY_TIE >= count
-    starts, ends = starts[is_heavy], ends[is_heavy]
-    rest = count - (ends - starts).sum()
-    quantiles = (rest - 1) * np.arange(1, QUANTILES + 1) // QUANTILES
+    if not count:
+        return ordered, ordered
+    starts, ends = _heavy_ties(ordered)
+    others = count - (ends - starts).sum()
+    # Positions among the other values, which then skip over the ties to become positions in `ordered`.
+    quantiles = max(others - 1, 0) * np.arange(1, QUANTILES + 1) // QUANTILES
     for start, end in zip(starts, ends, strict=True):
         quantiles[quantiles >= start] += end - start
-    tails = TAIL_ROWS << np.arange(int(rest // (QUANTILES * TAIL_ROWS)).bit_length())
-    places = np.concatenate([quantiles, starts[starts > 0] - 1, starts, tails - 1, count - 1 - tails, [count - 1]])
-    return np.unique(ordered[places])
+    quantiles = quantiles.clip(max=count - 1)
+    tie_edges = np.append(starts, starts[starts > 0] - 1)
+    if np.count_nonzero(ordered[1:] != ordered[:-1]) < QUANTILES:
+        tops = np.unique(ordered)
+    else:
+        tails = TAIL_ROWS << np.arange(int(others // (QUANTILES * TAIL_ROWS)).bit_length())
+        tops = np.unique(ordered[np.concatenate([quantiles, tie_edges, tails - 1, count - 1 - tails, [count - 1]])])
+    deciles = quantiles[QUANTILES // 10 - 1 :: QUANTILES // 10][:-1]
+    weights = np.where(np.isin(tops[:-1], ordered[np.append(deciles, tie_edges)]), MAIN_CUT_WEIGHT, 1)
+    return tops, weights / max(weights.sum(), 1)
+
+
+def _heavy_ties(ordered: Floats) -> tuple[Ints, Ints]:
+    """Finds where each heavy tie starts and ends in sorted values."""
+    # A run of equal values that is long enough to be a heavy tie must cover one of these probes.
+    probes = np.unique(ordered[:: max(len(ordered) // HEAVY_TIE, 1)])
+    starts, ends = np.searchsorted(ordered, probes), np.searchsorted(ordered, probes, side="right")
+    is_heavy = (ends - starts) * HEAVY_TIE >= len(ordered)
+    return starts[is_heavy], ends[is_heavy]

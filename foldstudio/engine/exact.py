@@ -41,7 +41,7 @@ def whole_weights(weights: Floats) -> Floats:
 def products(left: NDArray[_Float], right: NDArray[_Float]) -> NDArray[_Float]:
     """left @ right for stacks of matrices of whole numbers, a few rows at a time."""
     result = np.empty((*left.shape[:-1], right.shape[-1]), left.dtype)
-    rows = max(1, (_ONE_THREAD_PRODUCT - 1) // max(right.shape[-2] * right.shape[-1], 1))
+    rows = max(1, (_ONE_THREAD_PRODUCT - 1) // (right.shape[-2] * right.shape[-1]))
     for top in range(0, left.shape[-2], rows):
         np.matmul(left[..., top : top + rows, :], right, out=result[..., top : top + rows, :])
     return result

@@ -33,14 +33,16 @@ def best_exchanges(
     `offers` holds the items' vectors by side, pair and item; `totals` and `parts` go by side and pair.
     Side 0 of a `forced` pair hands over its first item.
     """
+    # Combining exchanges pays only among a number's many cuts. Its longer sums need shorter vectors to stay exact.
+    combines = bool(goal.columns.ratios)
     scales, ideal = _ideal_transfers(goal, totals, parts, level_groups)
-    offers_in_units, ideal = _in_whole_units(offers * scales[:, None], ideal, bundles)
+    offers_in_units, ideal = _in_whole_units(offers * scales[:, None], ideal, bundles, 2**23 if combines else 2**24)
     vectors = _bundle_vectors(offers_in_units, bundles)
     distances = _distances(vectors, ideal)
     could_lack = _rule_out_lacks(distances, goal, offers, totals, bundles)
     distances[forced[:, None] & (bundles[:, 0] == 0)] = np.inf
-    if could_lack:
-        # Exchanges that are safe one by one could together strip a part of a class.
+    # Exchanges that are safe one by one could together leave a part lacking.
+    if could_lack or not combines:
         return bundles[np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))]
     return _combine_best(distances, vectors, ideal, bundles)
 
@@ -86,10 +88,10 @@ def _ideal_transfers(goal: Goal, totals: Floats, parts: Ints, level_groups: bool
     return scales, (slopes[0] - slopes[1]) / np.where(scales > 0, scales, 1)
 
 
-def _in_whole_units(offers: Floats, ideal: Floats, bundles: Floats) -> tuple[Floats, Floats]:
-    """Rounds to a unit in which no bundle or ideal is much longer than 2**23, so that every later sum is exact."""
+def _in_whole_units(offers: Floats, ideal: Floats, bundles: Floats, length: int) -> tuple[Floats, Floats]:
+    """Rounds to a unit in which no bundle or ideal is much over `length`, so that later sums stay under 2**53."""
     longest = max(np.abs(offers).max() * bundles[0].sum(), np.abs(ideal).max()) * np.sqrt(ideal.shape[1])
-    zoom = 2**23 / longest if longest else 1
+    zoom = length / longest if longest else 1
     return np.rint(offers * zoom), np.rint(ideal * zoom)
 
 

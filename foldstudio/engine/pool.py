@@ -1,6 +1,7 @@
 """The items that the search moves: the free groups, bundled into clumps where there are very many."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,8 +14,6 @@ from foldstudio.engine.tallies import Tallies
 
 _SINGLES, _SINGLES_PER_PART = 3000, 24
 _CLUMPS, _CLUMPS_PER_PART = 800, 4
-# To offset a group that shifts its part's mean by this many standard deviations takes a wide choice of others.
-_OUTLIER, _SINGLES_WITH_OUTLIER = 0.01, 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +31,24 @@ class Pool:
 
     def totals(self, parts: Ints) -> Floats:
         """Each part's totals, given each item's part."""
-        return self.held + np.column_stack([np.bincount(parts, one, len(self.held)) for one in self.vectors.T])
+        moved = np.flatnonzero(parts != self.start)
+        vectors, count = self.vectors[moved], len(self.held)
+        return self._start_totals + _sums(vectors, parts[moved], count) - _sums(vectors, self.start[moved], count)
+
+    @cached_property
+    def _start_totals(self) -> Floats:
+        return self.held + _sums(self.vectors, self.start, len(self.held))
 
     def group_parts(self, parts: Ints) -> Ints:
         """Each group's part, given each item's."""
         return np.append(parts, np.arange(len(self.held)))[self.item_of_group]
+
+
+def _sums(vectors: Floats, parts: Ints, part_count: int) -> Floats:
+    """Adds up the vectors of each part."""
+    width = vectors.shape[1]
+    cells = parts[:, None] * width + np.arange(width)
+    return np.bincount(cells.ravel(), vectors.ravel(), part_count * width).reshape(-1, width).astype(np.float64)
 
 
 def make_pool(tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chance: Chance) -> Pool:
@@ -44,7 +56,7 @@ def make_pool(tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chanc
     fill_empty_parts(parts, open_parts, spare=np.append(pack, bulky))
     items = np.empty(len(parts), np.int64)
     items[bulky] = np.arange(len(bulky))
-    items[pack] = len(bulky) + _clumps(parts[pack], open_parts, _single_count(tallies, open_parts), chance)
+    items[pack] = len(bulky) + _clumps(parts[pack], open_parts, _SINGLES + _SINGLES_PER_PART * open_parts, chance)
     free = pinned < 0
     count = int(items.max(where=free, initial=-1)) + 1
     items = np.where(free, items, count + pinned)
@@ -52,11 +64,6 @@ def make_pool(tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chanc
     start[items] = parts
     vectors = tallies.vectors(items, len(start))
     return Pool(vectors[:count], start[:count], vectors[count:], open_parts, items)
-
-
-def _single_count(tallies: Tallies, part_count: int) -> int:
-    has_outlier = tallies.pulls.max() * part_count > _OUTLIER
-    return (_SINGLES_WITH_OUTLIER if has_outlier else _SINGLES) + _SINGLES_PER_PART * part_count
 
 
 def _clumps(parts: Ints, part_count: int, singles: int, chance: Chance) -> Ints:

@@ -14,8 +14,7 @@ class Population:
 
     def __init__(self, pool: Pool, goal: Goal, chance: Chance, start: Ints, size: int) -> None:
         self._goal, self._chance = goal, chance
-        # A last, empty item fills the sample of a part that has too few.
-        self._vectors = np.vstack([pool.vectors, np.zeros(pool.held.shape[1])])
+        self._vectors = pool.vectors
         totals = pool.totals(start)
         self.parts = np.tile(start, (size, 1))
         self.totals = np.tile(totals, (size, 1, 1))
@@ -41,7 +40,8 @@ class Population:
         members = np.repeat(np.arange(pairs.shape[1]), pairs.shape[2])
         pairs, forced = pairs.reshape(2, -1), forced.ravel()
         items = self._sample(members, pairs, bundles.shape[1])
-        offers, totals = self._vectors[items], self.totals[members, pairs]
+        offers, totals = self._vectors.take(items, axis=0, mode="clip"), self.totals[members, pairs]
+        offers[items == len(self._vectors)] = 0
         handed = best_exchanges(self._goal, offers, totals, pairs, bundles, forced, level_groups)
         given = (handed[:, :, None] @ offers)[:, :, 0]
         totals += given[::-1] - given
@@ -56,7 +56,7 @@ class Population:
         return np.bincount(members[is_lower(after, before)], minlength=len(self.parts)) > 0
 
     def _sample(self, members: Ints, pairs: Ints, count: int) -> Ints:
-        """For each part of each pair, `count` of its items at random."""
+        """For each part of each pair, `count` of its items at random. The number of items marks an empty slot."""
         size, items = self.parts.shape
         part_count = self.totals.shape[1]
         by_part = (self.parts << KEY_BITS | self._chance.keys(size, items)) >> part_count.bit_length()

@@ -12,11 +12,15 @@ from foldstudio.engine.pool import Pool
 
 # Bundles that each side offers: three to an item, within these limits, and fewer among very many parts.
 _FEW_BUNDLES, _MANY_BUNDLES = 64, 240
+# Vectors with more columns than this gain more from further steps than from more bundles or members.
+_WIDE, _MANY_WIDE_BUNDLES = 32, 120
 # One step has room for this many exchanges, items or members, whichever runs out first.
 _STEP_EXCHANGES, _STEP_ITEMS, _STEP_MEMBERS = 100_000, 4000, 10
 # Work is counted, never timed. A unit is roughly a nanosecond, or what it takes to weigh one exchange.
-_WORK, _MOST_WORK, _WORK_PER_STEP = 55e6, 300e6, 170_000
+_WORK, _MOST_WORK, _WORK_PER_STEP = 28e6, 300e6, 170_000
 _STEPS_PER_PART = 6
+# Where exchanges are not combined, each moves only a few items, so a large pool needs more steps.
+_ITEMS_PER_STEP = 30
 
 
 class Schedule:
@@ -27,14 +31,17 @@ class Schedule:
         pairs = self._part_count // 2
         # The most items that a part is likely to hold.
         self._holding = int(np.bincount(pool.start).max()) + 2
-        affordable = min(3 * self._holding, _MANY_BUNDLES, math.isqrt(_STEP_EXCHANGES // pairs))
+        most_bundles, most_members = (_MANY_WIDE_BUNDLES, 1) if width > _WIDE else (_MANY_BUNDLES, _STEP_MEMBERS)
+        affordable = min(3 * self._holding, most_bundles, math.isqrt(_STEP_EXCHANGES // pairs))
         fewest = min(_FEW_BUNDLES, math.isqrt(4 * _STEP_EXCHANGES // pairs))
         self._bundle_count = min(max(affordable, fewest), 1 << self._holding)
         exchanges = pairs * self._bundle_count**2
-        self.members = max(1, min(_STEP_EXCHANGES // exchanges, _STEP_ITEMS // items, _STEP_MEMBERS))
+        self.members = max(1, min(_STEP_EXCHANGES // exchanges, _STEP_ITEMS // items, most_members))
         weighing = exchanges * (0.5 + width / 20 + 12 * width / self._bundle_count)
         work = _WORK_PER_STEP + self.members * (weighing + 25 * items)
         wanted = max(_WORK / work, _STEPS_PER_PART * self._part_count)
+        if not goal.columns.ratios:
+            wanted = max(wanted, min(items / _ITEMS_PER_STEP, 2 * _WORK / work))
         self.steps = math.ceil(min(wanted, _MOST_WORK / work))
 
     def pairs(self, step: int, totals: Floats) -> Ints:

@@ -16,7 +16,7 @@ ACTIVITY = "Evening out the folds"
 _FOLLOWING = 0.3
 # The search gives up after this share of its steps without closing a hundredth of the way to the bound.
 _PATIENCE = 0.5
-# Gaps in the means that are not worth another step: under this, or under 1% of a small imbalance.
+# Gaps in a number that are not worth another step: under this, or under 1% of a small imbalance.
 _NEGLIGIBLE, _SMALL = 2e-5, 0.02
 # Numbers of groups within this of their shares are alike.
 _LIKE_COUNTS = 0.003
@@ -71,10 +71,12 @@ class Search:
         """Evens out the numbers of groups, by exchanges that cost no balance."""
         one = self._population(start, 1)
         enough = self._least[CROWDING] + self._goal.crowding_of(_LIKE_COUNTS)
+        # Where a number is balanced, hardly any exchange is free.
+        patience = self._stall if self._goal.columns.ratios else min(3 * self._stall, 24)
         idle = 0
         for step in range(self._schedule.steps // 2):
             crowding = one.whole_costs[0, CROWDING]
-            if crowding <= enough or idle > min(3 * self._stall, 24):
+            if crowding <= enough or idle > patience:
                 break
             report_progress(ACTIVITY)
             self._step(one, step, np.zeros(1, bool), level_groups=True)
@@ -90,7 +92,7 @@ class Search:
         return population.exchange(pairs, self._schedule.bundles(step), forced, level_groups)
 
     def _is_settled(self, population: Population, member: int) -> bool:
-        """Whether the bound is met in all but the means, which it takes to be equal, and those nearly are."""
+        """Tells whether the amounts meet their lower bound and the numbers' gaps, which it takes as 0, nearly do."""
         cost, least = population.whole_costs[member], self._least
         parts = np.arange(len(self._pool.held))
         unit = self._goal.unit * len(parts)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.variables import MEAN_WEIGHT, Classes, Numbers, Variable
-from foldstudio.engine.exact import GRAIN, products, steady_sum, whole_weights
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers, Variable
+from foldstudio.engine.exact import GRAIN, steady_sum, whole_weights
 from foldstudio.engine.problem import Problem
 
 GROUPS, SIZE, FIRST_STRATUM = 0, 1, 2
 _WHOLE = 2.0**40
+_CUT_SCORE_WEIGHT = DISTRIBUTION_WEIGHT * DISTRIBUTION_WEIGHT / (GRAIN * GRAIN)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Tallies:
         totals = [one.totals for one in self._variables if isinstance(one, Numbers) and one.totals]
         self._stratum_rows = {one: _rows_by_stratum(one) for one in (*self._variables, *totals)}
         self._cut_scores = {
-            one: _cut_scores(rows) for one, rows in self._stratum_rows.items() if isinstance(one, Numbers)
+            one: _cut_scores(rows, one.cut_weights)
+            for one, rows in self._stratum_rows.items()
+            if isinstance(one, Numbers)
         }
         self._moments = {
             one: self._group_moments(one)
@@ -73,7 +76,7 @@ class Tallies:
         ratios, start = [], FIRST_STRATUM + sum(counts)
         for one, scores in self._cut_scores.items():
             if cuts := scores.shape[1]:
-                ratios.append(Ratios(slice(start, start + cuts), count_columns[one], 1 / (cuts * GRAIN * GRAIN)))
+                ratios.append(Ratios(slice(start, start + cuts), count_columns[one], _CUT_SCORE_WEIGHT))
                 start += cuts
         for _ in self._moments:
             ratios.append(Ratios(slice(start + 1, start + 2), start, MEAN_WEIGHT * MEAN_WEIGHT))
@@ -120,7 +123,7 @@ class Tallies:
     def _joined(self, group_counts: Ints, sums: Sequence[NDArray[Any]], strata: dict[Variable, Ints]) -> Floats:
         """Builds vectors from each set's number of groups, its sums of `_summed` and its rows by class or band."""
         amounts = [strata[one] if isinstance(one, Classes) else strata[one].sum(axis=1) for one in self._variables]
-        cuts = [products(strata[one].astype(np.float64), scores) for one, scores in self._cut_scores.items()]
+        cuts = [_summed_scores(strata[one], scores) for one, scores in self._cut_scores.items()]
         return np.column_stack([group_counts, sums[0], *amounts, *cuts, *sums[1:]]).astype(np.float64, copy=False)
 
     def _strata_by_set(self, sets: Ints, count: int) -> dict[Variable, Ints]:
@@ -175,15 +178,24 @@ def _standard_scores(values: Floats, weights: Floats | None) -> Floats:
     return scores
 
 
-def _cut_scores(band_rows: Ints) -> Floats:
-    """What a row of each band adds at each cut: the standard score of "lies above the cut", in whole grains.
+def _cut_scores(band_rows: Ints, cut_weights: Floats) -> Floats:
+    """What a row below each cut adds to its vector, then what a row above it adds, in whole grains.
 
-    Averaged over a fold's rows, this is the fold's share above the cut less the overall share p, over sqrt(p(1 - p)).
+    These are the standard scores of "lies above the cut". Averaged over a fold's rows, they give the fold's share above
+    the cut less the overall share p, over sqrt(p(1 - p)). Each is multiplied by the root of its cut's weight.
     """
     shares = 1 - np.cumsum(band_rows)[:-1] / band_rows.sum()
-    is_above = np.tri(len(band_rows), len(shares), -1)
-    scores: Floats = np.rint((is_above - shares) / np.sqrt(shares * (1 - shares)) * GRAIN)
+    scales = np.sqrt(cut_weights / (shares * (1 - shares))) * GRAIN
+    scores: Floats = np.rint(np.stack([-shares, 1 - shares]) * scales)
     return scores
+
+
+def _summed_scores(band_rows: Ints, scores: Floats) -> Floats:
+    """Each set's total score at each cut, given its rows in each band."""
+    up_to = np.cumsum(band_rows, axis=1).astype(np.float64)
+    below, rows = up_to[:, :-1], up_to[:, -1:]
+    totals: Floats = below * scores[0] + (rows - below) * scores[1]
+    return totals
 
 
 def _rows_by_stratum(variable: Variable) -> Ints:

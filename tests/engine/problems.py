@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.base.variables import MEAN_WEIGHT, Classes, Numbers
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import Problem
 
@@ -68,7 +68,8 @@ def imbalance(codes, variable):
         return np.mean((np.bincount(codes, (column - column.mean()) / column.std(), len(rows)) / known.clip(1)) ** 2)
 
     squares += np.mean((known / known.mean() - 1) ** 2)
-    squares += np.mean([squared_gap(values > cut) for cut in variable.band_tops[:-1]])
+    cut_gaps = [squared_gap(values > cut) for cut in variable.band_tops[:-1]]
+    squares += DISTRIBUTION_WEIGHT**2 * np.dot(cut_gaps, variable.cut_weights)
     return np.sqrt(squares + MEAN_WEIGHT**2 * squared_gap(values))
 
 

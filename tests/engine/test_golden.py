@@ -26,12 +26,12 @@ def exposed(problem):
 CASES = {
     "sizes": ("greedy", of_sizes(range(1, 60)), "194ae39fa04f"),
     "classes": ("stratified", portfolio(300, "class", seed=2), "55ef81140d7c"),
-    "numbers": ("stratified", portfolio(80, folds=10), "6b886640c71f"),
-    "many groups": ("stratified", portfolio(12_000), "d37fb65990d6"),
-    "exposure": ("stratified", exposed(portfolio(200)), "b761cae3b53e"),
-    "repeats": ("stratified", portfolio(100, "class", repeats=2, test_share=0.2), "6883766a58bd"),
+    "numbers": ("stratified", portfolio(80, folds=10), "22cbec72a246"),
+    "many groups": ("stratified", portfolio(12_000), "cb9a22acd34e"),
+    "exposure": ("stratified", exposed(portfolio(200)), "0a7234f5285b"),
+    "repeats": ("stratified", portfolio(100, "class", repeats=2, test_share=0.2), "f338a7ca7da1"),
     "random": ("random", of_sizes(range(1, 60), test_share=0.2), "0f70d92ec58b"),
-    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "2bcca070277f"),
+    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "e9a2bf2a07fe"),
     "time": ("time", dated(portfolio(150, gap=1, new_groups=True)), "ed8bd1687376"),
 }
 
