@@ -48,7 +48,7 @@ def escape_places(data: NDArray[np.uint8], escape: str) -> Ints:
     """Where an escape character acts on the next byte: the first of a run, the third, and so on."""
     places = np.flatnonzero(data[:-1] == ord(escape))
     run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
-    return places[(places - run_starts) % 2 == 0]
+    return np.compress((places - run_starts) % 2 == 0, places)
 
 
 def without_escaped(data: NDArray[np.uint8], dialect: Dialect) -> NDArray[np.uint8]:

@@ -8,7 +8,6 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import quoted
 from foldstudio.files.dialect import Dialect
 from foldstudio.files.records import CR, LF, Records, without_escaped
 
@@ -33,11 +32,15 @@ def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) ->
     line_ends = np.maximum(count(data == LF), count(data == CR))
     is_unclosed = ((line_ends > 0) & (is_odd | (data[ends - 1] != quote))) | (is_odd & (ends == len(data)))
     separators, widths = count(data == delimiter), records.widths[rows]
-    holds_rows = (separators > 0) & (separators == line_ends * (widths - 1)) & ~is_unclosed
+    # The marks may stand in different columns, which leaves the joined row short or long.
+    usual = np.bincount(records.widths).argmax()
+    are_rows = (separators == line_ends * (widths - 1)) & (separators > 0)
+    are_rows |= separators + widths - 1 == (line_ends + 1) * (usual - 1)
+    holds_rows = are_rows & (line_ends > 0) & ~is_unclosed
     # Two marks that each stand alone in a cell, with whole rows between them or in a row that is now short.
     breaks = [delimiter, CR, LF]
     is_ditto = np.isin(data.take(starts + 1, mode="clip"), breaks) & np.isin(data[ends - 2], breaks) & ~is_unclosed
-    is_ditto &= holds_rows | ((separators > 0) & (widths < records.widths[0]))
+    is_ditto &= (separators > 0) & (holds_rows | (widths < records.widths[0]))
     kinds = (is_unclosed, unclosed_quote), (is_ditto, _ditto_mark), (holds_rows & ~is_ditto, _rows_within_cell)
     return [(row, told(row)) for is_kind, told in kinds for row in (rows[is_kind][:1] + first_row).tolist()]
 
@@ -49,7 +52,7 @@ def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[Stray]:
         if (place := pc.index(column, '"').as_py()) >= 0:
             strays.append((first_row + place, _ditto_mark(first_row + place)))
         if (place := pc.index(pc.starts_with(column, '"'), True).as_py()) >= 0:
-            strays.append((first_row + place, _kept_as_text(first_row + place, column[place].as_py())))
+            strays.append((first_row + place, _kept_as_text(first_row + place)))
     return strays
 
 
@@ -77,9 +80,9 @@ def _rows_within_cell(row: int) -> Finding:
     return Finding("stray-quotes", "warning", message, remedies=(Remedy("Read them as rows", "quoting", "none"),))
 
 
-def _kept_as_text(row: int, cell: str) -> Finding:
+def _kept_as_text(row: int) -> Finding:
     message = (
-        f"Row {row} has a stray quotation mark, in {quoted(cell)}. Such marks were read as plain text and each line "
+        f"A cell on row {row} begins with a stray quotation mark. Such marks were read as plain text and each line "
         "as a row. Other programs may join the lines up to the next mark into one cell."
     )
     remedy = Remedy("Read them as one cell", "quoting", "standard")

@@ -53,7 +53,7 @@ class UncalculatedFormulas:
     def rows_by_column(self) -> dict[int, list[int]]:
         """Zeros count only in a column where no formula has another value."""
         zeros = [(letters, rows) for letters, rows in self._zeros.items() if letters not in self._columns_with_values]
-        found = defaultdict(list)
+        found: dict[int, list[int]] = defaultdict(list)
         for letters, rows in (*self._empty.items(), *zeros):
             found[Area.parse(letters.decode()).left] += rows
         for letters, area in self._zero_arrays:

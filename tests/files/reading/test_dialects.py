@@ -66,6 +66,13 @@ def test_stray_quotes_beyond_the_sample_get_a_finding(tmp_path, monkeypatch):
     assert "row 3002 runs over lines" in findings_of(table)["stray-quotes"].message
 
 
+@pytest.mark.parametrize("last", ['P4,pipe 5",5', 'P4,pipe,5"'])
+def test_stray_quotes_among_proper_ones_get_a_finding(tmp_path, last):
+    lines = [f'Q{number},"Lee, Ann",1' for number in range(9)]
+    table = read_text(tmp_path, text_of([*lines, *INCH[:3], last, *lines]))
+    assert findings_of(table)["stray-quotes"].severity == "warning"
+
+
 def test_a_backslash_before_no_mark_is_text(tmp_path):
     table = read_text(tmp_path, text_of([*CASES["backslash"][0], r'"P5","C:\new",\N']))
     assert rows_of(table)[-1] == ["P5", r"C:\new", r"\N"]
