@@ -44,7 +44,8 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.start = StartScreen(self.commands.browse, self.commands.open_sample, self.commands.open)
         self.status = StatusBar(self.worker, self._cancel)
-        self._pages, self._menus = QStackedWidget(), Menus(self)
+        self._pages = QStackedWidget()
+        self._menus = Menus(self, self.session, self.commands, self.theme, self.once_current, self.export)
         self._remembered: Path | None = None
         self._leaving = False
         self._when_current: Callable[[], object] | None = None
@@ -141,6 +142,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.session, self.worker, self.commands.open_import, self.export)
         self.workspace.restoreState(self._preferences.layout("splitter"))
         self._pages.addWidget(self.workspace)
+        self._menus.preview = self.preview
         KeyBeforeEditors(EXPORT_KEY, self.workspace)
         self.preview.taken.connect(self.take)
         for tab in self.preview.tabs:

@@ -5,16 +5,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from foldstudio.ui.commands import Commands
 from foldstudio.ui.dialogs.help_dialog import HelpDialog
 from foldstudio.ui.dialogs.messages import show_about
+from foldstudio.ui.models.session import Session
 from foldstudio.ui.preferences import Preferences
-from foldstudio.ui.theme import DARK, LIGHT, SYSTEM
+from foldstudio.ui.theme import DARK, LIGHT, SYSTEM, Theme
 from foldstudio.ui.widgets.basics import literal
 
 if TYPE_CHECKING:
-    from foldstudio.ui.main_window import MainWindow
+    from foldstudio.ui.panels.preview import Preview
 
 EXPORT_KEY = "Ctrl+E"
 _KEY = QKeySequence.StandardKey
@@ -23,8 +25,20 @@ _APPEARANCES = {SYSTEM: "As the &system", LIGHT: "&Light", DARK: "&Dark"}
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        commands: Commands,
+        theme: Theme,
+        once_current: Callable[[Callable[[], object]], Callable[[], None]],
+        export: Callable[[], None],
+    ) -> None:
+        """`once_current` wraps an action so that it waits for the folds of the settings on screen."""
+        self._window, self._session, self._commands, self._theme = window, session, commands, theme
+        self._once_current, self._export = once_current, export
+        # The preview is loaded after the window shows.
+        self.preview: Preview | None = None
         self._conditions: dict[QAction, Callable[[], object]] = {}
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -37,20 +51,20 @@ class Menus:
             action.setEnabled(bool(condition()))
 
     def _fill_file(self, menu: QMenu) -> None:
-        window, session, commands = self._window, self._session, self._window.commands
+        window, session, commands = self._window, self._session, self._commands
         self._add(menu, "&Open…", commands.browse, _KEY.Open)
         recent = menu.addMenu("Open &recent")
         menu.aboutToShow.connect(partial(self._fill_recent, recent))
         self._add(menu, "Open the sa&mple", commands.open_sample)
         menu.addSeparator()
-        self._add(menu, "Read the f&ile as…", commands.open_import, "Ctrl+I", lambda: session.path and window.workspace)
+        self._add(menu, "Read the f&ile as…", commands.open_import, "Ctrl+I", lambda: session.path and self.preview)
         self._add(menu, "Re&load the data", session.reload, "F5", lambda: session.path)
         menu.addSeparator()
-        self._add(menu, "&Save project", window.once_current(commands.save), _KEY.Save, lambda: session.study)
+        self._add(menu, "&Save project", self._once_current(commands.save), _KEY.Save, lambda: session.study)
         self._add(
-            menu, "Save project &as…", window.once_current(commands.save_as), "Ctrl+Shift+S", lambda: session.study
+            menu, "Save project &as…", self._once_current(commands.save_as), "Ctrl+Shift+S", lambda: session.study
         )
-        self._add(menu, "&Export…", window.export, EXPORT_KEY, lambda: session.study)
+        self._add(menu, "&Export…", self._export, EXPORT_KEY, lambda: session.study)
         menu.addSeparator()
         self._add(menu, "&Close", commands.close_file, "Ctrl+W", lambda: session.path or session.project)
         self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -58,42 +72,45 @@ class Menus:
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in Preferences().recent_files():
-            self._add(menu, literal(path.name), partial(self._window.commands.open, path))
+            self._add(menu, literal(path.name), partial(self._commands.open, path))
         menu.setEnabled(not menu.isEmpty())
 
     def _fill_edit(self, menu: QMenu) -> None:
-        window, session = self._window, self._session
+        session, commands = self._session, self._commands
         self._add(menu, "&Undo setting", session.undo, _KEY.Undo, lambda: session.can_undo)
         self._add(menu, "&Redo setting", session.redo, _KEY.Redo, lambda: session.can_redo)
         menu.addSeparator()
-        self._add(menu, "&Find in the table", lambda: window.preview.find_text(), _KEY.Find, lambda: session.table)
         self._add(
-            menu, "Copy as co&mmand", window.once_current(window.commands.copy_command), when=lambda: session.study
+            menu,
+            "&Find in the table",
+            lambda: self.preview and self.preview.find_text(),
+            _KEY.Find,
+            lambda: session.table,
         )
+        self._add(menu, "Copy as co&mmand", self._once_current(commands.copy_command), when=lambda: session.study)
 
     def _fill_view(self, menu: QMenu) -> None:
-        window = self._window
         for place, title in enumerate(_TABS):
             self._add(menu, title, partial(self._show_tab, place), f"Ctrl+{place + 1}", lambda: self._session.table)
         menu.addSeparator()
-        appearance, one_of = menu.addMenu("&Appearance"), QActionGroup(window)
+        appearance, one_of = menu.addMenu("&Appearance"), QActionGroup(self._window)
         for choice, text in _APPEARANCES.items():
             action = one_of.addAction(self._add(appearance, text, partial(self._choose_appearance, choice)))
             action.setCheckable(True)
-            action.setChecked(choice == window.theme.choice)
+            action.setChecked(choice == self._theme.choice)
 
     def _fill_help(self, menu: QMenu) -> None:
         self._add(menu, "Fold Studio &help", lambda: HelpDialog.of(self._window).show(), "F1")
         self._add(menu, "&About Fold Studio", partial(show_about, self._window)).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _show_tab(self, place: int) -> None:
-        preview = self._window.preview
-        if preview.bar.isTabEnabled(place):
+        preview = self.preview
+        if preview is not None and preview.bar.isTabEnabled(place):
             preview.show_tab(preview.tabs[place])
 
     def _choose_appearance(self, choice: str) -> None:
         Preferences().keep("appearance", choice)
-        self._window.theme.choose(choice)
+        self._theme.choose(choice)
 
     def _add(
         self,

@@ -1,4 +1,4 @@
-"""The one thread besides the window's. It runs jobs in turn, so the core never has to be thread-safe."""
+"""The threads besides the window's: the worker for what the user waits for, and background lanes for slow jobs."""
 
 import gc
 import sys
@@ -22,7 +22,7 @@ _COLLECT_EVERY_MS = 500
 
 @dataclass(frozen=True)
 class Progress:
-    activity: str = "Working"
+    activity: str
     done: float | None = None
 
 
@@ -34,21 +34,24 @@ class _Job:
     stop: threading.Event = field(default_factory=threading.Event)
 
 
-class Worker(QObject):
-    """An error other than bad input, cancelling or lack of memory also goes to `sys.excepthook`."""
+class Lane(QObject):
+    """A thread that runs jobs in turn. `activity` describes a job until it reports its own progress.
+
+    An error other than bad input, cancelling or lack of memory also goes to `sys.excepthook`.
+    """
 
     _posted = Signal(object)
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, activity: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.progress = Progress()
+        self.activity, self.progress = activity, Progress(activity)
         self._jobs: dict[str, _Job] = {}
         self._running: _Job | None = None
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="foldstudio")
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def busy(self) -> bool:
+    def has_jobs(self) -> bool:
         return bool(self._jobs)
 
     def start(
@@ -70,6 +73,10 @@ class Worker(QObject):
         """Ask the slot's job to stop, and still hear how it ended: it may have been too late."""
         if slot in self._jobs:
             self._jobs[slot].stop.set()
+
+    def interrupt_all(self) -> None:
+        for slot in self._jobs:
+            self.interrupt(slot)
 
     def on_gui_thread(self, work: Callable[[], T]) -> T:
         """For a job that needs a widget: waits while the window's thread does `work`."""
@@ -96,7 +103,7 @@ class Worker(QObject):
         self._running = job
         try:
             with watched_by(watch):
-                watch(Progress.activity, None)
+                watch(self.activity, None)
                 self._hand_over(job, work(), None)
         except (Exception, Cancelled) as error:
             self._hand_over(job, None, error)
@@ -123,6 +130,37 @@ class Worker(QObject):
 
     def _call(self, posted: Callable[[], None]) -> None:
         posted()
+
+
+class Worker(Lane):
+    """The lane for the preview, saving and exporting. It owns the background lanes, which never hold it up."""
+
+    lane_added = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__("Working", parent)
+        self._background: dict[str, Lane] = {}
+
+    @property
+    def busy(self) -> bool:
+        """Whether any lane has a job."""
+        return any(lane.has_jobs for lane in (self, *self._background.values()))
+
+    def background(self, activity: str) -> Lane:
+        """The lane for one kind of slow job, such as "Scoring", with its own progress and Cancel in the status bar."""
+        if activity not in self._background:
+            self._background[activity] = Lane(activity, self)
+            self.lane_added.emit(self._background[activity])
+        return self._background[activity]
+
+    def close(self) -> None:
+        # All are told to stop before any is waited for.
+        for lane in self._background.values():
+            lane.interrupt_all()
+        self.interrupt_all()
+        for lane in self._background.values():
+            lane.close()
+        super().close()
 
 
 def _answer(answer: Future[T], work: Callable[[], T]) -> None:

@@ -1,11 +1,14 @@
+import multiprocessing
 import threading
 
 import pytest
 
+from foldstudio.base.child_process import run_in_child
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, report_progress
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.worker import Worker
+from tests.base.child_work import hang
 
 
 @pytest.fixture
@@ -82,3 +85,23 @@ def test_running_out_of_memory_is_a_notice_and_not_a_fault(qtbot, worker):
         qtbot.waitUntil(lambda: not worker.busy)
     assert not faults
     assert "ran out of memory" in problem_notice(problems[0]).text
+
+
+def test_a_background_lane_holds_up_neither_the_worker_nor_another_lane(qtbot, worker):
+    go_on, landed = threading.Event(), []
+    worker.background("Fitting").start("slot", lambda: go_on.wait(60), landed.append)
+    worker.background("Searching").start("slot", lambda: "found", landed.append)
+    worker.start("slot", lambda: "saved", landed.append)
+    qtbot.waitUntil(lambda: len(landed) == 2)
+    assert set(landed) == {"found", "saved"} and worker.busy and not worker.has_jobs
+    go_on.set()
+    qtbot.waitUntil(lambda: not worker.busy)
+
+
+def test_closing_kills_the_child_process_of_a_background_lane(qtbot, worker):
+    lane = worker.background("Fitting")
+    lane.start("slot", lambda: run_in_child("Fitting", hang), print)
+    qtbot.waitUntil(lambda: lane.progress.activity.isdigit(), timeout=60_000)
+    (child,) = multiprocessing.active_children()
+    worker.close()
+    assert child.exitcode < 0 and not worker.busy

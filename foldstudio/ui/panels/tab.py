@@ -23,6 +23,8 @@ class Tab(QFrame, Generic[T]):
 
     title = ""
     needs_folds = True
+    # A slow tab names its work here, which then runs on a background lane once the findings are in.
+    background_activity = ""
     # A passing message, for the status bar.
     said = Signal(str)
 
@@ -30,6 +32,7 @@ class Tab(QFrame, Generic[T]):
         super().__init__()
         self.setProperty("role", "card")
         self.session, self.worker = session, worker
+        self._lane = worker.background(self.background_activity) if self.background_activity else worker
         self.body = QWidget()
         column(self.body, on=self, margins=(4, 4))
         self._veil = _Veil(self, self.refresh)
@@ -63,12 +66,13 @@ class Tab(QFrame, Generic[T]):
             if wanted is None or wanted != self._asked:
                 self._veil.draw(_UPDATING, at_once=not in_view)
         if wanted is None:
-            self.worker.drop(self.title)
+            self._lane.drop(self.title)
         elif wanted != self._asked:
-            self.worker.start(self.title, self.job(), self._land, self._fail)
+            self._lane.start(self.title, self.job(), self._land, self._fail)
         self._asked = wanted
 
     def cancel(self) -> None:
+        """Stop its job on the worker. A background lane has a Cancel of its own."""
         self.worker.interrupt(self.title)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -76,7 +80,9 @@ class Tab(QFrame, Generic[T]):
 
     def _wanted(self) -> object:
         session = self.session
-        waits = session.working or session.table is None or (self.needs_folds and session.study is None)
+        # The findings may need the same results, which would otherwise be worked out on both threads.
+        too_early = session.unsettled if self.background_activity else session.working
+        waits = too_early or session.table is None or (self.needs_folds and session.study is None)
         return None if waits else self.subject()
 
     def _land(self, contents: T) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from foldstudio.ui.widgets.basics import button, label, named, row
-from foldstudio.ui.worker import Worker
+from foldstudio.ui.worker import Lane, Worker
 
 _TICK_MS = 100
 _QUIET_TICKS = 3
@@ -15,11 +15,11 @@ _STEPS = 100
 
 
 class ProgressView(QWidget):
-    """Shows itself while the worker is busy."""
+    """Shows itself while its lane has a job."""
 
-    def __init__(self, worker: Worker, cancel: Callable[[], None] | None = None) -> None:
+    def __init__(self, lane: Lane, cancel: Callable[[], None] | None = None) -> None:
         super().__init__()
-        self._worker, self._ticks = worker, 0
+        self._lane, self._ticks = lane, 0
         self._activity, self._bar = label(role="muted"), named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedWidth(150)
         row(self._activity, self._bar, *([button("Cancel", cancel, "link")] if cancel else []), on=self)
@@ -29,10 +29,10 @@ class ProgressView(QWidget):
         timer.start()
 
     def _tick(self) -> None:
-        self._ticks = self._ticks + 1 if self._worker.busy else 0
+        self._ticks = self._ticks + 1 if self._lane.has_jobs else 0
         self.setVisible(self._ticks > _QUIET_TICKS)
         if self._ticks:
-            progress = self._worker.progress
+            progress = self._lane.progress
             self._activity.setText(progress.activity + "…")
             self._bar.setMaximum(0 if progress.done is None else _STEPS)
             self._bar.setValue(round(_STEPS * (progress.done or 0)))
@@ -46,9 +46,13 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.identity)
         self.setContentsMargins(8, 0, 10, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
+        worker.lane_added.connect(self._add_lane)
 
     def show_fingerprint(self, fingerprint: str | None) -> None:
         self.identity.setText(f"Fingerprint (changes if the folds do): {fingerprint}" if fingerprint else "")
 
     def say(self, message: str) -> None:
         self.showMessage(message, _MESSAGE_MS)
+
+    def _add_lane(self, lane: Lane) -> None:
+        self.insertPermanentWidget(0, ProgressView(lane, lane.interrupt_all))
