@@ -1,6 +1,7 @@
 """The entry point: runs a command, and turns what stops it into a message and an exit status."""
 
 import io
+import multiprocessing
 import os
 import signal
 import sys
@@ -20,6 +21,8 @@ INTERRUPTED = 130
 
 def main() -> int:
     """Prepares the process, then runs its arguments."""
+    # The frozen application starts its child processes by running itself.
+    multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,7 +1,6 @@
 """A table, its settings, the plan and the audit: the one value that every front shows and exports."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
@@ -10,6 +9,7 @@ from foldstudio.audit.findings import plan_findings
 from foldstudio.audit.results import Balance, Check, SplitSizes
 from foldstudio.audit.situation import Situation
 from foldstudio.audit.split_sizes import measure_splits
+from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding, worst_first
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan

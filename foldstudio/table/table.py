@@ -1,6 +1,7 @@
 """A sheet's cells, as they were read."""
 
 import difflib
+import threading
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -20,6 +21,7 @@ from foldstudio.table.source import Source
 
 T = TypeVar("T")
 _DERIVED_COLUMNS_KEPT = 24
+_DERIVED_LOCK = threading.Lock()
 _HEAD_ROWS, _HEAD_COLUMNS, _SHEETS_OFFERED = 30, 200, 3
 
 
@@ -112,11 +114,18 @@ class Table:
         return f"{ROW.of(len(positions))} {listing(numbers, len(positions))}"
 
     def remember(self, key: Hashable, derive: Callable[[], T]) -> T:
-        """A derived column, worked out once, so that a changed setting does not parse the cells again."""
-        value: T = self._derived.pop(key) if key in self._derived else derive()
-        self._derived[key] = value
-        if len(self._derived) > _DERIVED_COLUMNS_KEPT:
-            self._derived.popitem(last=False)
+        """A derived column, worked out once, so that a changed setting does not parse the cells again.
+
+        No thread waits for another's `derive`. Two that ask at once each do the work, and both get the first result.
+        """
+        with _DERIVED_LOCK:
+            known = [self._derived[key]] if key in self._derived else []
+        value: T = known[0] if known else derive()
+        with _DERIVED_LOCK:
+            value = self._derived.setdefault(key, value)
+            self._derived.move_to_end(key)
+            if len(self._derived) > _DERIVED_COLUMNS_KEPT:
+                self._derived.popitem(last=False)
         return value
 
 

@@ -25,6 +25,7 @@ Contents = tuple[tuple[Block, ...], Chart | None]
 
 class ScoresTab(Tab[Contents]):
     title = "Scores"
+    background_activity = "Scoring"
     taken = Signal(object)
 
     def __init__(self, session: Session, worker: Worker) -> None:
