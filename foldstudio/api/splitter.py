@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from foldstudio.api.row_match import RowSignature
 from foldstudio.audit.checks import divided_groups
 from foldstudio.base.arrays import Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Labelling, Plan
 

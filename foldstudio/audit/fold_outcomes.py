@@ -1,12 +1,12 @@
 """What each fold holds of the outcome beyond its mean: a skewed number's large values, or a class's events."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure
 from foldstudio.engine.plan import Membership, Plan

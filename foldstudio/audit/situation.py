@@ -1,12 +1,12 @@
 """All that a finding about a plan may draw on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.remedy import Remedy
 from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset

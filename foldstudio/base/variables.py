@@ -1,12 +1,12 @@
 """A column as the folds see it: numbers or classes, one per row."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 
 # A number is cut into this many bands of equal size, apart from its heavy ties and its tails.
 QUANTILES = 80

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 
 TRAIN, VALIDATE, TEST = "train", "validate", "test"
 

@@ -1,11 +1,11 @@
 """The items that the search moves: the free groups, bundled into clumps where there are very many."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.engine.chance import Chance
 from foldstudio.engine.dealing import fill_empty_parts
 from foldstudio.engine.goal import Goal

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers, Variable
 from foldstudio.engine.exact import GRAIN, steady_sum, whole_weights
 from foldstudio.engine.problem import Problem

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from foldstudio.audit.naming import GroupNamer, part_noun
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import ROW, Noun, percent

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.cached import cached_property
 
 
 @dataclass(frozen=True, eq=False)

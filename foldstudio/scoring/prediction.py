@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
+from foldstudio.base.cached import cached_property
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 

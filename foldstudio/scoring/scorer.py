@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats
+from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.engine.plan import Plan

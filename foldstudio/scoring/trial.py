@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints, end_to_end
+from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
 from foldstudio.scoring.forecast import Forecast
 from foldstudio.scoring.metric import Measure, Metric

@@ -1,12 +1,12 @@
 """The rows that a score covers, and how much each of them counts."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.table.arrow import flags
 from foldstudio.table.spellings import Spellings

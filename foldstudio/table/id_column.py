@@ -1,12 +1,12 @@
 """One column read as IDs."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.table.ids import keys_of, ranks_of
 from foldstudio.table.look_alikes import join_look_alikes

@@ -1,7 +1,6 @@
 """Numbers as people type them: 1,234.50, 1.234,50 €, (300), 12%."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats
+from foldstudio.base.cached import cached_property
 from foldstudio.table.arrow import matches
 from foldstudio.table.tidy_text import all_bytes, folded, replaced
 

@@ -1,7 +1,6 @@
 """A column as its distinct texts and a code per row, so that each text is worked on once."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.table.arrow import one_array
 from foldstudio.table.cell_text import cell_text, plain_cells
 from foldstudio.table.column_cells import spread_cells

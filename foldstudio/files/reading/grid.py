@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
 from foldstudio.files.workbook_parts import ExcelTable
 from foldstudio.table.arrow import flags

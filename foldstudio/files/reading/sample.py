@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
+from foldstudio.base.cached import cached_property
 from foldstudio.table.missing import MISSING_WORDS
 
 # Cells without surrounding spaces; "" is a blank.
