@@ -114,7 +114,7 @@ def _balance(study: Study) -> str:
 def _scores(study: Study) -> Iterator[str]:
     scores, choices = study.scores, study.choices
     noun = study.data.groups.noun
-    heading = scoring_sentence(choices.metric, choices.unit, noun, scores and scores.positive)
+    heading = scoring_sentence(choices.metric, choices.unit, noun, scores.positive if scores else None)
     if scores is None:
         yield heading
         return

@@ -43,7 +43,7 @@ def thins_out(trial: Trial, sizes: Floats) -> bool:
     return (
         len(sizes) >= _FEWEST_ROWS_FOR_HILL
         and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
-        and _share_of_largest(np.bincount(trial.rows.groups, sizes)) <= 0.5
+        and _share_of_largest(np.bincount(trial.rows.groups, sizes).astype(float)) <= 0.5
     )
 
 

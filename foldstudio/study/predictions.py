@@ -32,7 +32,13 @@ _REPEAT = r"[_. ]r(?:ep(?:eat)?)?_?(\d{1,3})_?"
 def default_metric(data: Dataset, names: tuple[str, ...]) -> str:
     if not isinstance(data.outcome, Classes):
         return "rmse"
-    return "error-rate" if any(_read(data, name).is_labels for name in _spelled_out(data, names)) else "log-loss"
+    return "error-rate" if any(_is_certain(_read(data, name)) for name in _spelled_out(data, names)) else "log-loss"
+
+
+def _is_certain(prediction: Prediction) -> bool:
+    """Whether it holds labels, or only 0s and 1s, whose log loss would show nothing but where they are clipped."""
+    values = (column[prediction.present] for column in prediction.columns)
+    return prediction.is_labels or all(len(one) and ((one == 0) | (one == 1)).all() for one in values)
 
 
 def read_predictions(data: Dataset, names: tuple[str, ...], metric_name: str) -> tuple[Prediction, ...]:

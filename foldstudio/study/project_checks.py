@@ -51,8 +51,9 @@ def _has_usual_roles(labelling: Labelling, shape: str) -> bool:
 
 def unlike_choices(settings: Settings, choices: Choices, data: Dataset) -> list[str]:
     """The stored choices that this release would not have made from these settings."""
-    names = ["seed", "size_by", "gap", "metric"]
-    # A project first saved by 1.0 counts records even with exposure, however often it is saved again.
+    names = ["seed", "size_by", "gap"]
+    # A project first saved by 1.0 keeps that release's default metric and unit, however often it is saved again.
+    names += [] if settings.metric is None and choices.metric == "log-loss" else ["metric"]
     names += [] if settings.unit is None and choices.unit == "record" else ["unit"]
     names += [] if settings.keeps_earlier_folds else ["test_share"]
     names += [] if settings.method == CUSTOM else ["method"]

@@ -42,6 +42,11 @@ def test_labels_are_scored_by_error_rate_alone(y, labels, positive):
     assert offered(raised.value) == [("metric", "error-rate")]
 
 
+def test_zeros_and_ones_are_scored_by_error_rate_by_default():
+    data = derive_dataset(table_of(y=[0, 1, 0, 1], hard=[0, 1, 1, None], soft=[0, 1, 0.5, 1]), outcome="y")
+    assert (default_metric(data, ("hard",)), default_metric(data, ("soft",))) == ("error-rate", "log-loss")
+
+
 def test_a_prefix_names_one_column_per_class():
     columns = {"p_Fish": [0.2] * 4, "p_cat": [0.5] * 4, "p_dog": [0.3] * 4}
     scores = scores_of(FOLDS, "log-loss", predictions=["p_"], y=PETS, **columns)
