@@ -80,13 +80,7 @@ class Menus:
         self._add(menu, "&Undo setting", session.undo, _KEY.Undo, lambda: session.can_undo)
         self._add(menu, "&Redo setting", session.redo, _KEY.Redo, lambda: session.can_redo)
         menu.addSeparator()
-        self._add(
-            menu,
-            "&Find in the table",
-            lambda: self.preview and self.preview.find_text(),
-            _KEY.Find,
-            lambda: session.table,
-        )
+        self._add(menu, "&Find in the table", self._find_text, _KEY.Find, lambda: session.table)
         self._add(menu, "Copy as co&mmand", self._once_current(commands.copy_command), when=lambda: session.study)
 
     def _fill_view(self, menu: QMenu) -> None:
@@ -102,6 +96,10 @@ class Menus:
     def _fill_help(self, menu: QMenu) -> None:
         self._add(menu, "Fold Studio &help", lambda: HelpDialog.of(self._window).show(), "F1")
         self._add(menu, "&About Fold Studio", partial(show_about, self._window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _find_text(self) -> None:
+        if self.preview is not None:
+            self.preview.find_text()
 
     def _show_tab(self, place: int) -> None:
         preview = self.preview

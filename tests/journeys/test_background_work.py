@@ -48,3 +48,13 @@ def test_new_folds_replace_the_scoring_of_the_old(folded, scoring):
     scoring.set()
     folded.wait()
     assert folded.preview.scores.is_current
+
+
+def test_many_jobs_at_once_do_not_widen_the_window(folded):
+    width, let_go = folded.window.width(), threading.Event()
+    for name in ("Fitting the first model", "Fitting the second model", "Searching", "Searching again"):
+        folded.window.worker.background(name).start("job", lambda: let_go.wait(60), lambda _: None)
+    folded.qtbot.waitUntil(lambda: "Searching again…" in folded.sees())
+    folded.qtbot.wait(50)
+    let_go.set()
+    assert folded.window.width() == width

@@ -21,8 +21,10 @@ class ProgressView(QWidget):
         super().__init__()
         self._lane, self._ticks = lane, 0
         self._activity, self._bar = label(role="muted"), named(QProgressBar(textVisible=False), "Progress")
-        self._bar.setFixedWidth(150)
+        self._bar.setFixedWidth(110)
         row(self._activity, self._bar, *([button("Cancel", cancel, "link")] if cancel else []), on=self)
+        # The gap shows which job a Cancel belongs to when several are in view.
+        self.setContentsMargins(0, 0, 20, 0)
         self.hide()
         timer = QTimer(self, interval=_TICK_MS)
         timer.timeout.connect(self._tick)
@@ -46,6 +48,8 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.identity)
         self.setContentsMargins(8, 0, 10, 0)
         self.setFixedHeight(self.fontMetrics().height() + 12)
+        # Several jobs at once must not push the window wider.
+        self.setMinimumWidth(1)
         worker.lane_added.connect(self._add_lane)
 
     def show_fingerprint(self, fingerprint: str | None) -> None:
