@@ -62,7 +62,7 @@ def _joint_codes(lookup: Table, table: Table, name: str, settings: Settings) -> 
     texts = pa.chunked_array([earlier.texts, now.texts])
     both = Table((name,), [Column(name, texts)], np.arange(len(texts)), settings=table.settings)
     codes = read_id_column(both, name, settings.exact_ids).codes
-    return codes[np.append(earlier.codes, now.codes + len(earlier.texts))]
+    return np.append(codes[earlier.codes], codes[now.codes + len(earlier.texts)])
 
 
 def _joint_ids(lookup: Table, table: Table, settings: Settings, links: list[str]) -> Ints:

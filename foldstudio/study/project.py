@@ -7,7 +7,6 @@ from pathlib import Path
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
-from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.files.dialect import Dialect
@@ -20,7 +19,7 @@ from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.fingerprint import Fingerprint, fingerprint
 from foldstudio.study.given import given_plan
-from foldstudio.study.project_checks import format_1_fingerprint, groups_as_in_format_1, unlike_choices
+from foldstudio.study.project_checks import format_1_fingerprint, groups_as_in_format_1, have_same_splits
 from foldstudio.study.project_format import Project, decode, edited, encode
 from foldstudio.study.settings import Settings
 from foldstudio.study.study import Study
@@ -110,7 +109,7 @@ def open_project(path: Path, data: Path | None = None) -> Study:
     study = _study(project, settings, table)
     now = fingerprint(study.plan, study.data, settings, study.column_names)
     stored_way = format_1_fingerprint(study.plan, study.data) if project.format == 1 else now.code
-    if same_bytes and (fault := _misfit(project, study, stored_way, _columns_in_use(study, now))):
+    if same_bytes and (fault := _misfit(project, study, stored_way)):
         raise edited(name, fault)
     if stored_way == project.fingerprint:
         return replace(study, saved_fingerprint=stored_way)
@@ -176,19 +175,16 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
     return Study(settings, choices, dataset, plan, names, checks, "stored", project.planning_findings)
 
 
-def _misfit(project: Project, study: Study, code: str, columns: list[str]) -> str | None:
+def _misfit(project: Project, study: Study, code: str) -> str | None:
     """How a project fails to fit the very file that it was saved from, where no change of release explains that."""
     settings, data = study.settings, study.data
     if data.outcome is not None and METRICS[project.choices.metric].kind != _kind_of_outcome(data):
         return "its metric does not suit its outcome"
     if project.format == 1:
-        reads_alike = not settings.fold_column and groups_as_in_format_1(data, settings)
-    elif reads_alike := project.written_by == __version__:
-        if columns != sorted(project.cells) or _difference(study.table, project):
-            return "its settings do not fit the cells that it was saved with"
-        if unlike := unlike_choices(settings, project.choices, data):
-            return f"its settings do not give its {listing(unlike)}"
-    return "its folds do not have its fingerprint" if reads_alike and code != project.fingerprint else None
+        reads_alike = have_same_splits(study.plan, project.plan) and groups_as_in_format_1(data, settings)
+        if reads_alike and code != project.fingerprint:
+            return "its folds do not have its fingerprint"
+    return None
 
 
 def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
@@ -196,7 +192,7 @@ def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
 
 
 def _kind_of_outcome(data: Dataset) -> str | None:
-    return data.outcome and ("class" if isinstance(data.outcome, Classes) else "number")
+    return None if data.outcome is None else "class" if isinstance(data.outcome, Classes) else "number"
 
 
 def _read_project(path: Path) -> Project:

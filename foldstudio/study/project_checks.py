@@ -9,13 +9,16 @@ import numpy as np
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan
 from foldstudio.study.applicability import GIVEN, target_of
-from foldstudio.study.choices import Choices, choose
+from foldstudio.study.choices import Choices
 from foldstudio.study.settings import CUSTOM, Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.id_column import read_id_column
 from foldstudio.table.ids import keys_of, ranks_of
 
-_PARTS = {"holdout": {(TRAIN, VALIDATE), (TRAIN, TEST), (TRAIN, VALIDATE, TEST)}, "splits": {(TRAIN, VALIDATE)}}
+_PARTS: dict[str, set[tuple[str, ...]]] = {
+    "holdout": {(TRAIN, VALIDATE), (TRAIN, TEST), (TRAIN, VALIDATE, TEST)},
+    "splits": {(TRAIN, VALIDATE)},
+}
 # The plan itself has the last word on these.
 _SET_BY_THE_PLAN = ("folds", "repeats")
 
@@ -26,7 +29,7 @@ def contradictions(settings: Settings, choices: Choices, plan: Plan) -> Iterator
     for name, value in settings.given().items():
         if name in in_force and in_force[name] != value and name not in _SET_BY_THE_PLAN and value != CUSTOM:
             yield f"it gives two values for {name}"
-    if choices.target != target_of(settings):
+    if choices.target != target_of(settings) or (choices.target.in_time_order and not settings.time):
         yield "its target does not follow from its settings"
     if choices.method not in ((GIVEN,) if settings.fold_column else (*METHODS, CUSTOM)):
         yield "its method is unknown"
@@ -49,16 +52,13 @@ def _has_usual_roles(labelling: Labelling, shape: str) -> bool:
     return is_usual and labelling.trains.tolist() == trains and labelling.validated.tolist() == validated
 
 
-def unlike_choices(settings: Settings, choices: Choices, data: Dataset) -> list[str]:
-    """The stored choices that this release would not have made from these settings."""
-    names = ["seed", "size_by", "gap"]
-    # A project first saved by 1.0 keeps that release's default metric and unit, however often it is saved again.
-    names += [] if settings.metric is None and choices.metric == "log-loss" else ["metric"]
-    names += [] if settings.unit is None and choices.unit == "record" else ["unit"]
-    names += [] if settings.keeps_earlier_folds else ["test_share"]
-    names += [] if settings.method == CUSTOM else ["method"]
-    afresh = choose(settings, data)
-    return [name for name in names if getattr(choices, name) != getattr(afresh, name)]
+def have_same_splits(plan: Plan, other: Plan) -> bool:
+    """Whether two plans differ at most in the words of their labels."""
+    return len(plan.labellings) == len(other.labellings) and all(
+        np.array_equal(getattr(one, part), getattr(two, part))
+        for one, two in zip(plan.labellings, other.labellings, strict=True)
+        for part in ("codes", "validated", "trains")
+    )
 
 
 def format_1_fingerprint(plan: Plan, data: Dataset) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import hmac
 import json
 import zlib
 from dataclasses import asdict, dataclass, field, fields
@@ -23,6 +24,7 @@ from foldstudio.table.read_settings import ReadSettings
 T = TypeVar("T")
 FORMAT = 2
 _KIND = "Fold Studio project"
+_SEALED = ("version", "settings", "choices", "outcome", "findings", "fingerprint", "plan")
 _CODE_TYPE = np.dtype("<i4")
 
 
@@ -45,7 +47,6 @@ class Project:
     outcome_kind: str | None = None
     positive: int | None = None
     format: int = FORMAT
-    written_by: str = __version__
 
 
 def encode(project: Project) -> bytes:
@@ -53,7 +54,7 @@ def encode(project: Project) -> bytes:
     content = {
         "kind": _KIND,
         "version": project.format,
-        "written_by": project.written_by,
+        "written_by": __version__,
         "source": {
             "path": project.data_path,
             "sha256": project.data_sha256,
@@ -72,6 +73,7 @@ def encode(project: Project) -> bytes:
             "columns": [_encode_column(*pair) for pair in zip(project.column_names, plan.labellings, strict=True)],
         },
     }
+    content["seal"] = _seal(content)
     return json.dumps(content | {"checksum": _checksum(content)}, indent=1).encode() + b"\n"
 
 
@@ -89,6 +91,13 @@ def _encode_column(name: str, labelling: Labelling) -> dict[str, Any]:
 def _checksum(content: dict[str, Any]) -> str:
     """Of the content and not its layout, so that changed line ends do no harm."""
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _seal(content: dict[str, Any]) -> str:
+    """Ties all that a result rests on to the data's hash. Unlike the checksum, it leaves the path and new keys free."""
+    source = content["source"]
+    sealed = [*(content[key] for key in _SEALED), source["layout"], source["cells"]]
+    return hmac.new(source["sha256"].encode(), json.dumps(sealed, sort_keys=True).encode(), "sha256").hexdigest()
 
 
 def edited(name: str, fault: str) -> InputError:
@@ -117,6 +126,8 @@ def decode(stored: bytes, name: str) -> Project:
             raise edited(name, error.message.rstrip(".")) from error
         if fault := next(contradictions(project.settings, project.choices, project.plan), None):
             raise edited(name, fault)
+        if (project.format > 1 or "seal" in content) and content["seal"] != _seal(content):
+            raise edited(name, "its settings, findings or folds are not those that were saved with its fingerprint")
         return project
     except InputError:
         raise
@@ -139,7 +150,7 @@ def _list_of(values: Any, kind: type[T]) -> tuple[T, ...]:
     return tuple(_typed(value, kind) for value in _typed(values, list))
 
 
-def _among(value: T, allowed: tuple[T, ...]) -> T:
+def _among(value: Any, allowed: tuple[T, ...]) -> T:
     return allowed[allowed.index(value)]
 
 
@@ -165,13 +176,11 @@ def _project(content: dict[str, Any]) -> Project:
         outcome_kind=_among(outcome.get("kind"), (None, "number", "class")),
         positive=_among(outcome.get("positive"), (None, 0, 1)),
         format=format,
-        written_by=_typed(content["written_by"], str),
     )
 
 
 def _finding(code: str, severity: str, message: str) -> Finding:
-    severities: tuple[Any, ...] = get_args(Severity)
-    return Finding(code, _among(severity, severities), message)
+    return Finding(code, _among(severity, get_args(Severity)), message)
 
 
 def _choices(stored: dict[str, Any]) -> Choices:
@@ -187,7 +196,8 @@ def _choices(stored: dict[str, Any]) -> Choices:
         shares=values["shares"] or None,
     )
     _typed(possible.size_by, str)
-    return Choices(**values | {"target": TARGETS[values["target"]], "test_share": possible.test_share})
+    values.update(target=TARGETS[values["target"]], test_share=possible.test_share)
+    return Choices(**values)
 
 
 def _decode_column(column: dict[str, Any], rows: int) -> Labelling:

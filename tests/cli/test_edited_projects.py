@@ -6,6 +6,7 @@ import hashlib
 import json
 import shutil
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -33,24 +34,31 @@ def edit(content, path, value):
     save(content)
 
 
+def copy_of_format_1(name):
+    shutil.copytree(Path(__file__).parents[1] / "study" / "format_1", ".", dirs_exist_ok=True)
+    shutil.copy(f"{name}.foldstudio", PROJECT)
+
+
 def paths_in(part, path=()):
     for key, value in part.items() if isinstance(part, dict) else enumerate(part[:1]) if isinstance(part, list) else ():
         yield (*path, key)
         yield from paths_in(value, (*path, key))
 
 
-def test_no_value_in_any_place_gives_a_traceback(foldstudio):
-    portfolio(12).to_csv("data.csv", index=False)
-    foldstudio(f"{SAVE} --folds 2 --test-share 0.2 --seed 3")
-    content, refused = json.loads(PROJECT.read_text()), 0
+@pytest.mark.parametrize("saved", [None, "exposure", "time", "audit"])
+def test_no_value_in_any_place_gives_a_traceback_or_other_folds(foldstudio, saved):
+    if saved:
+        copy_of_format_1(saved)
+    else:
+        foldstudio(f"{SAVE} --folds 2 --test-share 0.2 --seed 3")
+    content, labels = json.loads(PROJECT.read_text()), open_project(PROJECT).labels.tolist()
     for path in paths_in(content):
         for value in (None, -1, float("nan"), "x\0", [[7]]):
             edit(content, path, value)
-            try:
-                json.dumps(open_project(PROJECT).summary(), allow_nan=False)
-            except InputError:
-                refused += 1
-    assert refused > 200
+            with suppress(InputError):
+                opened = open_project(PROJECT)
+                json.dumps(opened.summary(), allow_nan=False)
+                assert opened.labels.tolist() == labels
 
 
 @pytest.mark.parametrize(
@@ -71,6 +79,8 @@ def test_no_value_in_any_place_gives_a_traceback(foldstudio):
         (("plan", "columns", 0, "labels"), ["2", "1", "3", "4", "5"]),
         (("fingerprint",), "0" * 16),
         (("version",), 1),
+        (("outcome", "kind"), "class"),
+        (("findings",), [["kept-folds", "info", "All is well."]]),
     ],
     ids=str,
 )
@@ -84,8 +94,7 @@ def test_an_edit_that_would_change_the_result_is_refused(foldstudio, path, value
 @pytest.mark.parametrize("format", [1, 2])
 def test_sound_folds_that_are_not_the_saved_ones_are_refused(foldstudio, format):
     if format == 1:
-        shutil.copytree(Path(__file__).parents[1] / "study" / "format_1", ".", dirs_exist_ok=True)
-        shutil.copy("workbook.foldstudio", PROJECT)
+        copy_of_format_1("workbook")
     else:
         foldstudio(f"{SAVE} --folds 3")
     content = json.loads(PROJECT.read_text())
@@ -93,6 +102,13 @@ def test_sound_folds_that_are_not_the_saved_ones_are_refused(foldstudio, format)
     edit(content, ("plan", "columns", 0, "codes"), base64.b64encode(zlib.compress((2 - codes).tobytes())).decode())
     ran = foldstudio("verify p.foldstudio")
     assert (ran.status, "fingerprint" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(("saved", "setting"), [("audit", "group"), ("time", "time"), ("exposure", "group")])
+def test_no_check_can_be_edited_out_of_format_1(foldstudio, saved, setting):
+    copy_of_format_1(saved)
+    edit(json.loads(PROJECT.read_text()), ("settings", setting), None)
+    assert foldstudio("verify p.foldstudio").status == 2
 
 
 def test_a_project_cannot_name_a_splitter(foldstudio):
@@ -107,15 +123,23 @@ def test_a_project_cannot_name_a_splitter(foldstudio):
     assert (ran.status, "names a splitter" in ran.err, Path("ran").exists()) == (2, True, False)
 
 
-def test_a_later_release_may_add_keys_and_have_other_defaults(foldstudio):
+def test_a_later_release_may_add_keys_but_not_settings(foldstudio):
     foldstudio(SAVE)
     content = json.loads(PROJECT.read_text()) | {"written_by": "9.0.0", "notes": "optional"}
-    content["choices"] |= {"metric": "mae", "later": 1}
     save(content)
-    assert foldstudio("verify p.foldstudio --json").json["metric"] == "mae"
+    assert foldstudio("verify p.foldstudio").status == 0
     edit(content, ("settings", "later"), 1)
     ran = foldstudio("verify p.foldstudio")
     assert (ran.status, "newer Fold Studio" in ran.err) == (2, True)
+
+
+def test_a_project_keeps_the_defaults_that_it_was_saved_with(foldstudio, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("foldstudio.study.choices.DEFAULT_FOLDS", 3)
+        earlier.setattr("foldstudio.study.choices.default_metric", lambda *_: "mae")
+        foldstudio(SAVE)
+    ran = foldstudio("verify p.foldstudio --json")
+    assert (ran.status, ran.json["metric"], len(ran.json["folds"])) == (0, "mae", 3)
 
 
 def rounded(sheet):

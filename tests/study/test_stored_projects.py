@@ -24,6 +24,7 @@ def test_format_1_opens_whole():
 # The first letter of each row's label in each column, the fingerprint, and the rows, all as release 1.0.0 gave them.
 SAVED = {
     "subtotals": ("1122222221111333333", "2ed665cccb81a337", [*range(4, 10), *range(12, 19), *range(20, 26)]),
+    "footer": ("2233333311122221113", "5116d1c394f7152d", range(3, 22)),
     "time": (f"{'tv----' * 4} {'ttvv--' * 4} {'ttttvv' * 4}", "e35e67b7d6acf789", range(2, 26)),
     "audit": ("112233" * 4, "ce88d3bdfdee2f5f", range(2, 26)),
     "exposure": ("11tt11223322tt22331133tt", "2497a2e273fa0b2f", range(2, 26)),
@@ -46,3 +47,9 @@ def test_format_1_gives_the_same_rows_labels_and_defaults(name, tmp_path):
     for opened in (plan, open_project(tmp_path / "again.foldstudio")):
         assert (letters(opened), opened._study.table.row_numbers.tolist()) == (labels, list(rows))
         assert opened.summary()["unit"] == "record"
+
+
+def test_look_alikes_that_format_1_kept_apart_are_reported_as_a_leak():
+    plan = open_project(FORMAT_1.with_stem("look_alikes"))
+    assert (letters(plan), plan.passed) == ("112211332323", False)
+    assert {"group-leak", "fingerprint-changed"} <= {finding.code for finding in plan._study.findings}
