@@ -68,7 +68,7 @@ def _await_result(child: Connection, activity: str) -> object:
         if kind == "result":
             return value
         if kind == "error":
-            raise value
+            raise cast(Exception, value)
         activity, done = value
 
 
