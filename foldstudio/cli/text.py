@@ -131,6 +131,7 @@ def _scores(study: Study) -> Iterator[str]:
 def _score_notes(scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     yield from dict.fromkeys(s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason)
+    yield from scores.notes
     for model in scores.predictions:
         yield " ".join([f"{quoted(model.name)}:", *model_sentences(model, scores.unit)])
     yield from (comparison_text(pair, scores.metric) for pair in scores.comparisons)

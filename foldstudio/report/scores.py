@@ -150,6 +150,7 @@ def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
         explanation = UNITS[unit].explanation
         yield terms.group.put_into(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
+    yield from scores.notes
     if not scores.predictions:
         yield "No predictions were given, so no model is scored."
     yield from (

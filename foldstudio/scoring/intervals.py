@@ -20,8 +20,10 @@ _FEWEST_GROUPS = 20
 _FEWEST_GROUPS_OF_A_CLASS = 10
 _NORMAL_QUANTILE = 1.959964
 _LEAST_FREEDOM = 4
-_NO_UPPER_LIMIT = "Errors far larger than any seen here cannot be ruled out, so there is no upper limit."
-_ONE_LIMIT = "Errors far larger than any seen here cannot be ruled out, so the gap has a limit on one side only."
+_HEAVY_TAIL = "Errors far larger than any seen here cannot be ruled out"
+_NO_UPPER_LIMIT = f"{_HEAVY_TAIL}, so there is no upper limit."
+_ONE_LIMIT = f"{_HEAVY_TAIL}, so the gap has a limit on one side only."
+_SIGN_ONLY = f"{_HEAVY_TAIL}, so the size of the gap is uncertain."
 
 
 def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval:
@@ -90,7 +92,8 @@ def _root_difference_interval(
         None if low is None else min(low / divisor, difference, 0.0),
         None if high is None else max(high / divisor, difference, 0.0),
     )
-    return Interval(bounds, interval.note, zero_is_limit=interval.excludes_zero and gap * difference > 0)
+    has_sign = interval.excludes_zero and gap * difference > 0
+    return Interval(bounds, _SIGN_ONLY if has_sign else interval.note, zero_is_limit=has_sign)
 
 
 def _least(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> float:

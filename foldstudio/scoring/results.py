@@ -62,6 +62,8 @@ class ModelScores:
     by_repeat: tuple[float | None, ...] = ()
     # Only where predictions are missing: the overall mean's score on the rows that have one.
     baseline_on_same_rows: Score | None = None
+    # Whether a probability for what happened was so small that the metric clipped it.
+    is_clipped: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,3 +102,5 @@ class Scores:
     positive: str | None = None
     # Whether the folds' unlike class shares bias a ranking of all rows together.
     is_pooling_biased: bool = False
+    # What a reader of the tables should know about figures other than the chosen score.
+    notes: tuple[str, ...] = ()

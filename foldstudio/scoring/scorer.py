@@ -169,7 +169,9 @@ class Scorer:
 
     def _plain_scores(self, name: str, trial: Trial) -> ModelScores:
         by_split = trial.part_scores(self.unit.weigh_splits(trial.rows))
-        return ModelScores(name, len(trial.rows), self._by_unit(trial), by_split)
+        return ModelScores(
+            name, len(trial.rows), self._by_unit(trial), by_split, is_clipped=bool(len(trial.clipped_positions))
+        )
 
     def _by_unit(self, trial: Trial) -> dict[str, Score]:
         units = {self.unit.name: self.unit} | UNITS

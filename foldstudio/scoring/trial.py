@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.base.arrays import Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
-from foldstudio.scoring.forecast import Forecast
+from foldstudio.scoring.forecast import ClassForecast, Forecast
 from foldstudio.scoring.metric import Measure, Metric
 from foldstudio.scoring.results import Score
 from foldstudio.scoring.training_totals import Sides
@@ -59,6 +59,14 @@ class Trial:
             return Score(float(scores.mean()))
         where = "" if weighting.parts is None else f" in {undefined:,} of {FOLD.counted(len(scores))}"
         return Score(None, f"Undefined{where}, because {self.metric.undefined_when}.")
+
+    @cached_property
+    def clipped_positions(self) -> Ints:
+        """The table's rows in which the probability for what happened is below the least that the metric allows."""
+        least, forecast = self.metric.clips_at, self.forecast
+        if least is None or not isinstance(forecast, ClassForecast):
+            return self.rows.positions[:0]
+        return self.rows.positions[forecast.probability_of_actual() < least]
 
     def row_shares(self, unit: Unit) -> Floats:
         """What each row weighs in the whole score."""

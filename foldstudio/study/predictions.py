@@ -85,6 +85,9 @@ def _shared_by_labellings(prediction: Prediction, plan: Plan) -> tuple[Predictio
 
 def _spelled_out(data: Dataset, names: tuple[str, ...]) -> list[str]:
     """The names, with p_r1, p_r2 and so on in place of a name p that is no column itself."""
+    if isinstance(data.outcome, Classes) and re.fullmatch(_REPEAT, f"_{data.outcome.labels[0]}", re.IGNORECASE):
+        # The classes themselves are called r1, r2 and so on.
+        return list(names)
     ending = ".*" if isinstance(data.outcome, Classes) else ""
     spelled: list[str] = []
     for name in names:

@@ -10,7 +10,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error
-from foldstudio.scoring.forecast import ClassForecast, NumberForecast
+from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
@@ -73,14 +73,7 @@ def _unscored(scorer: Scorer, model: OutOfFold, scored: list[Ints]) -> Iterator[
 
 def _clipped(scorer: Scorer, name: str, trials: list[Trial]) -> Iterator[Finding]:
     least = scorer.metric.clips_at
-    if least is None:
-        return
-    clipped = [
-        trial.rows.positions[trial.forecast.probability_of_actual() < least]
-        for trial in trials
-        if isinstance(trial.forecast, ClassForecast)
-    ]
-    if len(rows := np.unique(np.concatenate(clipped))):
+    if len(rows := np.unique(np.concatenate([trial.clipped_positions for trial in trials]))):
         yield Finding(
             "clipped-probability",
             "warning",
@@ -158,6 +151,16 @@ def _totals_for_rates(scorer: Scorer, name: str, trial: Trial) -> Finding | None
         f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
         "If it is, divide it by the exposure.",
     )
+
+
+def table_notes(scorer: Scorer, baselines: tuple[ModelScores, ...], has_models: bool) -> Iterator[str]:
+    if any(one.is_clipped for one in baselines):
+        yield (
+            "A baseline gives no chance to a class that its training rows lack. That is clipped at "
+            f"{scorer.metric.clips_at:g}, which inflates its {scorer.metric.title}."
+        )
+    if has_models and not scorer.metric.rewards_median and scorer.zero_share > 0.5:
+        yield "The outcome is mostly zero, so mean absolute error rewards predicting zero: do not choose a model by it."
 
 
 def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:

@@ -11,7 +11,7 @@ from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.units import UNITS
 from foldstudio.study.choices import Choices
 from foldstudio.study.predictions import out_of_fold, read_predictions
-from foldstudio.study.score_findings import pooling_findings, prediction_findings, zero_finding
+from foldstudio.study.score_findings import pooling_findings, prediction_findings, table_notes, zero_finding
 from foldstudio.study.settings import Settings
 from foldstudio.table.dataset import Dataset
 
@@ -43,4 +43,5 @@ def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices)
         if isinstance(data.outcome, Numbers) or data.positive is None
         else data.outcome.labels[data.positive],
         is_pooling_biased=bool(pooling),
+        notes=tuple(table_notes(scorer, baselines, bool(models))),
     )

@@ -80,6 +80,7 @@ def _scores(scores: Scores | None) -> dict[str, Any]:
             | {"better": one.better, **_interval(one.interval)}
             for one in scores.comparisons
         ],
+        "score_notes": list(scores.notes),
         "leakage": leakage and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
     }
 

@@ -67,6 +67,13 @@ def test_rates_scored_against_totals_are_noticed_until_the_exposure_is_named():
     assert found("rmse", y=y, p=rate, exposure=exposure) == []
 
 
+def test_figures_beside_the_chosen_score_carry_their_cautions():
+    y = np.where(np.arange(600) % 7, 0, np.arange(600))
+    assert "rewards predicting zero" in scores_of(FOLD, "rmse", y=y, p=[40] * 600).notes[0]
+    assert "inflates its log loss" in scores_of(np.arange(600) % 2, "log-loss", group=GROUP, y=y > 0).notes[0]
+    assert scores_of(FOLD, "log-loss", group=GROUP, y=y > 0).notes == ()
+
+
 def test_zero_is_the_score_to_beat_by_mae_on_a_mostly_zero_outcome():
     y = np.where(np.arange(600) % 7, 0, np.arange(600))
     scores = scores_of(FOLD, "mae", group=GROUP, y=y)
