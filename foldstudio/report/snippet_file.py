@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from foldstudio.files.dialect import Dialect
 from foldstudio.files.writing.clean import DELIMITERS
 from foldstudio.files.writing.formulas import runs_as_formula
 from foldstudio.files.writing.widened import is_own_format
@@ -23,7 +24,8 @@ class LabelledFile:
     name: str
     # Where the code finds each column: under its name, or at its position where the header does not spell that.
     places: dict[str, str | int]
-    delimiter: str | None = None
+    # None for a file that is not text.
+    dialect: Dialect | None = None
     encoding: str = "utf-8"
     sheet: str | None = None
     has_header: bool = True
@@ -60,7 +62,8 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     name = Path(name).name if name else DEFAULT_NAME
     table, source, suffix = study.table, study.table.source, Path(name).suffix.lower()
     if source is None or source.format == "parquet" or not is_own_format(source, suffix):
-        return LabelledFile(name, _places(study, 0, has_header=True), DELIMITERS.get(suffix))
+        dialect = Dialect(DELIMITERS[suffix]) if suffix in DELIMITERS else None
+        return LabelledFile(name, _places(study, 0, has_header=True), dialect)
     rows = table.row_numbers
     first = source.header_row + 1 if source.header_row else int(rows[0])
     is_data = np.zeros(int(rows[-1]) + 1 - first, bool)
@@ -68,7 +71,7 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     return LabelledFile(
         name,
         _places(study, source.first_column, has_header=bool(source.header_row)),
-        source.delimiter,
+        Dialect.of(source) if source.delimiter else None,
         codecs.lookup(source.encoding or "utf-8").name,
         source.sheet,
         has_header=bool(source.header_row),

@@ -166,7 +166,25 @@ def many_gaps():
     return study_of_file("source.csv"), "folds.csv"
 
 
-FILES = [european_csv, utf16_text, without_header, workbook, many_gaps]
+def with_remarks(remark, **dialect):
+    portfolio().assign(region=remark).to_csv("source.csv", index=False, **dialect)
+    return study_of_file("source.csv"), "folds.csv"
+
+
+def backslashes():
+    return with_remarks('said "no", twice', doublequote=False, escapechar="\\")
+
+
+def single_quotes():
+    return with_remarks("north, by the sea", quotechar="'")
+
+
+def aligned():
+    Path("source.txt").write_text(portfolio().to_string(index=False))
+    return study_of_file("source.txt"), "folds.txt"
+
+
+FILES = [european_csv, backslashes, single_quotes, aligned, utf16_text, without_header, workbook, many_gaps]
 
 
 @pytest.mark.parametrize("file", [*FILES, lambda: workbook("folds.csv"), lambda: workbook("folds.parquet")])
