@@ -4,10 +4,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.files.reading.grid import Grid
-from foldstudio.files.reading.sample import Row, Sample, filled_count, has_digit, is_value, is_word
 from foldstudio.files.workbook_parts import ExcelTable
-
-_SAMPLE_ROWS = 50
 
 
 def main_table(grid: Grid, header_row: int | None) -> ExcelTable | None:
@@ -32,30 +29,5 @@ def columns_around(grid: Grid, table: ExcelTable, columns: range, rows: Ints) ->
     return range(start, min((column for column in empty if column > own[-1]), default=columns.stop))
 
 
-def rows_of_table(grid: Grid, table: ExcelTable, columns: range, data: Ints) -> Ints:
-    """Its own but the totals, and those typed under it, but for last blocks of rows that are unlike its own."""
-    numbers = grid.row_numbers[data]
-    own_count = np.count_nonzero(numbers < (table.totals_row or table.area.bottom + 1))
-    sample = Sample(grid.trimmed_rows(data[: np.clip(own_count, 1, _SAMPLE_ROWS)], columns))
-    after_gap = np.flatnonzero((np.diff(numbers, prepend=numbers[0]) > 1) & (numbers > table.area.bottom))
-    end = len(data)
-    for start in after_gap[::-1]:
-        block = grid.trimmed_rows(data[start:end][:_SAMPLE_ROWS], columns)
-        if 2 * sum(_is_like(sample, row) for row in block) >= len(block):
-            break
-        end = start
-    return np.compress(numbers[:end] != table.totals_row, data[:end])
-
-
 def _own_columns(grid: Grid, table: ExcelTable) -> range:
     return range(*np.searchsorted(grid.column_numbers, [table.area.left, table.area.right + 1]))
-
-
-def _is_like(sample: Sample, row: Row) -> bool:
-    """With no value among words, and begun by an ID such as P004 where the others are, or else fairly full."""
-    for cell, others in zip(row, sample.columns, strict=True):
-        if is_value(cell) and any(map(is_word, others)) and not any(map(is_value, others)):
-            return False
-    if row[0] and all(map(has_digit, filter(None, sample.columns[0]))):
-        return has_digit(row[0])
-    return 2 * filled_count(row) > sample.usual_count

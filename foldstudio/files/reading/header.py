@@ -33,7 +33,7 @@ def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None,
         return first_full, first_full + 1
     header = _header_with_blanks(sample, counts[:first_full], joined)
     if header is None:
-        return None, _title_count(sample.rows[:first_full], joined)
+        return None, _title_count(sample, first_full, joined)
     return header, header + 1
 
 
@@ -47,10 +47,11 @@ def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -
     return max(claims, key=claims.__getitem__, default=None)
 
 
-def _title_count(rows: Sequence[Row], joined: list[bool]) -> int:
-    """Over a table with no header. A lone word right above the data could be an ID with nothing beside it."""
-    titles = enumerate(takewhile(_is_title, rows))
-    return max((place + 1 for place, row in titles if not joined[place] or " " in "".join(row)), default=0)
+def _title_count(sample: Sample, first_full: int, joined: list[bool]) -> int:
+    """How many titles head a table with no header. A text right above the data may be a name with nothing beside it."""
+    most_words = max(len(row[0].split()) or 1 for row in sample.rows[first_full:])
+    titles = enumerate(takewhile(_is_title, sample.rows[:first_full]))
+    return max((n + 1 for n, row in titles if not joined[n] or len("".join(row).split()) > most_words), default=0)
 
 
 def rows_under_header(header: Row, sample: Sample) -> int:

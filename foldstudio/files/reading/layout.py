@@ -1,6 +1,8 @@
 """Finds where the table lies in a grid, in the same way for text files and workbooks."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -9,7 +11,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.files.reading.declared import columns_around, main_table, rows_of_table
+from foldstudio.files.reading.declared import columns_around, main_table
 from foldstudio.files.reading.footer import first_note
 from foldstudio.files.reading.grid import Grid, in_ranges
 from foldstudio.files.reading.header import find_header, is_words_over_values, rows_under_header
@@ -22,8 +24,12 @@ from foldstudio.table.read_settings import ReadSettings, row_ranges
 _SAMPLE_CELLS = 20_000
 _LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
 _MOST_FOOTER_ROWS = 40
-# What a row is taken for; 0 is an empty row or the header.
-_DATA, _ABOVE, _UNDER_HEADER, _REPEAT, _BESIDE, _TOTAL, _BELOW, _DROPPED = range(1, 9)
+
+
+class Role(IntEnum):
+    """What a row is taken for, in the order in which a message names them."""
+
+    NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, BESIDE, TOTAL, BELOW, DROPPED = range(9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,79 +40,65 @@ class Layout:
     header_cells: tuple[str, ...] | None
     columns: range
     data: Ints
-    # The rows that hold something and are not data.
-    above: Ints
-    under_header: Ints
-    repeated_headers: Ints
-    beside: Ints
-    totals: Ints
-    below: Ints
-    dropped: Ints
+    # Each row's Role. The header and empty rows have none.
+    roles: Ints
     # Rows of data that are labelled like a total, or that may belong to the header.
     possible_totals: Ints
     possible_header: Ints
 
-    @property
+    @cached_property
     def set_aside(self) -> Ints:
-        kinds = (self.above, self.under_header, self.repeated_headers, self.beside, self.totals, self.below)
-        return np.sort(np.concatenate([*kinds, self.dropped]))
+        return np.flatnonzero(self.roles > int(Role.DATA))
 
 
 def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
     """`what` names the file or the sheet in a message."""
-    numbers = grid.row_numbers
-    filled = np.flatnonzero(grid.filled_rows(range(grid.width))).astype(np.int32)
-    if not len(filled):
+    numbers, is_filled = grid.row_numbers, grid.filled_rows(range(grid.width))
+    if not is_filled.any():
         raise InputError(f"{what} is empty.")
     is_dropped = in_ranges(numbers, settings.drop_rows)
     is_kept = in_ranges(numbers, settings.keep_rows) & ~is_dropped
-    within = filled if settings.last_row is None else filled[numbers[filled] <= settings.last_row]
-    wanted = _some(within[~is_dropped[within]] if settings.drop_rows else within, what, settings)
-    header, body = _split_at_header(grid, wanted, settings.header_row, what)
+    is_within = is_filled & (numbers <= (settings.last_row or numbers[-1]))
     table = main_table(grid, settings.header_row)
-    if table and table.header_row and (header is None or numbers[header] != table.header_row):
-        header, body = _split_at_header(grid, within, table.header_row, what)
+    wanted = _some(np.flatnonzero(is_within & ~is_dropped), what, settings)
+    header, body = _split_at_header(grid, wanted, (table and table.header_row) or settings.header_row, what)
     columns = _table_columns(grid, header, _some(body, what, settings))
     if table:
-        columns = columns_around(grid, table, columns, within[numbers[within] <= table.area.bottom])
+        columns = columns_around(grid, table, columns, wanted[numbers[wanted] <= table.area.bottom])
     header_cells = None if header is None else _header_cells(grid, header, columns)
 
     # Dropped rows are judged with the others, as a total under them still includes them.
-    roles = np.zeros(len(numbers), np.int8)
-    start = body[0] if header is None else header + 1
-    roles[filled] = _BELOW
-    roles[filled[: np.searchsorted(filled, start)]] = _ABOVE
-    roles[within[np.searchsorted(within, start) :]] = _DATA
-    roles[(roles == _DATA) & _repeats(grid, columns, header_cells)] = _REPEAT
-    rows = _some(np.flatnonzero(roles == _DATA), what, settings)
-    is_beside = np.zeros(len(numbers), np.bool_) if len(columns) == grid.width else ~grid.filled_rows(columns)
-    rows = _some(rows[~is_beside[rows]], what, settings)
-    roles[rows] = _BELOW
+    roles, start = is_filled * np.int8(Role.DATA), body[0] if header is None else header + 1
+    roles[:start] *= Role.ABOVE
+    roles[is_filled & ~is_within] = Role.BELOW
+    roles[start:][(is_within & _repeats(grid, columns, header_cells))[start:]] = Role.REPEAT
+    if len(columns) < grid.width:
+        roles[start:][(is_within & ~grid.filled_rows(columns))[start:]] = Role.BESIDE
+    rows = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
     sample = sample_of(grid, rows, columns)
-    extra = rows_under_header(header_cells, sample) if header_cells else 0
-    roles[rows[:extra]], rows = _UNDER_HEADER, rows[extra:]
-    if settings.last_row is None:
-        rows = _some(rows_of_table(grid, table, columns, rows), what, settings) if table else rows
-        rows = rows[: _notes_start(grid, columns, rows)]
-    sample = sample_of(grid, rows, columns) if extra or len(rows) < len(sample.rows) else sample
+    if extra := rows_under_header(header_cells, sample) if header_cells else 0:
+        roles[rows[:extra]], rows = Role.UNDER_HEADER, rows[extra:]
+    end = (
+        len(rows)
+        if settings.last_row
+        else _notes_start(grid, columns, rows, table.area.bottom if table else numbers[-1])
+    )
+    roles[rows[end:]], rows = Role.BELOW, rows[:end]
+    sample = sample_of(grid, rows, columns) if extra or end < len(sample.rows) else sample
     is_total, is_doubted = find_totals(grid, columns, rows, sample)
-    roles[rows] = np.where(is_total & (numbers[rows] != settings.last_row), _TOTAL, _DATA)
+    roles[rows[is_total]] = Role.TOTAL
+    if table and table.totals_row:
+        roles[is_within & (numbers == table.totals_row)] = Role.TOTAL
 
     if header is not None:
-        roles[header], is_kept[:header] = 0, False
-    roles[is_kept & (roles > 0)] = _DATA
-    roles[is_beside & (roles == _DATA)] = _BESIDE
-    roles[is_dropped & (roles == _DATA)] = _DROPPED
-    data = _some(np.flatnonzero(roles == _DATA).astype(np.int32), what, settings)
-    aside = np.flatnonzero(roles > _DATA)
-    first = rows[: int(header is not None and is_words_over_values(sample))]
-    totals, first = (one[(roles[one] == _DATA) & ~is_kept[one]] for one in (rows[is_doubted], first))
-    above, under, repeats, beside, sums, below, dropped = (
-        aside[roles[aside] == one] for one in range(_ABOVE, _DROPPED + 1)
-    )
-    return Layout(
-        header, header_cells, columns, data, above, under, repeats, beside, sums, below, dropped, totals, first
-    )
+        roles[header], is_kept[:header] = Role.NONE, False
+    is_end = numbers == (settings.last_row or 0)
+    roles[(is_kept & (roles > 0) & (roles != int(Role.BESIDE))) | (is_end & (roles == int(Role.TOTAL)))] = Role.DATA
+    roles[is_dropped & (roles == int(Role.DATA))] = Role.DROPPED
+    data = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
+    doubts = (rows[is_doubted], rows[: header is not None and is_words_over_values(sample)])
+    totals, first = (one[(roles[one] == Role.DATA) & ~is_kept[one]] for one in doubts)
+    return Layout(header, header_cells, columns, data, roles, totals, first)
 
 
 def check_rows_named(grid: Grid, layout: Layout, settings: ReadSettings) -> None:
@@ -199,14 +191,14 @@ def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bool
     return repeats
 
 
-def _notes_start(grid: Grid, columns: range, rows: Ints) -> int:
+def _notes_start(grid: Grid, columns: range, rows: Ints, bottom: int) -> int:
     first = max(len(rows) - min(_MOST_FOOTER_ROWS, _sample_size(len(columns))), 1)
     head, tail = sample_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
-    gaps = np.diff(grid.row_numbers[rows]) > 1
+    after_gap = np.diff(grid.row_numbers[rows[first - 1 :]]) > 1
     # Where empty rows part the data too, one says nothing about what follows it.
-    after_gap = gaps[first - 1 :] & (np.count_nonzero(gaps) <= 3)
+    after_gap &= after_gap.any() and np.count_nonzero(np.diff(grid.row_numbers[rows]) > 1) <= 3
     # The last rows count as data up to the first that could be a note, so that none is its own evidence.
     both = Sample([*head, *tail])
     plain = takewhile(lambda row: 2 * filled_count(row) > both.usual_count and not both.is_header(row), tail[:-1])
     body = Sample([row for row in (*head, *plain) if not any(map(is_label, row[:1]))] or head)
-    return first + first_note(body, tail, after_gap.tolist())
+    return first + first_note(body, tail, after_gap.tolist(), int(np.sum(grid.row_numbers[rows[first:]] <= bottom)))

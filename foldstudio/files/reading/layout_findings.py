@@ -7,12 +7,21 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
 from foldstudio.files.reading.grid import Grid, as_ranges, in_ranges, runs
-from foldstudio.files.reading.layout import Layout
+from foldstudio.files.reading.layout import Layout, Role
 from foldstudio.files.reading.total_labels import is_label
 from foldstudio.files.references import column_letters
 from foldstudio.table.read_settings import ReadSettings
 
 _MOST_RUNS_NAMED, _MOST_RUNS_IN_REMEDY = 8, 100
+_WHY = {
+    Role.ABOVE: "above the data",
+    Role.UNDER_HEADER: "describing the columns",
+    Role.REPEAT: "repeating the header",
+    Role.BESIDE: "with nothing in the table's columns",
+    Role.TOTAL: "summing up other rows",
+    Role.BELOW: "under the data",
+    Role.DROPPED: "as asked",
+}
 
 
 def layout_findings(grid: Grid, layout: Layout, settings: ReadSettings) -> list[Finding]:
@@ -36,27 +45,18 @@ def named_rows(numbers: Ints) -> str:
 
 def _set_aside(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:
     numbers = grid.row_numbers
-    kinds = (
-        (layout.above, "above the data"),
-        (layout.under_header, "describing the columns"),
-        (layout.repeated_headers, "repeating the header"),
-        (layout.beside, "with nothing in the table's columns"),
-        (layout.totals, "summing up other rows"),
-        (layout.below, "under the data"),
-        (layout.dropped, "as asked"),
-    )
-    plain = [f"{named_rows(numbers[rows])} {where}" for rows, where in kinds if len(rows)]
-    examples = [f" ({_example(grid, rows)})" for rows, _ in kinds if len(rows)]
-    full = [part + example for part, example in zip(plain, examples, strict=True)]
+    kinds = {role: rows for role in _WHY if len(rows := layout.set_aside[layout.roles[layout.set_aside] == role])}
+    plain = [f"{named_rows(numbers[rows])} {_WHY[role]}" for role, rows in kinds.items()]
+    full = [f"{part} ({_example(grid, rows)})" for part, rows in zip(plain, kinds.values(), strict=True)]
     if len(empty := _empty_rows(grid, layout)):
         plain, full = ([*parts, f"empty {named_rows(empty)}"] for parts in (plain, full))
     if not plain:
         return None
-    remedies = [Remedy("Choose the header row", "header_row")] if len(layout.above) else []
-    for rows in (layout.under_header, layout.totals, layout.below):
-        if len(found := numbers[rows][~in_ranges(numbers[rows], settings.drop_rows)]):
+    remedies = [Remedy("Choose the header row", "header_row")] if Role.ABOVE in kinds else []
+    for role in sorted(kinds.keys() - {Role.BESIDE, Role.NONE if layout.header is None else Role.ABOVE}):
+        if len(found := numbers[kinds[role]][~in_ranges(numbers[kinds[role]], settings.drop_rows)]):
             remedies.append(_keep(found, settings))
-    if len(layout.dropped):
+    if Role.DROPPED in kinds:
         remedies.append(Remedy("Drop no rows", "drop_rows", None))
     message, anonymous = (f"Set aside as not data: {'; '.join(parts)}." for parts in (full, plain))
     return Finding("rows-set-aside", "info", message, anonymous, tuple(remedies))
@@ -71,8 +71,7 @@ def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     """The numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
-    for rows in (layout.data, layout.set_aside):
-        is_empty[grid.row_numbers[rows]] = False
+    is_empty[grid.row_numbers[layout.roles > 0]] = False
     return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 
 

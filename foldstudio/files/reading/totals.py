@@ -13,17 +13,18 @@ from foldstudio.files.reading.total_labels import Labelled, is_label, labelled_r
 from foldstudio.table.number_text import MARKS, NumberTexts
 from foldstudio.table.spellings import Spellings
 
-_MOST_LABEL_COLUMNS, _MOST_AMOUNT_COLUMNS = 12, 50
+_MOST_COLUMNS = 50
 # So many of a label's rows are tried first, which spares a long table from being added up for a mere category.
 _ROWS_TRIED_FIRST = 30
 
 
 def find_totals(grid: Grid, columns: range, rows: Ints, sample: Sample) -> tuple[Bools, Bools]:
     """Which of `rows` are totals, and which others are in doubt."""
+    body_rows = Rows(rows)
     labels = [
         one
-        for column in range(len(columns))[:_MOST_LABEL_COLUMNS]
-        for one in labelled_rows(column, Rows(rows).of(grid.texts[columns[column]]))
+        for column in range(len(columns))[:_MOST_COLUMNS]
+        for one in labelled_rows(column, body_rows.of(grid.texts[columns[column]]))
     ]
     is_labelled, found, doubted = np.zeros((3, len(rows)), np.bool_)
     for label in labels:
@@ -120,7 +121,7 @@ class _Body:
 
         def fit(starts: Ints) -> tuple[Bools, Ints]:
             fits, has_amount, digits = starts < at, np.zeros(len(at), np.bool_), np.zeros(len(at), int)
-            for column in self.sample.value_columns[:_MOST_AMOUNT_COLUMNS]:
+            for column in self.sample.value_columns[:_MOST_COLUMNS]:
                 # Left of the label, a year or a numeric ID is repeated to say what is summed up.
                 codes = spellings(column).codes
                 is_key = (codes[at] == codes[above]) & (column < label.column)

@@ -320,3 +320,65 @@ def test_a_second_table_under_the_data_is_set_aside(read, heading):
 def test_more_data_under_a_heading_is_kept(read):
     data = "policy,region,loss\n" + "".join(f"P{n},{'ns'[n % 2]},{n}.5\n" for n in range(9))
     assert rows_of(read(f"{data}\nLate additions,,\nP77,n,3\n"))[-1][0] == "P77"
+
+
+SURVEY = "StartDate,Clinic,Q1\nStart Date,Which clinic?,How long did you wait?\n"
+IMPORT_IDS = ",".join(['"{""ImportId"":""QID1""}"'] * 3) + "\n"
+ANSWERS = "".join(f"2024-03-0{n},P{n},{n}.5\n" for n in range(1, 7))
+
+
+@pytest.mark.parametrize("settings", [{}, {"header_row": 1}])
+@pytest.mark.parametrize("head", [SURVEY, SURVEY + IMPORT_IDS, SURVEY.replace("Start Date", "When") + IMPORT_IDS])
+def test_the_further_header_rows_of_a_survey(read, head, settings):
+    table = read(head + ANSWERS, **settings)
+    assert (table.names, len(table)) == (("StartDate", "Clinic", "Q1"), 6)
+
+
+def test_a_first_row_of_words_is_kept_with_a_warning(read):
+    text = SURVEY.replace("Start Date", "When") + ANSWERS
+    drop, keep = findings_of(read(text))["possible-header"].remedies
+    assert (len(read(text)), len(read(text, drop_rows=drop.value))) == (7, 6)
+    assert read(text, keep_rows=keep.value).findings == ()
+
+
+@pytest.mark.parametrize("header", ["id,0,1,2", ",0,1,2", "id,1,2,3"])
+def test_columns_named_by_number(read, header):
+    table = read(f"{header}\n" + "".join(f"P{n},0.{n + 1},1.5,2.25\n" for n in range(5)))
+    assert (table.names[1:], len(table)) == (tuple(header.split(",")[1:]), 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P0,pending\nP1,2\nP2,3\nP3,4\n",
+        "Ann Lee,\nBo Ek,2\nCy Young,3\nDi Fox,4\n",
+        ",y\nP0,pending\nP1,2\nP2,3\nP3,4\n",
+        "title,review\nHeat,tense\nUp,sweet\nMission: Impossible,loud\n",
+        "id,region,y\nP1,n,1\nP2,s,2\nP3,n,3\n\nSmith,,7\n",
+    ],
+)
+def test_rows_at_the_edges_that_look_odd_are_data(read, text):
+    assert len(read(text)) == 4 - text.startswith("title")
+
+
+def test_any_row_can_be_kept_or_dropped(read):
+    text = CLEAN + "Total,,105.5\nSource: the register\n"
+    assert read(text, keep_rows="6-7").row_numbers.tolist() == [2, 3, 4, 5, 6, 7]
+    assert read(text, keep_rows="1-99", drop_rows=["2", 4]).row_numbers.tolist() == [3, 5, 6, 7]
+    table = read(text, drop_rows="2, 4")
+    assert (table.row_numbers.tolist(), table.source.set_aside) == ([3, 5], ("2,4",))
+    assert "rows 2 and 4 as asked" in findings_of(table)["rows-set-aside"].anonymous
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"drop_rows": "60"}, "no row 60 to drop: the last is row 5"),
+        ({"keep_rows": "1"}, "header is on row 1"),
+        ({"drop_rows": "2-5"}, "no data but the rows to drop"),
+        *(({"keep_rows": bad}, "such as 3,5-7") for bad in ("0", "5-3", "x", "", "2,,3", 2.5)),
+    ],
+)
+def test_row_numbers_that_make_no_sense(read, settings, message):
+    with pytest.raises(InputError, match=message):
+        read(CLEAN, **settings)
