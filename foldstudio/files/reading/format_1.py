@@ -12,7 +12,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.files.reading.formats import file_format
 from foldstudio.files.reading.grid import Grid, Rows, as_ranges
-from foldstudio.files.reading.layout import find_layout, sample_of
+from foldstudio.files.reading.layout import Role, find_layout, sample_of
 from foldstudio.files.reading.read import explained_faults, read_grid, read_table, table_in
 from foldstudio.files.reading.totals import digit_count, readings, run_starts
 from foldstudio.table.arrow import matches
@@ -37,7 +37,7 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Tabl
     with explained_faults(path):
         grid, source = read_grid(path.absolute(), file_format(path), settings)
     layout = find_layout(grid, settings, path.name)
-    aside = np.union1d(layout.under_header, layout.totals)
+    aside = np.flatnonzero(np.isin(layout.roles, (Role.UNDER_HEADER, Role.TOTAL)))
     rows = np.union1d(layout.data, aside)
     is_dropped = np.append(_subtotals(grid, layout.columns, rows)[:-1], False)
     # Nor does it store a row of units under the header, or titles over a table with none: only the count shows them.
