@@ -56,5 +56,5 @@ def test_a_project_keeps_its_rows_whatever_a_later_rule_says(foldstudio, monkeyp
 
 
 def test_a_frame_has_no_rows_to_drop_by_number():
-    with pytest.raises(InputError, match="drop_rows|[Dd]rop rows"):
+    with pytest.raises(InputError, match="no use for drop_rows"):
         make_folds(portfolio(), group="policy", drop_rows=3)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -46,7 +45,7 @@ class Layout:
     possible_totals: Ints
     possible_header: Ints
 
-    @cached_property
+    @property
     def set_aside(self) -> Ints:
         return np.flatnonzero(self.roles > int(Role.DATA))
 

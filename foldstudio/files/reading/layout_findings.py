@@ -45,7 +45,8 @@ def named_rows(numbers: Ints) -> str:
 
 def _set_aside(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:
     numbers = grid.row_numbers
-    kinds = {role: rows for role in _WHY if len(rows := layout.set_aside[layout.roles[layout.set_aside] == role])}
+    aside = layout.set_aside
+    kinds = {role: rows for role in _WHY if len(rows := aside[layout.roles[aside] == role])}
     plain = [f"{named_rows(numbers[rows])} {_WHY[role]}" for role, rows in kinds.items()]
     full = [f"{part} ({_example(grid, rows)})" for part, rows in zip(plain, kinds.values(), strict=True)]
     if len(empty := _empty_rows(grid, layout)):

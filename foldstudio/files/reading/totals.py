@@ -148,7 +148,7 @@ class _Body:
     def _names_group(self, row: int) -> bool:
         """Whether a label such as "P001 Total" follows a row of P001."""
         name, own = (self._cells(one)[self.label.column] for one in (row - 1, row))
-        return bool(name) and name != own and f" {name} " in f" {own} "
+        return bool(name) and not is_label(name) and f" {name} " in f" {own} "
 
     def _cells(self, row: int) -> Row:
         return self.grid.trimmed_rows(self.rows[:: self.step][[row]], self.columns)[0]

@@ -84,6 +84,10 @@ def test_a_rating_called_average_is_data_even_if_it_is_the_mean(tmp_path):
     assert len(table) == 4
 
 
+def test_a_company_is_not_the_total_of_its_namesake(tmp_path):
+    assert len(read_text(tmp_path, "id,y\nP1,0\nP2,1\nTotal,0\nTotal SA,1\nP3,1\n")) == 5
+
+
 def test_a_subtotal_in_the_middle_of_a_long_table(tmp_path):
     half = "".join(f"P{n},{n % 97}.5\n" for n in range(30_000))
     table = read_text(tmp_path, f"id,y\n{half}X,11.5\nX,20\nX Total,31.5\n{half}")
