@@ -89,7 +89,7 @@ def balanced_folds(problem: Problem) -> Plan:
     shares = fold_shares(problem.folds, problem.test_share)
     kept = pins(problem, len(shares))
     balancer = Balancer(problem, shares)
-    pinned = kept if problem.test_share is None else _large_groups_in_folds(kept, balancer.sizes, shares)
+    pinned = kept if problem.test_share is None else large_groups_in_folds(kept, balancer.sizes, shares)
     repeats = _repeats(problem, balancer, pinned)
     first = repeats[0]
     are_alike = all(one.cost[IMBALANCE] == first.cost[IMBALANCE] for one in repeats)
@@ -107,7 +107,7 @@ def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignm
     return (repeats * problem.repeats)[: problem.repeats]
 
 
-def _large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:
+def large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:
     """Pins groups that would fill most of the test part to empty folds, or the final score would be theirs."""
     large = np.flatnonzero((sizes > sizes.sum() * max(shares.max() / 2, 2 / len(sizes))) & (pinned < 0))
     empty = np.setdiff1d(np.arange(len(shares) - 1), pinned[pinned >= 0])

@@ -9,9 +9,12 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree
+from foldstudio.engine.balanced import large_groups_in_folds
 from foldstudio.engine.methods import METHODS
-from foldstudio.engine.plan import Plan
+from foldstudio.engine.parts import pins
+from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
+from foldstudio.engine.tallies import Tallies
 from foldstudio.study.choices import Choices
 from foldstudio.study.row_order import rows_in_content_order
 from foldstudio.table.dataset import Dataset
@@ -89,6 +92,10 @@ def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | N
         test_share=float(shares[-1]) if has_test_part and shares is not None else None,
         repeats=1 if len(data.table) > _ROWS_WHERE_ONE_TRY_WILL_DO else _RANDOM_TRIES,
     )
+    if problem.test_share is not None:
+        # The search keeps large groups out of the test part, so a fair comparison does too.
+        free, sizes = pins(problem, folds + 1), Tallies(problem).sizes
+        problem = replace(problem, pinned=large_groups_in_folds(free, sizes, fold_shares(folds, problem.test_share)))
     dealt = METHODS["random"].make(problem)
     tries = [measure_balance(dealt, i, data, choices.size_by) for i in range(dealt.repeats)]
     return sorted(tries, key=lambda balance: balance.imbalance)[len(tries) // 2]

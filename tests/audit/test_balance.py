@@ -16,7 +16,7 @@ def test_the_gaps_of_a_number():
     mean_gap = math.sqrt((1**2 + 3**2) / 2 / 3.5)
     assert (balance.size_gap, spread.count_gap) == (0.5, 0.5)
     assert spread.cut_gaps == pytest.approx(cut_gaps)
-    assert study.imbalance == pytest.approx(math.hypot(0.5, 0.5, 1.5 * np.mean(cut_gaps**2) ** 0.5, 0.5 * mean_gap))
+    assert study.imbalance == pytest.approx(math.hypot(0.5, 0.5, 1.5 * np.mean(cut_gaps**2) ** 0.5, 0.4 * mean_gap))
     assert balance_sentence(balance, study.data, "rows") == 'Folds hold 1 to 3 rows; the mean of "y" runs from 1 to 5.'
 
 

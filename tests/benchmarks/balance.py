@@ -1,9 +1,10 @@
-"""Measures the imbalance of stratified folds beside scikit-learn's, in one run.
+"""Measures how alike stratified folds are, beside those of scikit-learn's StratifiedGroupKFold.
 
     python -m tests.benchmarks.balance [FOLDER] [--folds K] [--seeds N]
 
 Without a folder the data sets are generated. A folder holds CSV files and a manifest.json whose "sets"
 list gives each one's file, group, outcome and kind (number or class), and optionally folds and best_known.
+Numbers are judged by the yardsticks in likeness.py, and classes by their imbalance.
 """
 
 import argparse
@@ -17,20 +18,19 @@ import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold
 
 import foldstudio
-from foldstudio.base.variables import Classes, Numbers
-from tests.engine.problems import imbalance, scatter, strata_by_part
+from foldstudio.base.variables import Classes
+from tests.benchmarks.likeness import SHAPES, YARDSTICKS, draw, likeness
+from tests.engine.problems import imbalance, scatter
 
 # Ratios treat anything this even as perfect.
 PERFECT = 1e-4
-# Name: groups, rows in the largest, and the outcome's classes, or None for a number.
-GENERATED = {
-    "clinics, number": (25, 400, None),
+# Groups, and the mean rows in one, for each shape of a number.
+NUMBER_SIZES = ((80, 20), (400, 6), (2000, 4))
+# Name: groups, rows in the largest, and classes.
+CLASS_SETS = {
     "clinics, 3 classes": (25, 400, 3),
-    "schools, number": (150, 120, None),
     "schools, 6 classes": (150, 120, 6),
-    "patients, number": (800, 8, None),
     "patients, 2 classes": (800, 8, 2),
-    "policies, number": (4000, 300, None),
     "policies, 20 classes": (4000, 300, 20),
 }
 
@@ -44,21 +44,17 @@ class DataSet:
     folds: int = 5
     best_known: float | None = None
 
-    def variable(self):
-        if self.kind == "number":
-            return Numbers("outcome", self.frame["outcome"].to_numpy(float))
-        codes, labels = pd.factorize(self.frame["outcome"], sort=True)
-        return Classes("outcome", codes, tuple(labels))
-
 
 def generated_sets():
-    """Skewed group sizes, and an outcome that depends as much on the group as on the row."""
-    for salt, (name, (groups, largest, classes)) in enumerate(GENERATED.items()):
+    for seed, shape in enumerate(SHAPES, start=100):
+        for groups, mean_rows in NUMBER_SIZES:
+            group, outcome = draw(shape, groups, seed, mean_rows)
+            yield DataSet(shape, pd.DataFrame({"group": group, "outcome": outcome}), "number")
+    for salt, (name, (groups, largest, classes)) in enumerate(CLASS_SETS.items()):
         sizes = np.ceil(largest ** (scatter(groups, salt) ** 2)).astype(int)
         group = np.repeat(np.arange(groups), sizes)
         risk = scatter(groups, 100 + salt)[group] * scatter(len(group), 200 + salt)
-        outcome = (risk * classes).astype(int) if classes else 1 / (1.01 - risk)
-        yield DataSet(name, pd.DataFrame({"group": group, "outcome": outcome}), "class" if classes else "number")
+        yield DataSet(name, pd.DataFrame({"group": group, "outcome": (risk * classes).astype(int)}), "class")
 
 
 def listed_sets(folder):
@@ -84,34 +80,42 @@ def our_folds(data, folds, seed):
 
 
 def their_folds(data, folds):
-    """StratifiedGroupKFold with its defaults, given a number's decile bands as classes."""
-    codes = np.empty(len(data.frame), int)
+    """StratifiedGroupKFold with its defaults. A number's deciles are its classes, and a missing value is one more."""
+    outcome = data.frame["outcome"]
+    strata = pd.qcut(outcome, 10, labels=False, duplicates="drop") if data.kind == "number" else outcome
+    codes = np.empty(len(outcome), int)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        splits = StratifiedGroupKFold(folds).split(codes, data.variable().strata, data.frame["group"])
+        splits = StratifiedGroupKFold(folds).split(codes, pd.factorize(strata, sort=True)[0], data.frame["group"])
         for fold, (_, rows) in enumerate(splits):
             codes[rows] = fold
     return codes
 
 
-def absences(codes, outcome):
-    """How often a fold lacks a class. Our search lowers this first, even at some cost in balance."""
-    return np.count_nonzero(strata_by_part(codes, outcome) == 0) if isinstance(outcome, Classes) else 0
+def geometric_mean(ratios):
+    return np.exp(np.log(ratios).mean())
+
+
+def compare_numbers(data, plans, theirs):
+    """scikit-learn's figure over ours for each yardstick, as a geometric mean over our seeds."""
+    values = data.frame["outcome"].to_numpy(float)
+    ours = pd.DataFrame(likeness(values, plan) for plan in plans).clip(lower=PERFECT)
+    return dict(geometric_mean(likeness(values, theirs).clip(lower=PERFECT) / ours))
+
+
+def compare_classes(data, plans, theirs):
+    codes, labels = pd.factorize(data.frame["outcome"], sort=True)
+    outcome = Classes("outcome", codes, tuple(labels))
+    return {
+        "our worst": max(imbalance(plan, outcome) for plan in plans),
+        "scikit-learn": imbalance(theirs, outcome),
+        "best known": data.best_known if theirs.max() + 1 == data.folds else None,
+    }
 
 
 def compare(data, folds, seeds):
-    outcome = data.variable()
     plans, theirs = [our_folds(data, folds, seed) for seed in range(1, seeds + 1)], their_folds(data, folds)
-    ours = [imbalance(plan, outcome) for plan in plans]
-    return {
-        "data": data.name,
-        "groups": data.frame["group"].nunique(),
-        "folds": folds,
-        "ours": np.median(ours),
-        "our worst": max(ours),
-        "scikit-learn": imbalance(theirs, outcome),
-        "best known": data.best_known if folds == data.folds else None,
-        "classes gained": absences(theirs, outcome) - max(absences(plan, outcome) for plan in plans),
-    }
+    figures = (compare_numbers if data.kind == "number" else compare_classes)(data, plans, theirs)
+    return {"kind": data.kind, "data": data.name, "groups": data.frame["group"].nunique(), "folds": folds, **figures}
 
 
 def main():
@@ -125,14 +129,17 @@ def main():
         compare(data, folds, arguments.seeds)
         for data in sets
         if (folds := arguments.folds or data.folds) <= data.frame["group"].nunique()
-    ).dropna(axis="columns", how="all")
-    print(results.to_string(index=False, float_format="{:.6f}".format))
-    for other in results.columns.intersection(["scikit-learn", "best known"]):
-        ratios = results[other].clip(lower=PERFECT) / results["ours"].clip(lower=PERFECT)
-        print(f"{other} / ours, geometric mean: {np.exp(np.log(ratios).mean()):.3f}")
-    behind = results["our worst"] > results["scikit-learn"] * (1 + 1e-9)
-    print(f"Behind scikit-learn for some seed: {behind.sum()} of {len(results)}")
-    print(f"Of those, with fewer classes missing from folds: {(behind & (results['classes gained'] > 0)).sum()}")
+    )
+    for kind, rows in results.groupby("kind"):
+        table = rows.drop(columns="kind").dropna(axis="columns", how="all")
+        if kind == "number":
+            print(table.to_string(index=False, float_format="{:.2f}".format))
+            ratios = table[list(YARDSTICKS)]
+        else:
+            print(table.to_string(index=False, float_format="{:.6f}".format))
+            others = table.filter(["scikit-learn", "best known"]).clip(lower=PERFECT)
+            ratios = others.div(table["our worst"].clip(lower=PERFECT), axis="index")
+        print(f"Theirs / ours, geometric mean:\n{geometric_mean(ratios).to_string(float_format='{:.2f}'.format)}\n")
 
 
 if __name__ == "__main__":
