@@ -17,7 +17,7 @@ TAIL_ROWS = 5
 # A cut at a decile or beside a heavy tie counts this many times, since people compare folds there most.
 MAIN_CUT_WEIGHT = 10
 # What a number's gaps in distribution and in mean count in the imbalance, beside 1 for a gap in size.
-DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.5, 0.4
+DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.8, 0.55
 # Rows are compared with the cuts this many at a time, so that they stay in the processor's cache.
 _BLOCK_ROWS = 1 << 15
 
