@@ -43,7 +43,8 @@ def best_exchanges(
     distances[forced[:, None] & (bundles[:, 0] == 0)] = np.inf
     # Exchanges that are safe one by one could together leave a part lacking.
     if could_lack or not combines:
-        return bundles[np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))]
+        best: Ints = np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))
+        return bundles[best]
     return _combine_best(distances, vectors, ideal, bundles)
 
 

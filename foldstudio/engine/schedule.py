@@ -12,8 +12,8 @@ from foldstudio.engine.pool import Pool
 
 # Bundles that each side offers: three to an item, within these limits, and fewer among very many parts.
 _FEW_BUNDLES, _MANY_BUNDLES = 64, 240
-# Vectors with more columns than this gain more from further steps than from more bundles or members.
-_WIDE, _MANY_WIDE_BUNDLES = 32, 120
+# Vectors with more columns than this gain more from further steps than from larger ones.
+_WIDE, _WIDE_STEP_EXCHANGES, _MANY_WIDE_BUNDLES = 32, 28_800, 120
 # One step has room for this many exchanges, items or members, whichever runs out first.
 _STEP_EXCHANGES, _STEP_ITEMS, _STEP_MEMBERS = 100_000, 4000, 10
 # Work is counted, never timed. A unit is roughly a nanosecond, or what it takes to weigh one exchange.
@@ -31,8 +31,11 @@ class Schedule:
         pairs = self._part_count // 2
         # The most items that a part is likely to hold.
         self._holding = int(np.bincount(pool.start).max()) + 2
-        most_bundles, most_members = (_MANY_WIDE_BUNDLES, 1) if width > _WIDE else (_MANY_BUNDLES, _STEP_MEMBERS)
-        affordable = min(3 * self._holding, most_bundles, math.isqrt(_STEP_EXCHANGES // pairs))
+        affordable = min(3 * self._holding, _MANY_BUNDLES, math.isqrt(_STEP_EXCHANGES // pairs))
+        most_members = _STEP_MEMBERS
+        if width > _WIDE:
+            affordable = min(affordable, _MANY_WIDE_BUNDLES, math.isqrt(_WIDE_STEP_EXCHANGES // pairs))
+            most_members = 1
         fewest = min(_FEW_BUNDLES, math.isqrt(4 * _STEP_EXCHANGES // pairs))
         self._bundle_count = min(max(affordable, fewest), 1 << self._holding)
         exchanges = pairs * self._bundle_count**2
