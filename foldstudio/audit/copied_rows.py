@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from foldstudio.audit.cell_samples import ACTIVITY, comparable, few_cells, sampled_rows, share_alike, value_codes
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
-from foldstudio.table.arrow import flags
-from foldstudio.table.cell_text import is_text
+from foldstudio.table.arrow import flags, matches
+from foldstudio.table.cell_text import cell_text, is_text
 from foldstudio.table.dataset import Groups
 from foldstudio.table.table import Table
 
@@ -24,7 +24,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def copied_rows(table: Table, ignored: tuple[str, ...], groups: Groups | None = None) -> tuple[Ints, Ints]:
-    """The rows that equal another in all but the ignored columns, and a number for each set of equal rows.
+    """The rows that equal another in all but row numbers and the ignored columns, and a number for each such set.
 
     None are given where the columns take so few values that chance explains the copies between different groups.
     """
@@ -33,6 +33,7 @@ def copied_rows(table: Table, ignored: tuple[str, ...], groups: Groups | None = 
 
 def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tuple[Ints, Ints]:
     columns = [table.columns[i].cells for i, name in enumerate(table.names) if name not in ignored]
+    columns = [cells for cells in columns if not _numbers_the_rows(cells)]
     samples = [few_cells(cells, sampled_rows(cells)) for cells in columns]
     codes = [value_codes(sample) for sample in samples]
     chances = list(map(share_alike, codes))
@@ -56,6 +57,18 @@ def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tu
         unjudged &= ~found
     kept[unjudged] = _pairs_between(copy_sets[unjudged], owners[unjudged]) >= _TIMES_CHANCE * by_chance
     return rows[kept], copy_sets[kept]
+
+
+def _numbers_the_rows(cells: pa.ChunkedArray) -> bool:
+    """Whether each row has its own serial number, such as 17 or R0017, in any order and with under half left out."""
+    for part in (cells[:_ROWS_OF_A_KIND], cells):
+        texts = cell_text(part)
+        if not len(texts) or not matches(texts, r"[A-Za-z_#]*-?\d{1,15}").all():
+            return False
+        numbers = pc.replace_substring_regex(texts, r"^\D+", "").cast(pa.int64()).to_numpy()
+        if np.ptp(numbers) >= 2 * len(cells) or np.bincount(numbers - numbers.min()).max() > 1:
+            return False
+    return True
 
 
 def _pairs_by_chance(chances: list[float], rows: float) -> float:

@@ -62,7 +62,7 @@ def _cast_directly(texts: pa.Array) -> pa.Array | None:
 
 def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) -> pa.Array:
     dates = DateTexts.of(spellings.texts.filter(present))
-    orders = (table.settings.date_order,) if table.settings.date_order else ORDERS
+    orders = (table.settings.date_order,) if table.settings.date_order in ORDERS else ORDERS
     faults = {order: np.isnan(dates.days[order]) for order in orders}
     fitting = _plausible({order: dates.days[order] for order in orders if not faults[order].any()})
     if not fitting:

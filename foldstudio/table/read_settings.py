@@ -62,7 +62,10 @@ class ReadSettings(Declared):
     encoding: str | None = setting("Encoding", "A text file's encoding, such as cp1250.", metavar="NAME")
     decimal: str | None = setting("Decimal mark", "The decimal mark of numbers.", _decimal, choices=".,")
     date_order: str | None = setting(
-        "Date order", "The order of day, month and year in dates.", _lower, choices=("dmy", "mdy", "ymd")
+        "Date order",
+        "The order of day, month and year in dates, or numbers if the times only look like dates.",
+        _lower,
+        choices=("dmy", "mdy", "ymd", "numbers"),
     )
     missing: tuple[str, ...] = setting(
         "Missing value", "A further word that stands for a missing value.", metavar="WORD", repeatable=True

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.arrow import matches, one_array
 from foldstudio.table.cell_text import cell_text, is_date
@@ -25,6 +26,7 @@ from foldstudio.table.time_codes import read_time_codes
 
 # A column that is mostly not dates is searched for its faulty rows only if that is quick.
 _MOST_TEXTS_TRIED = 10_000
+_PLAIN = Remedy("They are plain numbers", "date_order", "numbers")
 
 
 def read_times(table: Table, name: str) -> Times:
@@ -37,7 +39,8 @@ def _read(table: Table, column: Column) -> Times:
     cells = spread_cells(column)
     if is_date(cells) or pa.types.is_duration(cells.type) or pa.types.is_time(cells.type):
         return _ranked(column.name, one_array(cells))
-    coded = read_time_codes(table, column)
+    is_plain = table.settings.date_order == _PLAIN.value and column_kind(table, column.name) == "number"
+    coded = None if is_plain else read_time_codes(table, column)
     if isinstance(coded, pa.Array):
         return _ranked(column.name, coded)
     kind = column_kind(table, column.name)
@@ -45,7 +48,8 @@ def _read(table: Table, column: Column) -> Times:
         numbers = read_numbers(table, column.name)
         # Adding 0 makes -0 the same time as 0.
         values = pa.array(numbers.values + 0.0, mask=np.isnan(numbers.values))
-        return replace(_ranked(column.name, values, numbers.findings), doubt=coded)
+        doubt = InputError(coded.message, *coded.remedies, _PLAIN) if coded else None
+        return replace(_ranked(column.name, values, numbers.findings), doubt=doubt)
     if kind == "text" and len(spellings_of(table, column).texts) > _MOST_TEXTS_TRIED:
         raise InputError(f"{quoted(column.name)} holds neither dates nor numbers. Choose another column for the time.")
     moments = read_dates(table, column)

@@ -28,3 +28,20 @@ def test_copies_are_those_that_pandas_finds(kind):
     rows, copy_sets = copied_rows(Table(tuple("abcd"), columns, np.arange(300)), ())
     assert rows.tolist() == np.flatnonzero(pd.DataFrame(numbers.T).duplicated(keep=False)).tolist()
     assert copy_sets[:10].tolist() == copy_sets[10:].tolist()
+
+
+@pytest.mark.parametrize(
+    ("serial", "copies"),
+    [
+        (np.arange(200), 20),
+        (np.random.default_rng(1).permutation(250)[:200].astype(str), 20),
+        ([f"R{row:04}" for row in range(200)], 20),
+        (np.arange(200) * 37, 0),
+        ([None, *range(199)], 0),
+    ],
+)
+def test_row_numbers_hide_no_copies(serial, copies):
+    amounts = np.random.default_rng(0).random((2, 200))
+    amounts[:, 190:] = amounts[:, :10]
+    columns = [Column(name, pa.chunked_array([one])) for name, one in zip("nab", [serial, *amounts], strict=True)]
+    assert len(copied_rows(Table(tuple("nab"), columns, np.arange(200)), ())[0]) == copies

@@ -143,3 +143,17 @@ def test_times_in_doubt_make_no_plan_and_fail_a_stored_one():
         study_of({"id": list("abcd"), "day": days}, group="id", time="day", target="later", folds=2)
     stored = Plan("splits", [Labelling.of_split([0, 1], [2, 3], 4)])
     assert not check_times(stored, times_of(days)).passed
+
+
+@pytest.mark.parametrize("stored", [str, float])
+@pytest.mark.parametrize(
+    "numbers", [[1.2, 1.9, 1.11, 2.3, 2.12], [121, 221, 1221, 122, 222], [250321, 260321, 110421, 120421]]
+)
+def test_numbers_that_look_like_codes_can_be_declared_plain(numbers, stored):
+    cells = list(map(stored, sorted(numbers)))
+    assert ("date_order", "numbers") in offered(times_of(cells).doubt)
+    assert is_in_order(times_of(cells, date_order="numbers"))
+
+
+def test_declaring_numbers_plain_leaves_written_dates_alone():
+    assert is_in_order(times_of(["25/03/2020", "01/04/2020"], date_order="numbers"))

@@ -1,9 +1,12 @@
 """Asks CleverCSV for the separator, the quotation mark and the escape character of a text file."""
 
 import re
+from statistics import mode
 
 from foldstudio.files.dialect import QUOTINGS, Dialect
 
+_SEPARATORS = ",;\t|"
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
 _SAMPLE_BYTES = 2**14
 _MOST_SAMPLE_BYTES = 2**17
 _FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
@@ -15,7 +18,7 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     from clevercsv.dialect import SimpleDialect
 
     sample = _sample(start)
-    found = Detector().detect(sample, delimiters=list(delimiter or ",;\t|" + " " * may_be_space))
+    found = Detector().detect(sample, delimiters=list(delimiter or _possible_separators(sample, may_be_space)))
     found = found or SimpleDialect(",", '"', "")
     delimiter = delimiter or found.delimiter or ","
     # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.
@@ -24,6 +27,29 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     escape = "\\" if found.escapechar == "\\" else ""
     quote, escape = QUOTINGS[quoting] if quoting else (quote, escape)
     return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
+
+
+def _possible_separators(sample: str, may_be_space: bool) -> str:
+    """Where every line has as many of one separator, a mark that the header lacks is text, as in `drama|comedy`."""
+    lines = [line for line in re.sub(r'"[^"]*"', '""', sample).splitlines() if line.strip()] or [""]
+    marks = _SEPARATORS + " " * (may_be_space and _spaces_make_columns(lines))
+    in_header = "".join(mark for mark in marks if mark in lines[0])
+    is_even = any(len({line.count(mark) for line in lines}) == 1 for mark in in_header.strip(" "))
+    return in_header if is_even else marks
+
+
+def _spaces_make_columns(lines: list[str]) -> bool:
+    """A list of names has spaces too. A table has even rows, padding, quoted cells, or numbers under a header."""
+    rows = [line.split() for line in lines]
+    width = mode(map(len, rows))
+    full = [row for row in rows if len(row) == width]
+    is_marked = sum("  " in line.strip() or '""' in line for line in lines) > len(lines) / 2
+    has_numbers = any(
+        sum(bool(_NUMBER.fullmatch(cell)) for cell in column) > len(column) / 2
+        and (len(rows[0]) > 1 or not _NUMBER.fullmatch(column[0]))
+        for column in zip(*full, strict=True)
+    )
+    return width > 1 and (len(full) == len(rows) or is_marked or has_numbers)
 
 
 def _sample(text: bytes) -> str:

@@ -25,7 +25,12 @@ _WORDED: dict[str, dict[object, str]] = {
         "none": "None",
     },
     "decimal": {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
-    "date_order": {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"},
+    "date_order": {
+        "dmy": "Day, month, year",
+        "mdy": "Month, day, year",
+        "ymd": "Year, month, day",
+        "numbers": "Plain numbers, not dates",
+    },
     "encoding": {
         "utf-8": "UTF-8",
         "utf-16": "UTF-16",
