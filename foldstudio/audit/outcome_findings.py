@@ -89,21 +89,24 @@ def _rare_in(situation: Situation, outcome: Classes, place: int) -> Iterator[Fin
     part, parts = part_noun(situation.plan.shape), len(counts[0])
     noun = situation.data.groups.noun if situation.is_grouped else ROW
     held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
-    has = f"{noun.counted(held_by)} {agree(held_by, 'has', 'have')} {quoted(outcome.labels[rare[0]])}"
     have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"
-    in_outcome = f"in {quoted(outcome.name)}"
-    message = (
-        f"Only {has} {in_outcome}, so {have_none}." if held_by < parts else f"{has} {in_outcome}, yet {have_none}."
-    )
-    if len(rare) > 1:
-        others = listing([quoted(outcome.labels[code]) for code in rare[1:]], most=_CLASSES_NAMED)
-        message += f" Some {part.many} also lack {others}."
-    subject = "that class is predicted" if outcome is situation.data.outcome else "a model does for that class"
-    message += f" A {part.one} without a class says nothing about how well {subject}."
+    is_outcome = outcome is situation.data.outcome
+    subject = "that class is predicted" if is_outcome else "a model does for that class"
+    advice = f" A {part.one} without a class says nothing about how well {subject}."
     remedies = situation.fewer_folds(held_by)
     if held_by < parts and not situation.one_group_per_fold:
-        message += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
-    yield Finding("rare-class", "warning", message, remedies=remedies)
+        advice += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
+
+    def word(rarest: str, others: str) -> str:
+        has = f"{noun.counted(held_by)} {agree(held_by, 'has', 'have')} {rarest} in {quoted(outcome.name)}"
+        seen = f"Only {has}, so {have_none}." if held_by < parts else f"{has}, yet {have_none}."
+        return seen + (f" Some {part.many} also lack {others}." if len(rare) > 1 else "") + advice
+
+    names = [quoted(outcome.labels[code]) for code in rare]
+    message = word(names[0], listing(names[1:], most=_CLASSES_NAMED) if len(rare) > 1 else "")
+    # The classes of a balanced column may be IDs, such as those of households.
+    anonymous = None if is_outcome else word("the rarest class", "other classes")
+    yield Finding("rare-class", "warning", message, anonymous, remedies)
 
 
 def _holders(situation: Situation, outcome: Classes) -> Ints:
