@@ -12,8 +12,8 @@ _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
 _MOST_ROWS_UNDER_HEADER = 3
 _UNIT = re.compile(
-    r"[(\[]\D.*[)\]]|[-%€$£]|no\.|eur|usd|gbp|chf|(?:year|month|week|day|hour)s|yrs|mmhg|bpm|°[cf]"
-    r"|(?:[kmµ]?g|[kcm]?m|m?mol|k?wh?)(?:/\w+)?",
+    r"[(\[]\D.*[)\]]|[-%€$£]|no\.|eur|usd|gbp|chf|jpy|cad|aud|(?:year|month|week|day|hour)s|yrs|mmhg|bpm|°[cf]"
+    r"|(?:[kmµ]?g|[kcm]?m|m?mol|m?l|k?wh?|min|m?s)(?:/\w+)?",
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")
@@ -56,17 +56,14 @@ def _title_count(sample: Sample, first_full: int, joined: list[bool]) -> int:
 
 def rows_under_header(header: Row, sample: Sample) -> int:
     """How many of the first rows, short of the last, still describe the columns."""
-    count = 0
+    count, names = 0, {(column, _letters(name)) for column, name in enumerate(header) if _letters(name)}
     for place, row in enumerate(sample.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
         cells = list(filter(None, row))
         if all(cell.startswith('{"ImportId"') for cell in cells):
             return place + 1
-        is_units = all(map(_UNIT.fullmatch, cells)) and any(
-            is_word(cell.strip("()[]")) or cell in "%€$£" for cell in cells
-        )
-        restates = sample.is_header(row) and any(
-            cell and _letters(cell) == _letters(name) for cell, name in zip(row, header, strict=True)
-        )
+        units = [row[column].strip("()[]") for column in sample.value_columns if row[column]]
+        is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
+        restates = sample.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
         count += count == place and (is_rule(row) or is_units or restates)
     return count
 
@@ -120,23 +117,17 @@ def _is_labels(sample: Sample, row: Row) -> bool:
         return words > len(values) or _values_are_names(sample, row, values, has_words=words > 0)
     if over_values:
         return words > 0
-    if any(_is_one_of_a_series(cell, column) for cell, column in zip(row, sample.columns, strict=True)):
+    if any(map(_is_coded, row, sample.columns)):
         return False
     repeats = sample.rows.count(row)
     recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, sample.columns, strict=True))
     return 2 * recurring < filled_count(row)
 
 
-def _is_one_of_a_series(cell: str, column: Counter[str]) -> bool:
-    """P1 over P2 and P3."""
-    others = column.keys() - {"", cell}
-    return has_digit(cell) and {_DIGITS.sub("", other) for other in others} == {_DIGITS.sub("", cell)}
-
-
 def _is_coded(cell: str, column: Counter[str]) -> bool:
     """Whether a cell is an ID such as P1, of the form that most others in its column have."""
     alike = sum(_DIGITS.sub("0", other) == _DIGITS.sub("0", cell) for other in column if other != cell)
-    return is_word(cell) and has_digit(cell) and alike >= max(2, len(column) / 2)
+    return is_word(cell) and has_digit(cell) and 2 * alike >= len(column)
 
 
 def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
@@ -146,7 +137,6 @@ def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bo
         return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
     is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
     # pandas numbers unnamed columns from 0.
-    counts_up = len(values) > 1 and values == list(map(str, range(len(values))))
-    is_numbered = counts_up and not any(map(str.isdecimal, below))
-    is_named = has_words or (sample.is_among_codes(0, row[0]) and not is_label(row[0]))
+    is_numbered = values == list(map(str, range(max(len(values), 2)))) and not any(map(str.isdecimal, below))
+    is_named = has_words or (len(values) > 1 and sample.is_among_codes(0, row[0]) and not is_label(row[0]))
     return is_numbered or (is_named and is_rising and is_word(next(filter(None, row))))

@@ -138,10 +138,8 @@ def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str
     if header_row is not None:
         matches = np.flatnonzero(grid.row_numbers[filled] == header_row)
         if not len(matches):
-            raise InputError(
-                f"{what} has nothing on row {header_row} to take for a header.",
-                Remedy("Find the header", "header_row", None),
-            )
+            message = f"{what} has nothing on row {header_row} to take for a header."
+            raise InputError(message, Remedy("Find the header", "header_row", None))
         return int(filled[matches[0]]), filled[matches[0] + 1 :]
     sample = sample_of(grid, filled, range(grid.width))
     header, first = find_header(sample, grid.row_numbers[filled[: len(sample.rows)]].tolist())

@@ -33,6 +33,7 @@ def find_totals(grid: Grid, columns: range, rows: Ints, sample: Sample) -> tuple
     # The last row needs no label if it has no ID and no other text: `,,105.5` or `Portfolio,,105.5`.
     if not is_labelled[-1] and not any(map(is_word, last[1:])) and (not last[0] or sample.is_among_codes(0, last[0])):
         labels.append(Labelled(0, "sum", False, np.array([len(rows) - 1])))
+    is_coded = all(has_digit(cell) or is_label(cell) for cell in sample.columns[0] if cell)
     labels.sort(key=lambda one: -len(one.rows))
     # A lone row such as Min is tried again, as it may follow from a summary beside it.
     for label in (*labels, *(one for one in labels[::-1] if len(one.rows) == 1)):
@@ -42,13 +43,9 @@ def find_totals(grid: Grid, columns: range, rows: Ints, sample: Sample) -> tuple
                 body = _Body(grid, columns, rows, sample, turned, step)
                 found[::step][body.summaries(is_labelled[::step], found[::step])] = True
         # Past the first column such words are mostly categories, and among names Max is one more.
-        is_first = label.column == 0 and (label.statistic in ("sum", "mean") or _is_coded(sample))
+        is_first = label.column == 0 and (label.statistic in ("sum", "mean") or is_coded)
         doubted[label.rows] |= is_labelled[label.rows] & (is_first or (label.statistic == "sum" and label.is_bare))
     return found, doubted & ~found
-
-
-def _is_coded(sample: Sample) -> bool:
-    return all(has_digit(cell) or is_label(cell) for cell in sample.columns[0] if cell)
 
 
 def readings(spellings: Spellings) -> Iterator[Floats]:
@@ -102,7 +99,7 @@ class _Body:
             has_company = found[at - 1] | np.append(found, False)[at + 1]
             is_sure = (digits >= least) & (label.statistic == "sum") | is_most & is_plain & ((digits > 0) | has_company)
             if len(closing := at[is_whole & (at > end) & is_sure]):
-                return closing
+                return np.asarray(closing)
         return label.rows[:0]
 
     def _agreeing(self, at: Ints, skipped: Bools) -> tuple[Bools, Ints, Bools]:

@@ -215,7 +215,7 @@ def test_rows_set_aside_are_named_and_can_be_taken_back(read):
     assert len(read(text, keep_rows=finding.remedies[-1].value)) == 9
 
 
-@pytest.mark.parametrize("line", [",,EUR", "-,-,mg/dl", "(id),(name),(EUR)", "------,------,-----"])
+@pytest.mark.parametrize("line", [",,EUR", ",,-", "-,-,mg/dl", "(id),(name),(EUR)", "------,------,-----"])
 def test_units_or_a_rule_under_the_header(read, line):
     table = read(CLEAN.replace("claim\n", f"claim\n{line}\n"))
     assert (list(table.names), rows_of(table)) == (HEADER, DATA)
@@ -223,13 +223,13 @@ def test_units_or_a_rule_under_the_header(read, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["P0,,", "P0,,pending", ",,pending", ",,-", ",north,", ",,5", "NA,NA,NA", "(blank),,(5)"]
+    "line", ["P0,,", "P0,,pending", ",,pending", ",M,", ",north,", ",,5", "NA,NA,NA", "(blank),,(5)"]
 )
 def test_a_first_row_that_could_be_data_is_kept(read, line):
     assert rows_of(read(CLEAN.replace("claim\n", f"claim\n{line}\n"))) == [line.split(","), *DATA]
 
 
-@pytest.mark.parametrize(("line", "rows"), [("-,-", 4), ("no.,EUR", 3), ("NA,NA", 4), ("X1,pending", 4)])
+@pytest.mark.parametrize(("line", "rows"), [("-,-", 3), ("no.,EUR", 3), ("NA,NA", 4), ("X1,pending", 4)])
 def test_units_over_a_table_of_numbers(read, line, rows):
     assert len(read(f"id,y\n{line}\n1,5\n2,6\n3,7\n")) == rows
 
