@@ -10,9 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.findings import Finding
 from foldstudio.files.reading.formats import file_format
 from foldstudio.files.reading.grid import Grid, Rows, as_ranges
 from foldstudio.files.reading.layout import Role, find_layout, sample_of
+from foldstudio.files.reading.layout_findings import named_rows
 from foldstudio.files.reading.read import explained_faults, read_grid, read_table, table_in
 from foldstudio.files.reading.totals import digit_count, readings, run_starts
 from foldstudio.table.arrow import matches
@@ -45,7 +47,11 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Tabl
     is_dropped[: surplus if surplus == 1 or (surplus > 1 and not settings.header_row) else 0] = True
     dropped = rows[is_dropped]
     keep, drop = (as_ranges(grid.row_numbers[one]) for one in (np.setdiff1d(aside, dropped), dropped))
-    return table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
+    table = table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
+    if not settings.header_row or not len(lost := grid.row_numbers[np.intersect1d(dropped, layout.data)]):
+        return table
+    message = f"The project has no fold for {named_rows(lost)}, which may be data. Make new folds from the data file."
+    return replace(table, findings=(*table.findings, Finding("rows-without-fold", "warning", message)))
 
 
 def _subtotals(grid: Grid, columns: range, rows: Ints) -> Bools:
