@@ -8,7 +8,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.scoring.forecast import NumberForecast
-from foldstudio.scoring.intervals import margin_of_sum
+from foldstudio.scoring.intervals import margin_of_sum, upward_widening
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.units import UNITS
@@ -74,6 +74,9 @@ def scale_error(trial: Trial) -> float | None:
         return None
     ratio = float(predicted.sum() / actual.sum())
     margin = margin_of_sum(trial, predicted / predicted.sum() - actual / actual.sum())
+    if ratio > 1 and isinstance(trial.forecast, NumberForecast):
+        # The sample may just lack its largest outcomes.
+        margin *= upward_widening(trial)
     return ratio if abs(math.log(ratio)) > max(math.log(_OFF_BY), _BEYOND_CHANCE * margin) else None
 
 

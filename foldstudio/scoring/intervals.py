@@ -37,15 +37,21 @@ def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval
     margin = fmean(_margin(_by_group(trial, trial.influence(unit))) for trial in repeats)
     if not score or margin <= 1e-12 * score or (metric.is_share and score >= 1):
         return Interval(None, f"Every {noun.one} scores the same, so there is no spread to build an interval on.")
+    if repeats[0].measure.losses is None:
+        # A ranking rests on the groups of its rarest class, and few of them understate its spread.
+        margin *= 1 + 2 / _groups_of_rarest_class(repeats[0])
     if metric.is_share:
         odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
         return Interval((odds / (odds + factor), odds / (odds + 1 / factor)))
     low = score / math.exp(margin / score)
     if not _mostly([has_light_tail(trial, unit) for trial in repeats]):
         return Interval((low, None), _NO_UPPER_LIMIT)
-    # A sample that scores too low has too small a spread as well, the more so the fewer its groups.
-    widening = 1 + 4 / math.sqrt(repeats[0].rows.group_count)
-    return Interval((low, score * math.exp(widening * margin / score)))
+    return Interval((low, score * math.exp(upward_widening(repeats[0]) * margin / score)))
+
+
+def upward_widening(trial: Trial) -> float:
+    """How much wider a margin must be above a skewed mean, since a sample that is too low has too small a spread."""
+    return 1 + 4 / math.sqrt(trial.rows.group_count) + (25 / len(trial.rows)) ** 2
 
 
 def difference_interval(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun) -> Interval:

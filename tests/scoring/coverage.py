@@ -93,7 +93,7 @@ def simulate(shape, size, runs, unit="record", population=300_000, seed=1):
     return {key: {name: count / runs for name, count in one.items()} for key, one in counts.items()}
 
 
-def main(runs=500, unit="record", seed=2):
+def main(runs=500, unit="record", seed=3):
     print("Per cent of runs with a wrong limit / any limit / both limits, at each size:", *SIZES)
     for shape in (*NUMBERS, *CLASSES):
         results = [simulate(shape, size, int(runs), unit, seed=int(seed)) for size in SIZES]

@@ -34,7 +34,7 @@ def model_of(y, unit="record", fold=None, copies=1):
 def test_copies_of_a_row_do_not_narrow_the_interval():
     y = np.linspace(1, 2, 20)
     factor = np.exp(2.093 * y.std(ddof=1) / np.sqrt(20) / 1.5)
-    widening = 1 + 4 / np.sqrt(20)
+    widening = 1 + 4 / np.sqrt(20) + (25 / 200) ** 2
     assert model_of(y, copies=10).interval.bounds == pytest.approx((1.5 / factor, 1.5 * factor**widening), rel=1e-4)
 
 
