@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from foldstudio.api.folds import Folds
 from foldstudio.api.keywords import settings_from
 from foldstudio.base.errors import InputError
-from foldstudio.files.reading import read
-from foldstudio.study import project
+from foldstudio.files import read
 from foldstudio.study.make import make_study
-from foldstudio.study.settings import Settings
+from foldstudio.study.project import project
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
+from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.frames import table_from_frame
-from foldstudio.table.numbers import read_numbers
+from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Table
 
 _Hashes: TypeAlias = NDArray[np.uint64]

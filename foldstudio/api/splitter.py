@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from foldstudio.api.row_match import RowSignature
-from foldstudio.audit.checks import divided_groups
+from foldstudio.audit.checks.checker import divided_groups
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from foldstudio.audit.fold_outcomes import FoldOutcomes
+from foldstudio.audit.balance.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Variable

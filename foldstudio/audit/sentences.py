@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from foldstudio.audit.naming import part_named, part_noun
+from foldstudio.audit.findings.naming import part_named, part_noun
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Classes

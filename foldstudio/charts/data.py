@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foldstudio.audit.distributions import few_values, measure_holdings
+from foldstudio.audit.balance.distributions import few_values, measure_holdings
 from foldstudio.audit.results import Spread
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure
 from foldstudio.charts.chart import Chart
-from foldstudio.charts.class_shares import MOST_CLASSES_SHOWN, class_shares_chart
-from foldstudio.charts.fold_scores import fold_scores_chart
-from foldstudio.charts.fold_sizes import fold_sizes_chart
-from foldstudio.charts.group_sizes import group_sizes_chart
-from foldstudio.charts.number_spread import number_spread_chart
-from foldstudio.charts.range_counts import range_counts_chart
-from foldstudio.charts.timeline import timeline_chart
-from foldstudio.charts.versus_random import versus_random_chart
+from foldstudio.charts.folds.class_shares import MOST_CLASSES_SHOWN, class_shares_chart
+from foldstudio.charts.folds.fold_sizes import fold_sizes_chart
+from foldstudio.charts.folds.group_sizes import group_sizes_chart
+from foldstudio.charts.folds.number_spread import number_spread_chart
+from foldstudio.charts.folds.range_counts import range_counts_chart
+from foldstudio.charts.folds.timeline import timeline_chart
+from foldstudio.charts.folds.versus_random import versus_random_chart
+from foldstudio.charts.scores.fold_scores import fold_scores_chart
 from foldstudio.engine.plan import Membership
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study

@@ -9,7 +9,7 @@ from foldstudio.base.remedy import option_for
 from foldstudio.base.setting import Declaration, Declared, text
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 
 WINDOW = "window"

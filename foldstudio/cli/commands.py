@@ -15,11 +15,11 @@ from foldstudio.cli.text import study_text, table_text
 from foldstudio.export.destinations import check_destinations
 from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
-from foldstudio.files.reading.read import read_table
-from foldstudio.study.applicability import refuse_senseless
+from foldstudio.files.read import read_table
 from foldstudio.study.make import make_study
-from foldstudio.study.project import DataChanged, DataMoved, open_project
-from foldstudio.study.settings import Settings
+from foldstudio.study.project.project import DataChanged, DataMoved, open_project
+from foldstudio.study.settings.applicability import refuse_senseless
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.summary import findings_summary, study_summary, table_summary
 from foldstudio.table.read_settings import ReadSettings
 

@@ -13,7 +13,7 @@ from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import printable
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.settings import Settings
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -9,13 +9,13 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
-from foldstudio.report.outcome_figures import outcome_figures
+from foldstudio.report.sections.outcome_figures import outcome_figures
 from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
-from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.wording import comparison_text, model_sentences, score_text, scoring_sentence
-from foldstudio.study.command import remedy_for_shell
+from foldstudio.study.settings.command import remedy_for_shell
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
 

@@ -11,7 +11,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
-from foldstudio.files.writing.clean import CLEAN_SUFFIXES, DELIMITERS
+from foldstudio.files.writing.new_file import CLEAN_SUFFIXES, DELIMITERS
 from foldstudio.files.writing.staging import explaining_failure
 from foldstudio.table.source import Source
 

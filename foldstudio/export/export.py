@@ -65,7 +65,7 @@ def _write(
 
             stream.write(report_bytes(study, file.suffix, request.show_ids, render, request.out))
         case "project":
-            from foldstudio.study.project import project_bytes
+            from foldstudio.study.project.project import project_bytes
 
             stream.write(project_bytes(study, file.path))
     return []

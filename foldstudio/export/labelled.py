@@ -10,12 +10,12 @@ from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.destinations import Destination
-from foldstudio.files.references import column_letters
-from foldstudio.files.writing.clean import ColumnUses, labelled_table, write_clean
+from foldstudio.files.workbook.references import column_letters
+from foldstudio.files.writing.add_columns import Widened, is_own_format, write_widened
 from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_clean
 from foldstudio.files.writing.original import is_unchanged
-from foldstudio.files.writing.widened import Widened, is_own_format, write_widened
-from foldstudio.study.fold_labels import read_labels
+from foldstudio.study.existing_folds.labels import read_labels
 from foldstudio.study.study import Study
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table

@@ -14,13 +14,13 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
 from foldstudio.export.destinations import Destination
-from foldstudio.files.writing.clean import DELIMITERS, write_clean
-from foldstudio.files.writing.clean_table import CleanTable, rows_at, texts_of
-from foldstudio.files.writing.formulas import runs_as_formula
+from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.files.writing.labels import LabelColumn
-from foldstudio.study.earlier_lookup import has_any_value, read_earlier_lookup
+from foldstudio.files.writing.new_file import DELIMITERS, write_clean
+from foldstudio.files.writing.new_table import CleanTable, rows_at, texts_of
+from foldstudio.study.existing_folds.lookup import has_any_value, read_earlier_lookup
 from foldstudio.study.study import Study
-from foldstudio.table.id_column import IdColumn, read_id_column
+from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.table import Column
 
 

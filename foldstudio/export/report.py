@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from foldstudio.base.progress import report_progress
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import chart_data
-from foldstudio.charts.images import png_bytes, render_chart, start_qt
+from foldstudio.charts.drawing.images import png_bytes, render_chart, start_qt
 from foldstudio.export.report_pdf import pdf_bytes
 from foldstudio.report.build import build_document
 from foldstudio.report.document import Document, Figure

@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 
 from foldstudio.base.progress import report_progress
-from foldstudio.report.background import PRODUCT
 from foldstudio.report.document import Document
 from foldstudio.report.markup import PAGE_WIDTH, rich_text_pieces
+from foldstudio.report.sections.background import PRODUCT
 
 # In the pixels of the markup, 100 to the inch.
 _RESOLUTION = 100

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from foldstudio.base.progress import report_progress
-from foldstudio.report.background import PRODUCT, assignment_blocks, data_blocks, reproduction_blocks, target_blocks
-from foldstudio.report.balance import balance_blocks
-from foldstudio.report.checks import check_blocks
 from foldstudio.report.document import Block, Document, Figure, Section
-from foldstudio.report.limits import limit_blocks
-from foldstudio.report.scores import score_blocks
-from foldstudio.report.snippets import snippet_blocks
-from foldstudio.report.summary import finding_blocks, opening_blocks
+from foldstudio.report.sections.background import (
+    PRODUCT,
+    assignment_blocks,
+    data_blocks,
+    reproduction_blocks,
+    target_blocks,
+)
+from foldstudio.report.sections.balance import balance_blocks
+from foldstudio.report.sections.caveats import limit_blocks
+from foldstudio.report.sections.checks import check_blocks
+from foldstudio.report.sections.first_page import finding_blocks, opening_blocks
+from foldstudio.report.sections.scores import score_blocks
+from foldstudio.report.snippets.blocks import snippet_blocks
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 

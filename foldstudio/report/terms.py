@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from foldstudio.audit.naming import GroupNamer, part_noun
+from foldstudio.audit.findings.naming import GroupNamer, part_noun
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property

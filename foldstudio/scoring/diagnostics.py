@@ -8,10 +8,10 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.scoring.forecast import NumberForecast
-from foldstudio.scoring.intervals import margin_of_sum, upward_widening
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.trial import Trial
-from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.uncertainty.intervals import margin_of_sum, upward_widening
+from foldstudio.scoring.weighting.units import UNITS
 
 # In 95% margins, so about three standard errors.
 _BEYOND_CHANCE = 1.5

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from foldstudio.base.arrays import Floats
-from foldstudio.scoring.weighting import Weighting
+from foldstudio.scoring.weighting.weights import Weighting
 
 
 class Measure(Protocol):

@@ -10,18 +10,18 @@ from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.engine.plan import Plan
-from foldstudio.scoring.baselines import GROUP_MEAN, OVERALL_MEAN, ZERO, baseline_forecast
+from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO, baseline_forecast
+from foldstudio.scoring.baselines.training_totals import Sides
 from foldstudio.scoring.forecast import NumberForecast
-from foldstudio.scoring.intervals import difference_interval, score_interval
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import Comparison, GroupLoss, Interval, ModelScores, Score
-from foldstudio.scoring.training_totals import Sides
 from foldstudio.scoring.trial import Trial, mean_score, validated_rows
-from foldstudio.scoring.unit_gaps import why_units_differ
-from foldstudio.scoring.units import UNITS, Unit
-from foldstudio.scoring.weighting import ScoredRows
+from foldstudio.scoring.uncertainty.intervals import difference_interval, score_interval
+from foldstudio.scoring.weighting.unit_gaps import why_units_differ
+from foldstudio.scoring.weighting.units import UNITS, Unit
+from foldstudio.scoring.weighting.weights import ScoredRows
 from foldstudio.table.dataset import Dataset
 
 _WORST_GROUPS = 5

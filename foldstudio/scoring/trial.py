@@ -9,12 +9,12 @@ import numpy as np
 from foldstudio.base.arrays import Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
+from foldstudio.scoring.baselines.training_totals import Sides
 from foldstudio.scoring.forecast import ClassForecast, Forecast
 from foldstudio.scoring.metric import Measure, Metric
 from foldstudio.scoring.results import Score
-from foldstudio.scoring.training_totals import Sides
-from foldstudio.scoring.units import Unit
-from foldstudio.scoring.weighting import ScoredRows, Weighting
+from foldstudio.scoring.weighting.units import Unit
+from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
 
 
 def validated_rows(sides: Sequence[Sides], groups: Ints, exposure: Floats | None) -> ScoredRows:

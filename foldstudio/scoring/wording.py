@@ -3,7 +3,7 @@
 from foldstudio.base.words import ROW, Noun, figure, quoted
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Comparison, Interval, ModelScores, Score
-from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.weighting.units import UNITS
 
 
 def scoring_sentence(metric: str, unit: str, noun: Noun, positive: str | None = None) -> str:

@@ -1,10 +1,10 @@
 """Runs the checks that the target calls for."""
 
-from foldstudio.audit.checks import check_groups, check_splits, check_times
+from foldstudio.audit.checks.checker import check_groups, check_splits, check_times
 from foldstudio.audit.results import Check
 from foldstudio.engine.plan import Plan
-from foldstudio.study.settings import Settings
-from foldstudio.study.targets import Target
+from foldstudio.study.settings.settings import Settings
+from foldstudio.study.settings.targets import Target
 from foldstudio.table.dataset import Dataset
 
 

@@ -4,8 +4,8 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.study.applicability import target_of
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.applicability import target_of
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.table import Table

@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Plan
-from foldstudio.files.writing.clean_table import rows_at
-from foldstudio.study.settings import Settings
+from foldstudio.files.writing.new_table import rows_at
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
-from foldstudio.table.id_column import read_id_column
-from foldstudio.table.numbers import read_numbers
+from foldstudio.table.dates.times import read_times
+from foldstudio.table.ids.column import read_id_column
+from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
-from foldstudio.table.times import read_times
 
 _Hashes: TypeAlias = NDArray[np.uint64]
 

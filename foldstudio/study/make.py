@@ -10,19 +10,19 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
-from foldstudio.study.applicability import applicable_settings, refuse_senseless
 from foldstudio.study.checking import check_plan, splits_asked_for
-from foldstudio.study.choices import Choices, choose
-from foldstudio.study.column_names import new_column_names
 from foldstudio.study.columns_in_use import dataset_of
-from foldstudio.study.custom import Rejected, custom_plan, reject_if_failed
-from foldstudio.study.existing_folds import existing_folds
-from foldstudio.study.given import given_plan
-from foldstudio.study.kept import read_kept_folds
-from foldstudio.study.long_form import unnamed_repeats
+from foldstudio.study.custom.plan import Rejected, custom_plan, reject_if_failed
+from foldstudio.study.existing_folds.audited import given_plan
+from foldstudio.study.existing_folds.detection import existing_folds
+from foldstudio.study.existing_folds.kept import read_kept_folds
+from foldstudio.study.existing_folds.long_form import unnamed_repeats
+from foldstudio.study.new_column_names import new_column_names
 from foldstudio.study.planning import make_plan
-from foldstudio.study.predictions import read_predictions
-from foldstudio.study.settings import CUSTOM, Settings
+from foldstudio.study.scores.predictions import read_predictions
+from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
+from foldstudio.study.settings.choices import Choices, choose
+from foldstudio.study.settings.settings import CUSTOM, Settings
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from foldstudio.audit.fold_outcomes import rounded
+from foldstudio.audit.balance.fold_outcomes import rounded
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Floats
 

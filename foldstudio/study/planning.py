@@ -3,20 +3,20 @@
 import math
 from dataclasses import replace
 
-from foldstudio.audit.balance import measure_balance
+from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree
-from foldstudio.engine.balanced import large_groups_in_folds
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.parts import pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
-from foldstudio.engine.tallies import Tallies
-from foldstudio.study.choices import Choices
+from foldstudio.engine.search.balancer import large_groups_in_folds
+from foldstudio.engine.search.tallies import Tallies
 from foldstudio.study.row_order import rows_in_content_order
+from foldstudio.study.settings.choices import Choices
 from foldstudio.table.dataset import Dataset
 
 _RANDOM_TRIES = 5

@@ -7,12 +7,12 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
+from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.dataset import Dataset
-from foldstudio.table.ids import keys_of, ranks_of
+from foldstudio.table.dates.times import read_times
+from foldstudio.table.ids.normalise import keys_of, ranks_of
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Table
-from foldstudio.table.times import read_times
 
 
 def rows_in_content_order(data: Dataset) -> Ints:

@@ -4,23 +4,23 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from foldstudio.audit.balance import measure_balance
+from foldstudio.audit.balance.imbalance import measure_balance
+from foldstudio.audit.balance.split_sizes import measure_splits
 from foldstudio.audit.findings import plan_findings
+from foldstudio.audit.findings.situation import Situation
 from foldstudio.audit.results import Balance, Check, SplitSizes
-from foldstudio.audit.situation import Situation
-from foldstudio.audit.split_sizes import measure_splits
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding, worst_first
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
-from foldstudio.study.choices import Choices
 from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.planning import random_reference
-from foldstudio.study.remedies import with_open_remedies
-from foldstudio.study.scores import score_study
-from foldstudio.study.settings import Settings
+from foldstudio.study.scores.score import score_study
+from foldstudio.study.settings.choices import Choices
+from foldstudio.study.settings.remedies import with_open_remedies
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 

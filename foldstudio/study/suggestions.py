@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes
-from foldstudio.study.existing_folds import find_fold_sets
-from foldstudio.study.fold_sets import FoldSet
-from foldstudio.study.long_form import PREDICTION_WORDS
-from foldstudio.study.predictions import default_metric, read_predictions
+from foldstudio.study.existing_folds.detection import find_fold_sets
+from foldstudio.study.existing_folds.fold_sets import FoldSet
+from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
+from foldstudio.study.scores.predictions import default_metric, read_predictions
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.glimpse import Glimpse, glimpse_column
-from foldstudio.table.nouns import ID_WORDS, entity_noun, name_words
+from foldstudio.table.ids.nouns import ID_WORDS, entity_noun, name_words
 from foldstudio.table.table import Table
 
 _MOST_SUGGESTED = 5

@@ -10,7 +10,7 @@ from foldstudio.base.variables import Classes
 from foldstudio.scoring.results import Interval, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
 from foldstudio.study.study import Study
-from foldstudio.table.decimal_mark import decimal_mark
+from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 

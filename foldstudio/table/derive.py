@@ -10,15 +10,15 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import ROW, percent, quoted
-from foldstudio.table.classes import positive_class, read_classes
 from foldstudio.table.dataset import Dataset, Groups
-from foldstudio.table.groups import derive_groups
-from foldstudio.table.merged_amounts import counted_once, refuse_unlike_merges
-from foldstudio.table.missing_outcome import outcome_by_design
-from foldstudio.table.numbers import read_numbers
+from foldstudio.table.dates.times import read_times
+from foldstudio.table.ids.groups import derive_groups
+from foldstudio.table.numbers.column import read_numbers
+from foldstudio.table.numbers.merged_amounts import counted_once, refuse_unlike_merges
+from foldstudio.table.outcome.classes import positive_class, read_classes
+from foldstudio.table.outcome.missing_rows import outcome_by_design
 from foldstudio.table.profile import column_kind, variable_kind
 from foldstudio.table.table import Table, never_calculated
-from foldstudio.table.times import read_times
 
 _AS_CLASSES = Remedy("Treat the values as classes", "outcome_kind", "class")
 _AS_NUMBERS = Remedy("Treat the values as numbers", "outcome_kind", "number")

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.errors import InputError
+from foldstudio.table.cells.mixed_types import Values, typed_column
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.lazy import Lazy
-from foldstudio.table.limits import check_shape
 from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.size_limits import check_shape
 from foldstudio.table.table import Column, Table
-from foldstudio.table.typed_cells import Values, typed_column
 
 if TYPE_CHECKING:
     import pandas as pd

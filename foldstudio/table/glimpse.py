@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.table.arrow import matches
-from foldstudio.table.column_cells import sample_cells
+from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.selection import sample_cells
+from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.cells.tidy_text import folded
 from foldstudio.table.profile import column_kind
-from foldstudio.table.spellings import Spellings
 from foldstudio.table.table import Table
-from foldstudio.table.tidy_text import folded
 
 # Enough rows for IDs of a few rows each to show repeats, even among millions of rows in no order.
 _ROWS_FOR_REPEATS = 20_000

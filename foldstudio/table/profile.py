@@ -7,16 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.arrow import flags
-from foldstudio.table.cell_text import is_date, is_number
-from foldstudio.table.classes import class_keys
-from foldstudio.table.column_cells import sample_cells
-from foldstudio.table.date_text import looks_like_dates
-from foldstudio.table.missing import missing_texts
-from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings, spellings_of
+from foldstudio.table.cells.arrow import flags
+from foldstudio.table.cells.as_text import is_date, is_number
+from foldstudio.table.cells.missing import missing_texts
+from foldstudio.table.cells.selection import sample_cells
+from foldstudio.table.cells.spellings import Spellings, spellings_of
+from foldstudio.table.cells.tidy_text import trimmed
+from foldstudio.table.dates.parsing import looks_like_dates
+from foldstudio.table.numbers.parsing import NumberTexts
+from foldstudio.table.outcome.classes import class_keys
 from foldstudio.table.table import Table
-from foldstudio.table.tidy_text import trimmed
 
 _MOSTLY = 0.7
 _MANY_NUMBERS = 10

@@ -15,7 +15,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
-from foldstudio.table.cell_text import cell_text
+from foldstudio.table.cells.as_text import cell_text
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QImage
 
 from foldstudio.charts.chart import Chart
-from foldstudio.charts.images import render_chart
+from foldstudio.charts.drawing.images import render_chart
 from foldstudio.ui.worker import Worker
 
 

@@ -13,8 +13,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
-from foldstudio.study.sample import SAMPLE_PATH, SAMPLE_SETTINGS
-from foldstudio.study.settings import Settings
+from foldstudio.study.sample_data import SAMPLE_PATH, SAMPLE_SETTINGS
+from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
@@ -96,7 +96,7 @@ class Commands(QObject):
             dialog.open()
 
     def copy_command(self) -> None:
-        from foldstudio.study.command import command_for
+        from foldstudio.study.settings.command import command_for
 
         if self._session.study is not None:
             QGuiApplication.clipboard().setText(command_for(self._session.study))

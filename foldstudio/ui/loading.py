@@ -35,6 +35,6 @@ def _set_up_qt_classes() -> None:
 
 
 def _import_charts() -> None:
-    import_module("foldstudio.charts.view")
+    import_module("foldstudio.charts.drawing.view")
     # Modules live for good, and walking them would make each full collection a stall.
     gc.freeze()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from foldstudio.study.sample import SAMPLE_PATH
+from foldstudio.study.sample_data import SAMPLE_PATH
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
 from foldstudio.ui.loading import load_in_steps

@@ -9,7 +9,7 @@ from statistics import median
 
 import foldstudio
 from tests.benchmarks import peer, tables
-from tests.benchmarks.doors import USUAL, Job, through_api, through_command_line, through_window
+from tests.benchmarks.fronts import USUAL, Job, through_api, through_command_line, through_window
 from tests.benchmarks.timing import time_call, time_module
 
 MILLION = 1_000_000

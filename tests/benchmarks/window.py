@@ -13,7 +13,7 @@ LAUNCHED = time.perf_counter()
 
 def steps(window, request, timings):
     """Each step starts some work and names it. It is over when the worker is idle and the window is painted."""
-    from foldstudio.study.applicability import applicable_settings
+    from foldstudio.study.settings.applicability import applicable_settings
 
     yield "first preview"
     session = window.session

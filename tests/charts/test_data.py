@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from foldstudio.charts.chart import Area, Bar, Dots, Labels, Line
-from foldstudio.charts.columns import MOST_SHOWN
 from foldstudio.charts.data import chart_data
-from foldstudio.charts.gaps import compared_gaps
+from foldstudio.charts.folds.fold_axis import MOST_SHOWN
+from foldstudio.charts.folds.gaps import compared_gaps
 from foldstudio.charts.palette import fold_colour
 from foldstudio.report.terms import Terms
 from tests.report.plans import PLANS, planned

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from foldstudio import make_folds
-from foldstudio.files.reading.read import read_table
-from foldstudio.study.command import command_for
+from foldstudio.files.read import read_table
 from foldstudio.study.make import make_study
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.command import command_for
+from foldstudio.study.settings.settings import Settings
 from tests.studies import portfolio
 
 MAKE = "make data.csv --group policy"

@@ -35,7 +35,7 @@ def edit(content, path, value):
 
 
 def copy_of_format_1(name):
-    shutil.copytree(Path(__file__).parents[1] / "study" / "format_1", ".", dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parents[1] / "study" / "project" / "format_1", ".", dirs_exist_ok=True)
     shutil.copy(f"{name}.foldstudio", PROJECT)
 
 
@@ -135,8 +135,8 @@ def test_a_later_release_may_add_keys_but_not_settings(foldstudio):
 
 def test_a_project_keeps_the_defaults_that_it_was_saved_with(foldstudio, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("foldstudio.study.choices.DEFAULT_FOLDS", 3)
-        earlier.setattr("foldstudio.study.choices.default_metric", lambda *_: "mae")
+        earlier.setattr("foldstudio.study.settings.choices.DEFAULT_FOLDS", 3)
+        earlier.setattr("foldstudio.study.settings.choices.default_metric", lambda *_: "mae")
         foldstudio(SAVE)
     ran = foldstudio("verify p.foldstudio --json")
     assert (ran.status, ran.json["metric"], len(ran.json["folds"])) == (0, "mae", 3)

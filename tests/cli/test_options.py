@@ -8,7 +8,7 @@ import pytest
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.cli.arguments import parse_arguments
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.settings import Settings
 
 
 def test_a_second_outcome_is_refused_and_pointed_to_balance(foldstudio):

@@ -50,7 +50,7 @@ def test_a_project_keeps_its_rows_whatever_a_later_rule_says(foldstudio, monkeyp
     plan = make_folds("in.csv", group="policy", folds=3, drop_rows=[4, "10-11"], keep_rows=9)
     plan.export(project="p.foldstudio")
     monkeypatch.setattr(
-        "foldstudio.files.reading.layout.find_totals", lambda _, __, rows, ___: (rows % 2 == 0, rows < 0)
+        "foldstudio.files.layout.locate.find_totals", lambda _, __, rows, ___: (rows % 2 == 0, rows < 0)
     )
     assert open_project("p.foldstudio")._study.table.row_numbers.tolist() == LABELLED
 

@@ -3,8 +3,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import foldstudio
-from foldstudio.files.reading.read import read_table
-from tests.files.reading.samples import rows_of, write_workbook
+from foldstudio.files.read import read_table
+from tests.files.samples import rows_of, write_workbook
 
 
 def exported(source, target, **settings):

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from foldstudio.base.progress import report_progress
-from foldstudio.study.scores import score_study
+from foldstudio.study.scores.score import score_study
 from tests.journeys.user import PATIENCE_MS
 
 

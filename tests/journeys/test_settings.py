@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from foldstudio.base.version import __version__
 from foldstudio.engine.plan import Labelling, Plan
-from foldstudio.report.statement import statement
+from foldstudio.report.sections.statement import statement
 from foldstudio.report.terms import Terms
 from tests.report.plain_text import report_text
 from tests.report.plans import FAILING, PLANS, planned

@@ -6,8 +6,8 @@ import numpy as np
 
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.study.scores import score_study
-from foldstudio.study.settings import Settings
+from foldstudio.study.scores.score import score_study
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.derive import derive_dataset
 from tests.table.builders import table_of
 

@@ -7,7 +7,7 @@ from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.scorer import Scorer
-from foldstudio.scoring.units import UNITS
+from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.wording import comparison_text
 from foldstudio.table.derive import derive_dataset
 from tests.scoring.builders import folds_of, scores_of

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from foldstudio.base.errors import InputError
-from foldstudio.table.cell_text import cell_text
+from foldstudio.table.cells.as_text import cell_text
 from foldstudio.table.frames import table_from_frame
 
 

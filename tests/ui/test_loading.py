@@ -12,7 +12,7 @@ from foldstudio.ui.worker import Worker
 
 class Watch:
     def find_spec(self, name, *_):
-        if name.startswith(("PySide6", "pyqtgraph", "foldstudio.charts.view")):
+        if name.startswith(("PySide6", "pyqtgraph", "foldstudio.charts.drawing.view")):
             print(threading.current_thread().name)
 
 application = QApplication([])

@@ -5,14 +5,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.writing.exactness import fits_a_double
-from foldstudio.table.arrow import matches
-from foldstudio.table.column_cells import sample_cells
-from foldstudio.table.decimal_mark import decimal_mark, mark_from_context
-from foldstudio.table.missing import among, missing_texts
-from foldstudio.table.number_text import NumberTexts
-from foldstudio.table.spellings import Spellings
+from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.missing import among, missing_texts
+from foldstudio.table.cells.selection import sample_cells
+from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.cells.tidy_text import trimmed
+from foldstudio.table.numbers.decimal_mark import decimal_mark, mark_from_context
+from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.table import Table
-from foldstudio.table.tidy_text import trimmed
 
 # No leading zero or plus, which mark a code, no exponent without a sign, as in the code 12E3, and no unit.
 _PLAIN_NUMBER = r"-?(?:(?:0|[1-9][0-9.,]*)?[.,][0-9]+|0|[1-9][0-9.,]*)(?:[eE][-+][0-2]?[0-9]{1,2})?"

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.files.writing.clean_table import rows_at
-from foldstudio.table.cell_text import cell_text, is_number, is_text
+from foldstudio.files.writing.new_table import rows_at
+from foldstudio.table.cells.as_text import cell_text, is_number, is_text
 from foldstudio.table.table import Column
 
 

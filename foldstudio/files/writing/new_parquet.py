@@ -5,7 +5,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from foldstudio.files.writing.clean_table import CleanTable
+from foldstudio.files.writing.new_table import CleanTable
 
 
 def write_parquet(stream: BinaryIO, clean: CleanTable, schema: pa.Schema | None = None) -> None:

@@ -9,7 +9,7 @@ from io import BufferedReader
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
-from foldstudio.files.reading.read import explained_faults
+from foldstudio.files.read import explained_faults
 from foldstudio.table.source import Source
 
 

@@ -6,9 +6,9 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from foldstudio.files.writing.clean_table import CleanTable
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.new_parquet import write_parquet
+from foldstudio.files.writing.new_table import CleanTable
 from foldstudio.table.table import Column, Table
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metric import Metric
-from foldstudio.scoring.weighting import Weighting
+from foldstudio.scoring.weighting.weights import Weighting
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.files.writing.original import SourceChanged
-from foldstudio.study.command import command_for
+from foldstudio.study.settings.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.exporting import (

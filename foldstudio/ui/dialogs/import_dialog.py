@@ -9,9 +9,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
-from foldstudio.ui.models.editing import edited
+from foldstudio.ui.models.form.editing import edited
 from foldstudio.ui.models.importing import ImportView, import_view
 from foldstudio.ui.models.notices import Notice, problem_notice
 from foldstudio.ui.models.offers import Apply, Choose, Offer

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from foldstudio.study.applicability import target_of
-from foldstudio.study.fold_sets import MOST_SETS, auditable
-from foldstudio.study.settings import Settings
+from foldstudio.study.existing_folds.fold_sets import MOST_SETS, auditable
+from foldstudio.study.settings.applicability import target_of
+from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.offers import Apply
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.words import COLUMN, ROW, upper_first
-from foldstudio.files.dialect import Dialect
-from foldstudio.files.reading.preview import FilePreview, preview_file
-from foldstudio.files.references import column_letters
-from foldstudio.table.decimal_mark import decimal_mark
+from foldstudio.files.preview import FilePreview, preview_file
+from foldstudio.files.text.dialect import Dialect
+from foldstudio.files.workbook.references import column_letters
+from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.read_settings import ReadSettings
-from foldstudio.ui.models.fields import Field, Option
-from foldstudio.ui.models.grid import Emphasis, Grid, GridColumn
+from foldstudio.ui.models.form.fields import Field, Option
+from foldstudio.ui.models.grids.grid import Emphasis, Grid, GridColumn
 from foldstudio.ui.models.notices import Notice, problem_notice
 
 _WORDED: dict[str, dict[object, str]] = {

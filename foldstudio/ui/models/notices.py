@@ -10,8 +10,8 @@ from foldstudio.base.progress import Cancelled
 from foldstudio.base.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.request import ExportRequest
-from foldstudio.study.fold_sets import auditable
-from foldstudio.study.settings import Settings
+from foldstudio.study.existing_folds.fold_sets import auditable
+from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.auditing import audit_offers
 from foldstudio.ui.models.offers import Apply, Choose, FindData, Offer, OpenAnew, Retry, ShowGroups, offers_for
 from foldstudio.ui.models.session import Session
@@ -103,7 +103,7 @@ def _ways_back(session: Session) -> Iterator[Offer]:
 
 
 def _project_offers(problem: InputError) -> Iterator[Offer]:
-    from foldstudio.study.project import DataChanged, DataMoved  # Loaded by the job that failed.
+    from foldstudio.study.project.project import DataChanged, DataMoved  # Loaded by the job that failed.
 
     if isinstance(problem, DataChanged):
         yield OpenAnew("Make new folds with the same settings", problem.data_path, problem.settings)

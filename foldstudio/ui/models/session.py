@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.export.request import PROJECT_SUFFIX
-from foldstudio.study.applicability import without_inapplicable
-from foldstudio.study.settings import Settings
+from foldstudio.study.settings.applicability import without_inapplicable
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
-from foldstudio.ui.models.editing import edited, within
+from foldstudio.ui.models.form.editing import edited, within
 from foldstudio.ui.models.jobs import Jobs
 
 if TYPE_CHECKING:

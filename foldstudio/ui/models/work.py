@@ -5,10 +5,10 @@ from pathlib import Path
 
 from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
-from foldstudio.files.reading.read import read_table
+from foldstudio.files.read import read_table
 from foldstudio.study.make import make_study
-from foldstudio.study.project import open_project
-from foldstudio.study.settings import Settings
+from foldstudio.study.project.project import open_project
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.study.suggestions import Suggestions, suggest_columns, suggest_predictions
 from foldstudio.table.read_settings import ReadSettings

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QLineEdit
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import CELL
 from foldstudio.table.dataset import Groups
-from foldstudio.ui.models.data_grid import data_grid
-from foldstudio.ui.models.grid import Grid, Query, as_pasted, select
-from foldstudio.ui.models.groups_grid import SIZE_COLUMN, groups_grid
+from foldstudio.ui.models.grids.data_grid import data_grid
+from foldstudio.ui.models.grids.grid import Grid, Query, as_pasted, select
+from foldstudio.ui.models.grids.groups_grid import SIZE_COLUMN, groups_grid
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.tab import Tab

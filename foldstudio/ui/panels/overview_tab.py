@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import chart_data
-from foldstudio.charts.view import ChartView
-from foldstudio.report.balance import balance_blocks
+from foldstudio.charts.drawing.view import ChartView
 from foldstudio.report.document import Block, Grid
+from foldstudio.report.sections.balance import balance_blocks
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.ui.models.session import Session

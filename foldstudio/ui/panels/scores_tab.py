@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import scores_chart
-from foldstudio.charts.view import ChartView
+from foldstudio.charts.drawing.view import ChartView
 from foldstudio.report.document import Block
-from foldstudio.report.scores import score_blocks
+from foldstudio.report.sections.scores import score_blocks
 from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.ui.models.notices import scoring_prompt

@@ -6,12 +6,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.base.words import COLUMN, ROW
-from foldstudio.study.settings import Settings
-from foldstudio.study.targets import TARGETS
+from foldstudio.study.settings.settings import Settings
+from foldstudio.study.settings.targets import TARGETS
 from foldstudio.table.table import Table
-from foldstudio.ui.models.form import MORE_SECTIONS, SECTIONS, Form
+from foldstudio.ui.models.form.profiles import Profiles
+from foldstudio.ui.models.form.sections import MORE_SECTIONS, SECTIONS, Form
 from foldstudio.ui.models.jobs import Jobs
-from foldstudio.ui.models.profiles import Profiles
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.theme import icon
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, paragraph, row, section_title

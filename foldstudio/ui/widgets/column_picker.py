@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from foldstudio.base.words import quoted
-from foldstudio.ui.models.fields import Field
-from foldstudio.ui.models.profiles import Profiles
+from foldstudio.ui.models.form.fields import Field
+from foldstudio.ui.models.form.profiles import Profiles
 from foldstudio.ui.widgets.basics import button, column, literal, named, restyle
 from foldstudio.ui.widgets.controls import Control, square_button
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from foldstudio.ui.models.fields import Field, Option
+from foldstudio.ui.models.form.fields import Field, Option
 from foldstudio.ui.widgets.basics import button, column, literal, restyle, row, tip
 from foldstudio.ui.widgets.file_choosers import TABLES, choose_file
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from foldstudio.export.request import PROJECT_SUFFIX
-from foldstudio.files.reading.formats import FORMAT_BY_SUFFIX
+from foldstudio.files.formats import FORMAT_BY_SUFFIX
 from foldstudio.ui.preferences import Preferences
 
 _TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in FORMAT_BY_SUFFIX)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from foldstudio.base.arrays import Ints
-from foldstudio.ui.models.grid import Emphasis, Grid, GridColumn
+from foldstudio.ui.models.grids.grid import Emphasis, Grid, GridColumn
 from foldstudio.ui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex

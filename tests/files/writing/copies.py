@@ -4,9 +4,9 @@ import io
 
 import numpy as np
 
-from foldstudio.files.reading.read import read_table
+from foldstudio.files.read import read_table
+from foldstudio.files.writing.add_columns import write_widened
 from foldstudio.files.writing.labels import LabelColumn
-from foldstudio.files.writing.widened import write_widened
 from foldstudio.table.read_settings import ReadSettings
 
 

@@ -1,0 +1,1 @@
+"""The checks that pass or fail a plan. Start with checker.py."""

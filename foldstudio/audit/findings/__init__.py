@@ -1,0 +1,34 @@
+"""Gathers every finding about a plan."""
+
+from foldstudio.audit.findings.group_sizes import few_groups, oversized_groups, stratified_few_groups
+from foldstudio.audit.findings.id_choice import duplicate_rows, id_is_unique, inconsistent_groups
+from foldstudio.audit.findings.situation import Situation
+from foldstudio.audit.findings.splits import (
+    identical_repeats,
+    identical_splits,
+    missed_test_share,
+    reused_test_rows,
+    unused_rows,
+)
+from foldstudio.audit.findings.uneven_outcome import dominant_outcome, rare_classes
+from foldstudio.base.findings import Finding
+
+_FINDERS = (
+    id_is_unique,
+    reused_test_rows,
+    unused_rows,
+    oversized_groups,
+    missed_test_share,
+    rare_classes,
+    dominant_outcome,
+    few_groups,
+    stratified_few_groups,
+    identical_repeats,
+    identical_splits,
+    duplicate_rows,
+    inconsistent_groups,
+)
+
+
+def plan_findings(situation: Situation) -> list[Finding]:
+    return [finding for finder in _FINDERS for finding in finder(situation)]

@@ -1,0 +1,53 @@
+"""Cheap looks at the columns that are not in use, so that a finding about them seldom needs a full pass."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.table.cells.as_text import cell_text
+
+ACTIVITY = "Checking the other columns"
+_SAMPLE_ROWS = 2000
+_SHORT_COLUMN = 50_000
+
+
+def evenly(rows: Ints) -> Ints:
+    return rows[:: -(-len(rows) // _SAMPLE_ROWS)]
+
+
+def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
+    """Arrow's own `take` first copies the whole column into one chunk, which only a short one can afford."""
+    if len(cells) <= _SHORT_COLUMN:
+        return cells.take(rising_rows)
+    starts = np.cumsum([0, *map(len, cells.chunks)])
+    runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
+    taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]
+    return pa.chunked_array(taken, cells.type)
+
+
+def comparable(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_plain = pa.types.is_integer(cells.type) or pa.types.is_float64(cells.type) or pa.types.is_timestamp(cells.type)
+    return cells if is_plain else cell_text(cells)
+
+
+def value_codes(cells: pa.ChunkedArray) -> Ints:
+    """Equal for equal cells, and a code of its own for a blank."""
+    encoded = pc.dictionary_encode(comparable(cells), null_encoding="encode")
+    return np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
+
+
+def sampled_rows(cells: pa.ChunkedArray) -> Ints:
+    """Drawn by lot, since every fifth row of a table with five visits to a patient would all be one visit."""
+    return np.sort(np.random.default_rng(0).choice(len(cells), min(len(cells), _SAMPLE_ROWS), replace=False))
+
+
+def chance_alike(cells: pa.ChunkedArray) -> float:
+    """The chance that two rows agree in this column, from a sample."""
+    return share_alike(value_codes(few_cells(cells, sampled_rows(cells))))
+
+
+def share_alike(codes: Ints) -> float:
+    """The share of pairs with the same code. One is added, since a sample may miss rare ones."""
+    counts = np.bincount(codes)
+    return float((counts * (counts - 1)).sum() + 1) / (len(codes) * (len(codes) - 1) + 1)

@@ -1,0 +1,84 @@
+"""Findings that the chosen ID may not be the entity: it holds too little together, or too much."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.audit.findings.copied_rows import copied_rows
+from foldstudio.audit.findings.inconsistent_columns import inconsistent_columns
+from foldstudio.audit.findings.naming import GroupNamer, finding_about
+from foldstudio.audit.findings.situation import Situation
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import ROW, agree, listing, quoted
+
+
+def id_is_unique(situation: Situation) -> Iterator[Finding]:
+    plan, groups = situation.plan, situation.data.groups
+    if groups.columns and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
+        yield Finding(
+            "id-is-unique",
+            "warning",
+            f"Every row has its own {listing([quoted(name) for name in groups.columns])}, so grouping by it holds "
+            "nothing together. If several rows belong to one person or firm, group by the column that says so.",
+            remedies=(Remedy("Choose another group column", "group"),),
+        )
+
+
+def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
+    data = situation.data
+    if not data.groups.columns:
+        return
+    not_traits = {*situation.fold_columns, *([data.outcome.name] if data.outcome else [])}
+    varying = {
+        name: groups for name, groups in inconsistent_columns(data.table, data.groups).items() if name not in not_traits
+    }
+    if not varying:
+        return
+    noun, groups = data.groups.noun, np.unique(np.concatenate(list(varying.values())))
+    columns = listing([quoted(name) for name in varying], most=3)
+
+    def word(namer: GroupNamer) -> str:
+        return (
+            f"{columns} {agree(len(varying), 'stays', 'stay')} the same within nearly every {noun.one}, but "
+            f"{agree(len(varying), 'varies', 'vary')} within {len(groups):,} ({namer.several(groups)}). Such an ID may "
+            f"cover more than one {noun.one}. That does not leak, but check those rows."
+        )
+
+    yield finding_about(data, "inconsistent-group", "info", groups, word)
+
+
+def _varies(values: Ints, copy_sets: Ints) -> Bools:
+    """For each row, whether its set holds more than one value."""
+    one_value = np.zeros(copy_sets.max(initial=0) + 1, dtype=values.dtype)
+    one_value[copy_sets] = values
+    return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])
+
+
+def duplicate_rows(situation: Situation) -> Iterator[Finding]:
+    data = situation.data
+    if not situation.whole_groups:
+        return
+    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns), data.groups)
+    if not len(rows):
+        return
+    owners = data.groups.codes[rows]
+    divided = np.zeros(len(rows), dtype=bool)
+    for labelling in situation.plan.labellings:
+        labels = labelling.codes[rows]
+        held = labels >= 0
+        # Copies under one ID can lie apart only through a leak, which has a finding of its own.
+        divided[held] |= _varies(labels[held], copy_sets[held]) & _varies(owners[held], copy_sets[held])
+    if not divided.any():
+        return
+    example = rows[copy_sets == copy_sets[divided][0]]
+    but_for = " but for their ID" if data.groups.columns else ""
+    yield Finding(
+        "duplicate-rows",
+        "warning",
+        f"{ROW.counted(int(divided.sum()))} are the same as another row{but_for}, and lie in different folds (such as "
+        f"{data.table.rows_named(example)}). If they record the same thing twice, a model can learn from one copy "
+        "and be scored on the other. Remove the copies, or give them one ID.",
+        groups=tuple(np.unique(data.groups.codes[rows[divided]]).tolist()),
+    )

@@ -1,0 +1,52 @@
+"""Finds traits, such as a birth date, that vary within a few groups."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.audit.findings.cell_samples import ACTIVITY, chance_alike, comparable, evenly, few_cells
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.table.cells.arrow import flags, one_array
+from foldstudio.table.dataset import Groups
+from foldstudio.table.table import Table
+
+_FEWEST_GROUPS = 20
+_MOST_VARYING = 0.05
+# A column that is nearly always the same, such as a rare flag, is constant within groups by chance.
+_MOST_ALIKE = 0.75
+
+
+def inconsistent_columns(table: Table, groups: Groups) -> dict[str, Ints]:
+    """The columns that are constant within nearly every group, each with the groups where it is not."""
+    return table.remember(("inconsistent columns", groups), lambda: _search(table, groups))
+
+
+def _search(table: Table, groups: Groups) -> dict[str, Ints]:
+    repeated = int(np.count_nonzero(groups.sizes > 1))
+    if repeated < _FEWEST_GROUPS:
+        return {}
+    first_of_row = np.where(groups.included, groups.first_rows.take(groups.codes), np.arange(len(table)))
+    later = evenly(np.flatnonzero(first_of_row != np.arange(len(table))))
+    sampled, places = np.unique([later, first_of_row[later]], return_inverse=True)
+    own_places, first_places = places.reshape(2, -1)
+    found = {}
+    for position, name in enumerate(table.names):
+        report_progress(ACTIVITY, position / len(table.names))
+        if name in groups.columns:
+            continue
+        cells = table.columns[position].cells
+        sample = one_array(comparable(few_cells(cells, sampled)))
+        # Twice the limit, since large groups weigh more in a sample of rows.
+        is_steady = _differ(sample.take(own_places), sample.take(first_places)).mean() <= 2 * _MOST_VARYING
+        if is_steady and chance_alike(cells) <= _MOST_ALIKE:
+            values = comparable(cells)
+            varying = np.unique(groups.codes[_differ(values, values.take(first_of_row))])
+            if 0 < len(varying) <= _MOST_VARYING * repeated:
+                found[name] = varying
+    return found
+
+
+def _differ(own: pa.ChunkedArray, first: pa.ChunkedArray) -> Bools:
+    """A blank, or a NaN, differs from nothing."""
+    return flags(pc.or_(pc.less(own, first), pc.greater(own, first)).fill_null(False))

@@ -1,0 +1,123 @@
+"""Findings about splits that pass the checks and still fall short: repeated, incomplete or off their shares."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from foldstudio.audit.findings.situation import Situation
+from foldstudio.base.arrays import Bools
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import ROW, agree, percent
+from foldstudio.engine.plan import TEST, Labelling, Plan
+from foldstudio.table.dataset import Groups
+
+# How far a part may be from its share, as a share of that.
+_SHARE_TOLERANCE = 0.25
+
+
+def identical_repeats(situation: Situation) -> Iterator[Finding]:
+    plan = situation.plan
+    if plan.repeats == 1:
+        return
+    distinct = len({_partition_digest(labelling) for labelling in _aligned(plan, situation.data.groups)})
+    if distinct < plan.repeats:
+        plans = "only one plan" if distinct == 1 else f"only {distinct} different plans"
+        remedy = Remedy("Use no repeats" if distinct == 1 else f"Use {distinct} repeats", "repeats", distinct)
+        cause = "" if plan.read_from else ": this data allows few even ones"
+        yield Finding(
+            "identical-repeats",
+            "warning",
+            f"The {plan.repeats} repeats hold {plans}, fold numbers aside{cause}. "
+            "A repeat of the same plan adds nothing to a score.",
+            remedies=(remedy,) if not plan.read_from else (),
+        )
+
+
+def _aligned(plan: Plan, groups: Groups) -> Iterable[Labelling]:
+    """The labellings, with the long form's cut down to their own rows in the order of the groups."""
+    if plan.repeat_of_row is None:
+        return plan.labellings
+    order = np.argsort(groups.codes, kind="stable")
+    repeats = plan.repeat_of_row[order]
+    return (replace(one, codes=one.codes[order[repeats == at]]) for at, one in enumerate(plan.labellings))
+
+
+def identical_splits(situation: Situation) -> Iterator[Finding]:
+    plan = situation.plan
+    if plan.shape != "splits" or situation.in_time_order:
+        return
+    distinct = len({_partition_digest(labelling) for labelling in plan.labellings})
+    if distinct < plan.split_count:
+        message = f"Of the {plan.split_count:,} splits, only {distinct:,} {agree(distinct, 'is', 'are')} different."
+        yield Finding("identical-repeats", "warning", f"{message} A copy of a split adds nothing to a score.")
+
+
+def unused_rows(situation: Situation) -> Iterator[Finding]:
+    """A back-test leaves rows out by design, and k folds that do so fail a check."""
+    plan, data = situation.plan, situation.data
+    if plan.shape == "folds" or (situation.in_time_order and not situation.fold_columns):
+        return
+    rows = np.flatnonzero(data.groups.included & ~labelled_rows(plan))
+    if len(rows):
+        yield Finding(
+            "unused-rows",
+            "warning",
+            f"The plan gives no role to {ROW.counted(len(rows))}, {percent(len(rows) / data.groups.sizes.sum())} of "
+            f"the data ({data.table.rows_named(rows)}). Such rows are neither trained on nor scored.",
+        )
+    if plan.shape == "splits" and not situation.in_time_order:
+        scored = len(np.unique(plan.membership().rows)) / data.groups.sizes.sum()
+        if scored < 1:
+            message = f"These splits validate {percent(scored)} of the rows, so a score says nothing about the others."
+            yield Finding("unvalidated-rows", "info", message)
+
+
+def labelled_rows(plan: Plan) -> Bools:
+    labelled = np.zeros(len(plan.labellings[0].codes), dtype=bool)
+    for labelling in plan.labellings:
+        labelled |= labelling.codes >= 0
+    return labelled
+
+
+def reused_test_rows(situation: Situation) -> Iterator[Finding]:
+    if situation.plan.repeats == 1:
+        return
+    set_aside, in_a_split = np.zeros((2, len(situation.data.table)), dtype=bool)
+    for labelling in situation.plan.labellings:
+        is_used = labelling.trains.copy()
+        is_used[labelling.validated] = True
+        set_aside |= np.append(~is_used, False)[labelling.codes]
+        in_a_split |= np.append(is_used, False)[labelling.codes]
+    if len(rows := np.flatnonzero(set_aside & in_a_split)):
+        yield Finding(
+            "test-part-reused",
+            "warning",
+            f"The test part of one column is trained on or validated in another, in {ROW.counted(len(rows))} "
+            f"({situation.data.table.rows_named(rows)}). A model that is chosen on all the columns has then seen its "
+            "test rows, which flatters the final score. Use one test part throughout.",
+        )
+
+
+def missed_test_share(situation: Situation) -> Iterator[Finding]:
+    balance = situation.balances[0]
+    if balance.labels[-1] != TEST or not balance.sizes.any():
+        return
+    held, meant = (sizes[-1] / sizes.sum() for sizes in (balance.sizes, balance.fair_sizes))
+    if abs(held - meant) > _SHARE_TOLERANCE * meant:
+        yield Finding(
+            "share-missed",
+            "warning",
+            f"The test part holds {percent(held)} of the data, not the {percent(meant)} that was meant. Whole "
+            f"{situation.data.groups.noun.many}, and any folds that are kept, limit how near it can come.",
+        )
+
+
+def _partition_digest(labelling: Labelling) -> bytes:
+    """The same for labellings that differ only in how their folds are numbered."""
+    first_rows = np.full(len(labelling.labels) + 1, len(labelling.codes))
+    np.minimum.at(first_rows, labelling.codes, np.arange(len(labelling.codes)))
+    roles = np.append(labelling.trains, False)
+    return hashlib.sha256((2 * first_rows + roles)[labelling.codes]).digest()

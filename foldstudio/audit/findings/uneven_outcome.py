@@ -1,0 +1,117 @@
+"""Findings about an outcome that cannot be shared out evenly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldstudio.audit.balance.fold_outcomes import row_amounts
+from foldstudio.audit.findings.group_sizes import DOMINANT
+from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
+from foldstudio.audit.findings.situation import Situation
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import ROW, agree, listing, percent, quoted, upper_first
+from foldstudio.table.dataset import Groups
+
+_CLASSES_NAMED = 3
+
+
+def dominant_outcome(situation: Situation) -> Iterator[Finding]:
+    data, outcome = situation.data, situation.data.outcome
+    if not situation.whole_groups or situation.plan.shape == "splits" or outcome is None:
+        return
+    limit = DOMINANT * situation.fair_share * (1 + 1e-12)
+    if isinstance(outcome, Numbers):
+        shares = _shares_of_total(outcome, data.groups)
+        of_what = f"the total {quoted(outcome.name)}"
+    elif situation.is_grouped:
+        shares, worst_class = _largest_class_shares(outcome, data.groups, limit)
+        of_what = f"the rows where {quoted(outcome.name)} is {quoted(worst_class)}"
+    else:
+        return
+    groups = largest_first(np.flatnonzero(shares > limit), shares)
+    if not len(groups):
+        return
+    worst, others = int(groups[0]), groups[1:]
+    part, label = part_noun(situation.plan.shape), situation.label_of(worst)
+    its_part = part_named(label, situation.plan.shape) if label else f"its {part.one}"
+
+    def word(namer: GroupNamer) -> str:
+        text = (
+            f"{upper_first(namer.one(worst))} holds {percent(shares[worst])} of {of_what}, "
+            f"so {its_part} is bound to have more than its fair share."
+        )
+        if len(others):
+            text += f" The same goes for {namer.others(others)}."
+        return f"{text} Expect scores to differ between {part.many}."
+
+    yield finding_about(data, "dominant-outcome", "warning", groups, word)
+
+
+def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
+    """All zero unless the outcome is an amount that adds up."""
+    amounts = np.nan_to_num(row_amounts(outcome))
+    if amounts.min() < 0 or not amounts.any():
+        return np.zeros(groups.count)
+    shares: Floats = groups.totals(amounts) / amounts.sum()
+    return shares
+
+
+def _largest_class_shares(outcome: Classes, groups: Groups, limit: float) -> tuple[Floats, str]:
+    """Each group's largest share of any class that one group could dominate, and the most dominated class."""
+    shares, worst = np.zeros(groups.count), ""
+    totals = np.bincount(outcome.codes + 1)[1:]
+    for code in np.flatnonzero(totals * limit < groups.sizes.max()):
+        of_class = np.bincount(groups.codes[outcome.codes == code], minlength=groups.count) / totals[code]
+        if of_class.max() > shares.max():
+            worst = outcome.labels[code]
+        shares = np.maximum(shares, of_class)
+    return shares, worst
+
+
+def rare_classes(situation: Situation) -> Iterator[Finding]:
+    for place, variable in enumerate(situation.data.variables):
+        if isinstance(variable, Classes):
+            yield from _rare_in(situation, variable, place)
+
+
+def _rare_in(situation: Situation, outcome: Classes, place: int) -> Iterator[Finding]:
+    """`outcome` is the outcome or a balanced column, at `place` among the data's variables."""
+    counts = [one.spreads[place].counts[situation.scored_parts(at)] for at, one in enumerate(situation.balances)]
+    lacking = np.max([(of_repeat == 0).sum(axis=0) for of_repeat in counts], axis=0)
+    if not lacking.any():
+        return
+    holders = _holders(situation, outcome)
+    rare = np.flatnonzero(lacking)
+    rare = rare[np.argsort(holders[rare], kind="stable")]
+    part, parts = part_noun(situation.plan.shape), len(counts[0])
+    noun = situation.data.groups.noun if situation.is_grouped else ROW
+    held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
+    have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"
+    is_outcome = outcome is situation.data.outcome
+    subject = "that class is predicted" if is_outcome else "a model does for that class"
+    advice = f" A {part.one} without a class says nothing about how well {subject}."
+    remedies = situation.fewer_folds(held_by)
+    if held_by < parts and not situation.one_group_per_fold:
+        advice += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
+
+    def word(rarest: str, others: str) -> str:
+        has = f"{noun.counted(held_by)} {agree(held_by, 'has', 'have')} {rarest} in {quoted(outcome.name)}"
+        seen = f"Only {has}, so {have_none}." if held_by < parts else f"{has}, yet {have_none}."
+        return seen + (f" Some {part.many} also lack {others}." if len(rare) > 1 else "") + advice
+
+    names = [quoted(outcome.labels[code]) for code in rare]
+    message = word(names[0], listing(names[1:], most=_CLASSES_NAMED) if len(rare) > 1 else "")
+    # The classes of a balanced column may be IDs, such as those of households.
+    anonymous = None if is_outcome else word("the rarest class", "other classes")
+    yield Finding("rare-class", "warning", message, anonymous, remedies)
+
+
+def _holders(situation: Situation, outcome: Classes) -> Ints:
+    """How many groups have each class, or how many rows where the plan splits by row."""
+    classes, groups = outcome.codes[outcome.known], situation.data.groups
+    if situation.is_grouped:
+        _, classes = distinct_pairs(groups.codes[outcome.known], classes, groups.count, len(outcome.labels))
+    return np.bincount(classes, minlength=len(outcome.labels))

@@ -1,0 +1,36 @@
+"""When each split trains, and when it validates."""
+
+import numpy as np
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.words import ROW, SPLIT
+from foldstudio.charts.chart import Axis, Bar, Box, Chart, Mark, Tip
+from foldstudio.charts.folds.fold_axis import fold_columns
+from foldstudio.charts.palette import NEUTRAL
+from foldstudio.report.terms import Terms, period
+from foldstudio.table.dataset import Times
+
+_MOST_TICKS = 12
+
+
+def timeline_chart(terms: Terms, times: Times, train_times: Ints, validate_times: Ints) -> Chart:
+    """Time runs by rank, so a rank's slot spans half a unit to each side of it."""
+    sizes = terms.study.split_sizes
+    splits, across = fold_columns(SPLIT, terms.split_labels, validate_times[:, 0], "start")
+    marks: list[Mark] = []
+    tips = []
+    for split in splits:
+        y, lines = -split.x, [split.name]
+        for verb, (first, last), rows, height, colour, opacity in (
+            ("Trains", train_times[split.fold], sizes.train_rows, 0.2, NEUTRAL, 0.6),
+            ("Validates", validate_times[split.fold], sizes.validate_rows, 0.36, split.colour, 0.9),
+        ):
+            if first >= 0:
+                marks.append(Bar(Box(first - 0.5, last + 0.5, y - height, y + height), colour, opacity))
+                lines.append(f"{verb} on {ROW.counted(int(rows[split.fold]))}: {period(times, first, last)}")
+        tips.append(Tip(Box(-0.5, times.count - 0.5, y - 0.5, y + 0.5), "\n".join(lines)))
+    ranks = np.arange(0, times.count, -(-times.count // _MOST_TICKS)).tolist()
+    x_axis = Axis(times.name, -0.5, times.count - 0.5, tuple((r, times.label(r)) for r in ranks), grid=True)
+    y_axis = Axis(across.title, -across.high, -across.low, tuple((-x, text) for x, text in across.ticks))
+    caption = "Thin grey bar: the times trained on. Thick bar: the times validated. Times are evenly spaced."
+    return Chart("timeline", "Training and validation in time", caption, x_axis, y_axis, tuple(marks), tuple(tips))

@@ -1,0 +1,56 @@
+"""How far these folds stray from even, beside how far random folds do."""
+
+from foldstudio.audit.findings.group_sizes import DOMINANT
+from foldstudio.audit.results import Balance
+from foldstudio.base.words import shortened
+from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
+from foldstudio.charts.folds.gaps import compared_gaps
+from foldstudio.charts.palette import NEUTRAL, TOO_MANY, hue
+from foldstudio.report.terms import Terms
+
+_MOST_GAPS = 6
+# The axis runs on past the longest bar, to leave room for its label.
+_WIDTH = 2.1
+# A gap this many times that of random folds is marked as worse.
+_WORSE = 1.25
+
+
+def versus_random_chart(terms: Terms, random: Balance) -> Chart:
+    all_gaps = list(compared_gaps(terms, random))
+    gaps = all_gaps[:_MOST_GAPS]
+    marks: list[Mark] = []
+    figures, tips = [], []
+    any_worse = False
+    for row, gap in enumerate(gaps):
+        longest = max(gap.ours, gap.random, gap.slight)
+        here, at_random = gap.ours / longest, gap.random / longest
+        worse = gap.ours > max(_WORSE * gap.random, gap.slight)
+        any_worse |= worse
+        ours, theirs = gap.wording.format(gap.written(gap.ours)), f"{gap.written(gap.random)} at random"
+        marks.append(Bar(Box(0, here, -row + 0.02, -row + 0.4), TOO_MANY if worse else hue(0)))
+        marks.append(Bar(Box(0, at_random, -row - 0.4, -row - 0.02), NEUTRAL, 0.6))
+        figures += [((here, -row + 0.21), ours), ((at_random, -row - 0.21), theirs)]
+        tips.append(Tip(Box(0, _WIDTH, -row - 0.5, -row + 0.5), f"{gap.meaning}\n{ours}\n{theirs}"))
+    marks.append(Labels(tuple(figures), "right"))
+    margin = 0.5 + max(0, 3 - len(gaps)) / 2
+    ticks = tuple((-row, shortened(gap.name, 24)) for row, gap in enumerate(gaps))
+    colours = "Blue, or orange where worse" if any_worse else "Blue"
+    return Chart(
+        "versus-random",
+        f"Beside random {terms.part.many}",
+        f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random."
+        + (" Distance 0: the same distribution as the whole." if len(gaps) > 1 else "")
+        + (f" One {terms.group.one} fills a {terms.part.one}, which sets it apart." if _is_dominated(terms) else "")
+        + (f" Shown: the first {len(gaps)} of {len(all_gaps)} measures." if gaps != all_gaps else ""),
+        Axis("Shorter is better; each pair has its own scale", 0, _WIDTH, ()),
+        Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
+        tuple(marks),
+        tuple(tips),
+    )
+
+
+def _is_dominated(terms: Terms) -> bool:
+    """Whether a group is too large for a fold. Random folds dilute it with others, at the cost of their sizes."""
+    situation = terms.study.situation
+    sizes = situation.group_sizes
+    return situation.is_grouped and bool(sizes.max() > DOMINANT * situation.fair_share * sizes.sum())

@@ -1,0 +1,1 @@
+"""Charts of scores, as plain values. Start with fold_scores.py."""

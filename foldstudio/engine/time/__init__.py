@@ -1,0 +1,1 @@
+"""The periods and windows of a back-test. Start with cuts.py."""

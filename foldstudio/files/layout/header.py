@@ -1,0 +1,142 @@
+"""Finds the header among the first rows, or that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+
+from foldstudio.files.layout.total_labels import is_label
+from foldstudio.files.layout.typical_rows import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
+
+_MOST_TITLE_ROWS = 30
+_MOST_FULL_TITLE_ROWS = 8
+_MOST_ROWS_UNDER_HEADER = 3
+_UNIT = re.compile(
+    r"[(\[]\D.*[)\]]|[-%€$£]|no\.|eur|usd|gbp|chf|jpy|cad|aud|(?:year|month|week|day|hour)s|yrs|mmhg|bpm|°[cf]"
+    r"|(?:[kmµ]?g|[kcm]?m|m?mol|m?l|k?wh?|min|m?s)(?:/\w+)?",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
+_YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
+
+
+def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None, int]:
+    """The header and the first row of data, as places in the sample, which holds no empty rows."""
+    counts = [filled_count(row) for row in sample.rows]
+    # Whether each row is followed by the next with no empty one between.
+    joined = [number + 1 == following for number, following in pairwise(row_numbers)]
+    first_full = _first_full_row(sample, counts, joined)
+    # Where all is text, any row passes for names, so a fairly full one right above has the better claim.
+    above = first_full - 1
+    is_outranked = above >= 0 and joined[above] and not sample.value_columns and 2 * counts[above] > sample.usual_count
+    if _is_labels(sample, sample.rows[first_full]) and not is_outranked:
+        return first_full, first_full + 1
+    header = _header_with_blanks(sample, counts[:first_full], joined)
+    if header is None:
+        return None, _title_count(sample, first_full, joined)
+    return header, header + 1
+
+
+def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -> int | None:
+    """Such a header is less full than its data, as where pandas wrote an unnamed index."""
+    claims = {
+        place: (sample.is_header(row), count, joined[place])
+        for place, (row, count) in enumerate(zip(sample.rows, counts, strict=False))
+        if _is_labels(sample, row) and (count > 1 or (sample.usual_count == 2 and not row[0]))
+    }
+    return max(claims, key=claims.__getitem__, default=None)
+
+
+def _title_count(sample: Sample, first_full: int, joined: list[bool]) -> int:
+    """How many titles head a table with no header. A text right above the data may be a name with nothing beside it."""
+    most_words = max(len(row[0].split()) or 1 for row in sample.rows[first_full:])
+    titles = enumerate(takewhile(_is_title, sample.rows[:first_full]))
+    return max((n + 1 for n, row in titles if not joined[n] or len("".join(row).split()) > most_words), default=0)
+
+
+def rows_under_header(header: Row, sample: Sample) -> int:
+    """How many of the first rows, short of the last, still describe the columns."""
+    count, names = 0, {(column, _letters(name)) for column, name in enumerate(header) if _letters(name)}
+    for place, row in enumerate(sample.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
+        cells = list(filter(None, row))
+        if all(cell.startswith('{"ImportId"') for cell in cells):
+            return place + 1
+        units = [row[column].strip("()[]") for column in sample.value_columns if row[column]]
+        is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
+        restates = sample.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
+        count += count == place and (is_rule(row) or is_units or restates)
+    return count
+
+
+def is_words_over_values(sample: Sample) -> bool:
+    """Whether the first row has no ID, and only words that occur nowhere else where the others have values."""
+    first, *others = sample.rows
+    words = [(column, first[column]) for column in sample.value_columns if first[column]]
+    is_new = all(is_word(cell) and all(row[column] != cell for row in others) for column, cell in words)
+    return bool(words and others) and is_new and not _is_coded(first[0], sample.columns[0])
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> int:
+    """A title can be as full as the rows of a narrow or sparse table. The header is then fuller, or stands apart."""
+    found = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
+    for place in range(found + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
+        above, row = sample.rows[place - 1], sample.rows[place]
+        if not (_is_labels(sample, above) or (counts[place - 1] <= 2 and _is_title(above))):
+            break
+        stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
+        is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
+        outdoes = sample.is_header(row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
+        outdoes = outdoes and not _is_coded(row[0], sample.columns[0])
+        if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
+            found = place
+    return found
+
+
+def _is_plain_title(above: Row, row: Row) -> bool:
+    """Over an all-text table, only a lone text or one with a value can be told from the header."""
+    return _is_title(above) and sum(map(is_word, above)) == 1 and all(map(is_word, filter(None, row)))
+
+
+def _is_title(row: Row) -> bool:
+    """Words, perhaps followed by one value, as in "Printed, 2024-01-31"."""
+    first, *others = filter(None, row)
+    return len(others) <= 1 and is_word(first) and (" " in first or not has_digit(first))
+
+
+def _is_labels(sample: Sample, row: Row) -> bool:
+    if _is_coded(row[0], sample.columns[0]):
+        return False
+    over_values = [row[column] for column in sample.value_columns if row[column]]
+    words = sum(map(is_word, over_values))
+    values = [cell for cell in over_values if is_value(cell)]
+    if values:
+        return words > len(values) or _values_are_names(sample, row, values, has_words=words > 0)
+    if over_values:
+        return words > 0
+    if any(map(_is_coded, row, sample.columns)):
+        return False
+    repeats = sample.rows.count(row)
+    recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, sample.columns, strict=True))
+    return 2 * recurring < filled_count(row)
+
+
+def _is_coded(cell: str, column: Counter[str]) -> bool:
+    """Whether a cell is an ID such as P1, of the form that most others in its column have."""
+    alike = sum(_DIGITS.sub("0", other) == _DIGITS.sub("0", cell) for other in column if other != cell)
+    return is_word(cell) and has_digit(cell) and 2 * alike >= len(column)
+
+
+def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
+    """Columns named by year or date over other values, or numbered in order beside named ones."""
+    below = [other[column] for other in sample.rows[-3:] if other != row for column in sample.value_columns]
+    if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
+        return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
+    is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
+    # pandas numbers unnamed columns from 0.
+    is_numbered = values == list(map(str, range(max(len(values), 2)))) and not any(map(str.isdecimal, below))
+    is_named = has_words or (len(values) > 1 and sample.is_among_codes(0, row[0]) and not is_label(row[0]))
+    return is_numbered or (is_named and is_rising and is_word(next(filter(None, row))))

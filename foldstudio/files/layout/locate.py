@@ -1,0 +1,201 @@
+"""Finds where the table lies in a grid, in the same way for text files and workbooks."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import takewhile
+
+import numpy as np
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.files.cell_grid import Grid, in_ranges
+from foldstudio.files.layout.excel_table import columns_around, main_table
+from foldstudio.files.layout.footer import first_note
+from foldstudio.files.layout.header import find_header, is_words_over_values, rows_under_header
+from foldstudio.files.layout.total_labels import is_label
+from foldstudio.files.layout.totals import find_totals
+from foldstudio.files.layout.typical_rows import Sample, filled_count, is_value
+from foldstudio.table.cells.arrow import flags
+from foldstudio.table.read_settings import ReadSettings, row_ranges
+
+_SAMPLE_CELLS = 20_000
+_LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
+_MOST_FOOTER_ROWS = 40
+
+
+class Role(IntEnum):
+    """What a row is taken for, in the order in which a message names them."""
+
+    NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, BESIDE, TOTAL, BELOW, DROPPED = range(9)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Rows and columns by their position in the grid."""
+
+    header: int | None
+    header_cells: tuple[str, ...] | None
+    columns: range
+    data: Ints
+    # Each row's Role. The header and empty rows have none.
+    roles: Ints
+    # Rows of data that are labelled like a total, or that may belong to the header.
+    possible_totals: Ints
+    possible_header: Ints
+
+    @property
+    def set_aside(self) -> Ints:
+        return np.flatnonzero(self.roles > int(Role.DATA))
+
+
+def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
+    """`what` names the file or the sheet in a message."""
+    numbers, is_filled = grid.row_numbers, grid.filled_rows(range(grid.width))
+    if not is_filled.any():
+        raise InputError(f"{what} is empty.")
+    is_dropped = in_ranges(numbers, settings.drop_rows)
+    is_kept = in_ranges(numbers, settings.keep_rows) & ~is_dropped
+    is_within = is_filled & (numbers <= (settings.last_row or numbers[-1]))
+    table = main_table(grid, settings.header_row)
+    wanted = _some(np.flatnonzero(is_within & ~is_dropped), what, settings)
+    header, body = _split_at_header(grid, wanted, (table and table.header_row) or settings.header_row, what)
+    columns = _table_columns(grid, header, _some(body, what, settings))
+    if table:
+        columns = columns_around(grid, table, columns, wanted[numbers[wanted] <= table.area.bottom])
+    header_cells = None if header is None else _header_cells(grid, header, columns)
+
+    # Dropped rows are judged with the others, as a total under them still includes them.
+    roles, start = is_filled * np.int8(Role.DATA), body[0] if header is None else header + 1
+    roles[:start] *= Role.ABOVE
+    roles[is_filled & ~is_within] = Role.BELOW
+    roles[start:][(is_within & _repeats(grid, columns, header_cells))[start:]] = Role.REPEAT
+    if len(columns) < grid.width:
+        roles[start:][(is_within & ~grid.filled_rows(columns))[start:]] = Role.BESIDE
+    rows = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
+    sample = sample_of(grid, rows, columns)
+    if extra := rows_under_header(header_cells, sample) if header_cells else 0:
+        roles[rows[:extra]], rows = Role.UNDER_HEADER, rows[extra:]
+    end = (
+        len(rows)
+        if settings.last_row
+        else _notes_start(grid, columns, rows, table.area.bottom if table else numbers[-1])
+    )
+    roles[rows[end:]], rows = Role.BELOW, rows[:end]
+    sample = sample_of(grid, rows, columns) if extra or end < len(sample.rows) else sample
+    is_total, is_doubted = find_totals(grid, columns, rows, sample)
+    roles[rows[is_total]] = Role.TOTAL
+    if table and table.totals_row:
+        roles[is_within & (numbers == table.totals_row)] = Role.TOTAL
+
+    if header is not None:
+        roles[header], is_kept[:header] = Role.NONE, False
+    is_end = numbers == (settings.last_row or 0)
+    roles[(is_kept & (roles > 0) & (roles != int(Role.BESIDE))) | (is_end & (roles == int(Role.TOTAL)))] = Role.DATA
+    roles[is_dropped & (roles == int(Role.DATA))] = Role.DROPPED
+    data = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
+    doubts = (rows[is_doubted], rows[: header is not None and is_words_over_values(sample)])
+    totals, first = (one[(roles[one] == Role.DATA) & ~is_kept[one]] for one in doubts)
+    return Layout(header, header_cells, columns, data, roles, totals, first)
+
+
+def check_rows_named(grid: Grid, layout: Layout, settings: ReadSettings) -> None:
+    """Refuses a number that can have no effect, as it is likely a slip."""
+    header, end = 0 if layout.header is None else grid.row_numbers[layout.header], grid.row_numbers[-1]
+    for name in ("keep_rows", "drop_rows"):
+        for first, last in (one for text in getattr(settings, name) for one in row_ranges(text)):
+            undo = Remedy("Find the rows again", name, None)
+            if first > end:
+                raise InputError(f"There is no row {first} to {name[:4]}: the last is row {end}.", undo)
+            if name == "keep_rows" and last <= header:
+                message = f"Row {last} cannot be kept as data, because the header is on row {header}."
+                raise InputError(message, Remedy("Choose the header row", "header_row"), undo)
+
+
+def sample_of(grid: Grid, rows: Ints, columns: range) -> Sample:
+    return Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
+
+
+def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
+    if len(rows):
+        return rows
+    if settings.drop_rows:
+        raise InputError(f"{what} has no data but the rows to drop.", Remedy("Drop no rows", "drop_rows", None))
+    if settings.last_row is not None:
+        raise InputError(f"{what} has no data up to row {settings.last_row}.", Remedy("Read on", "last_row", None))
+    raise InputError(f"{what} has no rows of data under its header.")
+
+
+def _sample_size(width: int) -> int:
+    return min(max(_SAMPLE_CELLS // width, _LEAST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
+
+
+def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
+    """The header, and the rows under it."""
+    if header_row == 0:
+        return None, filled
+    if header_row is not None:
+        matches = np.flatnonzero(grid.row_numbers[filled] == header_row)
+        if not len(matches):
+            message = f"{what} has nothing on row {header_row} to take for a header."
+            raise InputError(message, Remedy("Find the header", "header_row", None))
+        return int(filled[matches[0]]), filled[matches[0] + 1 :]
+    sample = sample_of(grid, filled, range(grid.width))
+    header, first = find_header(sample, grid.row_numbers[filled[: len(sample.rows)]].tolist())
+    return None if header is None else int(filled[header]), filled[first:]
+
+
+def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
+    """A name that is merged down through a header of two rows lies in the upper one."""
+    cells = list(grid.text_rows(np.array([header]), columns)[0])
+    for place, column in enumerate(columns):
+        for first, last in grid.merged.get(int(grid.column_numbers[column]), ()):
+            if first < grid.row_numbers[header] <= last:
+                top = np.searchsorted(grid.row_numbers, [first])
+                cells[place] = grid.text_rows(top, range(column, column + 1))[0][0]
+    return tuple(cells)
+
+
+def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:
+    """From the first named column to the last, and on through unnamed neighbours that hold something."""
+    naming = body[: _sample_size(grid.width)] if header is None else np.array([header])
+    is_named = np.array([any(cells) for cells in zip(*grid.trimmed_rows(naming, range(grid.width)), strict=True)])
+    # An empty stretch that the grid skips parts the table from whatever lies far off.
+    stretches = np.split(np.arange(grid.width), np.flatnonzero(np.diff(grid.column_numbers) > 1) + 1)
+    stretch = max(stretches, key=lambda columns: is_named[columns].sum())
+    first, last = stretch[is_named[stretch]][[0, -1]].tolist()
+    while first > stretch[0] and grid.filled(first - 1)[body].any():
+        first -= 1
+    while last < stretch[-1] and grid.filled(last + 1)[body].any():
+        last += 1
+    return range(first, last + 1)
+
+
+def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bools:
+    """The rows that say what the header does, as where files were joined or pages printed."""
+    names = {column: cell for column, cell in zip(columns, header or (), strict=False) if cell and not is_value(cell)}
+    repeats = np.full(len(grid.row_numbers), bool(names) and len(columns) > 1)
+    for column, name in names.items():
+        is_name = pc.equal(grid.texts[column], name)
+        if column == columns[0]:
+            is_name = pc.or_(is_name, pc.equal(grid.texts[column], "\ufeff" + name))
+        repeats &= flags(is_name.fill_null(False))
+        if np.count_nonzero(repeats) <= 1:
+            return repeats
+    candidates = np.flatnonzero(repeats)
+    repeats[candidates] = [header is not None and row[1:] == header[1:] for row in grid.text_rows(candidates, columns)]
+    return repeats
+
+
+def _notes_start(grid: Grid, columns: range, rows: Ints, bottom: int) -> int:
+    first = max(len(rows) - min(_MOST_FOOTER_ROWS, _sample_size(len(columns))), 1)
+    head, tail = sample_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
+    after_gap = np.diff(grid.row_numbers[rows[first - 1 :]]) > 1
+    # Where empty rows part the data too, one says nothing about what follows it.
+    after_gap &= after_gap.any() and np.count_nonzero(np.diff(grid.row_numbers[rows]) > 1) <= 3
+    # The last rows count as data up to the first that could be a note, so that none is its own evidence.
+    both = Sample([*head, *tail])
+    plain = takewhile(lambda row: 2 * filled_count(row) > both.usual_count and not both.is_header(row), tail[:-1])
+    body = Sample([row for row in (*head, *plain) if not any(map(is_label, row[:1]))] or head)
+    return first + first_note(body, tail, after_gap.tolist(), int(np.sum(grid.row_numbers[rows[first:]] <= bottom)))

@@ -1,0 +1,68 @@
+"""Finds the cells that call a row a total, an average or another summary of the data."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.spellings import Spellings
+
+# A label is one of these words, alone or beside a name: Total, Total north, P001 Average.
+_WORDS = {
+    "sum": r"(?:grand |sub-?|sous-|overall |eind)?tota(?:l[est]?|al)|sum|(?:zwischen|gesamt)?summe|somme|summ?a"
+    r"|(?:teil|gesamt)?ergebnis|(?:ins)?gesamt|razem|celkem|итого?|всего|合计|合計|总计|小计|小計",
+    "mean": "average|mean|avg|mittelwert|durchschnitt|moyenne",
+    "size": "count|anzahl",
+    "min": "min(?:imum)?",
+    "max": "max(?:imum)?",
+    "median": "median",
+    "std": r"sd|std|st(?:d|andard)?\.? ?dev(?:iation)?",
+}
+_ANY_WORD = "|".join(_WORDS.values())
+_MARKS = r"[\s!-/:-@_]*"
+_LABEL = rf"(?i:(?:.+ )?{_MARKS}(?:{_ANY_WORD})(?:{_MARKS}|[ :].*))"
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """The rows that one column labels in one way. They are judged together."""
+
+    column: int
+    # A key of _WORDS.
+    statistic: str
+    # Whether the word stands alone.
+    is_bare: bool
+    rows: Ints
+
+
+def is_label(cell: str) -> bool:
+    return re.fullmatch(_LABEL, cell) is not None
+
+
+def labelled_rows(column: int, texts: pa.ChunkedArray) -> Iterator[Labelled]:
+    if not any(map(_holds_a_word, texts.chunks)):
+        return
+    spellings = Spellings.of(texts)
+    is_left = matches(spellings.texts, _LABEL)
+    forms = ((True, "{marks}(?:{words}){marks}"), (False, ".+ (?:{words}){marks}"), (False, "{marks}(?:{words})[ :].*"))
+    for is_bare, form in forms:
+        for statistic, words in _WORDS.items():
+            own = is_left.copy()
+            own[own] = matches(spellings.texts.filter(own), f"(?i:{form.format(words=words, marks=_MARKS)})")
+            if own.any():
+                is_left &= ~own
+                yield Labelled(column, statistic, is_bare, spellings.rows_of(own))
+
+
+def _holds_a_word(texts: pa.Array) -> bool:
+    """Searches the cells' bytes end to end, which is several times faster than searching each cell."""
+    data = texts.buffers()[2]
+    if data is None or np.frombuffer(data, np.uint8).max(initial=0) < ord("A"):
+        return False
+    joined = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
+    return bool(pc.match_substring_regex(joined, f"(?i){_ANY_WORD}")[0].as_py())

@@ -1,0 +1,77 @@
+"""What a table's rows usually look like, against which a title, a header or a note stands out."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from foldstudio.base.cached import cached_property
+from foldstudio.table.cells.missing import MISSING_WORDS
+
+# Cells without surrounding spaces; "" is a blank.
+Row: TypeAlias = tuple[str, ...]
+
+# A number, date or time in any usual dress. It need only be told from a word, not understood.
+_VALUE = re.compile(r"\W*\d[\d\W]*(?:(?:[eET][-+]?\d[\d\W]*)Z?|[AaPp][Mm])?")
+_RULE = re.compile(r"[-=_`~+ ]{2,}")
+_NOT_WORDS = frozenset((*MISSING_WORDS, "none", "unknown", "missing", "inf", "-inf", "true", "false"))
+
+
+def is_value(cell: str) -> bool:
+    return _VALUE.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    """Text that could name or describe something, unlike a value or a mark for a missing one."""
+    return not is_value(cell) and cell.casefold() not in _NOT_WORDS and any(map(str.isalpha, cell))
+
+
+def is_rule(row: Row) -> bool:
+    """A line drawn with characters, such as ----- or ```."""
+    return all(map(_RULE.fullmatch, filter(None, row)))
+
+
+def has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def filled_count(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Sequence[Row]
+
+    @cached_property
+    def usual_count(self) -> int:
+        """How many cells a well-filled row has."""
+        counts = sorted(map(filled_count, self.rows))
+        return counts[len(counts) * 3 // 4]
+
+    @cached_property
+    def columns(self) -> list[Counter[str]]:
+        """How often each column holds each text, in the rows that are more than a stray remark."""
+        rows = [row for row in self.rows if 2 * filled_count(row) > self.usual_count]
+        return [Counter(cells) for cells in zip(*rows, strict=True)]
+
+    @cached_property
+    def value_columns(self) -> list[int]:
+        """The columns that mostly hold numbers or dates."""
+        return [column for column, cells in enumerate(self.columns) if _mostly_values(cells)]
+
+    def is_among_codes(self, column: int, cell: str) -> bool:
+        """Whether a word without a digit stands where every other row has a code, such as P001, or a number."""
+        others = [one for one in self.columns[column] if one != cell and (is_value(one) or is_word(one))]
+        return is_word(cell) and not has_digit(cell) and bool(others) and all(map(has_digit, others))
+
+    def is_header(self, row: Row) -> bool:
+        """Whether a word stands over every column of values."""
+        return bool(self.value_columns) and all(is_word(row[column]) for column in self.value_columns)
+
+
+def _mostly_values(cells: Counter[str]) -> bool:
+    values = sum(count for cell, count in cells.items() if is_value(cell))
+    # A word counts once, or a column with many a "pending" would pass for text.
+    return values > 0 and values >= sum(not is_value(cell) and is_word(cell) for cell in cells)

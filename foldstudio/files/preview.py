@@ -1,0 +1,119 @@
+"""A file's first and last rows as they stand, and what would be made of them, even if it cannot be read."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
+from foldstudio.files.cell_grid import Grid
+from foldstudio.files.formats import file_format
+from foldstudio.files.parquet import read_parquet
+from foldstudio.files.read import explained_faults, read_grid, settings_with_meaning, table_in
+from foldstudio.files.text.read import read_delimited_start
+from foldstudio.table.lazy import Lazy
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.source import Source
+from foldstudio.table.table import Table
+
+Role: TypeAlias = Literal["header", "data", "set aside", "unknown"]
+_FIRST_ROWS, _LAST_ROWS, _COLUMNS = 50, 10, 200
+_MOST_BYTES_READ_WHOLE = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class PreviewRow:
+    # 0 for the names of a Parquet file, which are on no row.
+    number: int
+    cells: tuple[str, ...]
+    role: Role
+
+
+@dataclass(frozen=True, eq=False)
+class FilePreview:
+    # The names of the ReadSettings that the file's format has a use for.
+    settable: frozenset[str] = frozenset()
+    # The numbers jump between the first rows and the last.
+    rows: tuple[PreviewRow, ...] = ()
+    # The sheet column of each cell in a row, from 0.
+    columns: tuple[int, ...] = ()
+    # The sheets, and what was found or given. The header row is known only if there is a table.
+    source: Source | None = None
+    # There is either a table or an error.
+    table: Table | None = None
+    error: InputError | None = None
+    # False for a large text file, of which only the start was read: its table is to show, not to make folds of.
+    is_whole: bool = True
+
+
+def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
+    """Never raises InputError. Settings that the format has no use for are passed over."""
+    try:
+        with explained_faults(path):
+            format = file_format(path)
+            settable = settings_with_meaning(format)
+            settings = ReadSettings(**{name: value for name, value in settings.given().items() if name in settable})
+            return replace(_preview(path.absolute(), format, settings), settable=settable)
+    except InputError as error:
+        return FilePreview(error=error)
+
+
+def _preview(path: Path, format: str, settings: ReadSettings) -> FilePreview:
+    if format == "parquet":
+        return _parquet_preview(read_parquet(path, settings))
+    is_whole = format != "csv" or path.stat().st_size <= _MOST_BYTES_READ_WHOLE
+    try:
+        grid, source = read_grid(path, format, settings) if is_whole else read_delimited_start(path, settings)
+    except InputError as error:
+        return replace(_without_grid(path, format, settings), error=error)
+    try:
+        # Rows named by number may lie past the start, which is all that was read.
+        table = table_in(grid, source, settings, is_whole)
+    except InputError as error:
+        return replace(_shown(grid, None, is_whole), source=source, error=error)
+    return replace(_shown(grid, table, is_whole), source=table.source, table=table)
+
+
+def _shown(grid: Grid, table: Table | None, is_whole: bool) -> FilePreview:
+    positions = _ends(len(grid.row_numbers), is_whole)
+    columns = range(min(grid.width, _COLUMNS))
+    rows = tuple(
+        PreviewRow(number, cells, _role(table, number))
+        for number, cells in zip(grid.row_numbers[positions].tolist(), grid.text_rows(positions, columns), strict=True)
+    )
+    return FilePreview(rows=rows, columns=tuple(grid.column_numbers[: len(columns)].tolist()), is_whole=is_whole)
+
+
+def _ends(count: int, is_whole: bool) -> Ints:
+    first = min(count, _FIRST_ROWS)
+    return np.append(np.arange(first), np.arange(max(first, count - _LAST_ROWS) if is_whole else count, count))
+
+
+def _role(table: Table | None, number: int) -> Role:
+    if table is None or table.source is None:
+        return "unknown"
+    if number == table.source.header_row:
+        return "header"
+    return (
+        "data" if table.row_numbers.take(table.row_numbers.searchsorted(number), mode="clip") == number else "set aside"
+    )
+
+
+def _parquet_preview(table: Table) -> FilePreview:
+    texts = Lazy(len(table.names), lambda position: table.columns[position].cells)
+    shown = _shown(Grid(texts, [None] * len(texts), table.row_numbers, np.arange(len(texts))), table, is_whole=True)
+    header = PreviewRow(0, table.names[:_COLUMNS], "header")
+    return replace(shown, rows=(header, *shown.rows), source=table.source, table=table)
+
+
+def _without_grid(path: Path, format: str, settings: ReadSettings) -> FilePreview:
+    """What can still be shown: a text file's lines, or the sheets of a workbook that lacks the one asked for."""
+    if format != "csv":
+        others = _preview(path, format, replace(settings, sheet=None)) if settings.sheet is not None else FilePreview()
+        return FilePreview(source=others.source)
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = file.read(2**16).replace("\0", "").split("\n")[:_FIRST_ROWS]
+    rows = tuple(PreviewRow(number, (line,), "unknown") for number, line in enumerate(lines, start=1))
+    return FilePreview(rows=rows, columns=(0,), is_whole=False)

@@ -1,0 +1,126 @@
+"""Reads the table in a file of any format. A format's library is loaded only when it is needed."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import quoted
+from foldstudio.files.cell_grid import Grid, Rows, as_ranges
+from foldstudio.files.formats import CHOOSE_SHEET, file_format, misnamed_findings
+from foldstudio.files.layout.findings import layout_findings
+from foldstudio.files.layout.locate import check_rows_named, find_layout
+from foldstudio.files.text.decoding import CHOOSE_ENCODING
+from foldstudio.files.text.ragged import check_cell_counts
+from foldstudio.table.column_names import unique_names
+from foldstudio.table.lazy import Lazy
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.size_limits import check_shape
+from foldstudio.table.source import Source
+from foldstudio.table.table import Table, never_calculated
+
+_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "keep_rows", "drop_rows", "delimiter", "quoting", "encoding"}
+
+
+def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
+    path, settings = Path(path), settings or ReadSettings()
+    with explained_faults(path):
+        format = file_format(path)
+        _refuse_settings_without_meaning(path, format, settings)
+        if format == "parquet":
+            from foldstudio.files.parquet import read_parquet
+
+            table = read_parquet(path.absolute(), settings)
+        else:
+            table = table_in(*read_grid(path.absolute(), format, settings), settings)
+    return replace(table, findings=(*misnamed_findings(path, format), *table.findings))
+
+
+def file_sha256(path: str | os.PathLike[str]) -> str:
+    with explained_faults(Path(path)), Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def explained_faults(path: Path) -> Iterator[None]:
+    name = quoted(str(path), 200)
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"There is no file {name}. Check its name and folder.") from None
+    except PermissionError:
+        raise InputError(
+            f"{name} may not be read. Close any program that has it open, or check its permissions."
+        ) from None
+    except OSError as fault:
+        raise InputError(f"{name} could not be read: {fault.strerror or fault}.") from None
+
+
+def settings_with_meaning(format: str) -> frozenset[str]:
+    without = {"csv": {"sheet"}, "parquet": _ABOUT_LAYOUT}.get(format, {"delimiter", "quoting", "encoding"})
+    return frozenset(ReadSettings.declarations().keys() - without)
+
+
+def read_grid(path: Path, format: str, settings: ReadSettings) -> tuple[Grid, Source]:
+    if format == "csv":
+        from foldstudio.files.text.read import read_delimited
+
+        return read_delimited(path, settings)
+    from foldstudio.files.workbook.read import read_workbook
+
+    return read_workbook(path, format, settings.sheet)
+
+
+def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool = True) -> Table:
+    name = quoted(source.path.name)
+    layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
+    if is_whole:
+        check_rows_named(grid, layout, settings)
+    check_shape(rows=len(layout.data))
+    findings: tuple[Finding, ...] = (
+        *_assumptions(source, settings),
+        *grid.findings,
+        *check_cell_counts(grid, layout, settings),
+        *layout_findings(grid, layout, settings),
+    )
+    names = unique_names(layout.header_cells or [""] * len(layout.columns))
+    rows = Rows(layout.data)
+    columns = Lazy(len(names), lambda position: grid.column(layout.columns[position], names[position], rows))
+    source = replace(
+        source,
+        header_row=None if layout.header is None else int(grid.row_numbers[layout.header]),
+        set_aside=as_ranges(grid.row_numbers[layout.set_aside[layout.set_aside < layout.data[-1]]]),
+        first_column=int(grid.column_numbers[layout.columns[0]]),
+    )
+    numbers = grid.row_numbers[layout.data]
+    formulas = [grid.uncalculated.get(int(column)) for column in grid.column_numbers[layout.columns]]
+    uncalculated = tuple(name for name, own in zip(names, formulas, strict=True) if own and np.isin(own, numbers).any())
+    if uncalculated:
+        findings += (Finding("uncalculated-formulas", "warning", never_calculated(uncalculated)),)
+    return Table(names, columns, numbers, layout.header_cells, source, settings, findings, uncalculated)
+
+
+def _refuse_settings_without_meaning(path: Path, format: str, settings: ReadSettings) -> None:
+    for name in sorted(_ABOUT_LAYOUT.intersection(settings.given()) - settings_with_meaning(format)):
+        label = settings.declarations()[name].label.lower()
+        raise InputError(f"{quoted(path.name)} has no {label} to choose.", Remedy("Read it as it is", name, None))
+
+
+def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:
+    if source.sheet is not None and len(source.sheets) > 1 and settings.sheet is None:
+        message = f"Of the {len(source.sheets)} sheets, {quoted(source.sheet)} was read: the fullest that is visible."
+        yield Finding("sheet-chosen", "info", message, remedies=(CHOOSE_SHEET,))
+    if source.quote == "'" and settings.quoting is None:
+        message = "Single quotation marks were taken to enclose cells, and are not part of their text."
+        keep = Remedy("Keep them as text", "quoting", "standard")
+        yield Finding("quoting-assumed", "info", message, remedies=(keep,))
+    if source.encoding == "cp1252" and settings.encoding is None:
+        message = "The file is not UTF-8 and was read as Western European. If letters look wrong, give its encoding."
+        yield Finding("encoding-assumed", "info", message, remedies=(CHOOSE_ENCODING,))

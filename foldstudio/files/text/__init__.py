@@ -1,0 +1,1 @@
+"""Reads and writes delimited text, such as CSV. Start with read.py."""

@@ -1,0 +1,88 @@
+"""Asks CleverCSV for the separator, the quotation mark and the escape character of a text file."""
+
+import re
+from statistics import mode
+
+from foldstudio.files.text.dialect import QUOTINGS, Dialect
+
+_SEPARATORS = ",;\t|"
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
+_SAMPLE_BYTES = 2**14
+_MOST_SAMPLE_BYTES = 2**17
+_FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
+
+
+def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_be_space: bool) -> Dialect:
+    """The dialect of UTF-8 text. A `delimiter` or `quoting` that is given stands."""
+    from clevercsv import Detector
+    from clevercsv.dialect import SimpleDialect
+
+    sample = _sample(start)
+    found = Detector().detect(sample, delimiters=list(delimiter or _possible_separators(sample, may_be_space)))
+    found = found or SimpleDialect(",", '"', "")
+    delimiter = delimiter or found.delimiter or ","
+    # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.
+    is_stray = not found.quotechar and _quotes_swallow_rows(sample, delimiter)
+    quote = "'" if found.quotechar == "'" else "" if is_stray else '"'
+    escape = "\\" if found.escapechar == "\\" else ""
+    quote, escape = QUOTINGS[quoting] if quoting else (quote, escape)
+    return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
+
+
+def _possible_separators(sample: str, may_be_space: bool) -> str:
+    """Where every line has as many of one separator, a mark that the header lacks is text, as in `drama|comedy`."""
+    lines = [line for line in re.sub(r'"[^"]*"', '""', sample).splitlines() if line.strip()] or [""]
+    marks = _SEPARATORS + " " * (may_be_space and _spaces_make_columns(lines))
+    in_header = "".join(mark for mark in marks if mark in lines[0])
+    is_even = any(len({line.count(mark) for line in lines}) == 1 for mark in in_header.strip(" "))
+    return in_header if is_even else marks
+
+
+def _spaces_make_columns(lines: list[str]) -> bool:
+    """A list of names has spaces too. A table has even rows, padding, quoted cells, or numbers under a header."""
+    rows = [line.split() for line in lines]
+    width = mode(map(len, rows))
+    full = [row for row in rows if len(row) == width]
+    is_marked = sum("  " in line.strip() or '""' in line for line in lines) > len(lines) / 2
+    has_numbers = any(
+        sum(bool(_NUMBER.fullmatch(cell)) for cell in column) > len(column) / 2
+        and (len(rows[0]) > 1 or not _NUMBER.fullmatch(column[0]))
+        for column in zip(*full, strict=True)
+    )
+    return width > 1 and (len(full) == len(rows) or is_marked or has_numbers)
+
+
+def _sample(text: bytes) -> str:
+    """The first lines, and those from where a quotation mark and an escaped one first appear."""
+    lines, end = [], 0
+    for place in sorted({0, max(text.find(b'"'), 0), max(text.find(b'\\"'), 0)}):
+        if place >= end:
+            start = max(end, text.rfind(b"\n", 0, place) + 1, text.rfind(b"\r", 0, place) + 1)
+            lines.append(_first_lines(text[start : start + _MOST_SAMPLE_BYTES]))
+            end = start + len(lines[-1])
+    return b"".join(lines).decode(errors="ignore")
+
+
+def _first_lines(text: bytes) -> bytes:
+    """Whole lines that fill the sample, and several of them even where they are long."""
+    several = _FIRST_LINES.match(text)
+    if len(text) <= _SAMPLE_BYTES or not several:
+        return text
+    return text[: max(several.end(), *(text.rfind(end, 0, _SAMPLE_BYTES) + 1 for end in (b"\n", b"\r")))]
+
+
+def _quotes_swallow_rows(sample: str, delimiter: str) -> bool:
+    """Whether each quoted cell of several lines has a whole line inside it, and all its lines are as wide as rows."""
+    text, swallows = re.sub("\r\n?", "\n", sample.rstrip("\r\n")) + "\n", []
+    for cell in re.finditer(rf'(?<![^\n{re.escape(delimiter)}])"([^"\n]*\n[^"]*)', text):
+        lines = text[text.rfind("\n", 0, cell.start()) + 1 : text.find("\n", cell.end())].split("\n")
+        counts = {line.count(delimiter) for line in lines if line}
+        swallows.append(cell[1].count("\n") > 1 and len(counts) == 1 and counts != {0})
+    return bool(swallows) and all(swallows)
+
+
+def _is_aligned(sample: str) -> bool:
+    """Two spaces enclose a blank cell only if that makes the rows more alike in length than padding would."""
+    lines = re.sub(r'"[^"]*"', "x", sample).splitlines()
+    single, padded = ({len(line.split(gap)) for line in lines if line.strip()} for gap in (" ", None))
+    return single != padded and len(padded) <= len(single)

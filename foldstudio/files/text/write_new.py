@@ -1,0 +1,40 @@
+"""Writes a clean CSV or TSV in UTF-8, quoting only the cells that need it."""
+
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.files.text.formulas import runs_as_formula
+from foldstudio.files.writing.new_table import CleanTable, texts_of
+from foldstudio.files.writing.text_bytes import bytes_of, joined
+from foldstudio.table.cells.as_text import is_number
+
+
+def write_text(stream: BinaryIO, clean: CleanTable, delimiter: str, exact: bool) -> int:
+    """Returns how many cells got an apostrophe."""
+    header = [pa.array([name]) for name in clean.header]
+    guarded = _write_rows(stream, header, delimiter, exact)
+    for _, columns in clean.blocks():
+        guarded += _write_rows(stream, [column.cells for column in columns], delimiter, exact)
+    return guarded
+
+
+def quoted_if_needed(texts: pa.Array, delimiter: str) -> pa.Array:
+    held = bytes(bytes_of(texts))
+    if not any(character in held for character in f'"\r\n{delimiter}'.encode()):
+        return texts
+    needs_quotes = pc.match_substring_regex(texts, rf'["\r\n\x{ord(delimiter):02x}]')
+    return pc.if_else(needs_quotes, joined('"', pc.replace_substring(texts, '"', '""'), '"'), texts)
+
+
+def _write_rows(stream: BinaryIO, columns: list[pa.ChunkedArray], delimiter: str, exact: bool) -> int:
+    fields, guarded = [], 0
+    for cells in columns:
+        texts = texts_of(cells).fill_null("")
+        if not (exact or is_number(cells)) and (formulas := runs_as_formula(texts)).true_count:
+            texts = pc.if_else(formulas, joined("'", texts), texts)
+            guarded += formulas.true_count
+        fields.append(quoted_if_needed(texts, delimiter))
+    stream.write(bytes_of(joined(*fields[:-1], joined(fields[-1], "\n"), separator=delimiter)))
+    return guarded

@@ -1,0 +1,1 @@
+"""Reads workbooks, and writes XLSX. Start with read.py."""

@@ -1,0 +1,85 @@
+"""Finds the parts of an XLSX or XLSM file, which name one another through relationships."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from foldstudio.base.progress import report_progress
+from foldstudio.files.workbook.references import Area
+
+
+@dataclass(frozen=True)
+class Relationship:
+    id: str
+    # The last word of its type, such as "worksheet", "styles" or "table".
+    kind: str
+    # The part's name in the archive.
+    target: str
+
+
+@dataclass(frozen=True)
+class SheetPart:
+    name: str
+    # Among all the workbook's sheets, from 0.
+    index: int
+    path: str
+
+
+@dataclass(frozen=True)
+class ExcelTable:
+    area: Area
+    header_row: int | None
+    totals_row: int | None
+
+
+def relationships(archive: ZipFile, part: str) -> list[Relationship]:
+    """What a part refers to within the archive. The part "" is the archive itself."""
+    # Some programs spell a part's name one way in the archive and another in a reference to it.
+    stored = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    folder, name = posixpath.split(part.replace("\\", "/"))
+    listed = stored.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+    found = []
+    for link in ElementTree.fromstring(archive.read(listed)) if listed else ():
+        path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/").lower()
+        if target := stored.get(path) or stored.get(unquote(path)):
+            found.append(Relationship(link.get("Id", ""), link.get("Type", "").rpartition("/")[2], target))
+    return found
+
+
+def workbook_part(archive: ZipFile) -> str:
+    targets = (link.target for link in relationships(archive, "") if link.kind == "officeDocument")
+    return next(targets, "xl/workbook.xml")
+
+
+def sheet_parts(archive: ZipFile) -> dict[str, SheetPart]:
+    """By the sheet's name."""
+    workbook = workbook_part(archive)
+    targets = {link.id: link.target for link in relationships(archive, workbook)}
+    parts = {}
+    for index, sheet in enumerate(ElementTree.fromstring(archive.read(workbook)).iterfind("{*}sheets/{*}sheet")):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), "")
+        if link in targets:
+            parts[sheet.attrib["name"]] = SheetPart(sheet.attrib["name"], index, targets[link])
+    return parts
+
+
+def excel_tables(archive: ZipFile, sheet: str) -> Iterator[ExcelTable]:
+    for link in relationships(archive, sheet):
+        if link.kind == "table":
+            table = ElementTree.fromstring(archive.read(link.target))
+            area = Area.parse(table.attrib["ref"])
+            has_header, has_totals = table.get("headerRowCount") != "0", table.get("totalsRowCount", "0") != "0"
+            yield ExcelTable(area, area.top if has_header else None, area.bottom if has_totals else None)
+
+
+def whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
+    """A part in pieces that are cut between tags."""
+    rest = b""
+    with archive.open(part) as stream:
+        while piece := stream.read(2**19):
+            report_progress("Reading the sheet")
+            whole, mark, rest = (rest + piece).rpartition(b">")
+            yield whole + mark

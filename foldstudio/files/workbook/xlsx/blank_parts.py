@@ -1,0 +1,75 @@
+"""Everything in a new workbook but its sheet."""
+
+from foldstudio.files.workbook.references import Area
+from foldstudio.files.workbook.xlsx.values import Kind
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_OPEN_XML = "application/vnd.openxmlformats"
+_PART_TYPE = f"{_OPEN_XML}-officedocument.spreadsheetml"
+MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
+SHEET_PART = "xl/worksheets/sheet1.xml"
+_SHEET_NAME = "Data"
+
+_GENERAL, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 21, 49, 164, 165
+# The text format keeps 007 and =A1 as they are even when somebody edits the cell.
+_FORMATS = {
+    Kind.NUMBER: _GENERAL,
+    Kind.BOOLEAN: _GENERAL,
+    Kind.TEXT: _TEXT,
+    Kind.DATE: _DATE,
+    Kind.DATE_AND_TIME: _DATE_AND_TIME,
+    Kind.TIME: _TIME,
+}
+STYLES = {kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, code) in enumerate(_FORMATS.items())}
+HEADER_STYLE = len(_FORMATS)
+
+
+def blank_parts(filtered: Area) -> dict[str, str]:
+    return {
+        "[Content_Types].xml": (
+            f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+            f'<Default Extension="rels" ContentType="{_OPEN_XML}-package.relationships+xml"/>'
+            '<Default Extension="xml" ContentType="application/xml"/>'
+            f'<Override PartName="/xl/workbook.xml" ContentType="{_PART_TYPE}.sheet.main+xml"/>'
+            f'<Override PartName="/xl/styles.xml" ContentType="{_PART_TYPE}.styles+xml"/>'
+            f'<Override PartName="/{SHEET_PART}" ContentType="{_PART_TYPE}.worksheet+xml"/></Types>'
+        ),
+        "_rels/.rels": _relationships(officeDocument="xl/workbook.xml"),
+        "xl/workbook.xml": (
+            f'<workbook xmlns="{MAIN}" xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
+            f'<sheets><sheet name="{_SHEET_NAME}" sheetId="1" r:id="rId1"/></sheets>'
+            '<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'
+            f"{_SHEET_NAME}!{filtered.reference('$')}</definedName></definedNames></workbook>"
+        ),
+        "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+        "xl/styles.xml": _styles(),
+    }
+
+
+def _relationships(**targets: str) -> str:
+    links = "".join(
+        f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{target}"/>'
+        for number, (kind, target) in enumerate(targets.items(), 1)
+    )
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
+
+
+def _styles() -> str:
+    font = '<sz val="11"/><name val="Calibri"/><family val="2"/>'
+    styles = [
+        f'<xf numFmtId="{code}" fontId="{bold}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>'
+        for code, bold in (*((code, 0) for code in _FORMATS.values()), (_TEXT, 1))
+    ]
+    return (
+        f'<styleSheet xmlns="{MAIN}"><numFmts count="2">'
+        f'<numFmt numFmtId="{_DATE}" formatCode="yyyy\\-mm\\-dd"/>'
+        f'<numFmt numFmtId="{_DATE_AND_TIME}" formatCode="yyyy\\-mm\\-dd\\ hh:mm:ss"/></numFmts>'
+        f'<fonts count="2"><font>{font}</font><font><b/>{font}</font></fonts>'
+        '<fills count="2"><fill><patternFill patternType="none"/></fill>'
+        '<fill><patternFill patternType="gray125"/></fill></fills>'
+        '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+        '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+        f'<cellXfs count="{len(styles)}">{"".join(styles)}</cellXfs>'
+        '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+    )

@@ -1,0 +1,79 @@
+"""Writes the labels into a block of a sheet's rows."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.files.workbook.references import SHEET_COLUMNS, column_letters
+from foldstudio.files.workbook.xlsx.sheet_xml import Cells, RowBlock
+from foldstudio.files.workbook.xlsx.styles import Styles
+from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values
+from foldstudio.files.writing.label_positions import Placement, SheetColumn
+from foldstudio.files.writing.labels import label_cells
+from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at
+
+
+class LabelWriter:
+    def __init__(self, placement: Placement, prefix: str, styles: Styles) -> None:
+        self._placement = placement
+        self._prefix = prefix
+        self._styles = styles
+        self._endings = {one.index: self._cell_endings(one) for one in (*placement.filled, *placement.added)}
+
+    def labelled(self, block: RowBlock) -> memoryview:
+        here = self._placement.between(block.numbers[0], block.numbers[-1] + 1)
+        edits = [self._edits(block, here.rows, one, one.index) for one in here.filled]
+        edits += [self._edits(block, here.rows, one, here.end - 1) for one in here.added]
+        return edited(block.data, [*edits, _without_spans(block, np.searchsorted(block.numbers, here.rows))])
+
+    def _cell_endings(self, column: SheetColumn) -> pa.Array:
+        kinds = sheet_values(label_cells("", pa.chunked_array([column.texts])))
+        return pc.coalesce(*(values.cell_endings(self._prefix, '"') for values in kinds))
+
+    def _edits(self, block: RowBlock, rows: Ints, column: SheetColumn, styled_like: int) -> Edits:
+        """A label takes the place of a blank cell, or goes in before the row's next cell or its end."""
+        labelled = column.codes >= 0
+        rows, cells = rows[labelled].astype(np.int64), block.cells
+        places, exists = _find(cells, rows, column.index)
+        _refuse_formulas(block, places[exists])
+        row_ends = block.closes[np.searchsorted(block.numbers, rows)]
+        starts = np.minimum(np.append(cells.starts, len(block.data))[places], row_ends)
+        ends = np.where(exists, np.append(cells.ends, 0)[places], starts)
+        models, has_model = _find(cells, rows, styled_like)
+        styles = self._styles.plain(np.where(has_model, np.append(cells.styles, 0)[models], 0))
+        texts = joined(
+            f'<{self._prefix}c r="{column_letters(column.index)}',
+            pa.array(rows).cast(pa.string()),
+            '" s="',
+            pa.array(styles).cast(pa.string()),
+            self._endings[column.index].take(column.codes[labelled]),
+        )
+        return Edits(starts, ends, texts)
+
+
+def _find(cells: Cells, rows: Ints, column: int) -> tuple[Ints, Bools]:
+    """The place that each row's cell has or would have, and whether it is there."""
+    wanted = rows * SHEET_COLUMNS + column
+    places = np.searchsorted(cells.addresses, wanted)
+    return places, np.append(cells.addresses, -1)[places] == wanted
+
+
+def _refuse_formulas(block: RowBlock, places: Ints) -> None:
+    cells = block.cells
+    places = places[cells.filled[places]]
+    xml = texts_at(block.data, cells.starts[places], cells.ends[places])
+    if (first := pc.index(pc.match_substring_regex(xml, r"<([\w.-]+:)?f[\s/>]"), True).as_py()) >= 0:
+        row, column = divmod(int(cells.addresses[places[first]]), SHEET_COLUMNS)
+        raise InputError(
+            f"Cell {column_letters(column)}{row} looks blank but holds a formula, which a label would overwrite. "
+            f"Replace that column's formulas by their values, or write {OTHER_FORMATS}."
+        )
+
+
+def _without_spans(block: RowBlock, rows: Ints) -> Edits:
+    """A row may give the span of its cells as a hint, which would now be wrong."""
+    starts, ends = block.starts[rows], block.tag_ends[rows]
+    tags = texts_at(block.data, starts, ends)
+    return Edits(starts, ends, pc.replace_substring_regex(tags, r"""\sspans=["'][^"']*["']""", ""))

@@ -1,0 +1,124 @@
+"""Turns cells into the values that a sheet stores. What a sheet cannot hold exactly is stored as text."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import quoted
+from foldstudio.files.writing.exactness import fits_a_double
+from foldstudio.files.writing.new_table import texts_of
+from foldstudio.files.writing.text_bytes import joined
+from foldstudio.table.cells.arrow import one_array
+from foldstudio.table.cells.as_text import plain_cells
+from foldstudio.table.table import Column
+
+OTHER_FORMATS = "CSV, TSV or Parquet instead"
+_LONGEST_TEXT = 32_767
+_MS_PER_DAY = 86_400_000
+# Spreadsheets disagree about the days before March 1900, and have none after 9999.
+_FIRST_DAY, _DAY_ZERO, _LAST_DAY = date(1900, 3, 1), date(1899, 12, 30), date(9999, 12, 31)
+_UNIX_EPOCH = (date(1970, 1, 1) - _DAY_ZERO).days
+_NOT_IN_XML = [*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0xFFFE, 0xFFFF]
+_CONTROL = "".join(rf"\x{{{code:x}}}" for code in _NOT_IN_XML)
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+
+
+class Kind(Enum):
+    TEXT = "text"
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    DATE_AND_TIME = "date and time"
+    TIME = "time"
+
+
+@dataclass(frozen=True, eq=False)
+class SheetValues:
+    kind: Kind
+    # As the sheet's XML spells them; null for a cell that is blank or not of this kind.
+    stored: pa.Array
+
+    def cell_endings(self, prefix: str = "", attributes: str = "") -> pa.Array:
+        """Each cell's XML from the end of its reference on. Text is inline, so it is never a formula."""
+        if self.kind is Kind.TEXT:
+            opening = f' t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">'
+            closing = f"</{prefix}t></{prefix}is>"
+        else:
+            opening = (' t="b"' if self.kind is Kind.BOOLEAN else "") + f"><{prefix}v>"
+            closing = f"</{prefix}v>"
+        return joined(attributes + opening, self.stored, f"{closing}</{prefix}c>")
+
+
+def sheet_values(column: Column) -> list[SheetValues]:
+    """A column's cells by kind. Each cell takes the first kind that has a value for it."""
+    typed = [] if column.typed is None else [_typed(field) for field in column.typed.flatten()]
+    cells = one_array(plain_cells(column.cells))
+    if pa.types.is_floating(cells.type):
+        cells = pc.if_else(pc.is_nan(cells), None, cells)
+    kinds = [values for values in (*typed, _typed(cells)) if values is not None]
+    if not kinds or min(values.stored.null_count for values in kinds) > cells.null_count:
+        kinds.append(text_values(texts_of(cells), f"The column {quoted(column.name)}"))
+    return kinds
+
+
+def text_values(texts: pa.Array, where: str) -> SheetValues:
+    for text in texts.filter(pc.greater(pc.binary_length(texts), _LONGEST_TEXT)).to_pylist():
+        # A spreadsheet counts an emoji as two characters.
+        if (length := len(text.encode("utf-16-le")) // 2) > _LONGEST_TEXT:
+            raise InputError(
+                f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. "
+                f"Write {OTHER_FORMATS}."
+            )
+    return SheetValues(Kind.TEXT, _escaped(texts))
+
+
+def _escaped(texts: pa.Array) -> pa.Array:
+    """Text as XML holds it, with the format's own _xHHHH_ for the characters that XML lacks."""
+    if pc.match_substring_regex(texts, rf"[&<>\r{_CONTROL}]|_x").true_count == 0:
+        return texts
+    texts = pc.replace_substring_regex(texts, "_(x[0-9A-Fa-f]{4})", r"_x005F_\1")
+    for character, entity in _ENTITIES.items():
+        texts = pc.replace_substring(texts, character, entity)
+    if pc.match_substring_regex(texts, f"[{_CONTROL}]").true_count:
+        for code in _NOT_IN_XML:
+            texts = pc.replace_substring(texts, chr(code), f"_x{code:04X}_")
+    return texts
+
+
+def _typed(cells: pa.Array) -> SheetValues | None:
+    kind = cells.type
+    if cells.null_count == len(cells):
+        return None
+    if pa.types.is_boolean(kind):
+        return SheetValues(Kind.BOOLEAN, cells.cast(pa.int8()).cast(pa.string()))
+    if pa.types.is_floating(kind):
+        return SheetValues(Kind.NUMBER, pc.if_else(pc.is_finite(cells), cells.cast(pa.string()), None))
+    if pa.types.is_integer(kind) or pa.types.is_decimal(kind):
+        texts = cells.cast(pa.string())
+        return SheetValues(Kind.NUMBER, pc.if_else(fits_a_double(texts), texts, None))
+    if pa.types.is_time(kind):
+        nanoseconds = cells.cast(pa.time64("ns")).cast(pa.int64())
+        return SheetValues(Kind.TIME, _days(nanoseconds.cast(pa.timestamp("ns"))).cast(pa.string()))
+    if pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and kind.tz is None):
+        return _dates(cells.cast(pa.timestamp("ms")) if pa.types.is_date(kind) else cells)
+    return None
+
+
+def _dates(moments: pa.Array) -> SheetValues:
+    days = pc.add(_days(moments), _UNIX_EPOCH)
+    known = pc.and_(
+        pc.greater_equal(days, (_FIRST_DAY - _DAY_ZERO).days), pc.less(days, (_LAST_DAY - _DAY_ZERO).days + 1)
+    )
+    kind = Kind.DATE_AND_TIME if pc.not_equal(days, pc.floor(days)).true_count else Kind.DATE
+    return SheetValues(kind, pc.if_else(known, days, None).cast(pa.string()))
+
+
+def _days(moments: pa.Array) -> pa.Array:
+    """Days since 1970; null for a moment finer than the millisecond, to which spreadsheets round."""
+    rounded = moments.cast(pa.timestamp("ms"), safe=False)
+    days = pc.divide(rounded.cast(pa.int64()).cast(pa.float64(), safe=False), _MS_PER_DAY)
+    return pc.if_else(pc.equal(rounded, moments), days, None)

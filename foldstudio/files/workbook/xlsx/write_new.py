@@ -1,0 +1,80 @@
+"""Writes a clean workbook of one sheet, with a bold, frozen header row and a filter."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.errors import InputError
+from foldstudio.files.workbook.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
+from foldstudio.files.workbook.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
+from foldstudio.files.workbook.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
+from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values, text_values
+from foldstudio.files.writing.new_table import CleanTable, texts_of
+from foldstudio.files.writing.text_bytes import bytes_of, joined
+from foldstudio.table.table import Column
+
+_ROWS_MEASURED = 200
+
+
+def check_sheet_size(rows: int, columns: int) -> None:
+    for count, most, what in (
+        (rows, SHEET_ROWS - 1, "rows below its header"),
+        (columns, SHEET_COLUMNS, "columns"),
+    ):
+        if count > most:
+            raise InputError(
+                f"An XLSX sheet holds {most:,} {what}, and this table has {count:,}. Write {OTHER_FORMATS}."
+            )
+
+
+def write_workbook(stream: BinaryIO, clean: CleanTable) -> None:
+    check_sheet_size(len(clean), len(clean.columns))
+    area = Area(1, 0, len(clean) + 1, len(clean.columns) - 1)
+    most_bytes = MOST_XML_PER_CELL * len(clean) * len(clean.columns) + len("&amp;") * clean.nbytes
+    with new_archive(stream) as archive:
+        for name, xml in blank_parts(area).items():
+            with open_part(archive, name, len(xml)) as part:
+                part.write(xml.encode())
+        with open_part(archive, SHEET_PART, most_bytes) as part:
+            for piece in _sheet(clean, area):
+                part.write(piece)
+
+
+def _sheet(clean: CleanTable, area: Area) -> Iterator[bytes | memoryview]:
+    widths = "".join(
+        f'<col min="{number}" max="{number}" width="{_width(name, column)}" customWidth="1"/>'
+        for number, (name, column) in enumerate(zip(clean.header, clean.columns, strict=True), 1)
+    )
+    yield (
+        f'<worksheet xmlns="{MAIN}"><dimension ref="{area.reference()}"/>'
+        '<sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{_header_row(clean.header)}"
+    ).encode()
+    for first, columns in clean.blocks():
+        yield _rows(columns, first + 2)
+    yield f'</sheetData><autoFilter ref="{area.reference()}"/></worksheet>'.encode()
+
+
+def _width(name: str, column: Column) -> int:
+    """Room for the name with its filter button, and for the first cells."""
+    longest = pc.max(pc.utf8_length(texts_of(column.cells[:_ROWS_MEASURED]))).as_py() or 0
+    return min(50, max(9, len(name) + 4, longest + 2))
+
+
+def _header_row(header: tuple[str, ...]) -> str:
+    endings = text_values(pa.array(header), "The header").cell_endings(attributes=f' s="{HEADER_STYLE}"').to_pylist()
+    cells = (f'<c r="{column_letters(index)}1"{ending}' for index, ending in enumerate(endings))
+    return f'<row r="1">{"".join(cells)}</row>'
+
+
+def _rows(columns: list[Column], first_number: int) -> memoryview:
+    numbers = pa.array(np.arange(len(columns[0].cells)) + first_number).cast(pa.string())
+    cells = []
+    for index, column in enumerate(columns):
+        endings = [one.cell_endings(attributes=f'"{STYLES[one.kind]}') for one in sheet_values(column)]
+        cells.append(joined(f'<c r="{column_letters(index)}', numbers, pc.coalesce(*endings)).fill_null(""))
+    return bytes_of(joined('<row r="', numbers, '">', *cells, "</row>"))

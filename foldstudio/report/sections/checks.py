@@ -1,0 +1,49 @@
+"""Each check, and what it counted in each split."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from foldstudio.audit.results import Check
+from foldstudio.base.words import SPLIT, figure, upper_first
+from foldstudio.report.document import Block, Grid, Paragraph
+from foldstudio.report.sections.fold_table import FoldFigures, fold_grid
+from foldstudio.report.terms import Terms, span
+from foldstudio.table.dataset import Times
+
+
+def check_blocks(terms: Terms) -> Iterator[Block]:
+    study = terms.study
+    yield Paragraph("The checks read only the finished labels, and share no logic with whatever made them.")
+    rows = tuple((one.claim, _counted(one), "Passed" if one.passed else "FAILED") for one in study.checks)
+    failed = tuple(place for place, check in enumerate(study.checks) if not check.passed)
+    yield Grid(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
+    # For folds that pass, the balance table gives the same sizes, and every count is the 0 shown above.
+    if study.plan.shape == "splits" or not study.passed:
+        yield fold_grid(SPLIT, terms.split_labels, list(_split_figures(terms)))
+
+
+def _counted(check: Check) -> str:
+    splits = len(check.faults)
+    where = "" if splits == 1 else " per split" if check.faults.any() else f" in each of {splits:,} splits"
+    return f"{upper_first(check.counted)}: {span(check.faults)}{where}"
+
+
+def _split_figures(terms: Terms) -> Iterator[FoldFigures]:
+    study, sizes = terms.study, terms.study.split_sizes
+    yield FoldFigures("Rows trained on", sizes.train_rows, figure)
+    yield FoldFigures("Rows validated", sizes.validate_rows, figure)
+    if study.data.times and sizes.train_times is not None and sizes.validate_times is not None:
+        for title, ranks in (
+            ("Trained up to", sizes.train_times[:, 1]),
+            ("Validated from", sizes.validate_times[:, 0]),
+            ("Validated to", sizes.validate_times[:, 1]),
+        ):
+            yield FoldFigures(title, np.where(ranks < 0, np.nan, ranks), _time_of(study.data.times))
+    for check in study.checks:
+        if check.faults.any():
+            yield FoldFigures(upper_first(check.counted), check.faults, figure)
+
+
+def _time_of(times: Times) -> Callable[[float], str]:
+    return lambda rank: times.label(int(rank))

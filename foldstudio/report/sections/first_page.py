@@ -1,0 +1,63 @@
+"""The first page, which has to stand alone: verdict, statement, main figures and findings."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from foldstudio.audit.sentences import balance_summary, verdict
+from foldstudio.base.findings import Severity
+from foldstudio.base.words import ROW, Noun, listing, upper_first
+from foldstudio.engine.plan import Shape
+from foldstudio.report.document import Block, Callout, Facts, Paragraph
+from foldstudio.report.sections.scores import headline_scores
+from foldstudio.report.sections.statement import statement
+from foldstudio.report.terms import Terms
+
+_KINDS: dict[Severity, Noun] = {
+    "error": Noun("failure", "failures"),
+    "warning": Noun("warning", "warnings"),
+    "info": Noun("note", "notes"),
+}
+_PRIMERS: dict[Shape, str] = {
+    "folds": (
+        "So the rows are divided into folds. Each fold in turn is held out for scoring (validated), "
+        "while the other folds train the model. Each such turn is a split."
+    ),
+    "holdout": "So the rows are split: one part trains the model, and another is held out for scoring (validated).",
+    "splits": "So each split trains the model on some rows and holds out others, its validation set, for scoring.",
+}
+
+
+def opening_blocks(terms: Terms) -> Iterator[Block]:
+    study = terms.study
+    sentence = verdict(study.checks, study.data, study.plan)
+    if study.passed:
+        warnings = sum(finding.severity == "warning" for finding in study.findings)
+        caveat = f" Read the {_KINDS['warning'].counted(warnings).removeprefix('1 ')} below." if warnings else ""
+        yield Callout("passed", "Checks passed", sentence + caveat)
+    else:
+        yield Callout("failed", "Checks failed: do not use these folds", sentence)
+    yield Callout("statement", "Statement of method", statement(terms))
+    yield Facts(tuple(_main_figures(terms)))
+    yield Paragraph(_primer(terms), "aside")
+
+
+def finding_blocks(terms: Terms) -> Iterator[Block]:
+    for finding in terms.findings:
+        yield Callout(finding.severity, upper_first(_KINDS[finding.severity].one), finding.text(terms.show_ids))
+
+
+def _main_figures(terms: Terms) -> Iterator[tuple[str, str]]:
+    study, groups = terms.study, terms.study.data.groups
+    outcome = f"{terms.measure(study.data.outcome)}, for " if study.data.outcome else ""
+    yield "To predict", outcome + terms.predicts if outcome else upper_first(terms.predicts)
+    rows = ROW.counted(int(groups.sizes.sum()))
+    yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if terms.grouped else rows
+    first = " This is the first repeat." if study.plan.repeats > 1 else ""
+    yield "Balance", balance_summary(terms.shown_balance, study.data, study.choices.size_by) + first
+    yield from headline_scores(terms)
+    counts = Counter(finding.severity for finding in study.findings)
+    yield "Findings", listing([_KINDS[severity].counted(count) for severity, count in counts.items()]) or "None"
+
+
+def _primer(terms: Terms) -> str:
+    return f"A model is judged fairly only on rows that it was not trained on. {_PRIMERS[terms.study.plan.shape]}"

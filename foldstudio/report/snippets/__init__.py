@@ -1,0 +1,1 @@
+"""The Python and R code at the end of the report. Start with blocks.py."""

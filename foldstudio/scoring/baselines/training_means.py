@@ -1,0 +1,96 @@
+"""Forecasts that need no model: the training mean or class shares, overall or of the row's own group."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
+from foldstudio.base.progress import report_progress
+from foldstudio.base.variables import Numbers, Variable
+from foldstudio.scoring.baselines.training_totals import Sides, TrainingTotals
+from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
+
+OVERALL_MEAN, GROUP_MEAN, ZERO = "overall-mean", "group-mean", "zero"
+T = TypeVar("T", Ints, Floats)
+
+
+class _Means:
+    """Training means for one labelling's validated rows. A group that was not seen gets the overall mean."""
+
+    def __init__(self, sides: Sides, groups: Ints | None, weights: Floats | None) -> None:
+        self._sides, self._groups, self._weights = sides, groups, weights
+        self._overall = None if groups is None else _Means(sides, None, weights)
+        self._totals = TrainingTotals(sides, groups)
+        self._trained_weights = self._totals.totals(weights)
+
+    @property
+    def defined(self) -> Bools:
+        return self._trained_weights > 0 if self._overall is None else self._overall.defined
+
+    def of(self, values: Floats | Bools) -> Floats:
+        totals = self._totals.totals(values if self._weights is None else values * self._weights)
+        return self._divided(totals, None if self._overall is None else self._overall.of(values))
+
+    def share_of_own(self, classes: Ints, class_count: int) -> Floats:
+        keys = classes if self._groups is None else self._groups * np.int64(class_count) + classes
+        unseen = None if self._overall is None else self._overall.share_of_own(classes, class_count)
+        return self._divided(TrainingTotals(self._sides, keys).totals(None), unseen)
+
+    def summed_squares(self, classes: Ints, class_count: int) -> Floats:
+        """Of the shares of all the classes."""
+        unseen = None if self._overall is None else self._overall.summed_squares(classes, class_count)
+        return self._divided(self._totals.squared_counts(classes, class_count) / self._trained_weights.clip(1), unseen)
+
+    def _divided(self, totals: Floats, unseen: Floats | None) -> Floats:
+        """In place, since each of these is as long as the table."""
+        is_seen = self._trained_weights > 0
+        np.divide(totals, self._trained_weights, out=totals, where=is_seen)
+        np.copyto(totals, np.nan if unseen is None else unseen, where=~is_seen)
+        return totals
+
+
+def baseline_forecast(
+    sides: Sequence[Sides],
+    outcome: Variable,
+    positive: int | None,
+    groups: Ints | None = None,
+    among: Bools | None = None,
+) -> tuple[Forecast, Bools]:
+    """For the validated rows of each of `sides` in turn, and which of those rows it covers.
+
+    It leaves out the rows of a split that has no outcome to train on, and any that are not `among` those wanted.
+    With exposure, a mean is a rate.
+    """
+    exposure = outcome.exposure if isinstance(outcome, Numbers) else None
+    means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in sides]
+    covered = np.concatenate([mean.defined for _, mean in means])
+    covered = covered if among is None else covered & among
+    rows = end_to_end([one.of_validated(one.rows) for one in sides])
+
+    def joined(parts: list[Floats]) -> Floats:
+        whole = end_to_end(parts)
+        return whole if covered.all() else whole[covered]
+
+    rows = rows if covered.all() else rows[covered]
+    if isinstance(outcome, Numbers):
+        predicted = joined([mean.of(one.at_rows(outcome.values)) for one, mean in means])
+        return NumberForecast(outcome.values[rows], predicted), covered
+    codes, count = outcome.codes, len(outcome.labels)
+    classes = [(mean, one.at_rows(codes)) for one, mean in means]
+
+    def probability_of(code: int) -> Floats:
+        report_progress("Scoring the baselines")
+        return joined([mean.of(own == code) for mean, own in classes])
+
+    def probability_of_actual() -> Floats:
+        return joined([mean.share_of_own(own, count) for mean, own in classes])
+
+    def summed_squares() -> Floats:
+        return joined([mean.summed_squares(own, count) for mean, own in classes])
+
+    return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual, summed_squares), covered
+
+
+def _at(values: T | None, sides: Sides) -> T | None:
+    return None if values is None else sides.at_rows(values)

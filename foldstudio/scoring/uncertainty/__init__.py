@@ -1,0 +1,1 @@
+"""The 95% intervals of scores. Start with intervals.py."""

@@ -1,0 +1,166 @@
+"""95% intervals from a cluster standard error: the groups, not the rows or the folds, are the sample."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats
+from foldstudio.base.words import Noun
+from foldstudio.scoring.forecast import ClassForecast
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.results import Interval
+from foldstudio.scoring.trial import Trial, mean_score
+from foldstudio.scoring.uncertainty.tails import has_light_tail, skewness, thins_out
+from foldstudio.scoring.weighting.units import Unit
+
+_FEWEST_GROUPS = 20
+_FEWEST_GROUPS_OF_A_CLASS = 10
+_NORMAL_QUANTILE = 1.959964
+_LEAST_FREEDOM = 4
+_HEAVY_TAIL = "Errors far larger than any seen here cannot be ruled out"
+_NO_UPPER_LIMIT = f"{_HEAVY_TAIL}, so there is no upper limit."
+_ONE_LIMIT = f"{_HEAVY_TAIL}, so the gap has a limit on one side only."
+_SIGN_ONLY = f"{_HEAVY_TAIL}, so the size of the gap is uncertain."
+
+
+def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval:
+    """The interval for the mean score of the repeats, on the log scale of a loss or the log odds of a share.
+
+    Repeats reuse the same groups, so their margins are averaged, and do not shrink as repeats are added.
+    """
+    score, metric = mean_score([trial.score(unit) for trial in repeats]).value, repeats[0].metric
+    if reason := _why_none(repeats, unit, noun):
+        return Interval(None, reason)
+    margin = fmean(_margin(_by_group(trial, trial.influence(unit))) for trial in repeats)
+    if not score or margin <= 1e-12 * score or (metric.is_share and score >= 1):
+        return Interval(None, f"Every {noun.one} scores the same, so there is no spread to build an interval on.")
+    if repeats[0].measure.losses is None:
+        # A ranking rests on the groups of its rarest class, and few of them understate its spread.
+        margin *= 1 + 2 / _groups_of_rarest_class(repeats[0])
+    if metric.is_share:
+        odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
+        return Interval((odds / (odds + factor), odds / (odds + 1 / factor)))
+    low = score / math.exp(margin / score)
+    if not _mostly([has_light_tail(trial, unit) for trial in repeats]):
+        return Interval((low, None), _NO_UPPER_LIMIT)
+    return Interval((low, score * math.exp(upward_widening(repeats[0]) * margin / score)))
+
+
+def upward_widening(trial: Trial) -> float:
+    """How much wider a margin must be above a skewed mean, since a sample that is too low has too small a spread."""
+    return 1 + 4 / math.sqrt(trial.rows.group_count) + (25 / len(trial.rows)) ** 2
+
+
+def difference_interval(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun) -> Interval:
+    """Takes two models' trials on the same rows for each repeat, so that what the models share cancels."""
+    if reason := _why_none([trial for pair in pairs for trial in pair], unit, noun):
+        return Interval(None, reason)
+    is_light = _mostly([has_light_tail(first, unit) and has_light_tail(second, unit) for first, second in pairs])
+    if not is_light and pairs[0][0].metric.root_of:
+        return _root_difference_interval(pairs, difference, unit, noun)
+    low, high = _paired_limits(pairs, difference, unit)
+    if is_light:
+        return Interval((low, high))
+    gaps = [(first, _losses(first) - _losses(second)) for first, second in pairs]
+    is_bounded = pairs[0][0].metric.has_bounded_gaps and _mostly([thins_out(one, np.abs(gap)) for one, gap in gaps])
+    if is_bounded or low == high:
+        return Interval((low, high))
+    # The losses that the sample lacks lie on the side of its longer tail.
+    return Interval((low, None) if fmean(skewness(gap) for _, gap in gaps) > 0 else (None, high), _ONE_LIMIT)
+
+
+def _paired_limits(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit) -> tuple[float, float]:
+    """The limit on the side to which the groups' influences are skewed is moved out by that skew."""
+    influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
+    margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
+    if pairs[0][0].metric.is_share and pairs[0][0].measure.losses is not None:
+        # Models that disagree on few rows show little spread, so allow for one more disagreement each way.
+        margin = math.hypot(margin, _NORMAL_QUANTILE * math.sqrt(2) / len(pairs[0][0].rows))
+    skew = fmean(skewness(one) / math.sqrt(len(one)) for one in influences)
+    return difference - margin * (1 + max(-skew, 0)), difference + margin * (1 + max(skew, 0))
+
+
+def _root_difference_interval(
+    pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun
+) -> Interval:
+    """Under a heavy tail, uses √a - √b = (a - b) / (√a + √b), whose divisor has a lower limit but no upper one."""
+    metric = METRICS[str(pairs[0][0].metric.root_of)]
+    squared = [(replace(first, metric=metric), replace(second, metric=metric)) for first, second in pairs]
+    gap = fmean((first.score(unit).value or 0) - (second.score(unit).value or 0) for first, second in squared)
+    interval = difference_interval(squared, gap, unit, noun)
+    assert interval.bounds is not None
+    divisor = sum(_least(side, unit, noun) for side in zip(*pairs, strict=True)) or 1
+    low, high = interval.bounds
+    bounds = (
+        None if low is None else min(low / divisor, difference, 0.0),
+        None if high is None else max(high / divisor, difference, 0.0),
+    )
+    has_sign = interval.excludes_zero and gap * difference > 0
+    return Interval(bounds, _SIGN_ONLY if has_sign else interval.note, zero_is_limit=has_sign)
+
+
+def _least(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> float:
+    bounds = score_interval(repeats, unit, noun).bounds
+    return (bounds[0] if bounds else repeats[0].score(unit).value) or 0
+
+
+def _losses(trial: Trial) -> Floats:
+    assert trial.measure.losses is not None
+    return trial.measure.losses
+
+
+def _mostly(verdicts: Sequence[bool]) -> bool:
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _why_none(trials: Sequence[Trial], unit: Unit, noun: Noun) -> str | None:
+    if any(trial.score(unit).value is None for trial in trials):
+        return "The score is undefined."
+    if (count := min(trial.rows.group_count for trial in trials)) < _FEWEST_GROUPS:
+        return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
+    if trials[0].measure.losses is None and (rarest := _groups_of_rarest_class(trials[0])) < _FEWEST_GROUPS_OF_A_CLASS:
+        return f"The rarest class is in only {noun.counted(rarest)}, too few for an interval to be trusted."
+    return None
+
+
+def margin_of_sum(trial: Trial, influence: Floats) -> float:
+    """The 95% margin of any statistic of the trial's rows, given how far each row moves it."""
+    return _margin(_by_group(trial, influence)) if trial.rows.group_count > 1 else math.inf
+
+
+def _groups_of_rarest_class(trial: Trial) -> int:
+    forecast = trial.forecast
+    assert isinstance(forecast, ClassForecast)
+    pairs = np.unique(trial.rows.groups * np.int64(forecast.class_count) + forecast.actual)
+    return int(np.bincount(pairs % forecast.class_count).min())
+
+
+def _by_group(trial: Trial, influence: Floats) -> Floats:
+    return np.asarray(np.bincount(trial.rows.groups, influence)[trial.rows.group_sizes > 0], dtype=float)
+
+
+def _margin(influence: Floats) -> float:
+    """Student's, with Satterthwaite's degrees of freedom, which are few where a few groups sway the variance."""
+    count, largest = len(influence), float(np.abs(influence).max())
+    if not largest:
+        return 0
+    unevenness = 1 / _effective_groups(influence) - 1 / count
+    freedom = max(2 / max(unevenness, 2 / (count - 1)), _LEAST_FREEDOM)
+    standard_error = largest * math.sqrt(((influence / largest) ** 2).sum() * count / (count - 1))
+    return _student_quantile(freedom) * standard_error
+
+
+def _student_quantile(freedom: float) -> float:
+    """By its series in 1 / freedom, which is within 0.3% from 4 degrees up."""
+    z = _NORMAL_QUANTILE
+    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return sum(term / freedom**power for power, term in enumerate(terms))
+
+
+def _effective_groups(influence: Floats) -> float:
+    """How many like groups the variance rests on."""
+    squares = (influence / np.abs(influence).max()) ** 2
+    return float(squares.sum() ** 2 / (squares**2).sum())

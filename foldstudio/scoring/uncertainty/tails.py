@@ -1,0 +1,80 @@
+"""Decides whether a sample's errors are light-tailed enough to put an upper limit on a mean loss.
+
+A sample from a heavy tail usually lacks the largest losses, so both its mean and its spread are too small.
+"""
+
+import math
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats
+from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.trial import Trial
+from foldstudio.scoring.weighting.units import Unit
+
+_HEAVIEST_TAIL_INDEX = 0.6
+# Below this many rows, Hill's estimate cannot tell squared normal errors from a heavy tail.
+_FEWEST_ROWS_FOR_HILL = 200
+_FEWEST_GROUPS_ABOVE_ZERO = 20
+_FEW = 5
+
+
+def has_light_tail(trial: Trial, unit: Unit) -> bool:
+    """Whether the errors look normal, or are many and thin out quickly. A share is bounded, so it has no tail."""
+    losses, forecast = trial.measure.losses, trial.forecast
+    if losses is None or trial.metric.is_share:
+        return True
+    if not isinstance(forecast, NumberForecast):
+        return _share_of_largest(losses * trial.row_shares(unit)) <= 0.4
+    groups, is_nonzero = trial.rows.groups, forecast.actual != 0
+    if is_nonzero.mean() <= 0.5 and np.count_nonzero(np.bincount(groups, is_nonzero)) < _FEWEST_GROUPS_ABOVE_ZERO:
+        return False
+    # A rate on little exposure is wild, but weighs little too.
+    weights = trial.row_shares(unit) if unit.needs_exposure else 1.0
+    if _look_normal(forecast.errors, trial.rows.group_count):
+        return True
+    # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
+    spread = np.abs(forecast.errors - np.median(forecast.errors))
+    return thins_out(trial, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
+
+
+def thins_out(trial: Trial, sizes: Floats) -> bool:
+    """Whether these non-negative values, one per row, are many, have a light tail and are spread over the groups."""
+    return (
+        len(sizes) >= _FEWEST_ROWS_FOR_HILL
+        and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
+        and _share_of_largest(np.bincount(trial.rows.groups, sizes).astype(float)) <= 0.5
+    )
+
+
+def skewness(values: Floats) -> float:
+    return float((_standardised(values) ** 3).mean())
+
+
+def _standardised(values: Floats) -> Floats:
+    # Scaled down first, so that powers of huge errors do not overflow.
+    scaled = values / (np.abs(values).max() or 1)
+    spread = scaled.std()
+    # Values that differ only by rounding have no shape.
+    return np.asarray((scaled - scaled.mean()) / spread) if spread > 1e-9 else np.zeros(len(values))
+
+
+def _look_normal(errors: Floats, group_count: int) -> bool:
+    """Whether skewness and excess kurtosis are both within 2.4 standard errors of 0."""
+    # A group's rows are alike, so the sample is worth something between its groups and its rows.
+    size = 2 / (1 / len(errors) + 1 / group_count)
+    excess_kurtosis = float(np.square(np.square(_standardised(errors))).mean()) - 3
+    return abs(skewness(errors)) < 2.4 * math.sqrt(6 / (size + 6)) and excess_kurtosis < 2.4 * math.sqrt(
+        24 / (size + 15)
+    )
+
+
+def _hill_estimate(sizes: Floats) -> float:
+    """Hill's tail index from the largest 3√n values: their mean log ratio to the next largest."""
+    count = int(3 * math.sqrt(len(sizes)))
+    largest = np.partition(sizes, -count - 1)[-count - 1 :]
+    return float(np.log(largest[1:] / largest[0]).mean()) if largest[0] > 0 else math.inf
+
+
+def _share_of_largest(sizes: Floats) -> float:
+    return float(np.partition(sizes, -_FEW)[-_FEW:].sum() / (sizes.sum() or 1))

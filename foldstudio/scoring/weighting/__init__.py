@@ -1,0 +1,1 @@
+"""What counts equally in a score: a row, a group, a fold or exposure. Start with units.py."""

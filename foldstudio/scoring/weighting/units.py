@@ -1,0 +1,62 @@
+"""What counts equally in a score. A score is the plain mean over the parts of its unit's weighting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from foldstudio.base.arrays import Floats
+from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    # The texts take the user's own words for {group} and {groups}.
+    title: str
+    # Follows "Scores are mean absolute error, with ...".
+    wording: str
+    explanation: str
+    weigh: Callable[[ScoredRows], Weighting]
+    # What each row weighs in the score of its own split; None where the rows count equally.
+    weights_in_split: Callable[[ScoredRows], Floats | None] = lambda _: None
+    needs_exposure: bool = False
+
+    def weigh_splits(self, rows: ScoredRows) -> Weighting:
+        return Weighting(len(rows), self.weights_in_split(rows), rows.splits, rows.split_count)
+
+
+UNITS = {
+    unit.name: unit
+    for unit in (
+        Unit(
+            "record",
+            "record",
+            "each record counting equally",
+            "All rows are scored together, so large {groups} count more.",
+            lambda rows: Weighting(len(rows)),
+        ),
+        Unit(
+            "group",
+            "{group}",
+            "each {group} counting equally",
+            "Every {group} has the same weight, which its rows share.",
+            lambda rows: Weighting(len(rows), 1 / rows.group_sizes[rows.groups]),
+            lambda rows: 1 / rows.group_sizes_in_split,
+        ),
+        Unit(
+            "fold",
+            "fold",
+            "each fold counting equally",
+            "Each fold is scored on its own and the scores are averaged, as most software does.",
+            lambda rows: rows.by_split,
+        ),
+        Unit(
+            "weight",
+            "exposure",
+            "each record weighted by its exposure",
+            "Each row counts in proportion to its exposure.",
+            lambda rows: Weighting(len(rows), rows.exposure),
+            lambda rows: rows.exposure,
+            needs_exposure=True,
+        ),
+    )
+}

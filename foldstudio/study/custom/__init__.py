@@ -1,0 +1,1 @@
+"""Folds from the user's own splitting function. Start with plan.py."""

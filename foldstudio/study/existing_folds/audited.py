@@ -1,0 +1,92 @@
+"""The plan that fold columns made elsewhere stand for."""
+
+import re
+
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan, Shape
+from foldstudio.study.existing_folds.indicator_columns import from_indicators
+from foldstudio.study.existing_folds.labels import FoldColumn, relabelled
+from foldstudio.study.existing_folds.long_form import long_form
+from foldstudio.study.settings.settings import Settings
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.table import Table
+
+# scikit-learn's PredefinedSplit marks rows that always train with -1.
+_ALWAYS_TRAINS = (TRAIN, "-1")
+_ANOTHER_COLUMN = Remedy("Choose another fold column", "fold_column")
+
+
+def given_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[str, ...]]:
+    """The plan in the settings' fold columns, and a name for each of its labellings."""
+    table = data.table
+    names = tuple(dict.fromkeys(name for one in settings.fold_column for name in _columns_meant(table, one)))
+    columns = [FoldColumn.read(table, name) for name in names]
+    if stacked := long_form(data, columns, settings.prediction):
+        columns = stacked.per_repeat()
+    else:
+        columns = from_indicators(columns, data.groups.included) or columns
+    labellings = tuple(_labelling(column, data.groups.included) for column in columns)
+    shown = tuple(column.name for column in columns)
+    shape = _shape(shown, labellings)
+    if stacked:
+        shape = "folds" if shape == "folds" else "holdout"
+        return Plan(shape, labellings, read_from=stacked.names, repeat_of_row=stacked.repeats.codes), shown
+    return Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled), shown
+
+
+def _columns_meant(table: Table, asked: str) -> list[str]:
+    """A column, or the numbered columns that start with a prefix such as split_ or fold_r."""
+    if table.find(asked) is None:
+        numbered = re.compile(re.escape(asked.strip()) + r"(?:[_. -]|_r)?(\d+)", re.IGNORECASE)
+        found = sorted((int(match[1]), name) for name in table.names if (match := numbered.fullmatch(name)))
+        if found:
+            return [name for _, name in found]
+    return [table.column(asked).name]
+
+
+def _labelling(column: FoldColumn, included: Bools) -> Labelling:
+    name, labels = column.name, column.labels
+    codes = np.where(included, column.codes, -1)
+    if codes.max() < 0:
+        raise InputError(f"The column {quoted(name)} holds no fold labels.", _ANOTHER_COLUMN)
+    if len(labels) == 2 and TEST not in labels and sum(label in _ALWAYS_TRAINS for label in labels) == 1:
+        labels = tuple(TRAIN if label in _ALWAYS_TRAINS else VALIDATE for label in labels)
+    elif len(labels) > 1 and sum(label not in (VALIDATE, TEST) for label in labels) == 1:
+        # Whatever the only other part is called, it is the one to train on.
+        labels = tuple(label if label in (VALIDATE, TEST) else TRAIN for label in labels)
+    if set(labels) <= {TRAIN, VALIDATE, TEST}:
+        parts = (TRAIN, *([role for role in (VALIDATE, TEST) if role in labels] or [VALIDATE]))
+        codes = relabelled(codes, labels, parts)
+        return Labelling.of_parts(codes, parts, _observed_shares(codes, len(parts)))
+    trains = np.array([label != TEST for label in labels])
+    is_fold = trains & ~np.isin(labels, _ALWAYS_TRAINS)
+    if not is_fold.any():
+        raise InputError(f"The column {quoted(name)} marks no rows to validate.", _ANOTHER_COLUMN)
+    shares = _observed_shares(codes, len(labels))
+    shares[is_fold] = shares[is_fold].mean()
+    return Labelling(codes, labels, np.flatnonzero(is_fold), trains, shares)
+
+
+def _observed_shares(codes: Ints, count: int) -> Floats:
+    """Nobody told us what share a part was meant to hold, so it is taken as meant."""
+    rows = np.bincount(codes + 1, minlength=count + 1)[1:]
+    shares: Floats = rows / rows.sum()
+    return shares
+
+
+def _shape(names: tuple[str, ...], labellings: tuple[Labelling, ...]) -> Shape:
+    has_roles = [labelling.labels[0] == TRAIN and len(labelling.validated) == 1 for labelling in labellings]
+    if not any(has_roles):
+        return "folds"
+    if not all(has_roles):
+        raise InputError(
+            f"The columns {listing([quoted(name) for name in names])} are not one plan: some hold fold numbers "
+            "and others train and validate. Audit them one at a time."
+        )
+    two_sided = all(labelling.labels == (TRAIN, VALIDATE) for labelling in labellings)
+    return "splits" if two_sided and len(labellings) > 1 else "holdout"

@@ -1,0 +1,130 @@
+"""Reads an earlier lookup file, and matches its IDs and link values with a table's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.files.plain_table import read_plain_table
+from foldstudio.study.existing_folds.labels import read_labels
+from foldstudio.study.settings.settings import Settings
+from foldstudio.table.cells.spellings import spellings_of
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.ids.column import read_id_column
+from foldstudio.table.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class EarlierLookup:
+    table: Table
+    # Each of its rows' place in `labels`, or -1.
+    codes: Ints
+    labels: tuple[str, ...]
+    # Its columns of link values, whether or not they link now.
+    links: tuple[str, ...]
+    # The label of each distinct ID in it, present in the data or not.
+    codes_of_ids: Ints
+    # The label that it gives each row of the data, by its own ID or through its group; otherwise -1.
+    data_codes: Ints
+
+
+def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
+    path = Path(str(settings.keep_from))
+    lookup = read_plain_table(path, data.groups.columns)
+    if absent := [quoted(name) for name in data.groups.columns if lookup.find(name) is None]:
+        raise InputError(f"The lookup {quoted(path.name)} has no column {listing(absent)} to match the IDs on.")
+    fold = _fold_column(lookup, settings, path)
+    codes, labels = read_labels(lookup.columns[fold].cells)
+    links = [lookup.column(name).name for name in settings.link if lookup.find(name) is not None]
+    if fold == len(data.groups.columns) and all(int(lookup.find(name) or 0) < fold for name in data.groups.columns):
+        links = list(dict.fromkeys([*links, *lookup.names[fold + 1 :]]))
+
+    keys = [_joint_ids(lookup, data.table, settings, links)]
+    keys += [
+        _joint_codes(lookup, data.table, name, settings) for name in settings.link if lookup.find(name) is not None
+    ]
+    data_codes = _labels_of_groups(keys, lookup, codes, labels, data, path)[data.groups.codes]
+    listed = np.flatnonzero((keys[0][: len(lookup)] >= 0) & (codes >= 0))
+    one_per_id = listed[np.unique(keys[0][listed], return_index=True)[1]]
+    return EarlierLookup(lookup, codes, labels, tuple(links), codes[one_per_id], data_codes)
+
+
+def _joint_codes(lookup: Table, table: Table, name: str, settings: Settings) -> Ints:
+    """Codes for the lookup's rows and then the table's, equal by the very rules that make groups; -1 for a blank."""
+    earlier, now = spellings_of(lookup, lookup.column(name)), spellings_of(table, table.column(name))
+    if settings.blank_ids == "fill-down" and name in settings.group:
+        now = read_id_column(table, name, settings.exact_ids, fill_down=True).spellings
+    texts = pa.chunked_array([earlier.texts, now.texts])
+    both = Table((name,), [Column(name, texts)], np.arange(len(texts)), settings=table.settings)
+    codes = read_id_column(both, name, settings.exact_ids).codes
+    return np.append(codes[earlier.codes], codes[now.codes + len(earlier.texts)])
+
+
+def _joint_ids(lookup: Table, table: Table, settings: Settings, links: list[str]) -> Ints:
+    """The same for an ID of any number of columns."""
+    parts = np.array([_joint_codes(lookup, table, name, settings) for name in settings.group], np.int64)
+    ids: Ints = parts[0]
+    for part in parts[1:]:
+        ids = np.unique((ids + 1) * (part.max() + 2) + part + 1, return_inverse=True)[1]
+    is_blank = (parts < 0).any(axis=0)
+    if settings.blank_ids != "together":
+        return np.where(is_blank, -1, ids)
+    ids = np.where(is_blank, ids.max() + 1, ids)
+    ids[np.flatnonzero((parts[:, : len(lookup)] < 0).all(axis=0) & has_any_value(lookup, links))] = -1
+    return ids
+
+
+def has_any_value(table: Table, names: list[str]) -> Bools:
+    """Which rows are not blank in all of these columns."""
+    filled = np.zeros(len(table), np.bool_)
+    for name in names:
+        filled |= read_id_column(table, name, exact=True).codes >= 0
+    return filled
+
+
+def _labels_of_groups(
+    keys: list[Ints], lookup: Table, codes: Ints, labels: tuple[str, ...], data: Dataset, path: Path
+) -> Ints:
+    """Each group's label by any of its keys, with -1 last for excluded rows. Refuses a group that gets two."""
+    groups = data.groups
+    lowest, highest = np.full(groups.count + 1, len(labels)), np.full(groups.count + 1, -1, np.int32)
+    # One key value is in one group, so each row of the lookup speaks for at most one group per key.
+    group_of_rows = []
+    for key in keys:
+        earlier, now = key[: len(lookup)], key[len(lookup) :]
+        group_of_value = np.full(key.max() + 2, -1)
+        group_of_value[now[groups.included]] = groups.codes[groups.included]
+        own = np.where((codes >= 0) & (earlier >= 0), group_of_value[earlier], -1)
+        np.minimum.at(lowest, own, codes.astype(lowest.dtype))
+        np.maximum.at(highest, own, codes.astype(highest.dtype))
+        group_of_rows.append(own)
+    highest[-1] = -1
+    if len(torn := np.flatnonzero(lowest < highest)):
+        rows = np.flatnonzero((np.array(group_of_rows) == torn[0]).any(axis=0))
+        places = [f"{labels[code]} ({lookup.rows_named(rows[codes[rows] == code])})" for code in np.unique(codes[rows])]
+        others = f" The same goes for {len(torn) - 1:,} more." if len(torn) > 1 else ""
+        why = "The data links them, and a" if len(keys) > 1 else "A"
+        spellings = [len(lookup.column(name).cells.take(rows).unique()) for name in groups.columns]
+        are_look_alikes = len(keys) == 1 and max(spellings) > 1
+        raise InputError(
+            f"The lookup {quoted(path.name)} gives {groups.noun.one} {groups.name(int(torn[0]))} more than one fold: "
+            f"{listing(places)}.{others} {why} {groups.noun.one} has to stay whole, so give those rows of the lookup "
+            "one fold. Models fitted earlier have seen the rows that change fold.",
+            Remedy("Make new folds", "keep_from", None),
+            *([Remedy("Take the spellings for different IDs", "exact_ids", True)] if are_look_alikes else []),
+        )
+    return highest
+
+
+def _fold_column(lookup: Table, settings: Settings, path: Path) -> int:
+    keys = {lookup.find(name) for name in (*settings.group, *settings.link)}
+    others = [place for place in range(len(lookup.names)) if place not in keys]
+    folds = [place for place in others if lookup.names[place].casefold().startswith("fold")] or others
+    if len(folds) != 1:
+        raise InputError(f"The lookup {quoted(path.name)} needs exactly one column of folds beside the IDs.")
+    return folds[0]

@@ -1,0 +1,203 @@
+"""Saves a study as a project, and opens it again on the same data with the stored folds."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.variables import Classes
+from foldstudio.base.words import ROW, listing, quoted
+from foldstudio.engine.plan import Plan
+from foldstudio.files.formats import file_format
+from foldstudio.files.layout.format_1_rows import read_as_format_1
+from foldstudio.files.read import explained_faults, file_sha256, read_table, settings_with_meaning
+from foldstudio.files.text.dialect import Dialect
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.study.checking import check_plan, splits_asked_for
+from foldstudio.study.columns_in_use import dataset_of
+from foldstudio.study.existing_folds.audited import given_plan
+from foldstudio.study.fingerprint import Fingerprint, fingerprint
+from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
+from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
+from foldstudio.study.project.format import Project, decode, edited, encode
+from foldstudio.study.settings.settings import Settings
+from foldstudio.study.study import Study
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.source import Source
+from foldstudio.table.table import Table
+
+
+class DataMoved(InputError):
+    """The project's data is not where it was."""
+
+
+class DataChanged(InputError):
+    """The data is not what the folds were made for. A front can offer new folds with the same settings."""
+
+    settings: Settings
+    data_path: Path
+
+
+def project_bytes(study: Study, path: Path) -> bytes:
+    source, settings, folder = study.table.source, study.settings, path.resolve().parent
+    if source is None:
+        raise InputError("A project points to a data file, and these folds were made from a table in memory.")
+    keep_from = settings.keep_from and _relative(Path(settings.keep_from), folder)
+    identity = fingerprint(study.plan, study.data, settings, study.column_names)
+    return encode(
+        Project(
+            data_path=_relative(source.path, folder),
+            data_sha256=source.sha256,
+            layout=_layout(source, int(study.table.row_numbers[-1]), settings),
+            settings=replace(settings, splitter=None, keep_from=keep_from),
+            choices=study.choices,
+            plan=_without_cell_text(study),
+            column_names=study.column_names,
+            planning_findings=study.planning_findings,
+            fingerprint=identity.code,
+            cells={name: cell_hashes(study.table, name) for name in _columns_in_use(study, identity)},
+            outcome_kind=_kind_of_outcome(study.data),
+            positive=study.data.positive,
+        )
+    )
+
+
+def _without_cell_text(study: Study) -> Plan:
+    """Audited labels are cells of the data, and may even be IDs. They are read from it again on opening."""
+    return study.plan.numbered() if study.settings.fold_column else study.plan
+
+
+def _relative(path: Path, folder: Path) -> str:
+    path = path.resolve()
+    # Windows has no relative path from one drive to another.
+    return (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
+
+
+def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
+    overruled = ReadSettings.taken_from(settings)
+    if source.format == "parquet":
+        return overruled
+    return replace(
+        overruled,
+        sheet=source.sheet,
+        header_row=source.header_row or 0,
+        last_row=last_row,
+        drop_rows=source.set_aside,
+        delimiter=source.delimiter,
+        quoting=Dialect.of(source).quoting if source.format == "csv" else None,
+        encoding=source.encoding,
+    )
+
+
+def open_project(path: Path, data: Path | None = None) -> Study:
+    """The stored folds, checked afresh. `data` says where the data is now, if it has moved."""
+    project, folder, name = _read_project(path), path.resolve().parent, quoted(path.name)
+    settings = project.settings
+    if settings.keep_from:
+        settings = replace(settings, keep_from=str(folder / settings.keep_from))
+    data = data or Path(os.path.normpath(folder / project.data_path))
+    with explained_faults(data):
+        is_there = data.is_file()
+    if not is_there:
+        raise DataMoved(f"The project's data is not at {quoted(str(data), 300)}. Say where it is now.")
+    same_bytes = file_sha256(data) == project.data_sha256
+    table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
+    if len(table) != len(project.plan.labellings[0].codes):
+        raise edited(name, "its folds do not fit the rows of its data")
+    study = _study(project, settings, table)
+    now = fingerprint(study.plan, study.data, settings, study.column_names)
+    stored_way = format_1_fingerprint(study.plan, study.data) if project.format == 1 else now.code
+    if same_bytes and (fault := _misfit(project, study, stored_way)):
+        raise edited(name, fault)
+    if stored_way == project.fingerprint:
+        return replace(study, saved_fingerprint=stored_way)
+    message = (
+        f"The project was saved with the fingerprint {quoted(project.fingerprint)}, and now has another. That happens "
+        "when this release reads its IDs or its fold columns differently. The checks are of the data as it is read now."
+    )
+    findings = (*study.planning_findings, Finding("fingerprint-changed", "warning", message))
+    return replace(study, saved_fingerprint=now.code, planning_findings=findings)
+
+
+def _stored_rows(data: Path, project: Project) -> Table:
+    """Reads the very rows that were labelled, whatever this release would take for data."""
+    layout, row_count = project.layout, len(project.plan.labellings[0].codes)
+    if project.format == 1:
+        return read_as_format_1(data, layout, row_count)
+    table = read_table(data, layout)
+    if len(table) == row_count or layout.last_row is None:
+        return table
+    return read_table(data, replace(layout, keep_rows=(f"1-{layout.last_row}",)))
+
+
+def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
+    """Reads a file whose bytes have changed, and accepts it if every cell in use is what it was."""
+    difference = " This project is in format 1, which counts any saving of the file as a change."
+    if project.format > 1:
+        # The end of the table is looked for afresh, so that added rows are noticed.
+        wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
+        try:
+            table = read_table(data, wanted.without(wanted.given().keys() - settings_with_meaning(file_format(data))))
+            if not (difference := _difference(table, project)):
+                return table
+        except InputError as error:
+            difference = f" {error.message}"
+    changed = DataChanged(
+        f"{quoted(data.name)} has changed since the project was saved, or is another file.{difference} The stored "
+        "folds belong to the old rows, so they are not applied. Use the original file, or make new folds."
+    )
+    changed.settings, changed.data_path = settings, data
+    raise changed
+
+
+def _difference(table: Table, project: Project) -> str:
+    """A sentence on how the cells in use differ from the project's, or nothing."""
+    if len(table) != (rows := len(project.plan.labellings[0].codes)):
+        return f" It has {ROW.counted(len(table))}, not {rows:,}."
+    names = sorted({*project.cells, *named_columns(table, project.settings)})
+    unlike = [quoted(name) for name in names if cell_hashes(table, name)[0] not in project.cells.get(name, ())]
+    return f" The cells of {listing(unlike)} differ." if unlike else ""
+
+
+def _study(project: Project, settings: Settings, table: Table) -> Study:
+    choices = project.choices
+    dataset = dataset_of(table, replace(settings, outcome_kind=project.outcome_kind or settings.outcome_kind))
+    if dataset.positive is not None and project.positive is not None:
+        dataset = replace(dataset, positive=project.positive)
+    plan, names = project.plan, project.column_names
+    if settings.fold_column:
+        plan, names = given_plan(dataset, settings)
+        folds = choices.folds if plan.shape == "holdout" else plan.split_count // plan.repeats
+        choices = replace(choices, folds=folds, repeats=plan.repeats)
+    checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))
+    return Study(settings, choices, dataset, plan, names, checks, "stored", project.planning_findings)
+
+
+def _misfit(project: Project, study: Study, code: str) -> str | None:
+    """How a project fails to fit the very file that it was saved from, where no change of release explains that."""
+    settings, data = study.settings, study.data
+    if data.outcome is not None and METRICS[project.choices.metric].kind != _kind_of_outcome(data):
+        return "its metric does not suit its outcome"
+    if project.format == 1:
+        reads_alike = have_same_splits(study.plan, project.plan) and groups_as_in_format_1(data, settings)
+        if reads_alike and code != project.fingerprint:
+            return "its folds do not have its fingerprint"
+    return None
+
+
+def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
+    return sorted({*named_columns(study.table, study.settings), *study.plan.read_from, *identity.columns})
+
+
+def _kind_of_outcome(data: Dataset) -> str | None:
+    return None if data.outcome is None else "class" if isinstance(data.outcome, Classes) else "number"
+
+
+def _read_project(path: Path) -> Project:
+    try:
+        stored = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"The project {quoted(str(path), 300)} cannot be opened: {error.strerror}.") from error
+    return decode(stored, quoted(path.name))

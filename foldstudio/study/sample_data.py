@@ -1,0 +1,7 @@
+"""The simulated insurance portfolio that comes with Fold Studio."""
+
+from foldstudio.base.resources import resource_path
+from foldstudio.study.settings.settings import Settings
+
+SAMPLE_PATH = resource_path("sample_portfolio.csv")
+SAMPLE_SETTINGS = Settings(group=("Policy",), outcome="Loss")

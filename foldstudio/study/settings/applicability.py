@@ -1,0 +1,160 @@
+"""Which settings go together. The form shows only those that apply, and the rest are refused with a reason."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import GROUP, listing, quoted
+from foldstudio.engine.methods import METHODS
+from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.targets import TARGETS, Target
+
+GIVEN = "given"
+_TIME = "time"
+_HEEDED = {
+    **{name: method.heeds for name, method in METHODS.items()},
+    CUSTOM: frozenset({"splitter", "folds", "seed", "size_by"}),
+    GIVEN: frozenset({"folds", "seed", "size_by", "balance"}),
+}
+_OF_SOME_METHOD = frozenset().union(*_HEEDED.values())
+
+
+def target_of(settings: Settings) -> Target:
+    by_time = _TIME in _HEEDED.get(settings.method or "", ()) or bool(settings.fold_column and settings.time)
+    return TARGETS[settings.target or ("later" if by_time else "new")]
+
+
+def default_method(settings: Settings) -> str:
+    """The default before the data is seen; too few groups may yet turn stratified into greedy."""
+    if target_of(settings).in_time_order:
+        return _TIME
+    return "stratified" if settings.outcome or settings.balance else "greedy"
+
+
+def applicable_methods(settings: Settings) -> tuple[str, ...]:
+    """The built-in methods that serve the target."""
+    in_time_order = target_of(settings).in_time_order
+    return tuple(name for name, method in METHODS.items() if (_TIME in method.heeds) == in_time_order)
+
+
+def applicable_settings(settings: Settings) -> frozenset[str]:
+    return frozenset(Settings.declarations()) - {name for name, _, _ in _exclusions(settings)}
+
+
+def without_inapplicable(settings: Settings) -> Settings:
+    """The settings less those that the others rule out, for a form whose target or method has just changed."""
+    if settings.method not in (None, CUSTOM, *applicable_methods(settings)):
+        settings = replace(settings, method=None)
+    if not settings.weight:
+        settings = settings.without(_needing_weight(settings))
+    # Dropping one setting can rule out another that depended on it.
+    while unwanted := settings.given().keys() - applicable_settings(settings):
+        settings = settings.without(unwanted)
+    return settings
+
+
+def refuse_senseless(settings: Settings) -> None:
+    """Raise for a setting that would be ignored, or one that is needed and missing."""
+    given, labels = settings.given(), Settings.declarations()
+    if not settings.group and not settings.no_group:
+        raise InputError(
+            "Say which column holds the ID whose rows must stay together.",
+            Remedy("Choose the group column", "group"),
+            Remedy("Split by row", "no_group", True),
+        )
+    _refuse_mismatched_method(settings)
+    for name, reason, remedies in _exclusions(settings):
+        # A seed is so often passed out of habit that an unused one gets a finding instead.
+        if name in given and name != "seed":
+            message = f"{quoted(labels[name].label)} does not apply here: {reason}."
+            open_ones = (remedy for remedy in remedies if _adds_no_conflict(remedy, settings))
+            raise InputError(message, *open_ones, Remedy("Do without it", name, None))
+    if not settings.weight and _needing_weight(settings):
+        raise InputError("Counting by weight needs an exposure column.", Remedy("Choose the exposure", "weight"))
+    if target_of(settings).in_time_order and not settings.time:
+        raise InputError("Say which column puts the rows in time order.", Remedy("Choose the time column", "time"))
+    if settings.method == CUSTOM and settings.splitter is None:
+        raise InputError(
+            "The custom method needs your splitting function, which only the command line and Python can name.",
+            Remedy("Name the function", "splitter"),
+            Remedy("Use the default method", "method", None),
+        )
+
+
+def _adds_no_conflict(remedy: Remedy, settings: Settings) -> bool:
+    change: dict[str, Any] = {remedy.setting: remedy.value}
+    changed = replace(settings, **change)
+    lost = applicable_settings(settings) - applicable_settings(changed) - {"seed"}
+    return lost.isdisjoint(settings.given()) and changed.method in (None, CUSTOM, *applicable_methods(changed))
+
+
+def _needing_weight(settings: Settings) -> list[str]:
+    return [name for name in ("size_by", "unit") if getattr(settings, name) == "weight"]
+
+
+def _refuse_mismatched_method(settings: Settings) -> None:
+    if settings.fold_column or settings.method in (None, CUSTOM, *applicable_methods(settings)):
+        return
+    target = target_of(settings)
+    predicts = GROUP.put_into(target.predicts)
+    if target.in_time_order:
+        message = f"To predict {predicts}, training has to come first in time, which {settings.method} does not ensure."
+        raise InputError(message, Remedy("Split in time order", "method", _TIME))
+    raise InputError(
+        f"The {settings.method} method is for predicting later dates, not {predicts}.",
+        Remedy("Predict later dates", "target", "later"),
+        Remedy("Use the default method", "method", None),
+    )
+
+
+def _exclusions(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
+    """Each setting that the others rule out, with the reason and any other way out."""
+    yield from _excluded_by_method(settings)
+    rules = (
+        (bool(settings.fold_column), ("method",), "the folds come from a column of the data"),
+        (bool(settings.group), ("no_group",), "a group column is chosen"),
+        (not settings.group, ("link", "blank_ids", "exact_ids", "keep_from"), "there is no group column"),
+        (
+            not settings.outcome,
+            ("outcome_kind", "outcome_is", "positive", "prediction"),
+            "no outcome is chosen",
+        ),
+        (not settings.weight, ("outcome_is",), "no exposure column is chosen"),
+        (
+            not target_of(settings).whole_groups,
+            ("keep_from",),
+            "a lookup labels groups, and this plan splits rows",
+        ),
+        (bool(settings.keep_folds), ("keep_from",), "the folds to keep already come from a column"),
+        (
+            (settings.repeats or 1) > 1,
+            ("keep_folds", "keep_from"),
+            "kept folds are one plan, and repeats are several",
+        ),
+    )
+    for holds, names, reason in rules:
+        if holds:
+            yield from ((name, reason, ()) for name in names)
+
+
+def _excluded_by_method(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
+    method = GIVEN if settings.fold_column else settings.method or default_method(settings)
+    heeded = set(_HEEDED[method])
+    if target_of(settings).in_time_order:
+        heeded.add(_TIME)
+        # Only new groups are drawn by chance; periods are not.
+        if method == _TIME and not target_of(settings).whole_groups:
+            heeded.discard("seed")
+    elif method != GIVEN and not settings.method:
+        # Asking for balance is enough to make the default stratified.
+        heeded.add("balance")
+    for name in sorted(_OF_SOME_METHOD - heeded):
+        users = [one for one in (*METHODS, CUSTOM) if name in _HEEDED[one]]
+        if method == GIVEN:
+            timed = (Remedy("Check the time order", "target", "later"),) if name == _TIME else ()
+            yield name, "it is for making folds, and these come from a column of the data", timed
+        else:
+            remedies = (Remedy(f"Use the {users[0]} method", "method", users[0]),) if len(users) <= 2 else ()
+            yield name, f"it is for {listing(users, most=len(users))}, and the method is {method}", remedies

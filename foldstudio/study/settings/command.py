@@ -1,0 +1,52 @@
+"""The shell command that gives a study again."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from foldstudio.base.remedy import CHOOSE, Remedy, option_words, shell_line
+from foldstudio.study.custom.splitter_code import splitter_name
+from foldstudio.study.settings.applicability import without_inapplicable
+from foldstudio.study.study import Study
+
+_PATHS = {"keep_from", "out", "lookup", "report", "project"}
+
+
+def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True) -> str:
+    """`request` adds export options. Without `folders`, files go by their names alone, as in a report."""
+    source = study.table.source
+    file = (str(source.path) if folders else source.path.name) if source else "data.csv"
+    words = ["foldstudio", "audit" if study.settings.fold_column else "make"]
+    words.append(f"./{file}" if file.startswith("-") else file)
+    for name, value in {**study.settings.given(), **_defaults_in_force(study), **request}.items():
+        words += option_words(name, _as_typed(name, value, folders))
+    return shell_line(words)
+
+
+def remedy_for_shell(remedy: Remedy, study: Study | None) -> str:
+    """The option to paste, or the whole command where the remedy turns making folds into an audit."""
+    if study is None or remedy.setting != "fold_column" or study.settings.fold_column:
+        return remedy.as_option()
+    columns = ("COLUMN",) if remedy.value is CHOOSE else remedy.value
+    changes: dict[str, Any] = {"fold_column": columns, "folds": None, "seed": None, "keep_from": None}
+    audit = without_inapplicable(replace(study.settings, **changes))
+    return command_for(replace(study, settings=audit))
+
+
+def _defaults_in_force(study: Study) -> dict[str, object]:
+    """Spelled out, so that the command still means the same if a default changes."""
+    choices = study.choices
+    scoring: dict[str, object] = {"metric": choices.metric, "unit": choices.unit}
+    if study.settings.fold_column or study.settings.method:
+        return scoring
+    return {"method": choices.method, **scoring}
+
+
+def _as_typed(name: str, value: object, folders: bool) -> object:
+    if name == "splitter" and not (folders and isinstance(value, str)):
+        return splitter_name(value) if isinstance(value, str) else f"splitter.py:{splitter_name(value)}"
+    if name in _PATHS and not folders:
+        return tuple(Path(str(one)).name for one in (value if isinstance(value, tuple) else (value,)))
+    return value

@@ -1,0 +1,48 @@
+"""A column as its distinct texts and a code per row, so that each text is worked on once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.cached import cached_property
+from foldstudio.table.cells.arrow import one_array
+from foldstudio.table.cells.as_text import cell_text, plain_cells
+from foldstudio.table.cells.selection import spread_cells
+from foldstudio.table.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    # Never null: a blank cell is "".
+    texts: pa.Array
+    # Each row's place in `texts`.
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray) -> Self:
+        cells = plain_cells(cells)
+        if pa.types.is_nested(cells.type) or isinstance(cells.type, pa.BaseExtensionType):
+            cells = cell_text(cells)
+        encoded = one_array(pc.dictionary_encode(cells, null_encoding="encode"))
+        texts = cell_text(encoded.dictionary).cast(pa.large_string())
+        return cls(texts.fill_null("") if texts.null_count else texts, encoded.indices.to_numpy())
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The rows of each text."""
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    def rows_of(self, texts: Bools) -> Ints:
+        return np.flatnonzero(texts[self.codes])
+
+    def commonest(self, texts: Bools, most: int = 5) -> list[str]:
+        places = np.flatnonzero(texts)
+        return list(self.texts.take(places[np.argsort(-self.counts[places], kind="stable")[:most]]).to_pylist())
+
+
+def spellings_of(table: Table, column: Column) -> Spellings:
+    return table.remember(("spellings", column.name), lambda: Spellings.of(spread_cells(column)))

@@ -1,0 +1,64 @@
+"""One column read as IDs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.cached import cached_property
+from foldstudio.base.progress import report_progress
+from foldstudio.table.cells.missing import among
+from foldstudio.table.cells.spellings import Spellings, spellings_of
+from foldstudio.table.cells.tidy_text import replaced
+from foldstudio.table.ids.look_alikes import join_look_alikes
+from foldstudio.table.ids.normalise import keys_of, ranks_of
+from foldstudio.table.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class IdColumn:
+    column: Column
+    spellings: Spellings
+    # For each spelling: its canonical text, and its ID's number in the order of those (-1 for a blank).
+    # Look-alikes whose canonical texts differ share the number of the first.
+    keys: pa.Array
+    ids: Ints
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.ids.max(initial=-1)) + 1
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's ID; -1 where it is blank."""
+        return self.ids[self.spellings.codes]
+
+    def spelled(self, rows: Ints) -> pa.Array:
+        """The IDs of these rows as they are spelled; null where blank."""
+        places = self.spellings.codes[rows]
+        return self.spellings.texts.take(pa.array(places, mask=self.ids[places] < 0))
+
+
+def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> IdColumn:
+    """A merged cell covers its rows. With `fill_down`, so does any ID the blanks below it."""
+    report_progress(f"Reading the IDs in {name}")
+    column = table.column(name)
+    spellings = spellings_of(table, column)
+    keys = keys_of(spellings.texts, exact)
+    # A number that stands for a missing outcome, such as 999, may well be someone's ID.
+    if words := tuple(word for word in table.settings.missing if not _is_plain_number(word)):
+        keys = replaced(keys, among(spellings.texts, words), "")
+    ids = ranks_of(keys) if exact else join_look_alikes(keys, ranks_of(keys))
+    if fill_down:
+        sources = np.where(ids[spellings.codes] >= 0, np.arange(len(table)), 0)
+        spellings = Spellings(spellings.texts, spellings.codes[np.maximum.accumulate(sources)])
+    return IdColumn(column, spellings, keys, ids)
+
+
+def _is_plain_number(word: str) -> bool:
+    return word.strip().lstrip("-").replace(".", "", 1).isdigit()

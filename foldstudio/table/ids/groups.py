@@ -1,0 +1,111 @@
+"""ID columns become groups: blanks are settled, columns combined and links followed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import GROUP, ROW, listing, percent, quoted
+from foldstudio.table.cells.tidy_text import trimmed
+from foldstudio.table.dataset import Groups
+from foldstudio.table.ids.blanks import blank_findings, settle_blanks
+from foldstudio.table.ids.column import IdColumn, read_id_column
+from foldstudio.table.ids.damage import damage_findings, refuse_rounded_ids
+from foldstudio.table.ids.links import linked_groups
+from foldstudio.table.ids.nouns import group_noun
+from foldstudio.table.ids.spelling_findings import look_alike_findings, placeholder_findings
+from foldstudio.table.table import Table
+
+
+def derive_groups(
+    table: Table, names: tuple[str, ...], link: tuple[str, ...], blank_ids: str | None, exact: bool
+) -> Groups:
+    ids = [read_id_column(table, name, exact, fill_down=blank_ids == "fill-down") for name in names]
+    links = [read_id_column(table, name, exact) for name in link]
+    for one in () if exact else (*ids, *links):
+        refuse_rounded_ids(table, one)
+    groups = _by_ids(table, ids, blank_ids) if ids else _by_row(table)
+    if links:
+        groups = _linked(groups, links)
+    findings = list(groups.findings)
+    for one in (*ids, *links):
+        findings += damage_findings(table, one)
+        findings += look_alike_findings(one, groups.codes)
+        findings += placeholder_findings(one, groups.codes, table.settings.missing)
+    return replace(groups, findings=tuple(findings))
+
+
+def _by_row(table: Table) -> Groups:
+    def names_of(rows: Ints) -> pa.Array:
+        return pa.array(table.row_numbers[rows]).cast(pa.string())
+
+    return Groups((), np.arange(len(table), dtype=np.int32), len(table), ROW, names_of)
+
+
+def _by_ids(table: Table, ids: list[IdColumn], blank_ids: str | None) -> Groups:
+    names = tuple(one.name for one in ids)
+    codes = settle_blanks(table, names, _combined(ids), blank_ids)
+
+    def names_of(chosen: Ints) -> pa.Array:
+        parts = [trimmed(one.spelled(groups.first_rows[chosen])).cast(pa.string()) for one in ids]
+        return pc.binary_join_element_wise(*(part.fill_null("(blank)") for part in parts), " / ")
+
+    findings = blank_findings(table, ids, blank_ids)
+    groups = Groups(names, codes, int(codes.max(initial=-1)) + 1, group_noun(names), names_of, findings)
+    return groups
+
+
+def _combined(ids: list[IdColumn]) -> Ints:
+    """Ordered by the first column, then the second. An ID with a blank part is blank."""
+    codes = ids[0].codes
+    for part in ids[1:]:
+        whole = (codes >= 0) & (part.codes >= 0)
+        pairs = codes[whole] * np.int64(part.count) + part.codes[whole]
+        codes = np.full(len(codes), -1, np.int32)
+        codes[whole] = np.unique(pairs, return_inverse=True)[1]
+    return codes
+
+
+def _linked(single: Groups, links: list[IdColumn]) -> Groups:
+    sets = linked_groups(single.codes, single.count, [one.codes for one in links])
+    codes = np.append(sets, -1).astype(np.int32)[single.codes]
+    members = np.bincount(sets)
+    columns = single.columns or tuple(one.name for one in links)
+    groups = Groups(columns, codes, len(members), GROUP, _set_names(single, sets, members))
+    return replace(groups, findings=(*single.findings, _link_finding(single, groups, members, links)))
+
+
+def _set_names(single: Groups, sets: Ints, members: Ints) -> Callable[[Ints], pa.Array]:
+    firsts = np.unique(sets, return_index=True)[1]
+
+    def names_of(chosen: Ints) -> pa.Array:
+        first, others = single.names_of(firsts[chosen]), members[chosen] - 1
+        joined = pc.binary_join_element_wise(first, "and", pa.array(others).cast(pa.string()), "linked", " ")
+        return pc.if_else(others > 0, joined, first)
+
+    return names_of
+
+
+def _link_finding(single: Groups, groups: Groups, members: Ints, links: list[IdColumn]) -> Finding:
+    largest = int(np.argmax(groups.sizes))
+    share = groups.sizes[largest] / groups.sizes.sum()
+    seen = (
+        f"Linking by {listing([quoted(one.name) for one in links])} turns {single.noun.counted(single.count)} "
+        f"into {GROUP.counted(groups.count)}. The largest holds {single.noun.counted(int(members[largest]))} "
+        f"and {percent(share)} of the rows."
+    )
+    if share <= 0.5 or members[largest] == 1:
+        return Finding("linked-groups", "info", seen, groups=(largest,))
+    return Finding(
+        "linked-groups",
+        "warning",
+        f"{seen} With most of the data in one group, no folds can be even. Look for a value that many "
+        f"{single.noun.many} share, such as a placeholder, and make it blank, or link by a finer column.",
+        remedies=(Remedy("Do not link", "link", None),),
+        groups=(largest,),
+    )

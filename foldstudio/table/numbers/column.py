@@ -1,0 +1,160 @@
+"""A column read as numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Floats
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.table.cells.as_text import is_number, is_text
+from foldstudio.table.cells.missing import among, missing_texts
+from foldstudio.table.cells.selection import cells_of_kind, sample_cells, spread_cells
+from foldstudio.table.cells.spellings import Spellings, spellings_of
+from foldstudio.table.numbers.decimal_mark import decimal_mark, mark_from_context
+from foldstudio.table.numbers.parsing import NumberTexts
+from foldstudio.table.table import Column, Table
+
+_MARK_NAMES = {".": "point", ",": "comma"}
+_POINT_CURRENCIES = ("$", "£", "¥", "₹")
+_USUAL_BLANKS = ("", "NA")
+# Squares of larger numbers cannot be added up.
+_LARGEST = 1e150
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn:
+    # Finite, or NaN where missing.
+    values: Floats
+    findings: tuple[Finding, ...] = ()
+
+
+def read_numbers(table: Table, name: str, *ways_out: Remedy) -> NumberColumn:
+    """`ways_out` are offered, beside the usual one, if some cells are not numbers."""
+    column = table.column(name)
+    return table.remember(("numbers", column.name), lambda: _read(table, column, ways_out))
+
+
+def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberColumn:
+    report_progress(f"Reading the numbers in {column.name}")
+    values = _cast_directly(table, spread_cells(column))
+    numbers = _parsed(table, column, ways_out) if values is None else NumberColumn(values)
+    if (huge := np.abs(numbers.values) > _LARGEST).any():
+        raise InputError(
+            f"{quoted(column.name)} is infinite or too large to work with in "
+            f"{table.rows_named(np.flatnonzero(huge))}. Correct those cells or make them blank."
+        )
+    if stand_ins := _numbers_for_missing(table):
+        return NumberColumn(np.where(np.isin(numbers.values, stand_ins), np.nan, numbers.values), numbers.findings)
+    return numbers
+
+
+def _numbers_for_missing(table: Table) -> list[float]:
+    """-999 stands for a missing value however a cell spells it."""
+    if not table.settings.missing:
+        return []
+    values = NumberTexts.of(pa.array(table.settings.missing)).values(table.settings.decimal or ".")
+    return [float(value) for value in values if not np.isnan(value)]
+
+
+def _cast_directly(table: Table, cells: pa.ChunkedArray) -> Floats | None:
+    """Typed numbers, and text that is plain and beyond doubt, need no parsing."""
+    if is_number(cells) or pa.types.is_boolean(cells.type):
+        # A decimal type's own cast can be a last digit out, and then differs from the same number in a CSV.
+        exact = cells.cast(pa.string()) if pa.types.is_decimal(cells.type) else cells
+        return np.asarray(exact.cast(pa.float64(), safe=False).to_numpy())
+    if not is_text(cells) or table.settings.decimal == ",":
+        return None
+    sample = sample_cells(cells)
+    if _cast_text(sample) is None:
+        return None
+    shows_point = "." in NumberTexts.of(Spellings.of(sample).texts).marks_shown
+    if not shows_point and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    return _cast_text(cells)
+
+
+def _cast_text(cells: pa.ChunkedArray) -> Floats | None:
+    blank = pc.is_in(cells, pa.array(_USUAL_BLANKS, cells.type))
+    if pc.any(blank).as_py():
+        cells = pc.if_else(blank, pa.scalar(None, cells.type), cells)
+    try:
+        return np.asarray(cells.cast(pa.float64()).to_numpy())
+    except pa.ArrowInvalid:
+        return None
+
+
+def _parsed(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberColumn:
+    spellings, typed = _untyped_spellings(table, column)
+    numbers = NumberTexts.of(spellings.texts)
+    marks, findings = _decimal_marks(table, column, spellings, numbers)
+    values = np.fmax.reduce([numbers.values(mark) for mark in marks])
+    if np.isnan(values).any():
+        # A workbook's booleans count as 1 and 0, so a text file's do too.
+        values[among(spellings.texts, ("true",))] = 1
+        values[among(spellings.texts, ("false",))] = 0
+    missing = missing_texts(spellings.texts, table.settings)
+    if (words := np.isnan(values) & ~missing).any():
+        raise _not_numbers(table, column, spellings, words, ways_out)
+    values = np.where(missing, np.nan, values)[spellings.codes]
+    return NumberColumn(values if typed is None else np.fmax(values, typed), findings)
+
+
+def _untyped_spellings(table: Table, column: Column) -> tuple[Spellings, Floats | None]:
+    """The cells that need parsing, and the numbers that a workbook holds among them."""
+    typed = cells_of_kind(column, "number")
+    if typed is None:
+        return spellings_of(table, column), None
+    cells = spread_cells(column)
+    untyped = pc.if_else(typed.is_valid(), pa.scalar(None, cells.type), cells)
+    return Spellings.of(untyped), typed.cast(pa.float64()).to_numpy()
+
+
+def _decimal_marks(
+    table: Table, column: Column, spellings: Spellings, numbers: NumberTexts
+) -> tuple[frozenset[str], tuple[Finding, ...]]:
+    """Both marks may serve in one column, so long as no text can be read both ways."""
+    if table.settings.decimal:
+        return frozenset(table.settings.decimal), ()
+    if len(numbers.marks_shown) == 1 or not numbers.two_ways.any():
+        return numbers.marks_shown or frozenset("."), ()
+    example = spellings.commonest(numbers.two_ways, 1)[0].strip()
+    offers = {mark: Remedy(f"The decimal mark is a {name}", "decimal", mark) for mark, name in _MARK_NAMES.items()}
+    if not numbers.marks_shown and example.lstrip("-( ").startswith(_POINT_CURRENCIES) and "," in example:
+        return frozenset("."), ()
+    mark = None if numbers.marks_shown else mark_from_context(table, numbers)
+    if mark is None:
+        raise InputError(
+            f"In {quoted(column.name)}, the mark in {example} "
+            f"({table.rows_named(spellings.rows_of(numbers.two_ways))}) could be a decimal mark or a thousands "
+            "mark, and nothing in the table settles which. Say what the decimal mark is.",
+            *offers.values(),
+        )
+    if mark == decimal_mark(table) or (mark == "." and "." in example):
+        return frozenset(mark), ()
+    role = "decimal mark" if mark in example else "thousands mark"
+    taken = f"The comma in {quoted(column.name)} is taken for a {role}, going by the file's separator"
+    del offers[mark]
+    finding = Finding("decimal-mark", "info", f"{taken}, as in {example}.", f"{taken}.", tuple(offers.values()))
+    return frozenset(mark), (finding,)
+
+
+def _not_numbers(
+    table: Table, column: Column, spellings: Spellings, words: Bools, ways_out: tuple[Remedy, ...]
+) -> InputError:
+    commonest = [word.strip() for word in spellings.commonest(words)]
+    count = int(np.count_nonzero(words))
+    shown = listing([quoted(word, 30) for word in commonest], count)
+    given = f" with a decimal {_MARK_NAMES[table.settings.decimal]}" if table.settings.decimal else ""
+    as_missing = Remedy(f"Treat {shown} as missing", "missing", (*table.settings.missing, *commonest))
+    return InputError(
+        f"{quoted(column.name)} should hold numbers{given}, but has {shown} in "
+        f"{table.rows_named(spellings.rows_of(words))}. Correct those cells or choose another column.",
+        *([as_missing] if count == len(commonest) else []),
+        *ways_out,
+    )

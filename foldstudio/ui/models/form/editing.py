@@ -1,0 +1,51 @@
+"""How one change to the settings bears on the others."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from foldstudio.study.settings.settings import Settings
+
+if TYPE_CHECKING:
+    from foldstudio.table.table import Table
+
+# What was chosen for one column or plan would be wrong for the next.
+_RESETS = {
+    "group": ("no_group", "blank_ids", "exact_ids"),
+    "outcome": ("outcome_kind", "positive", "metric", "outcome_is", "prediction"),
+    "outcome_kind": ("positive", "metric"),
+    "fold_column": ("folds",),
+    "keep_folds": ("keep_from",),
+    "keep_from": ("keep_folds",),
+    "sheet": ("header_row", "last_row", "keep_rows", "drop_rows"),
+}
+
+
+def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """Raises InputError for a value that its setting cannot take."""
+    changed = replace(settings, **changes)
+    moved = [name for name in changes if getattr(changed, name) != getattr(settings, name)]
+    resets = {other for name in moved for other in _RESETS.get(name, ())}
+    if changes.get("no_group"):
+        resets.add("group")
+    # Predictions were out of fold only for the folds that they were made with.
+    if settings.fold_column and not changed.fold_column:
+        resets.add("prediction")
+    cleared: dict[str, Any] = dict.fromkeys(resets - changes.keys())
+    return replace(changed, **cleared)
+
+
+def within(settings: Settings, table: "Table") -> Settings:
+    """The settings less the columns that a table, read in a new way, no longer has."""
+    lost = {
+        name: None
+        for name, value in settings.given().items()
+        if Settings.declarations()[name].names_column
+        and not all(_has(table, name, column) for column in (value if isinstance(value, tuple) else [value]))
+    }
+    return edited(settings, lost)
+
+
+def _has(table: "Table", setting: str, column: str) -> bool:
+    is_prefix = setting == "prediction" and any(name.startswith(column) for name in table.names)
+    return is_prefix or table.find(column) is not None

@@ -1,0 +1,208 @@
+"""Which settings the form shows, where, and in what words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import GROUP, ROW, Noun, quoted, upper_first
+from foldstudio.engine.methods import METHODS
+from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.weighting.units import UNITS
+from foldstudio.study.settings.applicability import applicable_methods, applicable_settings, default_method, target_of
+from foldstudio.study.settings.choices import DEFAULT_FOLDS
+from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.targets import TARGETS
+from foldstudio.study.study import Study
+from foldstudio.study.suggestions import Suggestions
+from foldstudio.table.dataset import Dataset
+from foldstudio.table.ids.nouns import group_noun
+from foldstudio.ui.models.form.fields import Field, Option
+from foldstudio.ui.models.session import Session
+
+SECTIONS = {
+    "Columns": ("group", "outcome"),
+    "The model will predict": ("target", "time"),
+    "Folds": ("method", "folds", "shares", "seed"),
+    "Scores": ("metric", "unit", "prediction"),
+}
+MORE_SECTIONS = {
+    "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
+    "Balance": ("balance", "weight", "outcome_is", "size_by"),
+    "Plan": ("repeats", "test_share", "gap"),
+    "Grouping": ("link", "blank_ids", "exact_ids"),
+    "The outcome": ("outcome_kind", "positive"),
+}
+
+_DECLARED = Settings.declarations()
+_LABELS = {
+    "link": "Link by",
+    "outcome_kind": "Treat as",
+    "metric": "Score by",
+    "unit": "Counting",
+    "time": "Date or time",
+    "test_share": "Test part",
+    "size_by": "Size in",
+    "fold_column": "Audit",
+    "keep_folds": "Fill blanks in",
+    "keep_from": "Reuse lookup",
+    "exact_ids": "Keep look-alike IDs apart",
+}
+_PLACEHOLDERS = {
+    "group": "Choose a column",
+    "time": "Choose a column",
+    "outcome": "Optional",
+    "shares": "80, 20",
+    "seed": "1",
+    "repeats": "1",
+    "gap": "0",
+    "test_share": "None, or such as 20%",
+    "fold_column": "Folds made elsewhere",
+    "keep_folds": "A column of folds",
+    "keep_from": "A lookup file",
+}
+_FROM_CHOICES = ("method", "seed", "repeats", "size_by", "gap", "metric", "unit")
+
+
+@dataclass(frozen=True)
+class Form:
+    settings: Settings
+    suggestions: Suggestions
+    # The last study of the same group and outcome. It words the form, and knows the defaults.
+    latest: Study | None
+
+    @classmethod
+    def of(cls, session: Session) -> "Form":
+        assert session.opened is not None
+        settings, latest = session.settings, session.latest
+        same = latest and (latest.settings.group, latest.settings.outcome) == (settings.group, settings.outcome)
+        review = session.review
+        predictions = review.predictions if review and review.study.settings.outcome == settings.outcome else ()
+        return cls(settings, replace(session.opened.suggestions, predictions=predictions), latest if same else None)
+
+    def fields(self) -> dict[str, Field]:
+        """Those that apply, by name."""
+        names, given = applicable_settings(self.settings), self.settings.given()
+        return {name: self._field(name) for name in names if name in given or self._matters(name)}
+
+    @property
+    def _data(self) -> Dataset | None:
+        return self.latest.data if self.latest else None
+
+    @property
+    def _noun(self) -> Noun:
+        if not self.settings.group:
+            return GROUP
+        return self._data.groups.noun if self._data else group_noun(self.settings.group)
+
+    @property
+    def _dealt(self) -> Noun:
+        return self._noun if target_of(self.settings).whole_groups and not self.settings.no_group else ROW
+
+    @property
+    def _outcome(self) -> Numbers | Classes | None:
+        return self._data.outcome if self._data else None
+
+    def _matters(self, name: str) -> bool:
+        match name:
+            case "metric" | "unit":
+                return bool(self.settings.outcome)
+            case "positive":
+                return isinstance(self._outcome, Classes) and len(self._outcome.labels) == 2
+            case "outcome_is":
+                return not isinstance(self._outcome, Classes)
+            case "folds" | "seed":
+                return not self.settings.fold_column
+        return True
+
+    def _field(self, name: str) -> Field:
+        declared = _DECLARED[name]
+        field = Field(
+            name,
+            _LABELS.get(name, declared.label),
+            declared.help,
+            self._value(name),
+            tuple(self._options(name)),
+            _PLACEHOLDERS.get(name, "None" if declared.names_column else "Automatic"),
+            suggestions=self._suggested(name),
+        )
+        if name == "target":
+            return replace(field, note=self._noun.put_into(target_of(self.settings).why))
+        if name == "method" and (self._dealt is not ROW or target_of(self.settings).in_time_order):
+            return replace(field, note=next((one.help for one in field.options if one.value == field.value), ""))
+        if name == "group" and self.settings.no_group:
+            return replace(field, placeholder="No groups", suggestions=())
+        return field
+
+    def _suggested(self, name: str) -> tuple[str, ...]:
+        if name == "fold_column":
+            return tuple(column for folds in self.suggestions.fold_sets for column in folds.columns)
+        taken = (*self.settings.group, self.settings.outcome)
+        found = self.suggestions
+        names = {"group": found.group, "outcome": found.outcome, "time": found.time, "prediction": found.predictions}
+        return tuple(one for one in names.get(name, ()) if one not in taken)
+
+    def _value(self, name: str) -> object:
+        if (given := getattr(self.settings, name)) is not None:
+            return given
+        if name in _FROM_CHOICES and self.latest and getattr(self.latest.settings, name) is None:
+            default = getattr(self.latest.choices, name)
+            if name != "method" or default in applicable_methods(self.settings):
+                return default
+        outcome = self._outcome
+        if name == "outcome_kind" and outcome:
+            return "class" if isinstance(outcome, Classes) else "number"
+        if name == "positive" and isinstance(outcome, Classes) and self._data and self._data.positive is not None:
+            return outcome.labels[self._data.positive]
+        return {
+            "target": target_of(self.settings).name,
+            "method": default_method(self.settings),
+            "folds": DEFAULT_FOLDS,
+            "outcome_is": "total",
+        }.get(name)
+
+    def _options(self, name: str) -> Iterator[Option]:
+        weight = quoted(self.settings.weight or "", 20)
+        match name:
+            case "target":
+                for target in TARGETS.values():
+                    yield Option(
+                        target.name, upper_first(self._noun.put_into(target.predicts)), self._noun.put_into(target.why)
+                    )
+            case "method":
+                yield from self._methods()
+            case "metric":
+                yield from self._metrics()
+            case "unit":
+                for unit in UNITS.values():
+                    if self.settings.weight or not unit.needs_exposure:
+                        title = (
+                            f"By {weight}" if unit.needs_exposure else f"Each {self._noun.put_into(unit.title)} equally"
+                        )
+                        yield Option(unit.name, upper_first(title), self._noun.put_into(unit.explanation))
+            case "size_by":
+                yield from (Option("rows", "Rows"), Option("groups", upper_first(self._noun.many)))
+                yield from [Option("weight", f"Total of {weight}")] if self.settings.weight else []
+            case "outcome_is":
+                yield from (Option("total", "A total"), Option("rate", f"A rate per {weight}"))
+            case "outcome_kind":
+                yield from (Option("number", "A number"), Option("class", "Classes"))
+            case "positive" if isinstance(self._outcome, Classes):
+                yield from (Option(label, label) for label in self._outcome.labels)
+            case "blank_ids":
+                yield Option(None, "Ask me")
+                yield Option("exclude", "Leave those rows out")
+                yield Option("own", f"Each is its own {self._noun.one}")
+                yield Option("together", f"All are one {self._noun.one}")
+                yield Option("fill-down", "Use the ID above")
+
+    def _methods(self) -> Iterator[Option]:
+        for method in (METHODS[name] for name in applicable_methods(self.settings)):
+            yield Option(method.name, method.title, self._dealt.put_into(method.description))
+        if self.settings.method == CUSTOM:
+            yield Option(CUSTOM, "Your own function")
+
+    def _metrics(self) -> Iterator[Option]:
+        kind = self._value("outcome_kind")
+        for metric in METRICS.values():
+            if kind in (None, metric.kind) or metric.name == self.settings.metric:
+                yield Option(metric.name, upper_first(metric.title), metric.explanation)

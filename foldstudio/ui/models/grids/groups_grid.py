@@ -1,0 +1,87 @@
+"""One row for each group: its fold, its size and its outcome."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.words import Noun, figure, percent, upper_first
+from foldstudio.engine.plan import Membership
+from foldstudio.report.terms import Terms
+from foldstudio.study.study import Study
+from foldstudio.table.dataset import Groups
+from foldstudio.ui.models.grids.data_grid import fold_column, fold_names
+from foldstudio.ui.models.grids.grid import Grid, GridColumn
+
+SIZE_COLUMN = "Rows"
+_MOST_CLASSES_SHOWN = 12
+
+
+def groups_grid(study: Study, repeat: int) -> Grid:
+    terms, groups, membership = Terms(study, True, repeat), study.data.groups, study.plan.membership(repeat)
+    every = np.arange(groups.count)
+    ids = pa.chunked_array([groups.names_of(every)])
+    columns = (
+        GridColumn(" + ".join(groups.columns) or "Row", ids, order=lambda: _id_order(ids)),
+        _fold_column(terms.part, groups, membership),
+        _figures(SIZE_COLUMN, groups.sizes, "{:,}".format),
+        _figures("Share of rows", groups.sizes / groups.sizes.sum(), percent),
+        *_outcome_columns(terms),
+    )
+
+    def in_fold(fold: int) -> Ints:
+        held = groups.codes[membership.rows[membership.folds == fold]]
+        return np.compress(held >= 0, held)
+
+    return Grid(columns, every + 1, groups.noun, every, fold_names(membership.labels), in_fold)
+
+
+def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Digits sort as numbers do once they are the same length."""
+    return pc.utf8_lpad(ids, 24, "0") if pc.all(pc.ascii_is_decimal(ids)).as_py() else pc.utf8_lower(ids)
+
+
+def _fold_column(part: Noun, groups: Groups, membership: Membership) -> GridColumn:
+    """A group's fold; or, where some groups are in several, all of them."""
+    held = groups.codes[membership.rows]
+    owners, folds = distinct_pairs(held[held >= 0], membership.folds[held >= 0], groups.count, len(membership.labels))
+    counts = np.bincount(owners, minlength=groups.count)
+    if counts.max() <= 1:
+        codes = np.full(groups.count, -1)
+        codes[owners] = folds
+        return fold_column(upper_first(part.one), codes, membership.labels)
+    lists = pa.ListArray.from_arrays(np.append(0, counts.cumsum()), pa.array(membership.labels).take(folds))
+    cells = pa.chunked_array([pc.binary_join(lists, ", ")])
+    return GridColumn(upper_first(part.many), cells, order=lambda: pa.array(counts))
+
+
+def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:
+    data = terms.study.data
+    total = data.groups.totals
+
+    def mean(values: Floats | Bools, weights: Floats | Bools) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return total(values * weights) / total(weights)
+
+    if data.exposure is not None:
+        yield _figures(f"Total {data.exposure_name}", total(data.exposure), figure)
+    outcome = data.outcome
+    if isinstance(outcome, Numbers):
+        values = np.nan_to_num(outcome.values)
+        weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
+        yield _figures(f"Mean {terms.measure(outcome)}", mean(values, weights), figure)
+        if terms.study.settings.outcome_is != "rate":
+            yield _figures(f"Total {outcome.name}", total(values * weights), figure)
+    elif isinstance(outcome, Classes):
+        shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
+        for code in shown:
+            shares = mean(outcome.codes == code, outcome.known)
+            yield _figures(f"{outcome.name} = {outcome.labels[code]}", shares, percent)
+
+
+def _figures(name: str, values: Ints | Floats, wording: Callable[[float], str]) -> GridColumn:
+    return GridColumn(name, pa.chunked_array([pa.array(values, mask=np.isnan(values))]), True, wording=wording)

@@ -1,0 +1,11 @@
+from foldstudio.files.layout.format_1_rows import read_as_format_1
+from foldstudio.table.read_settings import ReadSettings
+from tests.files.samples import findings_of
+
+
+def test_claims_that_format_1_took_for_subtotals_stay_out_with_a_warning(tmp_path):
+    path, group = tmp_path / "claims.csv", "P{0},Glass,120.75,125\nP{0},Glass,180,125\nP{0},Total loss,1840{0},250\n"
+    path.write_text("id,kind,paid,excess\n" + group.format(1) + group.format(2) + "P3,Glass,5,125\n")
+    table = read_as_format_1(path, ReadSettings(header_row=1, last_row=8), 5)
+    assert table.row_numbers.tolist() == [2, 3, 5, 6, 8]
+    assert "no fold for rows 4 and 7" in findings_of(table)["rows-without-fold"].message

@@ -1,0 +1,71 @@
+"""What the report, the terminal and the JSON say of scores agrees with the figures beside it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import foldstudio
+from foldstudio.cli.text import study_text
+from foldstudio.report.sections.scores import headline_scores
+from foldstudio.report.terms import Terms
+from foldstudio.study.summary import study_summary
+from tests.studies import study_of
+
+GROUP = np.arange(400) // 2
+
+
+def audit_of(**columns):
+    settings = {key: columns.pop(key) for key in ("metric", "weight") if key in columns}
+    frame = pd.DataFrame({"policy": GROUP, "fold": GROUP % 4 + 1} | columns)
+    return study_of(frame, group="policy", outcome="y", fold_column="fold", prediction="p", **settings)
+
+
+def said(study):
+    return dict(headline_scores(Terms(study, show_ids=False))), " ".join(study_text(study).split())
+
+
+def test_a_lone_lower_limit_and_its_reason_go_everywhere():
+    study = audit_of(y=np.random.default_rng(1).lognormal(0, 1.5, 400), p=3.0)
+    headline, terminal = said(study)
+    for text in (headline["Score"], terminal):
+        assert "(at least " in text and "no upper limit" in text
+    low, high = study_summary(study)["predictions"]["p"]["interval"]
+    assert (low > 0, high) == (True, None)
+
+
+def test_a_biased_pooled_auc_is_not_set_against_one_half():
+    random = np.random.default_rng(1)
+    study = audit_of(
+        y=np.where(random.random(400) < 0.1 + GROUP % 4 / 6, "ill", "well"), p=random.random(400), metric="auc"
+    )
+    headline, terminal = said(study)
+    assert headline["Score to beat"].startswith("No fair one with all folds ranked together")
+    assert "By fold, which is fair, it scores 0.5, and p scores" in headline["Score to beat"]
+    assert all('The positive class is "ill"' in text for text in (headline["Score"], terminal))
+
+
+def test_a_metric_that_the_unit_moves_is_named_though_the_chosen_one_stays():
+    y, p = np.tile([0.0, 10.0], 200), np.tile([1.0, 9.0], 200)
+    study = audit_of(y=y + GROUP, p=p + GROUP)
+    assert "moves this model's root mean squared error by 1% at most." in said(study)[1]
+    frame = pd.DataFrame({"y": y, "p": p, "e": np.tile([9.0, 1.0], 200), "fold": GROUP % 4 + 1})
+    settings = {"outcome_kind": "number", "outcome_is": "rate", "weight": "e", "no_group": True}
+    study = study_of(frame, outcome="y", fold_column="fold", prediction="p", **settings)
+    assert "by 1% at most, but its mean Poisson deviance from 1.054 to 1.811" in said(study)[1]
+
+
+def test_exposure_weights_the_score_by_default():
+    study = audit_of(y=GROUP % 9 * 1.0, p=4.0, e=1.0 + GROUP % 3, weight="e")
+    assert study.choices.unit == "weight"
+
+
+def test_the_long_form_is_scored_on_every_repeat():
+    first = pd.DataFrame(
+        {"policy": GROUP, "y": GROUP * 1.0, "p": GROUP + 20.0, "Resample": [f"Fold{n % 4 + 1}.Rep1" for n in GROUP]}
+    )
+    second = first.assign(p=GROUP - 10.0, Resample=[f"Fold{n // 50 + 1}.Rep2" for n in GROUP])
+    audit = foldstudio.audit_folds(
+        pd.concat([first, second]), group="policy", outcome="y", fold_column="Resample", prediction="p"
+    )
+    model = audit.summary()["predictions"]["p"]
+    assert (model["record"], model["by_repeat"]) == (pytest.approx(15), [20, 10])
