@@ -44,7 +44,7 @@ class Method:
     description: str
     make: Callable[[Problem], Plan]
     # Which of folds, seed, repeats, size_by, balance, shares, test_share, keep_folds, keep_from, time and gap
-    # it heeds. The form shows only these, and the others are refused.
-    heeds: frozenset[str]
+    # it accepts. The form shows only these, and the others are refused.
+    accepted_settings: frozenset[str]
     # Whether it evens out the outcome.
     stratifies: bool = False

@@ -61,7 +61,7 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
 
 def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *findings: Finding) -> Study:
     report_progress("Checking the folds")
-    has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].heeds
+    has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].accepted_settings
     checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
     if settings.prediction and not settings.keeps_earlier_folds:

@@ -62,7 +62,7 @@ def make_plan(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Pl
 def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
     noun = data.groups.noun if choices.target.whole_groups else ROW
     test_parts = choices.test_share is not None
-    has_folds = "folds" in METHODS[choices.method].heeds
+    has_folds = "folds" in METHODS[choices.method].accepted_settings
     needed = (choices.folds if has_folds else len(choices.shares) or 2) + test_parts
     if count >= needed:
         return

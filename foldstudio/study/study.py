@@ -106,6 +106,6 @@ class Study:
             in_time_order=self.choices.target.in_time_order,
             stratified=self.choices.stratifies,
             sized_by_weight=self.choices.size_by == "weight",
-            folds_adjustable=method is not None and "folds" in method.heeds and not keeps,
+            folds_adjustable=method is not None and "folds" in method.accepted_settings and not keeps,
             fold_columns=self.plan.read_from or tuple(name for name in self.column_names if name in self.table.names),
         )

@@ -94,5 +94,5 @@ TIME = Method(
         "Each period after the first has one split, which validates in it and trains on earlier rows only."
     ),
     make=_back_test,
-    heeds=frozenset({"folds", "seed", "size_by", "time", "gap"}),
+    accepted_settings=frozenset({"folds", "seed", "size_by", "time", "gap"}),
 )

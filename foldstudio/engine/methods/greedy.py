@@ -12,5 +12,5 @@ GREEDY = Method(
         "Then {groups} are moved and swapped between folds to even out the sizes."
     ),
     make=balanced_folds,
-    heeds=FOLD_SETTINGS | {"size_by"},
+    accepted_settings=FOLD_SETTINGS | {"size_by"},
 )

@@ -24,6 +24,6 @@ HOLDOUT = Method(
         "so that each part holds its share of the data and of any outcome."
     ),
     make=_holdout,
-    heeds=frozenset({"seed", "size_by", "balance", "shares", "keep_folds", "keep_from"}),
+    accepted_settings=frozenset({"seed", "size_by", "balance", "shares", "keep_folds", "keep_from"}),
     stratifies=True,
 )

@@ -13,5 +13,5 @@ LEAVE_ONE_OUT = Method(
     title="Leave one out",
     description="Each {group} is a fold of its own.",
     make=_leave_one_out,
-    heeds=frozenset(),
+    accepted_settings=frozenset(),
 )

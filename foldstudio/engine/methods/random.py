@@ -58,5 +58,5 @@ RANDOM = Method(
     title="Random",
     description="The {groups} are shuffled and dealt into the folds in turn, whatever their size or outcome.",
     make=_random_folds,
-    heeds=FOLD_SETTINGS,
+    accepted_settings=FOLD_SETTINGS,
 )

@@ -12,6 +12,6 @@ STRATIFIED = Method(
         "so that the folds are alike both in size and in their mix of outcomes."
     ),
     make=balanced_folds,
-    heeds=GREEDY.heeds | {"balance"},
+    accepted_settings=GREEDY.accepted_settings | {"balance"},
     stratifies=True,
 )

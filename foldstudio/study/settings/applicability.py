@@ -13,16 +13,16 @@ from foldstudio.study.settings.targets import TARGETS, Target
 
 GIVEN = "given"
 _TIME = "time"
-_HEEDED = {
-    **{name: method.heeds for name, method in METHODS.items()},
+_ACCEPTED = {
+    **{name: method.accepted_settings for name, method in METHODS.items()},
     CUSTOM: frozenset({"splitter", "folds", "seed", "size_by"}),
     GIVEN: frozenset({"folds", "seed", "size_by", "balance"}),
 }
-_OF_SOME_METHOD = frozenset().union(*_HEEDED.values())
+_OF_SOME_METHOD = frozenset().union(*_ACCEPTED.values())
 
 
 def target_of(settings: Settings) -> Target:
-    by_time = _TIME in _HEEDED.get(settings.method or "", ()) or bool(settings.fold_column and settings.time)
+    by_time = _TIME in _ACCEPTED.get(settings.method or "", ()) or bool(settings.fold_column and settings.time)
     return TARGETS[settings.target or ("later" if by_time else "new")]
 
 
@@ -36,7 +36,7 @@ def default_method(settings: Settings) -> str:
 def applicable_methods(settings: Settings) -> tuple[str, ...]:
     """The built-in methods that serve the target."""
     in_time_order = target_of(settings).in_time_order
-    return tuple(name for name, method in METHODS.items() if (_TIME in method.heeds) == in_time_order)
+    return tuple(name for name, method in METHODS.items() if (_TIME in method.accepted_settings) == in_time_order)
 
 
 def applicable_settings(settings: Settings) -> frozenset[str]:
@@ -141,17 +141,17 @@ def _exclusions(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ..
 
 def _excluded_by_method(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
     method = GIVEN if settings.fold_column else settings.method or default_method(settings)
-    heeded = set(_HEEDED[method])
+    accepted = set(_ACCEPTED[method])
     if target_of(settings).in_time_order:
-        heeded.add(_TIME)
+        accepted.add(_TIME)
         # Only new groups are drawn by chance; periods are not.
         if method == _TIME and not target_of(settings).whole_groups:
-            heeded.discard("seed")
+            accepted.discard("seed")
     elif method != GIVEN and not settings.method:
         # Asking for balance is enough to make the default stratified.
-        heeded.add("balance")
-    for name in sorted(_OF_SOME_METHOD - heeded):
-        users = [one for one in (*METHODS, CUSTOM) if name in _HEEDED[one]]
+        accepted.add("balance")
+    for name in sorted(_OF_SOME_METHOD - accepted):
+        users = [one for one in (*METHODS, CUSTOM) if name in _ACCEPTED[one]]
         if method == GIVEN:
             timed = (Remedy("Check the time order", "target", "later"),) if name == _TIME else ()
             yield name, "it is for making folds, and these come from a column of the data", timed

@@ -54,7 +54,7 @@ def choose(settings: Settings, data: Dataset) -> Choices:
         seed=1 if settings.seed is None else settings.seed,
         repeats=settings.repeats or 1,
         size_by=cast(SizeBy, settings.size_by or ("weight" if settings.weight else "rows")),
-        shares=(settings.shares or (80.0, 20.0)) if built_in and "shares" in built_in.heeds else (),
+        shares=(settings.shares or (80.0, 20.0)) if built_in and "shares" in built_in.accepted_settings else (),
         test_share=settings.test_share,
         gap=settings.gap or 0,
         metric=settings.metric or default_metric(data, settings.prediction),

@@ -21,7 +21,7 @@ NUMBERS = st.sampled_from([np.nan, 0.0, 1.0, 1e300, -1e-300]) | st.floats(-1e6, 
 
 @st.composite
 def problems(draw, method):
-    heeds = METHODS[method].heeds
+    accepted = METHODS[method].accepted_settings
     sizes = draw(st.lists(st.sampled_from([1, 1, 2, 3, 7, 40]), min_size=4, max_size=30))
     groups = np.repeat(np.arange(-1, len(sizes)), [draw(st.integers(0, 2)), *sizes])
 
@@ -32,11 +32,11 @@ def problems(draw, method):
     usable = (groups >= 0) & (True if weights is None else weights > 0)
     kinds = [classes(column(st.integers(0, 3))).only(groups >= 0), Numbers("y", column(NUMBERS), weights).only(usable)]
     variables = draw(st.permutations(kinds))[: draw(st.integers(0, 2))]
-    test_share = draw(st.sampled_from([None, 0.01, 0.3, 0.9])) if "test_share" in heeds else None
+    test_share = draw(st.sampled_from([None, 0.01, 0.3, 0.9])) if "test_share" in accepted else None
     folds = draw(st.integers(2, min(len(sizes) - 1, 9)))
-    shares = draw(st.sampled_from([(0.8, 0.2), (0.98, 0.01, 0.01)])) if "shares" in heeds else ()
+    shares = draw(st.sampled_from([(0.8, 0.2), (0.98, 0.01, 0.01)])) if "shares" in accepted else ()
     pinned = None
-    if "keep_folds" in heeds and draw(st.booleans()):
+    if "keep_folds" in accepted and draw(st.booleans()):
         parts = st.just(-1) | st.integers(-1, (len(shares) or folds + (test_share is not None)) - 1)
         pinned = np.array([draw(parts) for _ in sizes])
     return Problem(
@@ -44,7 +44,7 @@ def problems(draw, method):
         len(sizes),
         folds=folds,
         seed=draw(st.integers(0, 2**63 - 1)),
-        repeats=draw(st.integers(1, 2)) if "repeats" in heeds else 1,
+        repeats=draw(st.integers(1, 2)) if "repeats" in accepted else 1,
         size_by=draw(st.sampled_from(["rows", "groups", "rows" if weights is None else "weight"])),
         weights=weights,
         variables=tuple(variables) if METHODS[method].stratifies else (),
