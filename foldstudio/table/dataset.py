@@ -12,13 +12,16 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Variable
 from foldstudio.base.words import Noun
+from foldstudio.table.ids.column import IdColumn
 from foldstudio.table.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    # The ID columns; none where each row is its own group.
-    columns: tuple[str, ...]
+    """Says which rows belong together, and holds the IDs that lookups, kept folds and projects match on."""
+
+    # The parts of the ID, read from the file's columns or from computed ones. Without an ID, the links stand in.
+    ids: tuple[IdColumn, ...]
     # Each row's group, numbered in the order of the IDs' canonical text; -1 for an excluded row.
     codes: Ints
     count: int
@@ -27,6 +30,23 @@ class Groups:
     # The IDs of the given groups, as text to show.
     names_of: Callable[[Ints], pa.Array]
     findings: tuple[Finding, ...] = ()
+    # The columns whose shared values join groups.
+    links: tuple[IdColumn, ...] = ()
+
+    @property
+    def is_grouped(self) -> bool:
+        """This is false where nothing was chosen to group by, so that each row is its own group."""
+        return bool(self.ids)
+
+    @property
+    def id_names(self) -> tuple[str, ...]:
+        """These are the names of the ID's parts, as in messages and in the header of a lookup."""
+        return tuple(part.name for part in self.ids)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """These are the file's own columns that hold the ID, or that a computed ID was made from."""
+        return tuple(name for part in self.ids for name in part.file_columns)
 
     @cached_property
     def included(self) -> Bools:

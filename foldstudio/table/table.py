@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -16,6 +16,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
 from foldstudio.table.cells.as_text import cell_text
+from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
@@ -36,6 +37,8 @@ class Column:
     typed: pa.StructArray | None = None
     # Runs of rows, as (first, last) positions, that one merged cell covers. The first holds the value.
     merged: tuple[tuple[int, int], ...] = ()
+    # None for a column of the file. For a computed one, the names of the file's columns that it was made from.
+    computed_from: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,8 @@ class Table:
     findings: tuple[Finding, ...] = ()
     # The columns with formulas that have no stored value, and so read as blank.
     uncalculated: tuple[str, ...] = ()
+    # Columns made beside the file's own. They are not in `names` or `columns`, so no writer sees them.
+    computed: tuple[Column, ...] = ()
     _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -70,6 +75,10 @@ class Table:
         return matches[0] if matches else None
 
     def column(self, name: str) -> Column:
+        """Return the file's or computed column of this name, or raise an error that suggests where it may be."""
+        for column in self.computed:
+            if column.name == name:
+                return column
         position = self.find(name)
         if position is None:
             by_loose_name = {_loosely(own): own for own in self.names}
@@ -83,6 +92,19 @@ class Table:
                 f"There is no column {quoted(name)}. {hint}{self._place_read()}", *self._other_places(name)
             )
         return self.columns[position]
+
+    def with_computed(self, name: str, cells: pa.ChunkedArray, sources: tuple[str, ...] = ()) -> "Table":
+        """Return this table with one more computed column, which can be chosen like any other but is never written.
+
+        `sources` names the file's columns that it was made from. If its name is taken it gets a number, so read the
+        name from `computed[-1]`.
+        """
+        name = unique_names([*self.names, *(column.name for column in self.computed), name])[-1]
+        column = Column(name, cells, computed_from=tuple(self.column(source).name for source in sources))
+        wider = replace(self, computed=(*self.computed, column))
+        with _DERIVED_LOCK:
+            wider._derived.update(self._derived)
+        return wider
 
     def _place_read(self) -> str:
         if self.source is None or self.source.format == "parquet":

@@ -29,6 +29,11 @@ class IdColumn:
     def name(self) -> str:
         return self.column.name
 
+    @property
+    def file_columns(self) -> tuple[str, ...]:
+        """These are the names of the file's own columns that the IDs come from."""
+        return (self.name,) if self.column.computed_from is None else self.column.computed_from
+
     @cached_property
     def count(self) -> int:
         return int(self.ids.max(initial=-1)) + 1

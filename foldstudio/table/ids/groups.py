@@ -56,7 +56,7 @@ def _by_ids(table: Table, ids: list[IdColumn], blank_ids: str | None) -> Groups:
         return pc.binary_join_element_wise(*(part.fill_null("(blank)") for part in parts), " / ")
 
     findings = blank_findings(table, ids, blank_ids)
-    groups = Groups(names, codes, int(codes.max(initial=-1)) + 1, group_noun(names), names_of, findings)
+    groups = Groups(tuple(ids), codes, int(codes.max(initial=-1)) + 1, group_noun(names), names_of, findings)
     return groups
 
 
@@ -75,8 +75,8 @@ def _linked(single: Groups, links: list[IdColumn]) -> Groups:
     sets = linked_groups(single.codes, single.count, [one.codes for one in links])
     codes = np.append(sets, -1).astype(np.int32)[single.codes]
     members = np.bincount(sets)
-    columns = single.columns or tuple(one.name for one in links)
-    groups = Groups(columns, codes, len(members), GROUP, _set_names(single, sets, members))
+    names_of = _set_names(single, sets, members)
+    groups = Groups(single.ids or tuple(links), codes, len(members), GROUP, names_of, links=tuple(links))
     return replace(groups, findings=(*single.findings, _link_finding(single, groups, members, links)))
 
 

@@ -14,7 +14,7 @@ _FEWEST_GROUPS = 10
 def outcome_by_design(data: Dataset, name: str, known: Bools) -> tuple[Finding, ...]:
     """Findings for an outcome that each group has once, or lacks equally often; none if there is no such pattern."""
     groups = data.groups
-    if not groups.columns or known.all():
+    if not groups.is_grouped or known.all():
         return ()
     values = groups.totals(known).astype(np.int64)
     has_any = values > 0
