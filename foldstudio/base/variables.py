@@ -1,9 +1,14 @@
-"""A column as the folds see it: numbers or classes, one per row."""
+"""A variable is a column as the folds see it: one number or one class for each row.
+
+Code that treats the kinds differently asks the variable, or uses `match` and ends with `assert_never`, so that the type
+checker lists every place that a new kind must handle. `isinstance` is for picking out what only one kind has.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Self, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
@@ -24,6 +29,13 @@ _BLOCK_ROWS = 1 << 15
 
 @dataclass(frozen=True, eq=False)
 class Classes:
+    """A categorical variable, in which each row has one of a few labels."""
+
+    kind: ClassVar[Literal["class"]] = "class"
+    # Classes are counted by the row, so they are never rates.
+    exposure: ClassVar[None] = None
+    totals: ClassVar[None] = None
+
     name: str
     # Each row's place in `labels`; -1 where it is missing. Every label occurs, in an order free of row order.
     codes: Ints
@@ -41,8 +53,17 @@ class Classes:
     def known(self) -> Bools:
         return self.codes >= 0
 
+    @property
+    def row_keys(self) -> Ints:
+        """Returns a number for each row, which is the same for rows that have the same class."""
+        return self.codes
+
+    def values_at(self, rows: Ints) -> NDArray[np.object_]:
+        """Returns the labels of some rows, with None where one is missing."""
+        return np.array([*self.labels, None], dtype=object)[self.codes[rows]]
+
     def only(self, rows: Bools) -> Self:
-        """The same column with every other row missing."""
+        """Returns the same column with every other row missing."""
         codes = np.where(rows, self.codes, -1)
         occurs = np.bincount(codes + 1, minlength=len(self.labels) + 1)[1:] > 0
         renumbered = np.append(np.cumsum(occurs) - 1, -1).astype(codes.dtype)
@@ -52,6 +73,10 @@ class Classes:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
+    """A numeric variable, which is cut into bands so that its distribution can be compared between folds."""
+
+    kind: ClassVar[Literal["number"]] = "number"
+
     name: str
     # Finite, or NaN where missing. With exposure these are rates, and missing where the exposure is.
     values: Floats
@@ -61,6 +86,15 @@ class Numbers:
     @cached_property
     def known(self) -> Bools:
         return ~np.isnan(self.values)
+
+    @property
+    def row_keys(self) -> Floats:
+        """Returns a number for each row, which is the same for rows that have the same value."""
+        return self.values
+
+    def values_at(self, rows: Ints) -> Floats:
+        """Returns the values of some rows, with NaN where one is missing."""
+        return self.values[rows]
 
     @cached_property
     def _bands(self) -> tuple[Floats, Floats]:
@@ -99,7 +133,7 @@ class Numbers:
         return Numbers(self.name, np.ldexp(np.rint(fractions * 2.0**40), exponents - 40))
 
     def only(self, rows: Bools) -> Self:
-        """The same column with every other row missing."""
+        """Returns the same column with every other row missing."""
         return replace(self, values=np.where(rows, self.values, np.nan))
 
 
