@@ -39,7 +39,7 @@ def study_text(study: Study) -> str:
     data, choices = study.data, study.choices
     counts = [
         ROW.counted(len(study.table)),
-        *([data.groups.noun.counted(data.groups.count)] * bool(data.groups.columns)),
+        *([data.groups.noun.counted(data.groups.count)] * data.groups.is_grouped),
     ]
     seed = f", seed {choices.seed}" if study.origin != "audited" else ""
     heading = (
@@ -84,7 +84,7 @@ def _fold_table(study: Study, balance: Balance) -> str:
     if is_splits:
         columns["training rows"] = [f"{rows:,}" for rows in study.split_sizes.train_rows]
     columns["validation rows" if is_splits else "rows"] = [f"{rows:,}" for rows in balance.rows]
-    if data.groups.columns:
+    if data.groups.is_grouped:
         columns[data.groups.noun.many] = [f"{groups:,}" for groups in balance.groups]
     if data.outcome:
         spread, name = balance.spreads[0], " ".join(data.outcome.name.split())

@@ -27,7 +27,7 @@ from foldstudio.table.table import Column
 def why_no_lookup(study: Study) -> str | None:
     """None where each ID has one fold."""
     groups = study.data.groups
-    if not groups.columns:
+    if not groups.is_grouped:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
     if study.plan.shape == "splits" or not study.choices.target.whole_groups:
         return f"A lookup table gives each {groups.noun.one} one fold, and in this plan it can have several."
@@ -36,15 +36,9 @@ def why_no_lookup(study: Study) -> str | None:
 
 def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
     """Returns what the user should know about the file."""
-    settings, groups, table = study.settings, study.data.groups, study.table
-    ids = [
-        read_id_column(table, name, settings.exact_ids, settings.blank_ids == "fill-down") for name in groups.columns
-    ]
-    links = [
-        read_id_column(table, name, settings.exact_ids)
-        for name in dict.fromkeys(table.column(name).name for name in settings.link)
-        if name not in groups.columns
-    ]
+    settings, groups = study.settings, study.data.groups
+    ids = groups.ids
+    links = {one.name: one for one in groups.links if one.name not in groups.id_names}.values()
     has_id = np.all([one.codes >= 0 for one in ids], axis=0)
     if settings.blank_ids == "together":
         has_id[:] = True  # A blank is then an ID like any other.

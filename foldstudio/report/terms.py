@@ -34,7 +34,7 @@ class Terms:
 
     @property
     def grouped(self) -> bool:
-        return bool(self.study.data.groups.columns)
+        return self.study.data.groups.is_grouped
 
     @property
     def keeps_groups(self) -> bool:

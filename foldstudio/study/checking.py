@@ -15,7 +15,7 @@ def splits_asked_for(settings: Settings, plan: Plan) -> int | None:
 
 def check_plan(plan: Plan, data: Dataset, target: Target, expected_splits: int | None) -> tuple[Check, ...]:
     checks = [check_splits(plan, data, expected_splits)]
-    if target.whole_groups and data.groups.columns:
+    if target.whole_groups and data.groups.is_grouped:
         checks.append(check_groups(plan, data))
     if target.in_time_order and data.times:
         checks.append(check_times(plan, data.times))

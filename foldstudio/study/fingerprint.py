@@ -17,7 +17,7 @@ from foldstudio.files.writing.new_table import rows_at
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.dates.times import read_times
-from foldstudio.table.ids.column import read_id_column
+from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
@@ -37,11 +37,11 @@ def fingerprint(plan: Plan, data: Dataset, settings: Settings, fold_columns: tup
     A row is known by its ID. Where rows of one ID differ in their labels, they are told apart by the other
     columns, from the left and no further than needed, so that columns added on the right change nothing.
     """
-    table, id_columns = data.table, data.groups.columns
+    table, id_columns = data.table, data.groups.id_names
     labels = _label_hashes(plan)
     identities = np.zeros(len(table), np.uint64)
-    for name in id_columns:
-        identities = _mixed(identities, _id_hashes(table, name, settings.exact_ids, settings.blank_ids == "fill-down"))
+    for part in data.groups.ids:
+        identities = _mixed(identities, _id_hashes(part))
     rows, columns = np.arange(len(table)), id_columns
     skipped = {*id_columns, *fold_columns, *plan.read_from, *settings.prediction}
     for name in (name for name in table.names if name not in skipped):
@@ -82,9 +82,8 @@ def _label_hashes(plan: Plan) -> _Hashes:
     return hashes
 
 
-def _id_hashes(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> _Hashes:
+def _id_hashes(ids: IdColumn) -> _Hashes:
     """Each row's place among the IDs, offset by a hash of all the IDs, which costs less than hashing each one."""
-    ids = read_id_column(table, name, exact, fill_down)
     spelling_of_id = np.zeros(ids.count + 1, np.int64)
     spelling_of_id[ids.ids] = np.arange(len(ids.ids))
     return ids.codes.astype(np.uint64) + np.uint64(text_hash(ids.keys.take(spelling_of_id[:-1])))
@@ -103,7 +102,7 @@ def _value_hashes(table: Table, name: str) -> _Hashes:
             return ranks.astype(np.uint64) + np.uint64(_hash(rough.tobytes()))
         if kind == "date":
             return read_times(table, name).ranks.astype(np.uint64)
-    return _id_hashes(table, name)
+    return _id_hashes(read_id_column(table, name))
 
 
 def _are_confusable(identities: _Hashes, labels: _Hashes) -> Ints:

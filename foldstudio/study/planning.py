@@ -26,7 +26,7 @@ _ROWS_WHERE_ONE_TRY_WILL_DO = 50_000
 def units_of(data: Dataset, choices: Choices) -> tuple[Ints, int]:
     """What the plan keeps whole, as each row's code, with their number: groups, or single rows."""
     groups = data.groups
-    if choices.target.whole_groups or choices.target.in_time_order or not groups.columns:
+    if choices.target.whole_groups or choices.target.in_time_order or not groups.is_grouped:
         return groups.codes, groups.count
     key = ("rows in content order", groups, *(one.name for one in data.variables))
     return data.table.remember(key, lambda: rows_in_content_order(data)), int(groups.sizes.sum())
@@ -74,7 +74,7 @@ def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
     most = count - test_parts
     if has_folds and most >= 2:
         raise InputError(message, Remedy(f"Use {most:,} folds", "folds", most))
-    raise InputError(message, *([Remedy("Choose another group column", "group")] if data.groups.columns else []))
+    raise InputError(message, *([Remedy("Choose another group column", "group")] if data.groups.is_grouped else []))
 
 
 def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | None:

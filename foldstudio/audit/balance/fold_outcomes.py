@@ -144,7 +144,7 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
     totals, fold_weights = (np.bincount(folds, one, count).astype(np.float64) for one in (amounts, weights))
     largest, its_weight = _furthest_from_zero(amounts, weights, folds, count)
     giants = _giants(largest, its_weight, totals, fold_weights, is_group=False)
-    if data.groups.columns and (by_group := _sum_groups(data.groups.codes.take(rows), amounts, weights, folds)):
+    if data.groups.is_grouped and (by_group := _sum_groups(data.groups.codes.take(rows), amounts, weights, folds)):
         giants += _giants(*_furthest_from_zero(*by_group, count), totals, fold_weights, is_group=True)
     # Where one value is explanation enough, its group is not named as well.
     one_per_fold = {giant.fold: giant for giant in reversed(giants)}

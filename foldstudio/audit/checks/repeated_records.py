@@ -17,7 +17,7 @@ def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floa
     sizes = np.bincount(repeat_of_row[rows])
     if sizes.min() != sizes.max():
         return False
-    keys = [values[rows], *([groups.codes[rows]] if groups.columns else [])]
+    keys = [values[rows], *([groups.codes[rows]] if groups.is_grouped else [])]
     order = np.lexsort([*keys, repeat_of_row[rows]])
     by_repeat = (key[order].reshape(len(sizes), -1) for key in keys)
     return all(np.array_equal(key[1:], key[:-1], equal_nan=True) for key in by_repeat)
@@ -29,7 +29,7 @@ def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
         return
     outcome = data.outcome
     if not same_in_each_repeat(data.groups, plan.repeat_of_row, np.zeros_like(plan.repeat_of_row)):
-        each = f" of each {data.groups.noun.one}" if data.groups.columns else ""
+        each = f" of each {data.groups.noun.one}" if data.groups.is_grouped else ""
         yield f"The repeats do not hold the same number of rows{each}."
     elif outcome is not None:
         values = outcome.values if isinstance(outcome, Numbers) else outcome.codes

@@ -16,11 +16,11 @@ from foldstudio.base.words import ROW, agree, listing, quoted
 
 def id_is_unique(situation: Situation) -> Iterator[Finding]:
     plan, groups = situation.plan, situation.data.groups
-    if groups.columns and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
+    if groups.is_grouped and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
         yield Finding(
             "id-is-unique",
             "warning",
-            f"Every row has its own {listing([quoted(name) for name in groups.columns])}, so grouping by it holds "
+            f"Every row has its own {listing([quoted(name) for name in groups.id_names])}, so grouping by it holds "
             "nothing together. If several rows belong to one person or firm, group by the column that says so.",
             remedies=(Remedy("Choose another group column", "group"),),
         )
@@ -28,7 +28,7 @@ def id_is_unique(situation: Situation) -> Iterator[Finding]:
 
 def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
     data = situation.data
-    if not data.groups.columns:
+    if not data.groups.is_grouped:
         return
     not_traits = {*situation.fold_columns, *([data.outcome.name] if data.outcome else [])}
     varying = {
@@ -73,7 +73,7 @@ def duplicate_rows(situation: Situation) -> Iterator[Finding]:
     if not divided.any():
         return
     example = rows[copy_sets == copy_sets[divided][0]]
-    but_for = " but for their ID" if data.groups.columns else ""
+    but_for = " but for their ID" if data.groups.is_grouped else ""
     yield Finding(
         "duplicate-rows",
         "warning",

@@ -36,7 +36,7 @@ class GroupNamer:
     def one(self, group: int) -> str:
         """'policy 138109', or 'one policy (1,145 rows, the first on row 4012)'."""
         groups = self.data.groups
-        if not groups.columns:
+        if not groups.is_grouped:
             return f"row {self._first_row(group)}"
         if self.show_ids:
             return f"{groups.noun.one} {self._id(group)}"
@@ -46,7 +46,7 @@ class GroupNamer:
     def several(self, worst_first: Ints) -> str:
         """'A7, B2 and 5 more', or 'first seen on rows 4, 90 and 5 more'."""
         shown = [int(group) for group in worst_first[:NAMED]]
-        if self.show_ids and self.data.groups.columns:
+        if self.show_ids and self.data.groups.is_grouped:
             return listing([self._id(group) for group in shown], len(worst_first))
         rows = listing([self._first_row(group) for group in shown], len(worst_first))
         return f"first seen on {ROW.of(len(worst_first))} {rows}"

@@ -36,7 +36,7 @@ class Situation:
 
     @property
     def is_grouped(self) -> bool:
-        return self.whole_groups and bool(self.data.groups.columns)
+        return self.whole_groups and self.data.groups.is_grouped
 
     @cached_property
     def one_group_per_fold(self) -> bool:

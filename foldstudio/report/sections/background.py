@@ -64,7 +64,7 @@ def _column_facts(terms: Terms) -> Iterator[tuple[str, str]]:
         linked = f", linked by {listing(links)}" if links else ""
         each = f"{span(sizes)} {ROW.of(int(sizes.max()))} each"
         median = f" (median {figure(float(np.median(sizes)))})" if sizes.min() < sizes.max() else ""
-        yield "Group", f"{listing(data.groups.columns)}{linked}: {terms.group.counted(len(sizes))}, {each}{median}"
+        yield "Group", f"{listing(data.groups.id_names)}{linked}: {terms.group.counted(len(sizes))}, {each}{median}"
     yield "Outcome", _described(terms, data.outcome) if data.outcome else "None was chosen"
     if data.exposure_name:
         yield "Exposure", data.exposure_name

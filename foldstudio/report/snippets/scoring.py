@@ -146,7 +146,7 @@ def _number_recipe(study: Study, name: str) -> NumberRecipe | None:
 def _cells_tell_groups(study: Study) -> bool:
     """False where links, look-alike IDs or blanks make the groups differ from what the ID cells say."""
     groups = study.data.groups
-    if not groups.columns:
+    if not groups.is_grouped:
         return True
     cells = {str(place): cell_text(study.table.column(name).cells) for place, name in enumerate(groups.columns)}
     rows = pa.table({**cells, "group": groups.codes}).filter(groups.included)

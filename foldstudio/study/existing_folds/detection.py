@@ -130,7 +130,7 @@ def existing_folds(data: Dataset, settings: Settings) -> Iterator[Finding]:
 
 def _leaks(data: Dataset, settings: Settings, folds: FoldSet) -> bool:
     """A column for each split is most often a back-test, where a group may be on both sides."""
-    if data.groups.columns and target_of(settings).whole_groups and not folds.per_split:
+    if data.groups.is_grouped and target_of(settings).whole_groups and not folds.per_split:
         with suppress(InputError):
             plan, _ = given_plan(data, Settings(fold_column=folds.columns, prediction=settings.prediction))
             return not check_groups(plan, data).passed

@@ -140,7 +140,7 @@ def _are_copies(data: Dataset, folds: FoldColumn, repeats: FoldColumn, predictio
     if repeats.codes.min() < 0 or len(repeats.labels) > MOST_REPEATS:
         return False
     # With one row to a group, copies look like a specimen's replicates, unless the column says "repeat".
-    has_one_row_each = bool(data.groups.columns) and data.groups.sizes.max() <= len(repeats.labels)
+    has_one_row_each = data.groups.is_grouped and data.groups.sizes.max() <= len(repeats.labels)
     if has_one_row_each and "repeat" not in f"{repeats.name} {repeats.labels[0]}".casefold():
         return False
     own = (folds.name, repeats.name)

@@ -14,8 +14,8 @@ from foldstudio.files.plain_table import read_plain_table
 from foldstudio.study.existing_folds.labels import read_labels
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.spellings import spellings_of
-from foldstudio.table.dataset import Dataset
-from foldstudio.table.ids.column import read_id_column
+from foldstudio.table.dataset import Dataset, Groups
+from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.table import Column, Table
 
 
@@ -35,39 +35,38 @@ class EarlierLookup:
 
 def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
     path = Path(str(settings.keep_from))
-    lookup = read_plain_table(path, data.groups.columns)
-    if absent := [quoted(name) for name in data.groups.columns if lookup.find(name) is None]:
+    groups = data.groups
+    lookup = read_plain_table(path, groups.id_names)
+    if absent := [quoted(name) for name in groups.id_names if lookup.find(name) is None]:
         raise InputError(f"The lookup {quoted(path.name)} has no column {listing(absent)} to match the IDs on.")
-    fold = _fold_column(lookup, settings, path)
+    fold = _fold_column(lookup, groups, path)
     codes, labels = read_labels(lookup.columns[fold].cells)
-    links = [lookup.column(name).name for name in settings.link if lookup.find(name) is not None]
-    if fold == len(data.groups.columns) and all(int(lookup.find(name) or 0) < fold for name in data.groups.columns):
+    shared_links = [link for link in groups.links if lookup.find(link.name) is not None]
+    links = [lookup.column(link.name).name for link in shared_links]
+    if fold == len(groups.id_names) and all(int(lookup.find(name) or 0) < fold for name in groups.id_names):
         links = list(dict.fromkeys([*links, *lookup.names[fold + 1 :]]))
 
-    keys = [_joint_ids(lookup, data.table, settings, links)]
-    keys += [
-        _joint_codes(lookup, data.table, name, settings) for name in settings.link if lookup.find(name) is not None
-    ]
+    keys = [_joint_ids(lookup, data, settings, links)]
+    keys += [_joint_codes(lookup, data.table, link, settings) for link in shared_links]
     data_codes = _labels_of_groups(keys, lookup, codes, labels, data, path)[data.groups.codes]
     listed = np.flatnonzero((keys[0][: len(lookup)] >= 0) & (codes >= 0))
     one_per_id = listed[np.unique(keys[0][listed], return_index=True)[1]]
     return EarlierLookup(lookup, codes, labels, tuple(links), codes[one_per_id], data_codes)
 
 
-def _joint_codes(lookup: Table, table: Table, name: str, settings: Settings) -> Ints:
+def _joint_codes(lookup: Table, table: Table, ids: IdColumn, settings: Settings) -> Ints:
     """Codes for the lookup's rows and then the table's, equal by the very rules that make groups; -1 for a blank."""
-    earlier, now = spellings_of(lookup, lookup.column(name)), spellings_of(table, table.column(name))
-    if settings.blank_ids == "fill-down" and name in settings.group:
-        now = read_id_column(table, name, settings.exact_ids, fill_down=True).spellings
+    name = ids.name
+    earlier, now = spellings_of(lookup, lookup.column(name)), ids.spellings
     texts = pa.chunked_array([earlier.texts, now.texts])
     both = Table((name,), [Column(name, texts)], np.arange(len(texts)), settings=table.settings)
     codes = read_id_column(both, name, settings.exact_ids).codes
     return np.append(codes[earlier.codes], codes[now.codes + len(earlier.texts)])
 
 
-def _joint_ids(lookup: Table, table: Table, settings: Settings, links: list[str]) -> Ints:
+def _joint_ids(lookup: Table, data: Dataset, settings: Settings, links: list[str]) -> Ints:
     """The same for an ID of any number of columns."""
-    parts = np.array([_joint_codes(lookup, table, name, settings) for name in settings.group], np.int64)
+    parts = np.array([_joint_codes(lookup, data.table, part, settings) for part in data.groups.ids], np.int64)
     ids: Ints = parts[0]
     for part in parts[1:]:
         ids = np.unique((ids + 1) * (part.max() + 2) + part + 1, return_inverse=True)[1]
@@ -109,7 +108,7 @@ def _labels_of_groups(
         places = [f"{labels[code]} ({lookup.rows_named(rows[codes[rows] == code])})" for code in np.unique(codes[rows])]
         others = f" The same goes for {len(torn) - 1:,} more." if len(torn) > 1 else ""
         why = "The data links them, and a" if len(keys) > 1 else "A"
-        spellings = [len(lookup.column(name).cells.take(rows).unique()) for name in groups.columns]
+        spellings = [len(lookup.column(name).cells.take(rows).unique()) for name in groups.id_names]
         are_look_alikes = len(keys) == 1 and max(spellings) > 1
         raise InputError(
             f"The lookup {quoted(path.name)} gives {groups.noun.one} {groups.name(int(torn[0]))} more than one fold: "
@@ -121,8 +120,8 @@ def _labels_of_groups(
     return highest
 
 
-def _fold_column(lookup: Table, settings: Settings, path: Path) -> int:
-    keys = {lookup.find(name) for name in (*settings.group, *settings.link)}
+def _fold_column(lookup: Table, groups: Groups, path: Path) -> int:
+    keys = {lookup.find(key.name) for key in (*groups.ids, *groups.links)}
     others = [place for place in range(len(lookup.names)) if place not in keys]
     folds = [place for place in others if lookup.names[place].casefold().startswith("fold")] or others
     if len(folds) != 1:

@@ -12,7 +12,6 @@ from foldstudio.study.settings.applicability import GIVEN, target_of
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.settings import CUSTOM, Settings
 from foldstudio.table.dataset import Dataset
-from foldstudio.table.ids.column import read_id_column
 from foldstudio.table.ids.normalise import keys_of, ranks_of
 
 _PARTS: dict[str, set[tuple[str, ...]]] = {
@@ -74,5 +73,5 @@ def format_1_fingerprint(plan: Plan, data: Dataset) -> str:
 
 def groups_as_in_format_1(data: Dataset, settings: Settings) -> bool:
     """Whether no ID is affected by the look-alike rules that came after format 1."""
-    columns = (read_id_column(data.table, name, settings.exact_ids) for name in (*settings.group, *settings.link))
+    columns = (*data.groups.ids, *data.groups.links)
     return all(np.array_equal(one.ids, ranks_of(keys_of(one.spellings.texts, settings.exact_ids))) for one in columns)

@@ -26,7 +26,7 @@ def groups_grid(study: Study, repeat: int) -> Grid:
     every = np.arange(groups.count)
     ids = pa.chunked_array([groups.names_of(every)])
     columns = (
-        GridColumn(" + ".join(groups.columns) or "Row", ids, order=lambda: _id_order(ids)),
+        GridColumn(" + ".join(groups.id_names) or "Row", ids, order=lambda: _id_order(ids)),
         _fold_column(terms.part, groups, membership),
         _figures(SIZE_COLUMN, groups.sizes, "{:,}".format),
         _figures("Share of rows", groups.sizes / groups.sizes.sum(), percent),
