@@ -13,7 +13,7 @@ from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
-_MOST_GIANTS = 3
+_MOST_OUTLIERS = 3
 _FAILURES = {
     "invalid-plan": "the splits are incomplete",
     "group-leak": "some {groups} are on both sides of a split",
@@ -44,20 +44,20 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
 
 
 def balance_summary(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
-    """The balance in a sentence, and in a second where one giant value or group sets a fold's mean apart."""
-    return " ".join([balance_sentence(balance, data, size_by), *giant_sentences(balance, data)[:1]])
+    """The balance in a sentence, and in a second where one outlier value or group sets a fold's mean apart."""
+    return " ".join([balance_sentence(balance, data, size_by), *outlier_sentences(balance, data)[:1]])
 
 
-def giant_sentences(balance: Balance, data: Dataset) -> list[str]:
+def outlier_sentences(balance: Balance, data: Dataset) -> list[str]:
     """'One value of 12,922,218 makes the mean of fold 3 high: without it, that mean is 9,512.'."""
     amounts = balance.outcomes.amounts if shows_outcome(balance, data) else None
     sentences = []
-    for giant in amounts.giants[:_MOST_GIANTS] if amounts else ():
-        subject = f"{data.groups.noun.one} with a total" if giant.is_group else "value"
+    for outlier in amounts.outliers[:_MOST_OUTLIERS] if amounts else ():
+        subject = f"{data.groups.noun.one} with a total" if outlier.is_group else "value"
         sentences.append(
-            f"One {subject} of {figure(giant.amount)} makes the mean of "
-            f"{part_named(balance.labels[giant.fold], balance.shape)} {'high' if giant.amount > 0 else 'low'}: "
-            f"without it, that mean is {figure(giant.mean_without)}."
+            f"One {subject} of {figure(outlier.amount)} makes the mean of "
+            f"{part_named(balance.labels[outlier.fold], balance.shape)} {'high' if outlier.amount > 0 else 'low'}: "
+            f"without it, that mean is {figure(outlier.mean_without)}."
         )
     return sentences
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from foldstudio.audit.balance.distributions import few_values, measure_holdings
+from foldstudio.audit.balance.distributions import few_values, groups_per_fold
 from foldstudio.audit.results import Spread
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes
@@ -18,59 +18,59 @@ from foldstudio.charts.folds.timeline import timeline_chart
 from foldstudio.charts.folds.versus_random import versus_random_chart
 from foldstudio.charts.scores.fold_scores import fold_scores_chart
 from foldstudio.engine.plan import Membership
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 from foldstudio.study.study import Study
 
 
 def chart_data(study: Study, repeat: int = 0, show_ids: bool = True) -> tuple[Chart, ...]:
     """Every chart that applies to one repeat of a study, in the order to show them."""
     charts = []
-    for chart in _charts(Terms(study, show_ids, repeat)):
+    for chart in _charts(Presenter(study, show_ids, repeat)):
         report_progress("Drawing charts")
         charts.append(chart)
     return tuple(chart for chart in charts if chart is not None)
 
 
-def _charts(terms: Terms) -> Iterator[Chart | None]:
-    study, data, size_by = terms.study, terms.study.data, terms.study.choices.size_by
-    if not terms.balance.rows.any():
+def _charts(presenter: Presenter) -> Iterator[Chart | None]:
+    study, data, size_by = presenter.study, presenter.study.data, presenter.study.choices.size_by
+    if not presenter.balance.rows.any():
         return
-    membership = study.plan.membership(terms.repeat)
+    membership = study.plan.membership(presenter.repeat)
     if data.times is not None and (study.plan.shape == "splits" or study.choices.target.in_time_order):
         sizes = study.split_sizes
         if sizes.train_times is not None and sizes.validate_times is not None:
-            yield timeline_chart(terms, data.times, sizes.train_times, sizes.validate_times)
+            yield timeline_chart(presenter, data.times, sizes.train_times, sizes.validate_times)
     exposure = data.exposure if size_by == "weight" else None
-    holdings = measure_holdings(membership, data.groups, exposure) if terms.grouped else None
-    yield fold_sizes_chart(terms, None if size_by == "groups" else holdings)
-    for spread in terms.spreads:
+    groups_in_folds = groups_per_fold(membership, data.groups, exposure) if presenter.grouped else None
+    yield fold_sizes_chart(presenter, None if size_by == "groups" else groups_in_folds)
+    for spread in presenter.spreads:
         if spread.variable is data.outcome:
-            yield from _spread_charts(terms, "outcome", spread, membership)
+            yield from _spread_charts(presenter, "outcome", spread, membership)
     if study.random_balance is not None:
-        yield versus_random_chart(terms, study.random_balance)
-    if holdings is not None and len(holdings.rows):
-        yield group_sizes_chart(terms, holdings)
-    for spread in terms.spreads:
+        yield versus_random_chart(presenter, study.random_balance)
+    if groups_in_folds is not None and len(groups_in_folds.rows):
+        yield group_sizes_chart(presenter, groups_in_folds)
+    for spread in presenter.spreads:
         if spread.variable is not data.outcome:
-            yield from _spread_charts(terms, f"balance:{spread.variable.name}", spread, membership)
-    yield scores_chart(terms)
+            yield from _spread_charts(presenter, f"balance:{spread.variable.name}", spread, membership)
+    yield scores_chart(presenter)
 
 
-def scores_chart(terms: Terms) -> Chart | None:
-    scores = terms.study.scores if terms.study.settings.prediction else None
-    return None if scores is None else fold_scores_chart(terms, scores)
+def scores_chart(presenter: Presenter) -> Chart | None:
+    scores = presenter.study.scores if presenter.study.settings.prediction else None
+    return None if scores is None else fold_scores_chart(presenter, scores)
 
 
-def _spread_charts(terms: Terms, key: str, spread: Spread, membership: Membership) -> Iterator[Chart | None]:
+def _spread_charts(presenter: Presenter, key: str, spread: Spread, membership: Membership) -> Iterator[Chart | None]:
     variable = spread.variable
     if isinstance(variable, Classes):
-        yield class_shares_chart(terms, key, spread, variable.labels)
+        yield class_shares_chart(presenter, key, spread, variable.labels)
     elif few := few_values(membership, variable.values, MOST_CLASSES_SHOWN):
         # A count of claims, say, has no density to draw.
         values, counts = few
         labels = tuple(figure(value, 12) for value in values)
-        yield class_shares_chart(terms, key, replace(spread, counts=counts), labels)
+        yield class_shares_chart(presenter, key, replace(spread, counts=counts), labels)
     else:
-        if variable is terms.study.data.outcome:
-            yield range_counts_chart(terms, variable, membership)
-        yield number_spread_chart(terms, key, spread, variable, membership)
+        if variable is presenter.study.data.outcome:
+            yield range_counts_chart(presenter, variable, membership)
+        yield number_spread_chart(presenter, key, spread, variable, membership)

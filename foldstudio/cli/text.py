@@ -9,8 +9,8 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.outcome_figures import outcome_figures
-from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.scoring.weighting.units import UNITS
@@ -96,7 +96,7 @@ def _fold_table(study: Study, balance: Balance) -> str:
             columns[f"{name} is {quoted(data.outcome.labels[data.positive], 20)}"] = [
                 percent(share, 1) for share in shares
             ]
-    for figures in outcome_figures(Terms(study, show_ids=True)):
+    for figures in outcome_figures(Presenter(study, show_ids=True)):
         columns[figures.title[0].lower() + figures.title[1:]] = [figures.cell(value) for value in figures.values]
     return aligned([tuple(columns), *zip(*columns.values(), strict=True)])
 

@@ -27,7 +27,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     # The columns after these hold figures.
@@ -53,7 +53,7 @@ class Code:
     text: str
 
 
-Block: TypeAlias = Paragraph | Callout | Facts | Grid | Figure | Code
+Block: TypeAlias = Paragraph | Callout | Facts | TableBlock | Figure | Code
 
 
 @dataclass(frozen=True)

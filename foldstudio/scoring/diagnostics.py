@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.uncertainty.intervals import margin_of_sum, upward_widening
 from foldstudio.scoring.weighting.units import UNITS
 
@@ -20,71 +20,73 @@ _NEAR_PERFECT = 0.995
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
 
 
-def is_reversed(trial: Trial) -> bool:
+def is_reversed(evaluation: Evaluation) -> bool:
     """Whether predictions fall as the outcome rises, by more than chance explains, or mirror its class shares."""
-    products = np.zeros(len(trial.rows))
+    products = np.zeros(len(evaluation.rows))
     mirrors = False
     with np.errstate(over="ignore", invalid="ignore"):
-        for actual, predicted in _actual_and_predicted(trial):
+        for actual, predicted in _actual_and_predicted(evaluation):
             # Measured within each split, since a fold that is rich in a class trains on rows that are poor in it.
-            means = trial.rows.by_split.means
-            products += (actual - means(actual)[trial.rows.splits]) * (predicted - means(predicted)[trial.rows.splits])
-            if not isinstance(trial.forecast, NumberForecast) and trial.forecast.positive is not None:
+            means = evaluation.rows.by_split.means
+            products += (actual - means(actual)[evaluation.rows.splits]) * (
+                predicted - means(predicted)[evaluation.rows.splits]
+            )
+            if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is not None:
                 gap = abs(predicted.mean() - actual.mean())
                 mirrors = gap > 0.3 and abs(1 - predicted.mean() - actual.mean()) < gap / 4
         if np.count_nonzero(products) < len(products) / 4:
-            products = _products_beyond_training_mean(trial)
+            products = _products_beyond_training_mean(evaluation)
         total = float(products.sum())
         if not -math.inf < total <= 0:
             return False
-        return bool(mirrors) or total < -_BEYOND_CHANCE * margin_of_sum(trial, products - products.mean())
+        return bool(mirrors) or total < -_BEYOND_CHANCE * margin_of_sum(evaluation, products - products.mean())
 
 
-def _products_beyond_training_mean(trial: Trial) -> Floats:
+def _products_beyond_training_mean(evaluation: Evaluation) -> Floats:
     """Where the outcome hardly varies within a split, compares splits, allowing for what each one trained on."""
-    splits, products = trial.rows.splits, np.zeros(len(trial.rows))
-    for actual, predicted in _actual_and_predicted(trial):
+    splits, products = evaluation.rows.splits, np.zeros(len(evaluation.rows))
+    for actual, predicted in _actual_and_predicted(evaluation):
         others = (len(actual) - np.bincount(splits)).clip(1)
         lift = predicted - ((actual.sum() - np.bincount(splits, actual)) / others)[splits]
         products += (actual - actual.mean()) * (lift - lift.mean()).round(12)
     return products
 
 
-def is_near_perfect(trial: Trial) -> bool:
+def is_near_perfect(evaluation: Evaluation) -> bool:
     """Whether R², or for classes the AUC, is at least 0.995 on enough rows for that to be no fluke."""
-    forecast = trial.forecast
-    if len(trial.rows) < _FEWEST_ROWS:
+    forecast = evaluation.forecast
+    if len(evaluation.rows) < _FEWEST_ROWS:
         return False
     if isinstance(forecast, NumberForecast):
         with np.errstate(over="ignore", invalid="ignore"):
             return bool(np.square(forecast.errors).mean() < (1 - _NEAR_PERFECT) * forecast.actual.var())
     if len(forecast.actual) - np.bincount(forecast.actual).max() < _FEWEST_OF_A_CLASS:
         return False
-    return (replace(trial, metric=METRICS["auc"]).score(UNITS["record"]).value or 0) >= _NEAR_PERFECT
+    return (replace(evaluation, metric=METRICS["auc"]).score(UNITS["record"]).value or 0) >= _NEAR_PERFECT
 
 
-def scale_error(trial: Trial) -> float | None:
+def scale_error(evaluation: Evaluation) -> float | None:
     """The predicted total over the actual one, if that is beyond 1.3 either way and more than chance explains."""
-    if not isinstance(trial.forecast, NumberForecast) and trial.forecast.positive is None:
+    if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is None:
         return None
-    ((actual, predicted),) = _actual_and_predicted(trial)
-    if trial.rows.exposure is not None:
-        actual, predicted = actual * trial.rows.exposure, predicted * trial.rows.exposure
+    ((actual, predicted),) = _actual_and_predicted(evaluation)
+    if evaluation.rows.exposure is not None:
+        actual, predicted = actual * evaluation.rows.exposure, predicted * evaluation.rows.exposure
     if not (0 < actual.sum() < math.inf and 0 < predicted.sum() < math.inf):
         return None
     ratio = float(predicted.sum() / actual.sum())
-    margin = margin_of_sum(trial, predicted / predicted.sum() - actual / actual.sum())
-    if ratio > 1 and isinstance(trial.forecast, NumberForecast):
+    margin = margin_of_sum(evaluation, predicted / predicted.sum() - actual / actual.sum())
+    if ratio > 1 and isinstance(evaluation.forecast, NumberForecast):
         # The sample may just lack its largest outcomes.
-        margin *= upward_widening(trial)
+        margin *= upward_widening(evaluation)
     return ratio if abs(math.log(ratio)) > max(math.log(_OFF_BY), _BEYOND_CHANCE * margin) else None
 
 
-def _actual_and_predicted(trial: Trial) -> Iterator[tuple[Floats, Floats]]:
+def _actual_and_predicted(evaluation: Evaluation) -> Iterator[tuple[Floats, Floats]]:
     """The numbers, or for each class that matters its indicator and its probability."""
-    forecast = trial.forecast
+    forecast = evaluation.forecast
     if isinstance(forecast, NumberForecast):
         yield forecast.actual, forecast.predicted
         return
-    for code in forecast.telling_classes:
+    for code in forecast.scored_classes:
         yield (forecast.actual == code).astype(float), forecast.probability_of(code)

@@ -34,7 +34,7 @@ class ClassForecast:
     summed_squares: Callable[[], Floats] | None = None
 
     @property
-    def telling_classes(self) -> range:
+    def scored_classes(self) -> range:
         """The classes whose probabilities tell everything: of two, the positive one."""
         return range(self.class_count) if self.positive is None else range(self.positive, self.positive + 1)
 

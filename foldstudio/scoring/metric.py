@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Floats
 from foldstudio.scoring.weighting.weights import Weighting
 
 
-class Measure(Protocol):
+class BoundMetric(Protocol):
     """A metric applied to one forecast, ready to be weighted in any way."""
 
     @property
@@ -31,7 +31,7 @@ class Metric:
     kind: Literal["number", "class"]
     explanation: str
     # Takes a NumberForecast or a ClassForecast, as `kind` says.
-    measure: Callable[[Any], Measure]
+    measure: Callable[[Any], BoundMetric]
     higher_is_better: bool = False
     # What guessing scores, where that does not depend on the data.
     chance: float | None = None

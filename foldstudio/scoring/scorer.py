@@ -11,13 +11,13 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO, baseline_forecast
-from foldstudio.scoring.baselines.training_totals import Sides
+from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.evaluation import Evaluation, mean_score, validated_rows
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import Comparison, GroupLoss, Interval, ModelScores, Score
-from foldstudio.scoring.trial import Trial, mean_score, validated_rows
 from foldstudio.scoring.uncertainty.intervals import difference_interval, score_interval
 from foldstudio.scoring.weighting.unit_gaps import why_units_differ
 from foldstudio.scoring.weighting.units import UNITS, Unit
@@ -38,17 +38,17 @@ class Scorer:
     unit: Unit
 
     @cached_property
-    def first_sides(self) -> list[Sides]:
-        return self._sides_anew(0)
+    def first_split_rows(self) -> list[SplitRows]:
+        return self._make_split_rows(0)
 
     @cached_property
     def _first_rows(self) -> ScoredRows:
-        return validated_rows(self.first_sides, self.data.groups.codes, self.data.exposure)
+        return validated_rows(self.first_split_rows, self.data.groups.codes, self.data.exposure)
 
     def rows(self, repeat: int) -> ScoredRows:
         if not repeat:
             return self._first_rows
-        return validated_rows(self._sides(repeat), self.data.groups.codes, self.data.exposure)
+        return validated_rows(self._split_rows(repeat), self.data.groups.codes, self.data.exposure)
 
     def baselines(self) -> tuple[ModelScores, ...]:
         repeats = [tuple(self._baselines(repeat)) for repeat in range(self.plan.repeats)]
@@ -59,11 +59,13 @@ class Scorer:
         """The weighted share of the scored rows whose outcome is the number 0."""
         if not isinstance(self.outcome, Numbers) or not len(self._first_rows):
             return 0
-        trial = self._zero_trial(0)
-        return float(trial.row_shares(self.unit)[trial.forecast.actual == 0].sum())
+        evaluation = self._zero_evaluation(0)
+        return float(evaluation.row_shares(self.unit)[evaluation.forecast.actual == 0].sum())
 
     def zero_baseline(self) -> ModelScores:
-        return _averaged([self._plain_scores(ZERO, self._zero_trial(repeat)) for repeat in range(self.plan.repeats)])
+        return _averaged(
+            [self._plain_scores(ZERO, self._zero_evaluation(repeat)) for repeat in range(self.plan.repeats)]
+        )
 
     def predicted(self, model: OutOfFold) -> dict[int, Prediction]:
         """For each repeat that the model predicts, its predictions for that repeat's `rows`."""
@@ -71,30 +73,30 @@ class Scorer:
         for repeat in range(self.plan.repeats):
             own = model.by_labelling if self.plan.shape == "splits" else [model.by_labelling[repeat]]
             if given := [one for one in own if one is not None]:
-                rows = [sides.of_validated(sides.rows) for sides in self._sides(repeat)]
+                rows = [split_rows.of_validated(split_rows.rows) for split_rows in self._split_rows(repeat)]
                 by_repeat[repeat] = Prediction.gathered(list(zip(given, rows, strict=True)))
         return by_repeat
 
-    def trial(self, repeat: int, predicted: Prediction, among: Bools | None = None) -> Trial:
+    def evaluation(self, repeat: int, predicted: Prediction, among: Bools | None = None) -> Evaluation:
         """`predicted` and `among` run along the repeat's `rows`. By default every predicted row is scored."""
         among = predicted.present if among is None else among
         rows = self.rows(repeat).only(among)
         if not among.all():
             predicted = Prediction.gathered([(predicted, np.flatnonzero(among))])
-        return Trial(rows, predicted.forecast(self.outcome, self.data.positive, rows.positions), self.metric)
+        return Evaluation(rows, predicted.forecast(self.outcome, self.data.positive, rows.positions), self.metric)
 
     def model(self, model: OutOfFold) -> ModelScores:
         predicted, noun = self.predicted(model), self.data.groups.noun
-        by_repeat = {repeat: self.trial(repeat, one) for repeat, one in predicted.items()}
-        trials = list(by_repeat.values())
-        repeats = {repeat: self._plain_scores(model.name, trial) for repeat, trial in by_repeat.items()}
+        by_repeat = {repeat: self.evaluation(repeat, one) for repeat, one in predicted.items()}
+        evaluations = list(by_repeat.values())
+        repeats = {repeat: self._plain_scores(model.name, evaluation) for repeat, evaluation in by_repeat.items()}
         scores = _averaged(list(repeats.values()))
         by_metric = {self.metric.name: scores.by_unit}
         for metric in METRICS.values():
             suits = metric.kind == self.metric.kind and (metric.takes_labels or not model.is_labels)
             if suits and metric is not self.metric:
                 report_progress(f"Scoring {model.name}")
-                others = [self._by_unit(replace(trial, metric=metric)) for trial in trials]
+                others = [self._by_unit(replace(evaluation, metric=metric)) for evaluation in evaluations]
                 by_metric[metric.name] = {unit: mean_score([one[unit] for one in others]) for unit in others[0]}
         every_repeat = [repeats.get(repeat) for repeat in range(self.plan.repeats)]
         by_split = [
@@ -106,9 +108,9 @@ class Scorer:
             by_split=np.concatenate(by_split),
             by_repeat=tuple(one.by_unit[self.unit.name].value if one else None for one in every_repeat),
             by_metric=by_metric,
-            interval=score_interval(trials, self.unit, noun),
-            worst_groups=self._worst_groups(trials),
-            why_units_differ=why_units_differ(trials[0], by_metric, noun),
+            interval=score_interval(evaluations, self.unit, noun),
+            worst_groups=self._worst_groups(evaluations),
+            why_units_differ=why_units_differ(evaluations[0], by_metric, noun),
             baseline_on_same_rows=self._baseline_among(predicted),
         )
 
@@ -117,11 +119,15 @@ class Scorer:
         pairs = []
         for repeat in sorted(ones.keys() & others.keys()):
             shared = ones[repeat].present & others[repeat].present
-            pairs.append((self.trial(repeat, ones[repeat], shared), self.trial(repeat, others[repeat], shared)))
+            pairs.append(
+                (self.evaluation(repeat, ones[repeat], shared), self.evaluation(repeat, others[repeat], shared))
+            )
         if not pairs:
             reason = "No repeat has predictions from both."
             return Comparison(first.name, second.name, 0, Score(None, reason), Interval(None, reason))
-        own, other = (mean_score([trial.score(self.unit) for trial in side]) for side in zip(*pairs, strict=True))
+        own, other = (
+            mean_score([evaluation.score(self.unit) for evaluation in side]) for side in zip(*pairs, strict=True)
+        )
         rows = len(pairs[0][0].rows)
         if own.value is None or other.value is None:
             undefined = Score(None, own.reason or other.reason)
@@ -132,24 +138,24 @@ class Scorer:
         better = leader.name if interval.excludes_zero else None
         return Comparison(first.name, second.name, rows, Score(difference), interval, better)
 
-    def _sides(self, repeat: int) -> list[Sides]:
-        return self._sides_anew(repeat) if repeat else self.first_sides
+    def _split_rows(self, repeat: int) -> list[SplitRows]:
+        return self._make_split_rows(repeat) if repeat else self.first_split_rows
 
-    def _sides_anew(self, repeat: int) -> list[Sides]:
+    def _make_split_rows(self, repeat: int) -> list[SplitRows]:
         labellings = self.plan.labellings if self.plan.shape == "splits" else [self.plan.labellings[repeat]]
-        return [Sides.of(labelling, self.outcome.known) for labelling in labellings]
+        return [SplitRows.of(labelling, self.outcome.known) for labelling in labellings]
 
     def _baselines(self, repeat: int) -> Iterator[ModelScores]:
         report_progress("Scoring the baselines", repeat / self.plan.repeats)
-        groups, sides = self.data.groups.codes, self._sides(repeat)
-        rows = validated_rows(sides, groups, self.data.exposure) if repeat else self._first_rows
-        forecast, covered = baseline_forecast(sides, self.outcome, self.data.positive)
-        scores = self._plain_scores(OVERALL_MEAN, Trial(rows.only(covered), forecast, self.metric))
+        groups, split_rows = self.data.groups.codes, self._split_rows(repeat)
+        rows = validated_rows(split_rows, groups, self.data.exposure) if repeat else self._first_rows
+        forecast, covered = baseline_forecast(split_rows, self.outcome, self.data.positive)
+        scores = self._plain_scores(OVERALL_MEAN, Evaluation(rows.only(covered), forecast, self.metric))
         yield scores
         # A group that is held out whole has never been seen, and gets the overall mean.
-        if not all(one.keeps_whole(groups[one.rows]) for one in sides):
-            forecast, covered = baseline_forecast(sides, self.outcome, self.data.positive, groups)
-            scores = self._plain_scores(GROUP_MEAN, Trial(rows.only(covered), forecast, self.metric))
+        if not all(one.keeps_whole(groups[one.rows]) for one in split_rows):
+            forecast, covered = baseline_forecast(split_rows, self.outcome, self.data.positive, groups)
+            scores = self._plain_scores(GROUP_MEAN, Evaluation(rows.only(covered), forecast, self.metric))
         yield replace(scores, name=GROUP_MEAN)
 
     def _baseline_among(self, predicted: dict[int, Prediction]) -> Score | None:
@@ -158,34 +164,42 @@ class Scorer:
             return None
         scores = []
         for repeat, one in predicted.items():
-            forecast, kept = baseline_forecast(self._sides(repeat), self.outcome, self.data.positive, among=one.present)
-            scores.append(Trial(self.rows(repeat).only(kept), forecast, self.metric).score(self.unit))
+            forecast, kept = baseline_forecast(
+                self._split_rows(repeat), self.outcome, self.data.positive, among=one.present
+            )
+            scores.append(Evaluation(self.rows(repeat).only(kept), forecast, self.metric).score(self.unit))
         return mean_score(scores)
 
-    def _zero_trial(self, repeat: int) -> Trial:
+    def _zero_evaluation(self, repeat: int) -> Evaluation:
         assert isinstance(self.outcome, Numbers)
         rows = self.rows(repeat)
-        return Trial(rows, NumberForecast(self.outcome.values[rows.positions], np.zeros(len(rows))), self.metric)
+        return Evaluation(rows, NumberForecast(self.outcome.values[rows.positions], np.zeros(len(rows))), self.metric)
 
-    def _plain_scores(self, name: str, trial: Trial) -> ModelScores:
-        by_split = trial.part_scores(self.unit.weigh_splits(trial.rows))
+    def _plain_scores(self, name: str, evaluation: Evaluation) -> ModelScores:
+        by_split = evaluation.part_scores(self.unit.weigh_splits(evaluation.rows))
         return ModelScores(
-            name, len(trial.rows), self._by_unit(trial), by_split, is_clipped=bool(len(trial.clipped_positions))
+            name,
+            len(evaluation.rows),
+            self._by_unit(evaluation),
+            by_split,
+            is_clipped=bool(len(evaluation.clipped_positions)),
         )
 
-    def _by_unit(self, trial: Trial) -> dict[str, Score]:
+    def _by_unit(self, evaluation: Evaluation) -> dict[str, Score]:
         units = {self.unit.name: self.unit} | UNITS
         has_exposure = self.data.exposure is not None
-        return {name: trial.score(unit) for name, unit in units.items() if has_exposure or not unit.needs_exposure}
+        return {name: evaluation.score(unit) for name, unit in units.items() if has_exposure or not unit.needs_exposure}
 
-    def _worst_groups(self, trials: Sequence[Trial]) -> tuple[GroupLoss, ...]:
+    def _worst_groups(self, evaluations: Sequence[Evaluation]) -> tuple[GroupLoss, ...]:
         count = self.data.groups.count
         losses: Floats = np.zeros(count)
-        for trial in trials:
-            if trial.measure.losses is None or trial.score(self.unit).value is None:
+        for evaluation in evaluations:
+            if evaluation.measure.losses is None or evaluation.score(self.unit).value is None:
                 return ()
-            losses += np.bincount(trial.rows.groups, trial.measure.losses * trial.row_shares(self.unit), count)
-        sizes = np.bincount(trials[0].rows.groups, minlength=count)
+            losses += np.bincount(
+                evaluation.rows.groups, evaluation.measure.losses * evaluation.row_shares(self.unit), count
+            )
+        sizes = np.bincount(evaluations[0].rows.groups, minlength=count)
         worst = np.argsort(-losses, kind="stable")[:_WORST_GROUPS]
         return tuple(
             GroupLoss(int(group), int(sizes[group]), float(losses[group] / losses.sum()))

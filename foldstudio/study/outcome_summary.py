@@ -23,7 +23,7 @@ def outcome_by_fold(balance: Balance) -> list[dict[str, Any]]:
     if outcomes.data.outcome and (means := balance.spreads[0].means) is not None:
         columns["mean"] = _numbers(means)
     if amounts := outcomes.amounts:
-        without = {giant.fold: giant.mean_without for giant in amounts.giants}
+        without = {outlier.fold: outlier.mean_without for outlier in amounts.outliers}
         columns |= {
             "nonzero_rows": amounts.nonzero_rows.tolist(),
             "total": _numbers(amounts.totals),

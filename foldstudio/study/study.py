@@ -7,7 +7,7 @@ from typing import Literal
 from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.balance.split_sizes import measure_splits
 from foldstudio.audit.findings import plan_findings
-from foldstudio.audit.findings.situation import Situation
+from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.results import Balance, Check, SplitSizes
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding, worst_first
@@ -87,7 +87,7 @@ class Study:
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
-                *plan_findings(self.situation),
+                *plan_findings(self.plan_context),
                 *self.data.findings,
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]
@@ -95,10 +95,10 @@ class Study:
         return tuple(with_open_remedies(finding, self.settings) for finding in found)
 
     @cached_property
-    def situation(self) -> Situation:
+    def plan_context(self) -> PlanContext:
         method = METHODS.get(self.choices.method)
         keeps = self.settings.keeps_earlier_folds
-        return Situation(
+        return PlanContext(
             self.plan,
             self.data,
             self.balances,

@@ -8,7 +8,7 @@ from foldstudio.charts.data import chart_data
 from foldstudio.charts.folds.fold_axis import MOST_SHOWN
 from foldstudio.charts.folds.gaps import compared_gaps
 from foldstudio.charts.palette import fold_colour
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 from tests.report.plans import PLANS, planned
 from tests.studies import ids_of_sizes, portfolio, study_of
 
@@ -137,7 +137,7 @@ def test_predictions_are_charted_per_fold_beside_the_baseline():
 def test_a_gap_in_means_is_a_share_of_the_mean_where_that_has_meaning(values, unit, gap):
     frame = {"loss": np.repeat(values, 20), "cv": np.repeat([1, 2], 20)}
     study = study_of(frame, no_group=True, outcome="loss", outcome_kind="number", fold_column="cv")
-    size, distribution, mean = compared_gaps(Terms(study, True, 0), study.random_balance)
+    size, distribution, mean = compared_gaps(Presenter(study, True, 0), study.random_balance)
     assert (size.ours, mean.ours, distribution.ours) == (0, pytest.approx(gap), pytest.approx(1))
     assert unit in mean.wording
 

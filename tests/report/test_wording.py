@@ -13,8 +13,8 @@ import pytest
 
 from foldstudio.base.version import __version__
 from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.statement import statement
-from foldstudio.report.terms import Terms
 from tests.report.plain_text import report_text
 from tests.report.plans import FAILING, PLANS, planned
 from tests.studies import ids_of_sizes, study_of
@@ -91,7 +91,7 @@ def test_the_report_reads_as_its_snapshot(name):
     ],
 )
 def test_the_statement_describes_the_plan(name, phrases):
-    text = statement(Terms(planned(name), False))
+    text = statement(Presenter(planned(name), False))
     assert [phrase for phrase in phrases if phrase not in text] == []
 
 
@@ -103,7 +103,7 @@ def test_every_plan_gets_its_verdict_metric_and_unit_and_no_false_claim(name):
     assert ("[Checks failed" in text) == (name in FAILING)
     assert "Scores are " in text
     assert "Weighting unit: " in text
-    assert (" once." in statement(Terms(study, False)).replace(" in each repeat", "")) == (
+    assert (" once." in statement(Presenter(study, False)).replace(" in each repeat", "")) == (
         study.passed and study.plan.shape == "folds"
     )
 

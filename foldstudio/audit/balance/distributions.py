@@ -16,7 +16,7 @@ MOST_SIZE_BANDS = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Holdings:
+class GroupsInFolds:
     """One entry for each group in each fold that holds rows of it, in the order of the folds."""
 
     folds: Ints
@@ -43,7 +43,7 @@ class SizeBands:
     counts: Ints
 
 
-def measure_holdings(membership: Membership, groups: Groups, exposure: Floats | None = None) -> Holdings:
+def groups_per_fold(membership: Membership, groups: Groups, exposure: Floats | None = None) -> GroupsInFolds:
     codes = groups.codes[membership.rows]
     included = codes >= 0
     keys = (membership.folds.astype(np.int64) * groups.count + codes)[included]
@@ -53,12 +53,12 @@ def measure_holdings(membership: Membership, groups: Groups, exposure: Floats | 
     else:
         pairs, entry, rows = np.unique(keys, return_inverse=True, return_counts=True)
         sizes = np.bincount(entry, exposure[membership.rows[included]]).astype(np.float64)
-    return Holdings(pairs // groups.count, pairs % groups.count, rows, sizes)
+    return GroupsInFolds(pairs // groups.count, pairs % groups.count, rows, sizes)
 
 
-def size_bands(holdings: Holdings, fold_count: int) -> SizeBands:
+def size_bands(groups_in_folds: GroupsInFolds, fold_count: int) -> SizeBands:
     """Count each fold's groups by how many rows they have in it. No band is empty in every fold."""
-    sizes = np.flatnonzero(np.bincount(holdings.rows))
+    sizes = np.flatnonzero(np.bincount(groups_in_folds.rows))
     band_of_size = np.arange(len(sizes))
     for series in _BAND_SERIES:
         if band_of_size[-1] >= MOST_SIZE_BANDS:
@@ -67,7 +67,7 @@ def size_bands(holdings: Holdings, fold_count: int) -> SizeBands:
     members = [sizes[band_of_size == band] for band in range(band_of_size[-1] + 1)]
     lookup = np.zeros(sizes[-1] + 1, np.int64)
     lookup[sizes] = band_of_size
-    cells = holdings.folds * len(members) + lookup[holdings.rows]
+    cells = groups_in_folds.folds * len(members) + lookup[groups_in_folds.rows]
     counts = np.bincount(cells, minlength=fold_count * len(members)).reshape(fold_count, -1)
     return SizeBands(tuple((int(band[0]), int(band[-1])) for band in members), counts)
 

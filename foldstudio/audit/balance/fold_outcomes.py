@@ -16,8 +16,8 @@ from foldstudio.table.dataset import Dataset
 MANY_ZEROS = 0.2
 _HEAVY_TENTH = 0.3
 _FEWEST_VALUES = 20
-# A giant is at least this many times the largest of its kind in the median fold.
-_GIANT = 2
+# An outlier is at least this many times the largest of its kind in the median fold.
+_OUTLIER = 2
 # A fold's mean stands out from this far beyond that of the median fold, as a share of it.
 _HIGH_MEAN = 0.1
 # A rate times its exposure can miss the total that it came from in the last digits.
@@ -25,7 +25,7 @@ SLACK = 1 - 1e-12
 
 
 @dataclass(frozen=True)
-class Giant:
+class Outlier:
     """One value, or one group's total, that explains at least half of why its fold's mean stands out."""
 
     fold: int
@@ -49,7 +49,7 @@ class Amounts:
     # The amount furthest from zero; NaN for a fold without a value.
     largest: Floats
     # Of the folds that have one, that with the mean furthest from zero first.
-    giants: tuple[Giant, ...]
+    outliers: tuple[Outlier, ...]
 
     @property
     def large_range(self) -> str:
@@ -143,11 +143,11 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
     weights = np.ones(len(rows)) if data.exposure is None else data.exposure.take(rows)
     totals, fold_weights = (np.bincount(folds, one, count).astype(np.float64) for one in (amounts, weights))
     largest, its_weight = _furthest_from_zero(amounts, weights, folds, count)
-    giants = _giants(largest, its_weight, totals, fold_weights, is_group=False)
+    outliers = _outliers(largest, its_weight, totals, fold_weights, is_group=False)
     if data.groups.is_grouped and (by_group := _sum_groups(data.groups.codes.take(rows), amounts, weights, folds)):
-        giants += _giants(*_furthest_from_zero(*by_group, count), totals, fold_weights, is_group=True)
+        outliers += _outliers(*_furthest_from_zero(*by_group, count), totals, fold_weights, is_group=True)
     # Where one value is explanation enough, its group is not named as well.
-    one_per_fold = {giant.fold: giant for giant in reversed(giants)}
+    one_per_fold = {outlier.fold: outlier for outlier in reversed(outliers)}
     return Amounts(
         large_from,
         (bool((amounts < 0).any()), bool((amounts > 0).any())),
@@ -156,7 +156,9 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
         np.bincount(folds[np.abs(amounts) >= large_from * SLACK], minlength=count),
         totals,
         largest,
-        tuple(sorted(one_per_fold.values(), key=lambda giant: -abs(totals[giant.fold] / fold_weights[giant.fold]))),
+        tuple(
+            sorted(one_per_fold.values(), key=lambda outlier: -abs(totals[outlier.fold] / fold_weights[outlier.fold]))
+        ),
     )
 
 
@@ -181,7 +183,7 @@ def _furthest_from_zero(amounts: Floats, weights: Floats, folds: Ints, count: in
     return np.where(furthest < 0, np.nan, largest), its_weight
 
 
-def _giants(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats, *, is_group: bool) -> list[Giant]:
+def _outliers(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats, *, is_group: bool) -> list[Outlier]:
     # A mean without the largest amount needs other rows in the fold, and other folds to compare with.
     folds = np.flatnonzero((weights * SLACK > its_weight) & (weights < weights.sum() * SLACK))
     if not len(folds):
@@ -192,6 +194,6 @@ def _giants(largest: Floats, its_weight: Floats, totals: Floats, weights: Floats
     of_others = np.median(means) if len(means) > 2 else means.sum() - mean
     excess, explained = np.sign(amount) * (mean - of_others), np.sign(amount) * (mean - without)
     typical = np.nanquantile(np.abs(largest), 0.5, method="lower")
-    stands_out = (np.abs(amount) >= _GIANT * typical) & (excess > _HIGH_MEAN * np.abs(of_others))
+    stands_out = (np.abs(amount) >= _OUTLIER * typical) & (excess > _HIGH_MEAN * np.abs(of_others))
     found = np.flatnonzero(stands_out & (2 * explained >= excess) & (typical > 0))
-    return [Giant(int(folds[i]), rounded(amount[i], 13), is_group, float(without[i])) for i in found]
+    return [Outlier(int(folds[i]), rounded(amount[i], 13), is_group, float(without[i])) for i in found]

@@ -1,8 +1,8 @@
 """Gathers every finding about a plan."""
 
+from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.group_sizes import few_groups, oversized_groups, stratified_few_groups
 from foldstudio.audit.findings.id_choice import duplicate_rows, id_is_unique, inconsistent_groups
-from foldstudio.audit.findings.situation import Situation
 from foldstudio.audit.findings.splits import (
     identical_repeats,
     identical_splits,
@@ -30,5 +30,5 @@ _FINDERS = (
 )
 
 
-def plan_findings(situation: Situation) -> list[Finding]:
-    return [finding for finder in _FINDERS for finding in finder(situation)]
+def plan_findings(context: PlanContext) -> list[Finding]:
+    return [finding for finder in _FINDERS for finding in finder(context)]

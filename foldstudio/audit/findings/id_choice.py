@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.copied_rows import copied_rows
 from foldstudio.audit.findings.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.findings.naming import GroupNamer, finding_about
-from foldstudio.audit.findings.situation import Situation
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
 
 
-def id_is_unique(situation: Situation) -> Iterator[Finding]:
-    plan, groups = situation.plan, situation.data.groups
+def id_is_unique(context: PlanContext) -> Iterator[Finding]:
+    plan, groups = context.plan, context.data.groups
     if groups.is_grouped and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
         yield Finding(
             "id-is-unique",
@@ -26,11 +26,11 @@ def id_is_unique(situation: Situation) -> Iterator[Finding]:
         )
 
 
-def inconsistent_groups(situation: Situation) -> Iterator[Finding]:
-    data = situation.data
+def inconsistent_groups(context: PlanContext) -> Iterator[Finding]:
+    data = context.data
     if not data.groups.is_grouped:
         return
-    not_traits = {*situation.fold_columns, *([data.outcome.name] if data.outcome else [])}
+    not_traits = {*context.fold_columns, *([data.outcome.name] if data.outcome else [])}
     varying = {
         name: groups for name, groups in inconsistent_columns(data.table, data.groups).items() if name not in not_traits
     }
@@ -56,16 +56,16 @@ def _varies(values: Ints, copy_sets: Ints) -> Bools:
     return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])
 
 
-def duplicate_rows(situation: Situation) -> Iterator[Finding]:
-    data = situation.data
-    if not situation.whole_groups:
+def duplicate_rows(context: PlanContext) -> Iterator[Finding]:
+    data = context.data
+    if not context.whole_groups:
         return
-    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *situation.fold_columns), data.groups)
+    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *context.fold_columns), data.groups)
     if not len(rows):
         return
     owners = data.groups.codes[rows]
     divided = np.zeros(len(rows), dtype=bool)
-    for labelling in situation.plan.labellings:
+    for labelling in context.plan.labellings:
         labels = labelling.codes[rows]
         held = labels >= 0
         # Copies under one ID can lie apart only through a leak, which has a finding of its own.

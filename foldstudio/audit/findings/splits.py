@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldstudio.audit.findings.situation import Situation
+from foldstudio.audit.findings.context import PlanContext
 from foldstudio.base.arrays import Bools
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
@@ -18,11 +18,11 @@ from foldstudio.table.dataset import Groups
 _SHARE_TOLERANCE = 0.25
 
 
-def identical_repeats(situation: Situation) -> Iterator[Finding]:
-    plan = situation.plan
+def identical_repeats(context: PlanContext) -> Iterator[Finding]:
+    plan = context.plan
     if plan.repeats == 1:
         return
-    distinct = len({_partition_digest(labelling) for labelling in _aligned(plan, situation.data.groups)})
+    distinct = len({_partition_digest(labelling) for labelling in _aligned(plan, context.data.groups)})
     if distinct < plan.repeats:
         plans = "only one plan" if distinct == 1 else f"only {distinct} different plans"
         remedy = Remedy("Use no repeats" if distinct == 1 else f"Use {distinct} repeats", "repeats", distinct)
@@ -45,9 +45,9 @@ def _aligned(plan: Plan, groups: Groups) -> Iterable[Labelling]:
     return (replace(one, codes=one.codes[order[repeats == at]]) for at, one in enumerate(plan.labellings))
 
 
-def identical_splits(situation: Situation) -> Iterator[Finding]:
-    plan = situation.plan
-    if plan.shape != "splits" or situation.in_time_order:
+def identical_splits(context: PlanContext) -> Iterator[Finding]:
+    plan = context.plan
+    if plan.shape != "splits" or context.in_time_order:
         return
     distinct = len({_partition_digest(labelling) for labelling in plan.labellings})
     if distinct < plan.split_count:
@@ -55,10 +55,10 @@ def identical_splits(situation: Situation) -> Iterator[Finding]:
         yield Finding("identical-repeats", "warning", f"{message} A copy of a split adds nothing to a score.")
 
 
-def unused_rows(situation: Situation) -> Iterator[Finding]:
+def unused_rows(context: PlanContext) -> Iterator[Finding]:
     """A back-test leaves rows out by design, and k folds that do so fail a check."""
-    plan, data = situation.plan, situation.data
-    if plan.shape == "folds" or (situation.in_time_order and not situation.fold_columns):
+    plan, data = context.plan, context.data
+    if plan.shape == "folds" or (context.in_time_order and not context.fold_columns):
         return
     rows = np.flatnonzero(data.groups.included & ~labelled_rows(plan))
     if len(rows):
@@ -68,7 +68,7 @@ def unused_rows(situation: Situation) -> Iterator[Finding]:
             f"The plan gives no role to {ROW.counted(len(rows))}, {percent(len(rows) / data.groups.sizes.sum())} of "
             f"the data ({data.table.rows_named(rows)}). Such rows are neither trained on nor scored.",
         )
-    if plan.shape == "splits" and not situation.in_time_order:
+    if plan.shape == "splits" and not context.in_time_order:
         scored = len(np.unique(plan.membership().rows)) / data.groups.sizes.sum()
         if scored < 1:
             message = f"These splits validate {percent(scored)} of the rows, so a score says nothing about the others."
@@ -82,11 +82,11 @@ def labelled_rows(plan: Plan) -> Bools:
     return labelled
 
 
-def reused_test_rows(situation: Situation) -> Iterator[Finding]:
-    if situation.plan.repeats == 1:
+def reused_test_rows(context: PlanContext) -> Iterator[Finding]:
+    if context.plan.repeats == 1:
         return
-    set_aside, in_a_split = np.zeros((2, len(situation.data.table)), dtype=bool)
-    for labelling in situation.plan.labellings:
+    set_aside, in_a_split = np.zeros((2, len(context.data.table)), dtype=bool)
+    for labelling in context.plan.labellings:
         is_used = labelling.trains.copy()
         is_used[labelling.validated] = True
         set_aside |= np.append(~is_used, False)[labelling.codes]
@@ -96,13 +96,13 @@ def reused_test_rows(situation: Situation) -> Iterator[Finding]:
             "test-part-reused",
             "warning",
             f"The test part of one column is trained on or validated in another, in {ROW.counted(len(rows))} "
-            f"({situation.data.table.rows_named(rows)}). A model that is chosen on all the columns has then seen its "
+            f"({context.data.table.rows_named(rows)}). A model that is chosen on all the columns has then seen its "
             "test rows, which flatters the final score. Use one test part throughout.",
         )
 
 
-def missed_test_share(situation: Situation) -> Iterator[Finding]:
-    balance = situation.balances[0]
+def missed_test_share(context: PlanContext) -> Iterator[Finding]:
+    balance = context.balances[0]
     if balance.labels[-1] != TEST or not balance.sizes.any():
         return
     held, meant = (sizes[-1] / sizes.sum() for sizes in (balance.sizes, balance.fair_sizes))
@@ -111,7 +111,7 @@ def missed_test_share(situation: Situation) -> Iterator[Finding]:
             "share-missed",
             "warning",
             f"The test part holds {percent(held)} of the data, not the {percent(meant)} that was meant. Whole "
-            f"{situation.data.groups.noun.many}, and any folds that are kept, limit how near it can come.",
+            f"{context.data.groups.noun.many}, and any folds that are kept, limit how near it can come.",
         )
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import row_amounts
+from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.group_sizes import DOMINANT
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
-from foldstudio.audit.findings.situation import Situation
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
@@ -18,15 +18,15 @@ from foldstudio.table.dataset import Groups
 _CLASSES_NAMED = 3
 
 
-def dominant_outcome(situation: Situation) -> Iterator[Finding]:
-    data, outcome = situation.data, situation.data.outcome
-    if not situation.whole_groups or situation.plan.shape == "splits" or outcome is None:
+def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
+    data, outcome = context.data, context.data.outcome
+    if not context.whole_groups or context.plan.shape == "splits" or outcome is None:
         return
-    limit = DOMINANT * situation.fair_share * (1 + 1e-12)
+    limit = DOMINANT * context.fair_share * (1 + 1e-12)
     if isinstance(outcome, Numbers):
         shares = _shares_of_total(outcome, data.groups)
         of_what = f"the total {quoted(outcome.name)}"
-    elif situation.is_grouped:
+    elif context.is_grouped:
         shares, worst_class = _largest_class_shares(outcome, data.groups, limit)
         of_what = f"the rows where {quoted(outcome.name)} is {quoted(worst_class)}"
     else:
@@ -35,8 +35,8 @@ def dominant_outcome(situation: Situation) -> Iterator[Finding]:
     if not len(groups):
         return
     worst, others = int(groups[0]), groups[1:]
-    part, label = part_noun(situation.plan.shape), situation.label_of(worst)
-    its_part = part_named(label, situation.plan.shape) if label else f"its {part.one}"
+    part, label = part_noun(context.plan.shape), context.label_of(worst)
+    its_part = part_named(label, context.plan.shape) if label else f"its {part.one}"
 
     def word(namer: GroupNamer) -> str:
         text = (
@@ -71,30 +71,30 @@ def _largest_class_shares(outcome: Classes, groups: Groups, limit: float) -> tup
     return shares, worst
 
 
-def rare_classes(situation: Situation) -> Iterator[Finding]:
-    for place, variable in enumerate(situation.data.variables):
+def rare_classes(context: PlanContext) -> Iterator[Finding]:
+    for place, variable in enumerate(context.data.variables):
         if isinstance(variable, Classes):
-            yield from _rare_in(situation, variable, place)
+            yield from _rare_in(context, variable, place)
 
 
-def _rare_in(situation: Situation, outcome: Classes, place: int) -> Iterator[Finding]:
+def _rare_in(context: PlanContext, outcome: Classes, place: int) -> Iterator[Finding]:
     """`outcome` is the outcome or a balanced column, at `place` among the data's variables."""
-    counts = [one.spreads[place].counts[situation.scored_parts(at)] for at, one in enumerate(situation.balances)]
+    counts = [one.spreads[place].counts[context.scored_parts(at)] for at, one in enumerate(context.balances)]
     lacking = np.max([(of_repeat == 0).sum(axis=0) for of_repeat in counts], axis=0)
     if not lacking.any():
         return
-    holders = _holders(situation, outcome)
+    holders = _holders(context, outcome)
     rare = np.flatnonzero(lacking)
     rare = rare[np.argsort(holders[rare], kind="stable")]
-    part, parts = part_noun(situation.plan.shape), len(counts[0])
-    noun = situation.data.groups.noun if situation.is_grouped else ROW
+    part, parts = part_noun(context.plan.shape), len(counts[0])
+    noun = context.data.groups.noun if context.is_grouped else ROW
     held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
     have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"
-    is_outcome = outcome is situation.data.outcome
+    is_outcome = outcome is context.data.outcome
     subject = "that class is predicted" if is_outcome else "a model does for that class"
     advice = f" A {part.one} without a class says nothing about how well {subject}."
-    remedies = situation.fewer_folds(held_by)
-    if held_by < parts and not situation.one_group_per_fold:
+    remedies = context.fewer_folds(held_by)
+    if held_by < parts and not context.one_group_per_fold:
         advice += " Use fewer folds, or merge rare classes." if remedies else " Consider merging rare classes."
 
     def word(rarest: str, others: str) -> str:
@@ -109,9 +109,9 @@ def _rare_in(situation: Situation, outcome: Classes, place: int) -> Iterator[Fin
     yield Finding("rare-class", "warning", message, anonymous, remedies)
 
 
-def _holders(situation: Situation, outcome: Classes) -> Ints:
+def _holders(context: PlanContext, outcome: Classes) -> Ints:
     """How many groups have each class, or how many rows where the plan splits by row."""
-    classes, groups = outcome.codes[outcome.known], situation.data.groups
-    if situation.is_grouped:
+    classes, groups = outcome.codes[outcome.known], context.data.groups
+    if context.is_grouped:
         _, classes = distinct_pairs(groups.codes[outcome.known], classes, groups.count, len(outcome.labels))
     return np.bincount(classes, minlength=len(outcome.labels))

@@ -6,28 +6,28 @@ from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, quoted, shortened
 from foldstudio.charts.chart import INK, Bar, Chart, Dots, Labels, Line, Mark, Tip
-from foldstudio.charts.folds.fold_axis import fold_columns
+from foldstudio.charts.folds.fold_axis import fold_slots
 from foldstudio.charts.folds.strips import Strip, draw_strips
 from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
-from foldstudio.report.terms import Terms, share_text
+from foldstudio.report.presenter import Presenter, share_text
 
 MOST_CLASSES_SHOWN = 7
 
 
-def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str, ...]) -> Chart:
+def class_shares_chart(presenter: Presenter, key: str, spread: Spread, labels: tuple[str, ...]) -> Chart:
     """`labels` name the columns of the spread's counts: classes, or the few values that a number takes."""
-    name = terms.measure(spread.variable)
-    title = f"Mix of {shortened(name, 60)} in each {terms.part.one}"
+    name = presenter.measure(spread.variable)
+    title = f"Mix of {shortened(name, 60)} in each {presenter.part.one}"
     if len(labels) <= 2:
-        shown = terms.headline_class(spread)
-        return _one_class_chart(terms, key, title, name, _strip(spread.counts, shown, labels[shown]))
+        shown = presenter.headline_class(spread)
+        return _one_class_chart(presenter, key, title, name, _strip(spread.counts, shown, labels[shown]))
     classes = _least_even(spread.counts)
     strips = [_strip(spread.counts, place, labels[place]) for place in np.sort(classes)]
     ranked_by = _strip(spread.counts, classes[0], "").values
-    columns, x_axis = fold_columns(terms.part, terms.labels, ranked_by, f"share of {labels[classes[0]]}")
+    columns, x_axis = fold_slots(presenter.part, presenter.labels, ranked_by, f"share of {labels[classes[0]]}")
     y_axis, marks, tips = draw_strips(name, strips, columns, flag_zeros=len(columns) <= MOST_COLOURED)
-    caption = f"Share of the {terms.part.one}'s rows, each row of bars to its own scale. Dashed line: overall."
+    caption = f"Share of the {presenter.part.one}'s rows, each row of bars to its own scale. Dashed line: overall."
     if any(isinstance(mark, Dots) and mark.points for mark in marks):
         caption += " ×: none."
     if len(classes) < len(labels):
@@ -35,8 +35,8 @@ def class_shares_chart(terms: Terms, key: str, spread: Spread, labels: tuple[str
     return Chart(key, title, caption, x_axis, y_axis, marks, tips)
 
 
-def _one_class_chart(terms: Terms, key: str, title: str, name: str, strip: Strip) -> Chart:
-    columns, x_axis = fold_columns(terms.part, terms.labels, strip.values, "share")
+def _one_class_chart(presenter: Presenter, key: str, title: str, name: str, strip: Strip) -> Chart:
+    columns, x_axis = fold_slots(presenter.part, presenter.labels, strip.values, "share")
     shares = [(column, float(strip.values[column.fold])) for column in columns]
     overall = strip.reference
     top = 1.18 * max(share for _, share in shares)

@@ -13,7 +13,7 @@ MOST_SHOWN = 100
 
 
 @dataclass(frozen=True)
-class FoldColumn:
+class FoldSlot:
     fold: int
     x: float
     # "Fold 3".
@@ -24,9 +24,9 @@ class FoldColumn:
         return Box(self.x - width / 2, self.x + width / 2, bottom, top)
 
 
-def fold_columns(
+def fold_slots(
     part: Noun, labels: tuple[str, ...], ranked_by: Floats | Ints, ranking: str
-) -> tuple[tuple[FoldColumn, ...], Axis]:
+) -> tuple[tuple[FoldSlot, ...], Axis]:
     """One column at each whole x from 0. `ranking` names what `ranked_by` holds for each fold."""
     count, title = len(labels), upper_first(part.one)
     folds = list(range(count))
@@ -36,7 +36,7 @@ def fold_columns(
         folds = ranked[picks].tolist()
         title = f"{len(folds)} of {part.counted(count)}, in order of {ranking}"
     columns = tuple(
-        FoldColumn(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
+        FoldSlot(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
         for x, fold in enumerate(folds)
     )
     ticks = tuple((one.x, shortened(labels[one.fold], 16)) for one in columns) if count <= MOST_SHOWN else ()

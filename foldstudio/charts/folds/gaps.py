@@ -11,7 +11,7 @@ from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import figure, percent
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 
 
 def _share(gap: float) -> str:
@@ -35,14 +35,14 @@ class Gap:
     slight: float = 0.02
 
 
-def compared_gaps(terms: Terms, random: Balance) -> Iterator[Gap]:
-    part, balance = terms.part.one, terms.balance
+def compared_gaps(presenter: Presenter, random: Balance) -> Iterator[Gap]:
+    part, balance = presenter.part.one, presenter.balance
     meaning = f"How far a {part}'s size is from its fair share, on average"
     yield Gap("Size", "{} off a fair share", meaning, _size_gap(balance), _size_gap(random))
     for ours, theirs in zip(balance.spreads, random.spreads, strict=False):
         variable = ours.variable
         yield _distribution_gap(part, ours, theirs)
-        if variable is terms.study.data.outcome and isinstance(variable, Numbers):
+        if variable is presenter.study.data.outcome and isinstance(variable, Numbers):
             yield from _large_value_gaps(part, balance, random)
             yield _mean_gap(part, variable, ours, theirs)
 

@@ -11,11 +11,11 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, percent, shortened
 from foldstudio.charts.chart import INK, PAPER, Area, Axis, Bar, Chart, Dots, Labels, Line, Mark, Tip
-from foldstudio.charts.folds.fold_axis import FoldColumn, fold_columns
+from foldstudio.charts.folds.fold_axis import FoldSlot, fold_slots
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL
 from foldstudio.charts.scales import Scale
 from foldstudio.engine.plan import Membership
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 
 _DENSITY_BINS = 48
 _FEWEST_FOR_DENSITY = 10
@@ -24,7 +24,7 @@ _LANDMARKS = (0, 0.25, 0.5, 0.75, 1)
 
 @dataclass(frozen=True, eq=False)
 class _Sample:
-    column: FoldColumn
+    column: FoldSlot
     # Sorted, and without the zeros that are set aside.
     values: Floats
     zeros: int
@@ -35,11 +35,13 @@ class _Sample:
         return len(self.values) + self.zeros
 
 
-def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Numbers, membership: Membership) -> Chart:
-    name, means = terms.measure(variable), np.asarray(spread.means)
-    columns, x_axis = fold_columns(terms.part, terms.labels, means, "mean")
+def number_spread_chart(
+    presenter: Presenter, key: str, spread: Spread, variable: Numbers, membership: Membership
+) -> Chart:
+    name, means = presenter.measure(variable), np.asarray(spread.means)
+    columns, x_axis = fold_slots(presenter.part, presenter.labels, means, "mean")
     few = len(columns) <= MOST_COLOURED
-    everything = FoldColumn(-1, -1.2 if few else -len(columns) / 20, f"All {terms.part.many}", NEUTRAL)
+    everything = FoldSlot(-1, -1.2 if few else -len(columns) / 20, f"All {presenter.part.many}", NEUTRAL)
     held = np.sort(variable.values[membership.rows[variable.known[membership.rows]]])
     # Many zeros would flatten the rest of a density, so they are counted beside it.
     apart = MANY_ZEROS * len(held) <= int(np.count_nonzero(held == 0)) < len(held)
@@ -67,11 +69,17 @@ def number_spread_chart(terms: Terms, key: str, spread: Spread, variable: Number
     tips = tuple(Tip(s.column.box(y_axis.low, y_axis.high, 1), _tip(s)) for s in samples)
     caption = _caption(whole, few, weighted=variable.exposure is not None)
     return Chart(
-        key, f"Spread of {shortened(name, 60)} in each {terms.part.one}", caption, x_axis, y_axis, tuple(marks), tips
+        key,
+        f"Spread of {shortened(name, 60)} in each {presenter.part.one}",
+        caption,
+        x_axis,
+        y_axis,
+        tuple(marks),
+        tips,
     )
 
 
-def _sample(column: FoldColumn, ordered: Floats, mean: float, zeros_apart: bool) -> _Sample:
+def _sample(column: FoldSlot, ordered: Floats, mean: float, zeros_apart: bool) -> _Sample:
     values = ordered[ordered != 0] if zeros_apart else ordered
     return _Sample(column, values, len(ordered) - len(values), mean)
 

@@ -8,11 +8,11 @@ from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, shortened
 from foldstudio.charts.chart import Axis, Bar, Chart, Labels, Mark, Tip
-from foldstudio.charts.folds.fold_axis import fold_columns
+from foldstudio.charts.folds.fold_axis import fold_slots
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL, TOO_FEW, TOO_MANY
 from foldstudio.engine.plan import Membership
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.outcome_figures import amount_name
-from foldstudio.report.terms import Terms
 
 # Gaps are shares of the rows due. Colour starts at the first, an arrow at the second, and is deepest at the third.
 _TINTED, _MARKED, _DEEPEST = 0.05, 0.2, 0.6
@@ -20,18 +20,18 @@ _TINTED, _MARKED, _DEEPEST = 0.05, 0.2, 0.6
 _FEWEST_DUE = 5
 
 
-def range_counts_chart(terms: Terms, outcome: Numbers, membership: Membership) -> Chart | None:
+def range_counts_chart(presenter: Presenter, outcome: Numbers, membership: Membership) -> Chart | None:
     """None for very many folds, whose cells would be too small to read and hold too few rows to judge."""
-    if not 2 <= len(terms.labels) <= MOST_COLOURED:
+    if not 2 <= len(presenter.labels) <= MOST_COLOURED:
         return None
-    skewed = terms.balance.outcomes.amounts is not None
-    name = amount_name(terms) if skewed else terms.measure(outcome)
+    skewed = presenter.balance.outcomes.amounts is not None
+    name = amount_name(presenter) if skewed else presenter.measure(outcome)
     ranges = value_ranges(row_amounts(outcome) if skewed else outcome.values, membership, skewed=skewed)
     counts = ranges.counts
-    due, reference = _rows_due(terms, counts)
+    due, reference = _rows_due(presenter, counts)
     # Rows are whole, so a count within one of what is due is as even as can be.
     gaps = np.maximum(np.abs(counts - due) - 1, 0) / np.maximum(due, _FEWEST_DUE)
-    columns, x_axis = fold_columns(terms.part, terms.labels, terms.balance.rows, "size")
+    columns, x_axis = fold_slots(presenter.part, presenter.labels, presenter.balance.rows, "size")
     cells, figures, tips = [], [], []
     for place, label in enumerate(ranges.labels):
         for column in columns:
@@ -43,18 +43,18 @@ def range_counts_chart(terms: Terms, outcome: Numbers, membership: Membership) -
             tip = f"{column.name}\n{label}: {ROW.counted(count)}\nLike {reference}, it would have {figure(fair, 3)}"
             tips.append(Tip(column.box(place, place + 1, 1), tip))
     ticks = tuple((place + 0.5, label) for place, label in enumerate(ranges.labels))
-    part = terms.part.one
+    part = presenter.part.one
     caption = f"Rows in each range. Grey: as in {reference}, allowing for size. Orange ▲: more. Blue ▼: fewer."
     marks: tuple[Mark, ...] = (*cells, Labels(tuple(figures), "on", room=0.98))
     title = f"Ranges of {shortened(name, 60)} in each {part}"
     return Chart("outcome-ranges", title, caption, x_axis, Axis(name, 0, len(ticks), ticks), marks, tuple(tips))
 
 
-def _rows_due(terms: Terms, counts: Ints) -> tuple[Floats, str]:
+def _rows_due(presenter: Presenter, counts: Ints) -> tuple[Floats, str]:
     """The rows that each fold would have in each range if it were like a reference, and that reference's name."""
     rows = counts.sum(axis=1)
-    if terms.study.plan.shape == "holdout" or np.count_nonzero(rows) < 3:
+    if presenter.study.plan.shape == "holdout" or np.count_nonzero(rows) < 3:
         return np.outer(rows, counts.sum(axis=0) / rows.sum()), "the whole"
     # One odd fold pulls the whole away from the others, which would then all be coloured although they are alike.
     shares = np.median(counts[rows > 0] / rows[rows > 0, None], axis=0)
-    return np.outer(rows, shares), f"the median {terms.part.one}"
+    return np.outer(rows, shares), f"the median {presenter.part.one}"

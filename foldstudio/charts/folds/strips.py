@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from foldstudio.base.arrays import Floats
 from foldstudio.charts.chart import Axis, Bar, Dots, Labels, Line, Mark, Tip
-from foldstudio.charts.folds.fold_axis import FoldColumn
+from foldstudio.charts.folds.fold_axis import FoldSlot
 from foldstudio.charts.palette import NEUTRAL
 
 _TALLEST = 0.8
@@ -24,7 +24,7 @@ class Strip:
 
 
 def draw_strips(
-    title: str, strips: Sequence[Strip], columns: Sequence[FoldColumn], *, flag_zeros: bool
+    title: str, strips: Sequence[Strip], columns: Sequence[FoldSlot], *, flag_zeros: bool
 ) -> tuple[Axis, tuple[Mark, ...], tuple[Tip, ...]]:
     """The y axis, marks and tips of strips that are stacked from the top down."""
     marks: list[Mark] = []

@@ -5,18 +5,18 @@ import numpy as np
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, SPLIT
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Mark, Tip
-from foldstudio.charts.folds.fold_axis import fold_columns
+from foldstudio.charts.folds.fold_axis import fold_slots
 from foldstudio.charts.palette import NEUTRAL
-from foldstudio.report.terms import Terms, period
+from foldstudio.report.presenter import Presenter, period
 from foldstudio.table.dataset import Times
 
 _MOST_TICKS = 12
 
 
-def timeline_chart(terms: Terms, times: Times, train_times: Ints, validate_times: Ints) -> Chart:
+def timeline_chart(presenter: Presenter, times: Times, train_times: Ints, validate_times: Ints) -> Chart:
     """Time runs by rank, so a rank's slot spans half a unit to each side of it."""
-    sizes = terms.study.split_sizes
-    splits, across = fold_columns(SPLIT, terms.split_labels, validate_times[:, 0], "start")
+    sizes = presenter.study.split_sizes
+    splits, across = fold_slots(SPLIT, presenter.split_labels, validate_times[:, 0], "start")
     marks: list[Mark] = []
     tips = []
     for split in splits:

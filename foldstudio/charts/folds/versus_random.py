@@ -6,7 +6,7 @@ from foldstudio.base.words import shortened
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
 from foldstudio.charts.folds.gaps import compared_gaps
 from foldstudio.charts.palette import NEUTRAL, TOO_MANY, hue
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 
 _MOST_GAPS = 6
 # The axis runs on past the longest bar, to leave room for its label.
@@ -15,8 +15,8 @@ _WIDTH = 2.1
 _WORSE = 1.25
 
 
-def versus_random_chart(terms: Terms, random: Balance) -> Chart:
-    all_gaps = list(compared_gaps(terms, random))
+def versus_random_chart(presenter: Presenter, random: Balance) -> Chart:
+    all_gaps = list(compared_gaps(presenter, random))
     gaps = all_gaps[:_MOST_GAPS]
     marks: list[Mark] = []
     figures, tips = [], []
@@ -37,10 +37,14 @@ def versus_random_chart(terms: Terms, random: Balance) -> Chart:
     colours = "Blue, or orange where worse" if any_worse else "Blue"
     return Chart(
         "versus-random",
-        f"Beside random {terms.part.many}",
-        f"{colours}: these {terms.part.many}. Grey: {terms.dealt} dealt at random."
+        f"Beside random {presenter.part.many}",
+        f"{colours}: these {presenter.part.many}. Grey: {presenter.assigned_units} dealt at random."
         + (" Distance 0: the same distribution as the whole." if len(gaps) > 1 else "")
-        + (f" One {terms.group.one} fills a {terms.part.one}, which sets it apart." if _is_dominated(terms) else "")
+        + (
+            f" One {presenter.group.one} fills a {presenter.part.one}, which sets it apart."
+            if _is_dominated(presenter)
+            else ""
+        )
         + (f" Shown: the first {len(gaps)} of {len(all_gaps)} measures." if gaps != all_gaps else ""),
         Axis("Shorter is better; each pair has its own scale", 0, _WIDTH, ()),
         Axis("Measure", 1 - len(gaps) - margin, margin, ticks),
@@ -49,8 +53,8 @@ def versus_random_chart(terms: Terms, random: Balance) -> Chart:
     )
 
 
-def _is_dominated(terms: Terms) -> bool:
+def _is_dominated(presenter: Presenter) -> bool:
     """Whether a group is too large for a fold. Random folds dilute it with others, at the cost of their sizes."""
-    situation = terms.study.situation
-    sizes = situation.group_sizes
-    return situation.is_grouped and bool(sizes.max() > DOMINANT * situation.fair_share * sizes.sum())
+    context = presenter.study.plan_context
+    sizes = context.group_sizes
+    return context.is_grouped and bool(sizes.max() > DOMINANT * context.fair_share * sizes.sum())

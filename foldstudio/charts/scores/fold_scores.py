@@ -4,11 +4,11 @@ import numpy as np
 
 from foldstudio.base.words import figure, shortened, upper_first
 from foldstudio.charts.chart import Chart, Dots, Symbol, Tip
-from foldstudio.charts.folds.fold_axis import fold_columns
+from foldstudio.charts.folds.fold_axis import fold_slots
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL, hue
 from foldstudio.charts.scales import linear_axis
 from foldstudio.engine.plan import numbered_labels
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.scoring.weighting.units import UNITS
@@ -16,9 +16,9 @@ from foldstudio.scoring.weighting.units import UNITS
 _SYMBOLS: tuple[Symbol, ...] = ("●", "■", "▲", "◆", "▼")
 
 
-def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
+def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     """Shows the first repeat that the first model predicts. None with no two scores to compare."""
-    plan = terms.study.plan
+    plan = presenter.study.plan
     repeat = next((place for place, score in enumerate(scores.predictions[0].by_repeat) if score is not None), 0)
     counts = [plan.split_count] if plan.shape == "splits" else [len(one.validated) for one in plan.labellings]
     splits = slice(sum(counts[:repeat]), sum(counts[: repeat + 1]))
@@ -29,13 +29,13 @@ def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
     ]
     models = [*scores.predictions[: len(series)], *scores.baselines[:1]]
     series += [("no model (the training average)", "×", NEUTRAL) for _ in scores.baselines[:1]]
-    part = terms.part
-    labels = terms.labels
+    part = presenter.part
+    labels = presenter.labels
     if plan.shape == "folds":
         labelling = plan.labellings[repeat]
         # The report may have renamed the first repeat's folds, and names no other's.
         labels = numbered_labels(counts[repeat]) if repeat else tuple(labels[code] for code in labelling.validated)
-    columns, x_axis = fold_columns(part, labels, models[0].by_split[splits], "score")
+    columns, x_axis = fold_slots(part, labels, models[0].by_split[splits], "score")
     values = np.array([model.by_split[splits][[column.fold for column in columns]] for model in models])
     metric = upper_first(METRICS[scores.metric].title)
     y_axis = linear_axis(metric, min(0, 1.1 * np.nanmin(values)), 1.1 * np.nanmax(values))
@@ -54,6 +54,6 @@ def fold_scores_chart(terms: Terms, scores: Scores) -> Chart | None:
     )
     key = ", ".join(f"{symbol} {shortened(name, 32)}" for name, symbol, _ in series)
     of_repeat = f"Repeat {repeat + 1}, scored" if plan.repeats > 1 else "Scored"
-    weighting = terms.group.put_into(UNITS["record" if scores.unit == "fold" else scores.unit].wording)
+    weighting = presenter.group.put_into(UNITS["record" if scores.unit == "fold" else scores.unit].wording)
     caption = f"{key}. {of_repeat} with {weighting}. The spread between {part.many} is no measure of uncertainty."
     return Chart("scores", f"Score in each {part.one}", caption, x_axis, y_axis, marks, tips)

@@ -11,7 +11,7 @@ from foldstudio.base.variables import Classes, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
 from foldstudio.report.document import Block, Code, Facts, Paragraph
-from foldstudio.report.terms import Terms, period, span
+from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.study.settings.applicability import applicable_settings
 from foldstudio.study.settings.command import command_for
 
@@ -19,92 +19,92 @@ PRODUCT = f"Fold Studio {__version__}"
 _COMMAND_WIDTH = 70
 
 
-def target_blocks(terms: Terms) -> Iterator[Block]:
-    target = terms.study.choices.target
-    opening = f"The analyst states that the model will predict {terms.predicts}."
-    if terms.study.settings.target is None:
-        opening = f"The model is taken to predict {terms.predicts}."
-    if terms.grouped:
-        why = terms.group.put_into(target.why)
+def target_blocks(presenter: Presenter) -> Iterator[Block]:
+    target = presenter.study.choices.target
+    opening = f"The analyst states that the model will predict {presenter.predicts}."
+    if presenter.study.settings.target is None:
+        opening = f"The model is taken to predict {presenter.predicts}."
+    if presenter.grouped:
+        why = presenter.group.put_into(target.why)
     else:
         why = "Each split trains only on earlier times. " if target.in_time_order else ""
         why += "No group column was chosen, so rows are taken to be unrelated to each other."
-    if not terms.study.passed:
+    if not presenter.study.passed:
         yield Paragraph(f"{opening} The checks below are those that this use calls for.")
     else:
         yield Paragraph(f"{opening} {why} For any other use of the model, the scores may mislead.")
 
 
-def data_blocks(terms: Terms) -> Iterator[Block]:
-    yield Facts((*_file_facts(terms), *_column_facts(terms)))
+def data_blocks(presenter: Presenter) -> Iterator[Block]:
+    yield Facts((*_file_facts(presenter), *_column_facts(presenter)))
 
 
-def _file_facts(terms: Terms) -> Iterator[tuple[str, str]]:
-    table, source = terms.study.table, terms.study.table.source
+def _file_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
+    table, source = presenter.study.table, presenter.study.table.source
     if source is None:
         yield "Source", "A table passed in from Python"
     else:
         yield "File", source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
         yield "File hash (SHA-256)", source.sha256
-    excluded = terms.excluded_rows
-    unused = int(np.count_nonzero(terms.study.data.groups.included & ~labelled_rows(terms.study.plan)))
+    excluded = presenter.excluded_rows
+    unused = int(np.count_nonzero(presenter.study.data.groups.included & ~labelled_rows(presenter.study.plan)))
     left_out = [
         f"{count:,} {why}" for count, why in ((excluded, "without an ID left out"), (unused, "in no split")) if count
     ]
     used = f": {listing([f'{len(table) - excluded - unused:,} used', *left_out])}" if left_out else ", all used"
-    set_aside = any(finding.code == "rows-set-aside" for finding in terms.study.findings)
+    set_aside = any(finding.code == "rows-set-aside" for finding in presenter.study.findings)
     aside = "; the findings name the rows set aside as not being data" if set_aside else ""
     yield "Rows", f"{len(table):,} read{used}{aside}"
 
 
-def _column_facts(terms: Terms) -> Iterator[tuple[str, str]]:
-    data = terms.study.data
-    if terms.grouped:
-        sizes, links = data.groups.sizes, terms.link_columns
+def _column_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
+    data = presenter.study.data
+    if presenter.grouped:
+        sizes, links = data.groups.sizes, presenter.link_columns
         linked = f", linked by {listing(links)}" if links else ""
         each = f"{span(sizes)} {ROW.of(int(sizes.max()))} each"
         median = f" (median {figure(float(np.median(sizes)))})" if sizes.min() < sizes.max() else ""
-        yield "Group", f"{listing(data.groups.id_names)}{linked}: {terms.group.counted(len(sizes))}, {each}{median}"
-    yield "Outcome", _described(terms, data.outcome) if data.outcome else "None was chosen"
+        yield "Group", f"{listing(data.groups.id_names)}{linked}: {presenter.group.counted(len(sizes))}, {each}{median}"
+    yield "Outcome", _described(presenter, data.outcome) if data.outcome else "None was chosen"
     if data.exposure_name:
         yield "Exposure", data.exposure_name
     if data.times:
         yield "Time", f"{data.times.name}: {period(data.times, 0, data.times.count - 1)}"
     if data.balanced:
-        label = "Also balanced" if terms.study.choices.stratifies else "Also compared"
+        label = "Also balanced" if presenter.study.choices.stratifies else "Also compared"
         yield label, listing([variable.name for variable in data.balanced], most=12)
 
 
-def _described(terms: Terms, outcome: Variable) -> str:
+def _described(presenter: Presenter, outcome: Variable) -> str:
     if isinstance(outcome, Classes):
         kind = f"{len(outcome.labels)} {agree(len(outcome.labels), 'class', 'classes')}"
-        if terms.positive_class is not None:
-            kind += f"; probabilities are of {quoted(terms.positive_class)}"
+        if presenter.positive_class is not None:
+            kind += f"; probabilities are of {quoted(presenter.positive_class)}"
     else:
-        rate = terms.measure(outcome)
+        rate = presenter.measure(outcome)
         kind = "a number" if rate == outcome.name else f"a number, taken as {rate}"
-    missing = len(outcome.known) - int(np.count_nonzero(outcome.known)) - terms.excluded_rows
+    missing = len(outcome.known) - int(np.count_nonzero(outcome.known)) - presenter.excluded_rows
     return f"{outcome.name}: {kind}" + (f"; no usable value in {ROW.counted(missing)}" if missing else "")
 
 
-def assignment_blocks(terms: Terms) -> Iterator[Block]:
-    study, choices = terms.study, terms.study.choices
+def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
+    study, choices = presenter.study, presenter.study.choices
     sentences = [choices.method_description]
     if choices.stratifies:
-        names = [terms.measure(variable) for variable in study.data.variables]
+        names = [presenter.measure(variable) for variable in study.data.variables]
         sentences.append(f"The {agree(len(names), 'column', 'columns')} evened out: {listing(names, most=12)}.")
     if choices.size_by != "rows":
-        unit = terms.group.many if choices.size_by == "groups" else study.data.exposure_name
+        unit = presenter.group.many if choices.size_by == "groups" else study.data.exposure_name
         sentences.append(f"Size is counted in {unit}, not in rows.")
     if study.settings.keeps_earlier_folds:
-        sentences.append(f"Any {terms.group.one} that already had a fold kept it.")
+        sentences.append(f"Any {presenter.group.one} that already had a fold kept it.")
     if study.origin == "stored":
         sentences.append("The folds shown are those saved in the project file; they were not made again.")
     yield Paragraph(" ".join(sentences), lead="" if study.settings.fold_column else f"{choices.method_title}.")
 
 
-def reproduction_blocks(terms: Terms) -> Iterator[Block]:
-    study = terms.study
+def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
+    study = presenter.study
     facts = [("Software", PRODUCT)]
     if not study.settings.fold_column and "seed" in applicable_settings(study.settings):
         facts.append(("Seed", str(study.choices.seed)))

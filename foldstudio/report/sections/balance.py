@@ -6,65 +6,68 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.audit.results import Spread
-from foldstudio.audit.sentences import balance_sentence, giant_sentences
+from foldstudio.audit.sentences import balance_sentence, outlier_sentences
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
-from foldstudio.report.sections.fold_table import FoldFigures, fold_grid, like_figures
+from foldstudio.report.presenter import Presenter, share_text
+from foldstudio.report.sections.fold_table import FoldFigures, fold_table, like_figures
 from foldstudio.report.sections.outcome_figures import amount_name, outcome_figures
-from foldstudio.report.terms import Terms, share_text
 
 _MOST_COLUMNS = 7
 _MOST_CLASSES = 3
 
 
-def balance_blocks(terms: Terms) -> Iterator[Block]:
-    study = terms.study
+def balance_blocks(presenter: Presenter) -> Iterator[Block]:
+    study = presenter.study
     if study.plan.repeats > 1:
         gaps = [balance.imbalance for balance in study.balances]
         low, high = _gap(min(gaps)), _gap(max(gaps))
         over = f"is {low} in each" if low == high else f"runs from {low} to {high}"
         yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
-    yield from _tables(terms)
+    yield from _tables(presenter)
     if study.plan.shape == "splits" and study.choices.target.in_time_order:
         yield Paragraph("Time decides these splits, so the outcome is not evened out across them.")
-    elif len(terms.labels) > 1:
-        yield from _imbalance(terms)
+    elif len(presenter.labels) > 1:
+        yield from _imbalance(presenter)
 
 
-def _tables(terms: Terms) -> Iterator[Block]:
+def _tables(presenter: Presenter) -> Iterator[Block]:
     """Sizes and means, with the outcome's further figures beside them if the page is wide enough, or else below."""
-    main = [*_size_figures(terms), *(one for spread in terms.spreads for one in _spread_figures(terms, spread))]
-    further = list(outcome_figures(terms))
-    fits = len(main) + len(further) <= _MOST_COLUMNS and not terms.balance.outcomes.amounts
-    yield fold_grid(terms.part, terms.labels, main + further if fits else main[:_MOST_COLUMNS])
+    main = [
+        *_size_figures(presenter),
+        *(one for spread in presenter.spreads for one in _spread_figures(presenter, spread)),
+    ]
+    further = list(outcome_figures(presenter))
+    fits = len(main) + len(further) <= _MOST_COLUMNS and not presenter.balance.outcomes.amounts
+    yield fold_table(presenter.part, presenter.labels, main + further if fits else main[:_MOST_COLUMNS])
     if further and not fits:
-        yield fold_grid(terms.part, terms.labels, further)
-        yield from _amount_notes(terms)
+        yield fold_table(presenter.part, presenter.labels, further)
+        yield from _amount_notes(presenter)
 
 
-def _amount_notes(terms: Terms) -> Iterator[Paragraph]:
-    amounts, data = terms.balance.outcomes.amounts, terms.study.data
+def _amount_notes(presenter: Presenter) -> Iterator[Paragraph]:
+    amounts, data = presenter.balance.outcomes.amounts, presenter.study.data
     if amounts is None:
         return
     share = percent(amounts.large_rows.sum() / max(amounts.nonzero_rows.sum(), 1))
     undivided = ", not its rate" if data.exposure is not None else ""
     yield Paragraph(
-        f"These figures are of {quoted(amount_name(terms))}{undivided}. "
+        f"These figures are of {quoted(amount_name(presenter))}{undivided}. "
         f"Values of {amounts.large_range} count as large: {share} of those that are not zero.",
         "aside",
     )
-    if giants := giant_sentences(terms.shown_balance, data):
-        yield Paragraph(" ".join(giants))
+    if outliers := outlier_sentences(presenter.shown_balance, data):
+        yield Paragraph(" ".join(outliers))
 
 
-def _imbalance(terms: Terms) -> Iterator[Paragraph]:
-    study, part, random = terms.study, terms.part, terms.study.random_balance
-    text = f"The imbalance is {_gap(terms.balance.imbalance)}"
+def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
+    study, part, random = presenter.study, presenter.part, presenter.study.random_balance
+    text = f"The imbalance is {_gap(presenter.balance.imbalance)}"
     if random is not None:
-        shown = replace(random, spreads=terms.without_ids(random.spreads))
+        shown = replace(random, spreads=presenter.without_ids(random.spreads))
         sentence = balance_sentence(shown, study.data, study.choices.size_by)
-        yield Paragraph(sentence, lead=f"With {terms.dealt} dealt at random instead.")
+        yield Paragraph(sentence, lead=f"With {presenter.assigned_units} dealt at random instead.")
         text += f", against {_gap(random.imbalance)} at random"
     names = [variable.name for variable in study.data.variables]
     text += (
@@ -81,30 +84,32 @@ def _gap(imbalance: float) -> str:
     return figure(round(imbalance, 6), 3)
 
 
-def _size_figures(terms: Terms) -> Iterator[FoldFigures]:
-    balance, data = terms.balance, terms.study.data
+def _size_figures(presenter: Presenter) -> Iterator[FoldFigures]:
+    balance, data = presenter.balance, presenter.study.data
     # The validation sets of separate splits may overlap, so they have no total.
-    adds_up = terms.study.plan.shape != "splits"
+    adds_up = presenter.study.plan.shape != "splits"
     yield FoldFigures("Rows", balance.rows, figure, int(balance.rows.sum()) if adds_up else None)
-    if terms.grouped:
-        yield FoldFigures(upper_first(terms.group.many), balance.groups, figure, data.groups.count if adds_up else None)
-    if terms.study.choices.size_by == "weight":
+    if presenter.grouped:
+        yield FoldFigures(
+            upper_first(presenter.group.many), balance.groups, figure, data.groups.count if adds_up else None
+        )
+    if presenter.study.choices.size_by == "weight":
         total = float(balance.sizes.sum()) if adds_up else None
         yield FoldFigures(shortened(str(data.exposure_name), 30), balance.sizes, like_figures(balance.sizes), total)
     if adds_up and balance.sizes.any():
         yield FoldFigures("Share of size", balance.sizes / balance.sizes.sum(), share_text, 1)
 
 
-def _spread_figures(terms: Terms, spread: Spread) -> Iterator[FoldFigures]:
+def _spread_figures(presenter: Presenter, spread: Spread) -> Iterator[FoldFigures]:
     variable = spread.variable
-    name = shortened(terms.measure(variable), 40)
+    name = shortened(presenter.measure(variable), 40)
     if not isinstance(variable, Classes):
         means = np.asarray(spread.means)
         yield FoldFigures(f"Mean {name}", means, like_figures(means), spread.overall_mean)
         return
     known, totals = spread.counts.sum(axis=1), spread.counts.sum(axis=0)
     commonest = np.sort(np.argsort(-totals, kind="stable")[:_MOST_CLASSES]).tolist()
-    for place in [terms.headline_class(spread)] if len(totals) <= 2 else commonest:
+    for place in [presenter.headline_class(spread)] if len(totals) <= 2 else commonest:
         shares = spread.counts[:, place] / np.where(known > 0, known, np.nan)
         title = f"{name}: {shortened(variable.labels[place], 20)}"
         yield FoldFigures(title, shares, share_text, totals[place] / totals.sum())

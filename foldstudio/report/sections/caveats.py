@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from foldstudio.base.words import listing
 from foldstudio.engine.plan import TEST
 from foldstudio.report.document import Block, Paragraph
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 
 
-def limit_blocks(terms: Terms) -> Iterator[Block]:
-    study, group = terms.study, terms.group
+def limit_blocks(presenter: Presenter) -> Iterator[Block]:
+    study, group = presenter.study, presenter.group
     yield Paragraph(
         "Scaling, filling in blanks, encoding categories and choosing predictors must be fitted on each split's "
         "training rows alone. Otherwise the held-out rows leak into the model.",
         lead="Preparing the data.",
     )
-    if terms.grouped:
+    if presenter.grouped:
         yield Paragraph(
             f"Do not use {listing(study.data.groups.columns)} as a predictor unless the model can handle an ID "
             f"that it has not seen. One {group.one} that is recorded under two IDs counts as two here.",
@@ -28,7 +28,7 @@ def limit_blocks(terms: Terms) -> Iterator[Block]:
         )
     untested = "" if study.choices.target.in_time_order else " These folds do not test change over time."
     yield Paragraph(f"Every predictor must be known at the time of the prediction.{untested}", lead="Hindsight.")
-    has_test_part = study.plan.shape != "splits" and len(terms.labels) > 2 and terms.labels[-1] == TEST
+    has_test_part = study.plan.shape != "splits" and len(presenter.labels) > 2 and presenter.labels[-1] == TEST
     remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
     yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")
     if study.scores and study.scores.predictions:

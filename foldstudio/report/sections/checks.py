@@ -6,21 +6,21 @@ import numpy as np
 
 from foldstudio.audit.results import Check
 from foldstudio.base.words import SPLIT, figure, upper_first
-from foldstudio.report.document import Block, Grid, Paragraph
-from foldstudio.report.sections.fold_table import FoldFigures, fold_grid
-from foldstudio.report.terms import Terms, span
+from foldstudio.report.document import Block, Paragraph, TableBlock
+from foldstudio.report.presenter import Presenter, span
+from foldstudio.report.sections.fold_table import FoldFigures, fold_table
 from foldstudio.table.dataset import Times
 
 
-def check_blocks(terms: Terms) -> Iterator[Block]:
-    study = terms.study
+def check_blocks(presenter: Presenter) -> Iterator[Block]:
+    study = presenter.study
     yield Paragraph("The checks read only the finished labels, and share no logic with whatever made them.")
     rows = tuple((one.claim, _counted(one), "Passed" if one.passed else "FAILED") for one in study.checks)
     failed = tuple(place for place, check in enumerate(study.checks) if not check.passed)
-    yield Grid(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
+    yield TableBlock(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
     # For folds that pass, the balance table gives the same sizes, and every count is the 0 shown above.
     if study.plan.shape == "splits" or not study.passed:
-        yield fold_grid(SPLIT, terms.split_labels, list(_split_figures(terms)))
+        yield fold_table(SPLIT, presenter.split_labels, list(_split_figures(presenter)))
 
 
 def _counted(check: Check) -> str:
@@ -29,8 +29,8 @@ def _counted(check: Check) -> str:
     return f"{upper_first(check.counted)}: {span(check.faults)}{where}"
 
 
-def _split_figures(terms: Terms) -> Iterator[FoldFigures]:
-    study, sizes = terms.study, terms.study.split_sizes
+def _split_figures(presenter: Presenter) -> Iterator[FoldFigures]:
+    study, sizes = presenter.study, presenter.study.split_sizes
     yield FoldFigures("Rows trained on", sizes.train_rows, figure)
     yield FoldFigures("Rows validated", sizes.validate_rows, figure)
     if study.data.times and sizes.train_times is not None and sizes.validate_times is not None:

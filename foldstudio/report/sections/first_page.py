@@ -8,9 +8,9 @@ from foldstudio.base.findings import Severity
 from foldstudio.base.words import ROW, Noun, listing, upper_first
 from foldstudio.engine.plan import Shape
 from foldstudio.report.document import Block, Callout, Facts, Paragraph
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import headline_scores
 from foldstudio.report.sections.statement import statement
-from foldstudio.report.terms import Terms
 
 _KINDS: dict[Severity, Noun] = {
     "error": Noun("failure", "failures"),
@@ -27,8 +27,8 @@ _PRIMERS: dict[Shape, str] = {
 }
 
 
-def opening_blocks(terms: Terms) -> Iterator[Block]:
-    study = terms.study
+def opening_blocks(presenter: Presenter) -> Iterator[Block]:
+    study = presenter.study
     sentence = verdict(study.checks, study.data, study.plan)
     if study.passed:
         warnings = sum(finding.severity == "warning" for finding in study.findings)
@@ -36,28 +36,28 @@ def opening_blocks(terms: Terms) -> Iterator[Block]:
         yield Callout("passed", "Checks passed", sentence + caveat)
     else:
         yield Callout("failed", "Checks failed: do not use these folds", sentence)
-    yield Callout("statement", "Statement of method", statement(terms))
-    yield Facts(tuple(_main_figures(terms)))
-    yield Paragraph(_primer(terms), "aside")
+    yield Callout("statement", "Statement of method", statement(presenter))
+    yield Facts(tuple(_main_figures(presenter)))
+    yield Paragraph(_primer(presenter), "aside")
 
 
-def finding_blocks(terms: Terms) -> Iterator[Block]:
-    for finding in terms.findings:
-        yield Callout(finding.severity, upper_first(_KINDS[finding.severity].one), finding.text(terms.show_ids))
+def finding_blocks(presenter: Presenter) -> Iterator[Block]:
+    for finding in presenter.findings:
+        yield Callout(finding.severity, upper_first(_KINDS[finding.severity].one), finding.text(presenter.show_ids))
 
 
-def _main_figures(terms: Terms) -> Iterator[tuple[str, str]]:
-    study, groups = terms.study, terms.study.data.groups
-    outcome = f"{terms.measure(study.data.outcome)}, for " if study.data.outcome else ""
-    yield "To predict", outcome + terms.predicts if outcome else upper_first(terms.predicts)
+def _main_figures(presenter: Presenter) -> Iterator[tuple[str, str]]:
+    study, groups = presenter.study, presenter.study.data.groups
+    outcome = f"{presenter.measure(study.data.outcome)}, for " if study.data.outcome else ""
+    yield "To predict", outcome + presenter.predicts if outcome else upper_first(presenter.predicts)
     rows = ROW.counted(int(groups.sizes.sum()))
-    yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if terms.grouped else rows
+    yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if presenter.grouped else rows
     first = " This is the first repeat." if study.plan.repeats > 1 else ""
-    yield "Balance", balance_summary(terms.shown_balance, study.data, study.choices.size_by) + first
-    yield from headline_scores(terms)
+    yield "Balance", balance_summary(presenter.shown_balance, study.data, study.choices.size_by) + first
+    yield from headline_scores(presenter)
     counts = Counter(finding.severity for finding in study.findings)
     yield "Findings", listing([_KINDS[severity].counted(count) for severity, count in counts.items()]) or "None"
 
 
-def _primer(terms: Terms) -> str:
-    return f"A model is judged fairly only on rows that it was not trained on. {_PRIMERS[terms.study.plan.shape]}"
+def _primer(presenter: Presenter) -> str:
+    return f"A model is judged fairly only on rows that it was not trained on. {_PRIMERS[presenter.study.plan.shape]}"

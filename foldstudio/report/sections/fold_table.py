@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.words import Noun, figure, shortened, upper_first
-from foldstudio.report.document import Grid
+from foldstudio.report.document import TableBlock
 
 MOST_LISTED = 20
 _SUMMARIES = {"Lowest": 0, "Median": 0.5, "Highest": 1}
@@ -29,7 +29,7 @@ class FoldFigures:
         return self.cell(float(np.quantile(known, share, method="lower")) if len(known) else np.nan)
 
 
-def fold_grid(part: Noun, labels: Sequence[str], columns: Sequence[FoldFigures]) -> Grid:
+def fold_table(part: Noun, labels: Sequence[str], columns: Sequence[FoldFigures]) -> TableBlock:
     if len(labels) <= MOST_LISTED:
         corner = upper_first(part.one)
         rows = [
@@ -42,7 +42,7 @@ def fold_grid(part: Noun, labels: Sequence[str], columns: Sequence[FoldFigures])
     totalled = any(one.overall is not None for one in columns)
     if totalled:
         rows.append(("All", *(one.cell(one.overall) for one in columns)))
-    return Grid((corner, *(one.title for one in columns)), tuple(rows), totalled=totalled)
+    return TableBlock((corner, *(one.title for one in columns)), tuple(rows), totalled=totalled)
 
 
 def like_figures(values: Floats) -> Callable[[float], str]:

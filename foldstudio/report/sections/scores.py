@@ -8,9 +8,9 @@ import numpy as np
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
-from foldstudio.report.document import Block, Facts, Grid, Paragraph
+from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
-from foldstudio.report.terms import Terms
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Leakage, ModelScores, Score, Scores
@@ -24,9 +24,9 @@ _CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero
 _UNSOUND = "The folds failed their checks, so these scores may flatter a model."
 
 
-def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
+def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
     """Lines for the first page."""
-    scores = terms.study.scores
+    scores = presenter.study.scores
     if scores is None:
         return
     shown = scores.predictions[:_MOST_DISCUSSED]
@@ -35,9 +35,9 @@ def headline_scores(terms: Terms) -> Iterator[tuple[str, str]]:
         sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
         sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.bounds and one.note)
         sentences += [] if scores.positive is None else [f"The positive class is {quoted(scores.positive)}."]
-        sentences += [] if terms.study.passed else [_UNSOUND]
+        sentences += [] if presenter.study.passed else [_UNSOUND]
         yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
-    if to_beat := _to_beat(terms, scores):
+    if to_beat := _to_beat(presenter, scores):
         yield (
             "Score to beat",
             f"{to_beat} {'Higher' if METRICS[scores.metric].higher_is_better else 'Lower'} is better.",
@@ -53,26 +53,28 @@ def _headline(model: ModelScores, unit: str) -> str:
     return text
 
 
-def _to_beat(terms: Terms, scores: Scores) -> str | None:
+def _to_beat(presenter: Presenter, scores: Scores) -> str | None:
     metric = METRICS[scores.metric]
     values = {
-        model: value for model in _baselines(terms, scores) if (value := model.by_unit[scores.unit].value) is not None
+        model: value
+        for model in _baselines(presenter, scores)
+        if (value := model.by_unit[scores.unit].value) is not None
     }
     if not values:
         return None
     best = (max if metric.higher_is_better else min)(values, key=values.__getitem__)
     if scores.is_pooling_biased and best is scores.baselines[0]:
-        return _to_beat_when_biased(terms, scores)
+        return _to_beat_when_biased(presenter, scores)
     if metric.chance is not None and values[best] <= metric.chance:
         return f"{figure(metric.chance)}, from guessing."
-    return f"{figure(values[best])}, from simply predicting {_rule(terms, best)}."
+    return f"{figure(values[best])}, from simply predicting {_rule(presenter, best)}."
 
 
-def _to_beat_when_biased(terms: Terms, scores: Scores) -> str:
+def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
     by_unit = scores.baselines[0].by_unit
     text = (
         f"No fair one with all folds ranked together: their class shares differ, so predicting "
-        f"{_rule(terms, scores.baselines[0])} scores {score_text(by_unit[scores.unit])}."
+        f"{_rule(presenter, scores.baselines[0])} scores {score_text(by_unit[scores.unit])}."
     )
     if by_unit["fold"].value is None:
         return text
@@ -81,74 +83,76 @@ def _to_beat_when_biased(terms: Terms, scores: Scores) -> str:
     return f"{text} By fold, which is fair, it scores {score_text(by_unit['fold'])}{against}."
 
 
-def score_blocks(terms: Terms) -> Iterator[Block]:
-    choices, scores = terms.study.choices, terms.study.scores
+def score_blocks(presenter: Presenter) -> Iterator[Block]:
+    choices, scores = presenter.study.choices, presenter.study.scores
     metric, unit = METRICS[choices.metric], UNITS[choices.unit]
-    outcome = terms.study.data.outcome
+    outcome = presenter.study.data.outcome
     yield Facts(
         (
-            *([("What is scored", terms.measure(outcome))] if outcome else []),
+            *([("What is scored", presenter.measure(outcome))] if outcome else []),
             *([("Positive class", quoted(scores.positive))] if scores and scores.positive is not None else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
-            ("Weighting unit", terms.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),
+            ("Weighting unit", presenter.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),
         )
     )
     if scores is None:
         yield Paragraph("No outcome was chosen, so nothing is scored here.")
         return
-    if not terms.study.passed:
+    if not presenter.study.passed:
         yield Paragraph(_UNSOUND, lead="Caution.")
     for finding in scores.findings:
         if finding.code in _CHANGES_THE_READING:
             yield Paragraph(finding.message, lead="Caution.")
-    yield _score_grid(terms, scores)
-    yield Paragraph(" ".join(_grid_notes(terms, scores)), "aside")
+    yield _score_table(presenter, scores)
+    yield Paragraph(" ".join(_table_notes(presenter, scores)), "aside")
     for model in scores.predictions[:_MOST_DISCUSSED]:
-        yield from _model_blocks(terms, scores, model)
+        yield from _model_blocks(presenter, scores, model)
     for comparison in scores.comparisons[:_MOST_COMPARISONS]:
         yield Paragraph(
             comparison_text(comparison, scores.metric), lead=f"{comparison.first} against {comparison.second}."
         )
     if any(model.interval and model.interval.bounds for model in scores.predictions):
         yield Paragraph(
-            f"An interval shows how far a score might move with another sample of {terms.group.many}. It leaves out "
-            "the variation from fitting the model again.",
+            f"An interval shows how far a score might move with another sample of {presenter.group.many}. "
+            "It leaves out the variation from fitting the model again.",
             "aside",
         )
     if scores.leakage:
         lead = (
-            "What splitting by row would do." if terms.keeps_groups else f"What knowing the {terms.group.one} is worth."
+            "What splitting by row would do."
+            if presenter.keeps_groups
+            else f"What knowing the {presenter.group.one} is worth."
         )
-        yield Paragraph(_leakage(terms, scores.leakage), lead=lead)
+        yield Paragraph(_leakage(presenter, scores.leakage), lead=lead)
 
 
-def _score_grid(terms: Terms, scores: Scores) -> Grid:
-    baselines = _baselines(terms, scores)
+def _score_table(presenter: Presenter, scores: Scores) -> TableBlock:
+    baselines = _baselines(presenter, scores)
     models = (*scores.predictions, *baselines)
     names = [shortened(model.name, 40) for model in scores.predictions]
-    names += [f"No model: {_rule(terms, model)}" for model in baselines]
-    return _by_unit_grid(terms, "Predicted by", list(zip(names, [model.by_unit for model in models], strict=True)))
+    names += [f"No model: {_rule(presenter, model)}" for model in baselines]
+    return _by_unit_table(presenter, "Predicted by", list(zip(names, [model.by_unit for model in models], strict=True)))
 
 
-def _by_unit_grid(terms: Terms, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> Grid:
+def _by_unit_table(presenter: Presenter, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> TableBlock:
     units = list(lines[0][1])
-    titles = [f"By {terms.group.put_into(UNITS[unit].title)}" for unit in units]
+    titles = [f"By {presenter.group.put_into(UNITS[unit].title)}" for unit in units]
     titles[0] += " (chosen)"
     rows = []
     for name, by_unit in lines:
         values = [by_unit[unit].value for unit in units]
         written = like_figures(np.array([value or 0.0 for value in values]))
         rows.append((name, *("undefined" if value is None else written(value) for value in values)))
-    return Grid((corner, *titles), tuple(rows))
+    return TableBlock((corner, *titles), tuple(rows))
 
 
-def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
+def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     if scores.baselines:
         yield "A score marked “no model” is worked out from each split's training rows alone."
     for unit in list(models[0].by_unit)[1:]:
         explanation = UNITS[unit].explanation
-        yield terms.group.put_into(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
+        yield presenter.group.put_into(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     yield from scores.notes
     if not scores.predictions:
@@ -158,27 +162,27 @@ def _grid_notes(terms: Terms, scores: Scores) -> Iterator[str]:
     )
 
 
-def _model_blocks(terms: Terms, scores: Scores, model: ModelScores) -> Iterator[Block]:
+def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores) -> Iterator[Block]:
     sentences = model_sentences(model, scores.unit)
-    if model.worst_groups and terms.grouped:
+    if model.worst_groups and presenter.grouped:
         worst = model.worst_groups[:NAMED]
-        named = GroupNamer(terms.study.data, terms.show_ids).several(np.array([one.group for one in worst]))
+        named = GroupNamer(presenter.study.data, presenter.show_ids).several(np.array([one.group for one in worst]))
         share = percent(sum(one.share_of_loss for one in worst))
         verb, loss = agree(len(worst), "causes", "cause"), METRICS[scores.metric].loss_name
-        sentences.append(f"{terms.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
+        sentences.append(f"{presenter.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
     yield Paragraph(" ".join(sentences), lead=f"{model.name}.")
     others = [(upper_first(METRICS[name].title), by_unit) for name, by_unit in (model.by_metric or {}).items()]
     if len(others) > 1 and model.scored_rows:
-        yield _by_unit_grid(terms, f"{shortened(model.name, 40)}, by each metric", others)
+        yield _by_unit_table(presenter, f"{shortened(model.name, 40)}, by each metric", others)
 
 
-def _leakage(terms: Terms, leakage: Leakage) -> str:
-    group, metric, row_wise, grouped = terms.group, leakage.metric, leakage.row_wise, leakage.grouped
+def _leakage(presenter: Presenter, leakage: Leakage) -> str:
+    group, metric, row_wise, grouped = presenter.group, leakage.metric, leakage.row_wise, leakage.grouped
     if metric == "mse":
         # The root is in the outcome's own units.
         metric, row_wise, grouped = "rmse", math.sqrt(row_wise), math.sqrt(grouped)
     text = (
-        f"Predicting each {group.one}'s own {_average(terms)} gives a {METRICS[metric].title} of "
+        f"Predicting each {group.one}'s own {_average(presenter)} gives a {METRICS[metric].title} of "
         f"{figure(row_wise)} when rows are split one by one, and {figure(grouped)} when "
         f"{group.many} are kept whole. "
     )
@@ -192,18 +196,18 @@ def _leakage(terms: Terms, leakage: Leakage) -> str:
     )
 
 
-def _baselines(terms: Terms, scores: Scores) -> tuple[ModelScores, ...]:
+def _baselines(presenter: Presenter, scores: Scores) -> tuple[ModelScores, ...]:
     """A group that is held out whole has no mean of its own to go by, so that baseline would repeat the first."""
-    sees_groups = terms.grouped and not (terms.keeps_groups and terms.study.passed)
+    sees_groups = presenter.grouped and not (presenter.keeps_groups and presenter.study.passed)
     return tuple(one for one in scores.baselines if sees_groups or one.name != GROUP_MEAN)
 
 
-def _rule(terms: Terms, baseline: ModelScores) -> str:
+def _rule(presenter: Presenter, baseline: ModelScores) -> str:
     if baseline.name == ZERO:
         return "zero"
-    whose = "the overall" if baseline.name == OVERALL_MEAN else f"each {terms.group.one}'s own"
-    return f"{whose} {_average(terms)}"
+    whose = "the overall" if baseline.name == OVERALL_MEAN else f"each {presenter.group.one}'s own"
+    return f"{whose} {_average(presenter)}"
 
 
-def _average(terms: Terms) -> str:
-    return "class shares" if isinstance(terms.study.data.outcome, Classes) else "mean"
+def _average(presenter: Presenter) -> str:
+    return "class shares" if isinstance(presenter.study.data.outcome, Classes) else "mean"

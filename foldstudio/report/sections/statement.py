@@ -2,59 +2,63 @@
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, upper_first
-from foldstudio.report.terms import Terms, period, span
+from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.scoring.wording import scoring_sentence
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def statement(terms: Terms) -> str:
-    study = terms.study
+def statement(presenter: Presenter) -> str:
+    study = presenter.study
     describe = {"folds": _folds, "holdout": _holdout, "splits": _splits}[study.plan.shape]
-    sentences = [describe(terms), _order(terms), *_kept_apart(terms)] if study.passed else [_failed(terms)]
-    scoring = scoring_sentence(study.choices.metric, study.choices.unit, terms.group, terms.positive_class)
-    return " ".join(filter(None, [*sentences, _excluded(terms), scoring]))
+    sentences = (
+        [describe(presenter), _order(presenter), *_kept_apart(presenter)] if study.passed else [_failed(presenter)]
+    )
+    scoring = scoring_sentence(study.choices.metric, study.choices.unit, presenter.group, presenter.positive_class)
+    return " ".join(filter(None, [*sentences, _excluded(presenter), scoring]))
 
 
-def _failed(terms: Terms) -> str:
-    plan = terms.study.plan
+def _failed(presenter: Presenter) -> str:
+    plan = presenter.study.plan
     return (
         f"This plan of {SPLIT.counted(plan.split_count)} failed its checks. "
-        f"Scores from it do not show how well a model will predict {terms.predicts}."
+        f"Scores from it do not show how well a model will predict {presenter.predicts}."
     )
 
 
-def _folds(terms: Terms) -> str:
-    plan = terms.study.plan
-    noun, counts = _units(terms)
+def _folds(presenter: Presenter) -> str:
+    plan = presenter.study.plan
+    noun, counts = _units(presenter)
     validated = plan.labellings[0].validated
     held_out, folds = int(counts[validated].sum()), len(validated)
     if any(len(one.validated) != folds for one in plan.labellings):
         kind = "Cross-validation"
-    elif held_out == folds > 2 or terms.study.choices.method == "leave-one-out":
+    elif held_out == folds > 2 or presenter.study.choices.method == "leave-one-out":
         kind = "Leave-one-out cross-validation"
     else:
         kind = f"{upper_first(_spelled(folds))}-fold cross-validation"
     repeated, once = (f", repeated {_times(plan.repeats)}", "once in each repeat") if plan.repeats > 1 else ("", "once")
-    whole = " whole," if terms.keeps_groups else ""
-    return f"{kind} {_grouping(terms)}{repeated}: each of {noun.counted(held_out)} is held out{whole} {once}."
+    whole = " whole," if presenter.keeps_groups else ""
+    return f"{kind} {_grouping(presenter)}{repeated}: each of {noun.counted(held_out)} is held out{whole} {once}."
 
 
-def _holdout(terms: Terms) -> str:
-    repeats = terms.study.plan.repeats
-    opening = f"A holdout {_grouping(terms)}" + (f", repeated {_times(repeats)}. In the first" if repeats > 1 else "")
+def _holdout(presenter: Presenter) -> str:
+    repeats = presenter.study.plan.repeats
+    opening = f"A holdout {_grouping(presenter)}" + (
+        f", repeated {_times(repeats)}. In the first" if repeats > 1 else ""
+    )
     return (
-        f"{opening}{',' if repeats > 1 else ':'} the model is trained on {_held(terms, 0)} "
-        f"and scored on another {_held(terms, 1)}."
+        f"{opening}{',' if repeats > 1 else ':'} the model is trained on {_held(presenter, 0)} "
+        f"and scored on another {_held(presenter, 1)}."
     )
 
 
-def _splits(terms: Terms) -> str:
-    study, sizes = terms.study, terms.study.split_sizes
+def _splits(presenter: Presenter) -> str:
+    study, sizes = presenter.study, presenter.study.split_sizes
     splits = f"{_spelled(study.plan.split_count)} {SPLIT.of(study.plan.split_count)}"
     kind = "Back-testing in" if study.choices.target.in_time_order else "Validation on"
-    grouping = f" {_grouping(terms)}" if terms.keeps_groups or not study.choices.target.in_time_order else ""
-    others = f" of other {terms.group.many}" if terms.keeps_groups else ""
+    grouping = f" {_grouping(presenter)}" if presenter.keeps_groups or not study.choices.target.in_time_order else ""
+    others = f" of other {presenter.group.many}" if presenter.keeps_groups else ""
     return (
         f"{kind} {splits}{grouping}: each trains on {span(sizes.train_rows)} {ROW.of(int(sizes.train_rows.max()))} "
         f"and is scored on {span(sizes.validate_rows)} {'' if others else 'other '}"
@@ -62,8 +66,8 @@ def _splits(terms: Terms) -> str:
     )
 
 
-def _order(terms: Terms) -> str:
-    study = terms.study
+def _order(presenter: Presenter) -> str:
+    study = presenter.study
     times, windows = study.data.times, study.split_sizes.validate_times
     if times is None or windows is None or not study.choices.target.in_time_order or windows.max() < 0:
         return ""
@@ -73,42 +77,42 @@ def _order(terms: Terms) -> str:
     return f"By {times.name}, training always comes before scoring{left_out}. The rows scored are from {covered}."
 
 
-def _kept_apart(terms: Terms) -> list[str]:
+def _kept_apart(presenter: Presenter) -> list[str]:
     """The parts that are never validated, and whether a group's rows may be divided."""
-    plan, sentences = terms.study.plan, []
+    plan, sentences = presenter.study.plan, []
     labelling = plan.labellings[0]
     if plan.shape != "splits":
-        first = "In the first repeat, a" if plan.repeats > 1 and terms.study.settings.fold_column else "A"
+        first = "In the first repeat, a" if plan.repeats > 1 and presenter.study.settings.fold_column else "A"
         for part in sorted(set(range(len(labelling.labels))) - set(labelling.validated.tolist())):
             if not labelling.trains[part]:
-                sentences.append(f"{first} test part of {_held(terms, part)} is set aside for one final score.")
+                sentences.append(f"{first} test part of {_held(presenter, part)} is set aside for one final score.")
             elif plan.shape == "folds":
-                sentences.append(f"{first} part of {_held(terms, part)} is used only for training.")
-    if terms.grouped and not terms.keeps_groups:
-        sentences.append(f"The same {terms.group.one} may be on both sides of a split.")
+                sentences.append(f"{first} part of {_held(presenter, part)} is used only for training.")
+    if presenter.grouped and not presenter.keeps_groups:
+        sentences.append(f"The same {presenter.group.one} may be on both sides of a split.")
     return sentences
 
 
-def _excluded(terms: Terms) -> str:
-    count = terms.excluded_rows
+def _excluded(presenter: Presenter) -> str:
+    count = presenter.excluded_rows
     return f"{ROW.counted(count)} without an ID {agree(count, 'is', 'are')} left out." if count else ""
 
 
-def _grouping(terms: Terms) -> str:
-    if not terms.keeps_groups:
+def _grouping(presenter: Presenter) -> str:
+    if not presenter.keeps_groups:
         return "by row"
-    columns, links = terms.study.data.groups.columns, terms.link_columns
+    columns, links = presenter.study.data.groups.columns, presenter.link_columns
     return f"grouped by {listing(columns)}" + (f" and linked by {listing(links)}" if links else "")
 
 
-def _units(terms: Terms) -> tuple[Noun, Ints]:
+def _units(presenter: Presenter) -> tuple[Noun, Ints]:
     """What is held out in one piece, and how many each part has."""
-    return (terms.group, terms.balance.groups) if terms.keeps_groups else (ROW, terms.balance.rows)
+    return (presenter.group, presenter.balance.groups) if presenter.keeps_groups else (ROW, presenter.balance.rows)
 
 
-def _held(terms: Terms, part: int) -> str:
-    noun, counts = _units(terms)
-    share = terms.balance.rows[part] / terms.study.data.groups.sizes.sum()
+def _held(presenter: Presenter, part: int) -> str:
+    noun, counts = _units(presenter)
+    share = presenter.balance.rows[part] / presenter.study.data.groups.sizes.sum()
     return f"{noun.counted(int(counts[part]))} ({percent(share)} of the rows)"
 
 

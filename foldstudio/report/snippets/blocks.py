@@ -11,9 +11,9 @@ from foldstudio.base.words import agree, listing, quoted
 from foldstudio.engine.plan import Labelling
 from foldstudio.report.document import Block, Code, Paragraph
 from foldstudio.report.markup import template
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.snippets.labelled_file import labelled_file, literal
 from foldstudio.report.snippets.scoring import scoring_of
-from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text
 
@@ -32,9 +32,9 @@ class _Spellings:
     plain: bool
 
 
-def snippet_blocks(terms: Terms, table_name: str | None = None) -> Iterator[Block]:
+def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Iterator[Block]:
     """`table_name` is that of the labelled table, if it is written together with the report."""
-    study = terms.study
+    study = presenter.study
     if study.plan.read_from and study.plan.read_from != study.column_names:
         yield Paragraph("No code is given, since the table does not hold these folds as one column for each repeat.")
         return
@@ -56,7 +56,7 @@ def snippet_blocks(terms: Terms, table_name: str | None = None) -> Iterator[Bloc
         "k_fold": study.plan.shape == "folds",
         "spellings": spellings,
         # Folds that came with the data may label rows that were left out for having no ID.
-        "ids": study.data.groups.columns if terms.excluded_rows and names[0] in study.table.names else (),
+        "ids": study.data.groups.columns if presenter.excluded_rows and names[0] in study.table.names else (),
         "scoring": scoring,
         "by_repeat": study.plan.repeats > 1,
         "text": literal,

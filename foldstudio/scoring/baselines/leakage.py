@@ -5,7 +5,7 @@ import numpy as np
 from foldstudio.base.arrays import Ints
 from foldstudio.base.variables import Numbers, Variable
 from foldstudio.scoring.baselines.training_means import baseline_forecast
-from foldstudio.scoring.baselines.training_totals import Sides
+from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Leakage
 from foldstudio.scoring.weighting.weights import Weighting
@@ -13,7 +13,7 @@ from foldstudio.scoring.weighting.weights import Weighting
 _USUAL_FOLDS, _MOST_FOLDS = 5, 10
 
 
-def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Sides, seed: int) -> Leakage | None:
+def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
     """On the rows that `own` trains on or validates, and its folds if they are grouped k folds.
 
     None where no group has two rows, or there is one group.
@@ -27,26 +27,26 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Si
         return None
     folds = min(own.split_count, _MOST_FOLDS) if own.split_count > 1 else _USUAL_FOLDS
     splits = own.splits[in_use]
-    grouped = Sides(rows, splits, own.split_count, None, None)
+    grouped = SplitRows(rows, splits, own.split_count, None, None)
     is_k_fold = splits.min() < splits.max() < own.split_count
     if not (is_k_fold and grouped.keeps_whole(groups_in_use)):
-        dealt = _dealt(group_count, folds, seed)[np.cumsum(present) - 1]
-        grouped = Sides(rows, dealt[groups_in_use], folds, None, None)
-    row_wise = Sides(rows, _dealt(len(rows), folds, seed), folds, None, None)
+        dealt = _random_folds(group_count, folds, seed)[np.cumsum(present) - 1]
+        grouped = SplitRows(rows, dealt[groups_in_use], folds, None, None)
+    row_wise = SplitRows(rows, _random_folds(len(rows), folds, seed), folds, None, None)
     metric = METRICS["mse" if isinstance(outcome, Numbers) else "brier"]
     # Unweighted, the wild rates of rows with little exposure would drown the comparison.
     exposure = outcome.exposure if isinstance(outcome, Numbers) else None
     weighting = Weighting(len(rows), None if exposure is None else exposure[rows])
 
-    def score(sides: Sides, own_groups: Ints | None) -> float:
-        forecast, _ = baseline_forecast([sides], outcome, positive, own_groups)
+    def score(split_rows: SplitRows, own_groups: Ints | None) -> float:
+        forecast, _ = baseline_forecast([split_rows], outcome, positive, own_groups)
         return float(metric.measure(forecast).scores(weighting)[0])
 
     # Under grouped folds no group has been seen, so its mean is the overall one.
     return Leakage(metric.name, score(row_wise, groups), score(grouped, None))
 
 
-def _dealt(count: int, folds: int, seed: int) -> Ints:
+def _random_folds(count: int, folds: int, seed: int) -> Ints:
     """Shuffles by sorting random numbers that carry their place in their low bits, which beats an argsort."""
     cards = np.random.PCG64(seed).random_raw(count) << np.uint64(32) | np.arange(count, dtype=np.uint64)
     cards.sort()

@@ -8,7 +8,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Numbers, Variable
-from foldstudio.scoring.baselines.training_totals import Sides, TrainingTotals
+from foldstudio.scoring.baselines.training_totals import SplitRows, TrainingTotals
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 
 OVERALL_MEAN, GROUP_MEAN, ZERO = "overall-mean", "group-mean", "zero"
@@ -18,10 +18,10 @@ T = TypeVar("T", Ints, Floats)
 class _Means:
     """Training means for one labelling's validated rows. A group that was not seen gets the overall mean."""
 
-    def __init__(self, sides: Sides, groups: Ints | None, weights: Floats | None) -> None:
-        self._sides, self._groups, self._weights = sides, groups, weights
-        self._overall = None if groups is None else _Means(sides, None, weights)
-        self._totals = TrainingTotals(sides, groups)
+    def __init__(self, split_rows: SplitRows, groups: Ints | None, weights: Floats | None) -> None:
+        self._split_rows, self._groups, self._weights = split_rows, groups, weights
+        self._overall = None if groups is None else _Means(split_rows, None, weights)
+        self._totals = TrainingTotals(split_rows, groups)
         self._trained_weights = self._totals.totals(weights)
 
     @property
@@ -35,7 +35,7 @@ class _Means:
     def share_of_own(self, classes: Ints, class_count: int) -> Floats:
         keys = classes if self._groups is None else self._groups * np.int64(class_count) + classes
         unseen = None if self._overall is None else self._overall.share_of_own(classes, class_count)
-        return self._divided(TrainingTotals(self._sides, keys).totals(None), unseen)
+        return self._divided(TrainingTotals(self._split_rows, keys).totals(None), unseen)
 
     def summed_squares(self, classes: Ints, class_count: int) -> Floats:
         """Of the shares of all the classes."""
@@ -51,22 +51,22 @@ class _Means:
 
 
 def baseline_forecast(
-    sides: Sequence[Sides],
+    split_rows: Sequence[SplitRows],
     outcome: Variable,
     positive: int | None,
     groups: Ints | None = None,
     among: Bools | None = None,
 ) -> tuple[Forecast, Bools]:
-    """For the validated rows of each of `sides` in turn, and which of those rows it covers.
+    """For the validated rows of each of `split_rows` in turn, and which of those rows it covers.
 
     It leaves out the rows of a split that has no outcome to train on, and any that are not `among` those wanted.
     With exposure, a mean is a rate.
     """
     exposure = outcome.exposure if isinstance(outcome, Numbers) else None
-    means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in sides]
+    means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in split_rows]
     covered = np.concatenate([mean.defined for _, mean in means])
     covered = covered if among is None else covered & among
-    rows = end_to_end([one.of_validated(one.rows) for one in sides])
+    rows = end_to_end([one.of_validated(one.rows) for one in split_rows])
 
     def joined(parts: list[Floats]) -> Floats:
         whole = end_to_end(parts)
@@ -92,5 +92,5 @@ def baseline_forecast(
     return ClassForecast(codes[rows], count, positive, probability_of, probability_of_actual, summed_squares), covered
 
 
-def _at(values: T | None, sides: Sides) -> T | None:
-    return None if values is None else sides.at_rows(values)
+def _at(values: T | None, split_rows: SplitRows) -> T | None:
+    return None if values is None else split_rows.at_rows(values)

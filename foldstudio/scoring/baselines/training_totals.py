@@ -17,7 +17,7 @@ _Column = TypeVar("_Column", Ints, Floats)
 
 
 @dataclass(frozen=True, eq=False)
-class Sides:
+class SplitRows:
     """One labelling's rows that have an outcome."""
 
     rows: Ints
@@ -56,15 +56,15 @@ class Sides:
 class TrainingTotals:
     """For each validated row, totals over its split's training rows that share its key."""
 
-    def __init__(self, sides: Sides, keys: Ints | None = None) -> None:
-        self._trains, self._validated = sides.trains, sides.validated
-        width = sides.split_count + 1
+    def __init__(self, split_rows: SplitRows, keys: Ints | None = None) -> None:
+        self._trains, self._validated = split_rows.trains, split_rows.validated
+        width = split_rows.split_count + 1
         if keys is None:
-            self._cells, self._cell_keys = sides.splits, np.zeros(width, np.intp)
+            self._cells, self._cell_keys = split_rows.splits, np.zeros(width, np.intp)
         else:
-            places, cells = _compacted(_compacted(keys)[0] * np.int64(width) + sides.splits)
+            places, cells = _compacted(_compacted(keys)[0] * np.int64(width) + split_rows.splits)
             self._cells, self._cell_keys = places.astype(np.int32), (cells // width).astype(np.int32)
-        self._validated_cells = sides.of_validated(self._cells)
+        self._validated_cells = split_rows.of_validated(self._cells)
 
     def totals(self, values: Floats | Bools | None) -> Floats:
         """None counts the rows."""

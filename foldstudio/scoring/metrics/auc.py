@@ -47,7 +47,7 @@ class _Area:
     losses: None = None
 
     def _rankings(self, weighting: Weighting) -> Iterator[_Ranking]:
-        for code in self.forecast.telling_classes:
+        for code in self.forecast.scored_classes:
             distinct, levels = np.unique(self.forecast.probability_of(code), return_inverse=True)
             if weighting.parts is not None:
                 levels = np.unique(weighting.parts * np.int64(len(distinct)) + levels, return_inverse=True)[1]
@@ -55,11 +55,11 @@ class _Area:
 
     def scores(self, weighting: Weighting) -> Floats:
         areas = (ranking.areas() for ranking in self._rankings(weighting))
-        return sum(areas, np.zeros(1)) / len(self.forecast.telling_classes)
+        return sum(areas, np.zeros(1)) / len(self.forecast.scored_classes)
 
     def influence(self, weighting: Weighting) -> Floats:
         influences = (ranking.influence() for ranking in self._rankings(weighting))
-        return sum(influences, np.zeros(1)) / len(self.forecast.telling_classes)
+        return sum(influences, np.zeros(1)) / len(self.forecast.scored_classes)
 
 
 METRIC = Metric(

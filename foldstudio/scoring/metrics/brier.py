@@ -13,7 +13,7 @@ def _measure(forecast: ClassForecast) -> MeanLoss:
     if forecast.summed_squares is not None and forecast.class_count > _FEW_CLASSES:
         return MeanLoss(np.maximum(forecast.summed_squares() - 2 * forecast.probability_of_actual() + 1, 0))
     losses = np.zeros(len(forecast.actual))
-    for code in forecast.telling_classes:
+    for code in forecast.scored_classes:
         losses += (forecast.probability_of(code) - (forecast.actual == code)) ** 2
     return MeanLoss(losses)
 

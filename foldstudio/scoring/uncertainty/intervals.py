@@ -9,11 +9,11 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.base.words import Noun
+from foldstudio.scoring.evaluation import Evaluation, mean_score
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval
-from foldstudio.scoring.trial import Trial, mean_score
-from foldstudio.scoring.uncertainty.tails import has_light_tail, skewness, thins_out
+from foldstudio.scoring.uncertainty.tails import has_light_tail, has_thin_tail, skewness
 from foldstudio.scoring.weighting.units import Unit
 
 _FEWEST_GROUPS = 20
@@ -26,15 +26,15 @@ _ONE_LIMIT = f"{_HEAVY_TAIL}, so the gap has a limit on one side only."
 _SIGN_ONLY = f"{_HEAVY_TAIL}, so the size of the gap is uncertain."
 
 
-def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval:
+def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Interval:
     """The interval for the mean score of the repeats, on the log scale of a loss or the log odds of a share.
 
     Repeats reuse the same groups, so their margins are averaged, and do not shrink as repeats are added.
     """
-    score, metric = mean_score([trial.score(unit) for trial in repeats]).value, repeats[0].metric
-    if reason := _why_none(repeats, unit, noun):
+    score, metric = mean_score([evaluation.score(unit) for evaluation in repeats]).value, repeats[0].metric
+    if reason := _why_no_interval(repeats, unit, noun):
         return Interval(None, reason)
-    margin = fmean(_margin(_by_group(trial, trial.influence(unit))) for trial in repeats)
+    margin = fmean(_margin(_by_group(evaluation, evaluation.influence(unit))) for evaluation in repeats)
     if not score or margin <= 1e-12 * score or (metric.is_share and score >= 1):
         return Interval(None, f"Every {noun.one} scores the same, so there is no spread to build an interval on.")
     if repeats[0].measure.losses is None:
@@ -44,35 +44,41 @@ def score_interval(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> Interval
         odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
         return Interval((odds / (odds + factor), odds / (odds + 1 / factor)))
     low = score / math.exp(margin / score)
-    if not _mostly([has_light_tail(trial, unit) for trial in repeats]):
+    if not _majority([has_light_tail(evaluation, unit) for evaluation in repeats]):
         return Interval((low, None), _NO_UPPER_LIMIT)
     return Interval((low, score * math.exp(upward_widening(repeats[0]) * margin / score)))
 
 
-def upward_widening(trial: Trial) -> float:
+def upward_widening(evaluation: Evaluation) -> float:
     """How much wider a margin must be above a skewed mean, since a sample that is too low has too small a spread."""
-    return 1 + 4 / math.sqrt(trial.rows.group_count) + (25 / len(trial.rows)) ** 2
+    return 1 + 4 / math.sqrt(evaluation.rows.group_count) + (25 / len(evaluation.rows)) ** 2
 
 
-def difference_interval(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun) -> Interval:
-    """Takes two models' trials on the same rows for each repeat, so that what the models share cancels."""
-    if reason := _why_none([trial for pair in pairs for trial in pair], unit, noun):
+def difference_interval(
+    pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit, noun: Noun
+) -> Interval:
+    """Takes two models' evaluations on the same rows for each repeat, so that what the models share cancels."""
+    if reason := _why_no_interval([evaluation for pair in pairs for evaluation in pair], unit, noun):
         return Interval(None, reason)
-    is_light = _mostly([has_light_tail(first, unit) and has_light_tail(second, unit) for first, second in pairs])
+    is_light = _majority([has_light_tail(first, unit) and has_light_tail(second, unit) for first, second in pairs])
     if not is_light and pairs[0][0].metric.root_of:
         return _root_difference_interval(pairs, difference, unit, noun)
     low, high = _paired_limits(pairs, difference, unit)
     if is_light:
         return Interval((low, high))
     gaps = [(first, _losses(first) - _losses(second)) for first, second in pairs]
-    is_bounded = pairs[0][0].metric.has_bounded_gaps and _mostly([thins_out(one, np.abs(gap)) for one, gap in gaps])
+    is_bounded = pairs[0][0].metric.has_bounded_gaps and _majority(
+        [has_thin_tail(one, np.abs(gap)) for one, gap in gaps]
+    )
     if is_bounded or low == high:
         return Interval((low, high))
     # The losses that the sample lacks lie on the side of its longer tail.
     return Interval((low, None) if fmean(skewness(gap) for _, gap in gaps) > 0 else (None, high), _ONE_LIMIT)
 
 
-def _paired_limits(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit) -> tuple[float, float]:
+def _paired_limits(
+    pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit
+) -> tuple[float, float]:
     """The limit on the side to which the groups' influences are skewed is moved out by that skew."""
     influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
     margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
@@ -84,7 +90,7 @@ def _paired_limits(pairs: Sequence[tuple[Trial, Trial]], difference: float, unit
 
 
 def _root_difference_interval(
-    pairs: Sequence[tuple[Trial, Trial]], difference: float, unit: Unit, noun: Noun
+    pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit, noun: Noun
 ) -> Interval:
     """Under a heavy tail, uses √a - √b = (a - b) / (√a + √b), whose divisor has a lower limit but no upper one."""
     metric = METRICS[str(pairs[0][0].metric.root_of)]
@@ -92,7 +98,7 @@ def _root_difference_interval(
     gap = fmean((first.score(unit).value or 0) - (second.score(unit).value or 0) for first, second in squared)
     interval = difference_interval(squared, gap, unit, noun)
     assert interval.bounds is not None
-    divisor = sum(_least(side, unit, noun) for side in zip(*pairs, strict=True)) or 1
+    divisor = sum(_lower_limit(side, unit, noun) for side in zip(*pairs, strict=True)) or 1
     low, high = interval.bounds
     bounds = (
         None if low is None else min(low / divisor, difference, 0.0),
@@ -102,44 +108,47 @@ def _root_difference_interval(
     return Interval(bounds, _SIGN_ONLY if has_sign else interval.note, zero_is_limit=has_sign)
 
 
-def _least(repeats: Sequence[Trial], unit: Unit, noun: Noun) -> float:
+def _lower_limit(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> float:
     bounds = score_interval(repeats, unit, noun).bounds
     return (bounds[0] if bounds else repeats[0].score(unit).value) or 0
 
 
-def _losses(trial: Trial) -> Floats:
-    assert trial.measure.losses is not None
-    return trial.measure.losses
+def _losses(evaluation: Evaluation) -> Floats:
+    assert evaluation.measure.losses is not None
+    return evaluation.measure.losses
 
 
-def _mostly(verdicts: Sequence[bool]) -> bool:
+def _majority(verdicts: Sequence[bool]) -> bool:
     return 2 * sum(verdicts) > len(verdicts)
 
 
-def _why_none(trials: Sequence[Trial], unit: Unit, noun: Noun) -> str | None:
-    if any(trial.score(unit).value is None for trial in trials):
+def _why_no_interval(evaluations: Sequence[Evaluation], unit: Unit, noun: Noun) -> str | None:
+    if any(evaluation.score(unit).value is None for evaluation in evaluations):
         return "The score is undefined."
-    if (count := min(trial.rows.group_count for trial in trials)) < _FEWEST_GROUPS:
+    if (count := min(evaluation.rows.group_count for evaluation in evaluations)) < _FEWEST_GROUPS:
         return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
-    if trials[0].measure.losses is None and (rarest := _groups_of_rarest_class(trials[0])) < _FEWEST_GROUPS_OF_A_CLASS:
+    if (
+        evaluations[0].measure.losses is None
+        and (rarest := _groups_of_rarest_class(evaluations[0])) < _FEWEST_GROUPS_OF_A_CLASS
+    ):
         return f"The rarest class is in only {noun.counted(rarest)}, too few for an interval to be trusted."
     return None
 
 
-def margin_of_sum(trial: Trial, influence: Floats) -> float:
-    """The 95% margin of any statistic of the trial's rows, given how far each row moves it."""
-    return _margin(_by_group(trial, influence)) if trial.rows.group_count > 1 else math.inf
+def margin_of_sum(evaluation: Evaluation, influence: Floats) -> float:
+    """The 95% margin of any statistic of the evaluation's rows, given how far each row moves it."""
+    return _margin(_by_group(evaluation, influence)) if evaluation.rows.group_count > 1 else math.inf
 
 
-def _groups_of_rarest_class(trial: Trial) -> int:
-    forecast = trial.forecast
+def _groups_of_rarest_class(evaluation: Evaluation) -> int:
+    forecast = evaluation.forecast
     assert isinstance(forecast, ClassForecast)
-    pairs = np.unique(trial.rows.groups * np.int64(forecast.class_count) + forecast.actual)
+    pairs = np.unique(evaluation.rows.groups * np.int64(forecast.class_count) + forecast.actual)
     return int(np.bincount(pairs % forecast.class_count).min())
 
 
-def _by_group(trial: Trial, influence: Floats) -> Floats:
-    return np.asarray(np.bincount(trial.rows.groups, influence)[trial.rows.group_sizes > 0], dtype=float)
+def _by_group(evaluation: Evaluation, influence: Floats) -> Floats:
+    return np.asarray(np.bincount(evaluation.rows.groups, influence)[evaluation.rows.group_sizes > 0], dtype=float)
 
 
 def _margin(influence: Floats) -> float:

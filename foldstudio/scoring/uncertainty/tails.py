@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.forecast import NumberForecast
-from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.weighting.units import Unit
 
 _HEAVIEST_TAIL_INDEX = 0.6
@@ -19,31 +19,31 @@ _FEWEST_GROUPS_ABOVE_ZERO = 20
 _FEW = 5
 
 
-def has_light_tail(trial: Trial, unit: Unit) -> bool:
+def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
     """Whether the errors look normal, or are many and thin out quickly. A share is bounded, so it has no tail."""
-    losses, forecast = trial.measure.losses, trial.forecast
-    if losses is None or trial.metric.is_share:
+    losses, forecast = evaluation.measure.losses, evaluation.forecast
+    if losses is None or evaluation.metric.is_share:
         return True
     if not isinstance(forecast, NumberForecast):
-        return _share_of_largest(losses * trial.row_shares(unit)) <= 0.4
-    groups, is_nonzero = trial.rows.groups, forecast.actual != 0
+        return _share_of_largest(losses * evaluation.row_shares(unit)) <= 0.4
+    groups, is_nonzero = evaluation.rows.groups, forecast.actual != 0
     if is_nonzero.mean() <= 0.5 and np.count_nonzero(np.bincount(groups, is_nonzero)) < _FEWEST_GROUPS_ABOVE_ZERO:
         return False
     # A rate on little exposure is wild, but weighs little too.
-    weights = trial.row_shares(unit) if unit.needs_exposure else 1.0
-    if _look_normal(forecast.errors, trial.rows.group_count):
+    weights = evaluation.row_shares(unit) if unit.needs_exposure else 1.0
+    if _look_normal(forecast.errors, evaluation.rows.group_count):
         return True
     # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
     spread = np.abs(forecast.errors - np.median(forecast.errors))
-    return thins_out(trial, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
+    return has_thin_tail(evaluation, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
 
 
-def thins_out(trial: Trial, sizes: Floats) -> bool:
+def has_thin_tail(evaluation: Evaluation, sizes: Floats) -> bool:
     """Whether these non-negative values, one per row, are many, have a light tail and are spread over the groups."""
     return (
         len(sizes) >= _FEWEST_ROWS_FOR_HILL
         and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
-        and _share_of_largest(np.bincount(trial.rows.groups, sizes).astype(float)) <= 0.5
+        and _share_of_largest(np.bincount(evaluation.rows.groups, sizes).astype(float)) <= 0.5
     )
 
 

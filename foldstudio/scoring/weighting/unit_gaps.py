@@ -6,17 +6,17 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools
 from foldstudio.base.words import Noun, figure, percent
+from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Score
-from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.weighting.weights import Weighting
 
 _NEGLIGIBLE = 0.01
 
 
-def why_units_differ(trial: Trial, by_metric: Mapping[str, Mapping[str, Score]], noun: Noun) -> str | None:
-    """One sentence for each unit that is over 1% from the score per record, by the trial's own metric."""
-    by_unit = by_metric[trial.metric.name]
+def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str, Score]], noun: Noun) -> str | None:
+    """One sentence for each unit that is over 1% from the score per record, by the evaluation's own metric."""
+    by_unit = by_metric[evaluation.metric.name]
     record = by_unit["record"].value
     others = {unit: score.value for unit, score in by_unit.items() if unit != "record" and score.value is not None}
     if record is None or not others:
@@ -24,8 +24,8 @@ def why_units_differ(trial: Trial, by_metric: Mapping[str, Mapping[str, Score]],
     explainers = {"group": _by_group, "fold": _by_fold, "weight": _by_exposure}
     apart = [unit for unit, value in others.items() if abs(value - record) > _NEGLIGIBLE * record]
     if not apart:
-        return f"The weighting unit moves this model's {trial.metric.title} by 1% at most{_most_moved(by_metric)}."
-    return " ".join(explainers[unit](trial, noun, others[unit] - record) for unit in apart)
+        return f"The weighting unit moves this model's {evaluation.metric.title} by 1% at most{_most_moved(by_metric)}."
+    return " ".join(explainers[unit](evaluation, noun, others[unit] - record) for unit in apart)
 
 
 def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
@@ -38,38 +38,40 @@ def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
     return f", but its {METRICS[name].title} from {figure(min(values[name]))} to {figure(max(values[name]))}"
 
 
-def _by_group(trial: Trial, noun: Noun, gap: float) -> str:
-    sizes = trial.rows.group_sizes
-    is_large = sizes > len(trial.rows) / np.count_nonzero(sizes)
-    rows = is_large[trial.rows.groups]
+def _by_group(evaluation: Evaluation, noun: Noun, gap: float) -> str:
+    sizes = evaluation.rows.group_sizes
+    is_large = sizes > len(evaluation.rows) / np.count_nonzero(sizes)
+    rows = is_large[evaluation.rows.groups]
     return (
         f"The larger {noun.many} ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
-        f"{percent(float(rows.mean()))} of the rows{_contrast(trial, rows, -gap)}, and they count for less when "
+        f"{percent(float(rows.mean()))} of the rows{_contrast(evaluation, rows, -gap)}, and they count for less when "
         f"each {noun.one} counts equally."
     )
 
 
-def _by_exposure(trial: Trial, _noun: Noun, gap: float) -> str:
-    exposure = trial.rows.exposure
+def _by_exposure(evaluation: Evaluation, _noun: Noun, gap: float) -> str:
+    exposure = evaluation.rows.exposure
     assert exposure is not None
     rows = exposure > exposure.mean()
     return (
         f"The {percent(float(rows.mean()))} of rows with above-average exposure hold "
-        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(trial, rows, gap)}, and they count for "
+        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(evaluation, rows, gap)}, and they count for "
         "more when rows are weighted by exposure."
     )
 
 
-def _by_fold(trial: Trial, _noun: Noun, _gap: float) -> str:
-    sizes = np.bincount(trial.rows.splits)
+def _by_fold(evaluation: Evaluation, _noun: Noun, _gap: float) -> str:
+    sizes = np.bincount(evaluation.rows.splits)
     least, most = int(sizes[sizes > 0].min()), int(sizes.max())
-    spread = f"The folds score from {figure(np.nanmin(trial.by_split))} to {figure(np.nanmax(trial.by_split))}"
+    spread = (
+        f"The folds score from {figure(np.nanmin(evaluation.by_split))} to {figure(np.nanmax(evaluation.by_split))}"
+    )
     if most > 1.1 * least:
         return f"{spread} on {least:,} to {most:,} rows, and in their plain mean a small fold counts like a large one."
     return f"{spread}, and the mean of their own scores is not the score of all their rows together."
 
 
-def _contrast(trial: Trial, rows: Bools, gap: float) -> str:
+def _contrast(evaluation: Evaluation, rows: Bools, gap: float) -> str:
     """How these rows score against the rest, if that runs the same way as the gap that it is to explain."""
-    rest, these = trial.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
+    rest, these = evaluation.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
     return f" and score {figure(these)} against {figure(rest)} for the rest" if (these - rest) * gap > 0 else ""

@@ -10,11 +10,11 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error
+from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
-from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.wording import score_text
 
 # Predictions that are this many times too large or small as rates, yet about right as totals, are totals.
@@ -25,13 +25,15 @@ _CHOOSE_PREDICTIONS = Remedy("Choose predictions", "prediction")
 
 def prediction_findings(scorer: Scorer, model: OutOfFold) -> Iterator[Finding]:
     predicted = scorer.predicted(model)
-    trials = [scorer.trial(repeat, one) for repeat, one in predicted.items()]
+    evaluations = [scorer.evaluation(repeat, one) for repeat, one in predicted.items()]
     yield from _missing(scorer, model.name, predicted)
-    yield from _unscored(scorer, model, [trial.rows.positions for trial in trials])
+    yield from _unscored(scorer, model, [evaluation.rows.positions for evaluation in evaluations])
     yield from _repeats_left_out(scorer, model.name, list(predicted))
-    yield from _clipped(scorer, model.name, trials)
+    yield from _clipped(scorer, model.name, evaluations)
     # One repeat's column may be wrong where the others are right. Each kind of fault is told once.
-    suspect = (_suspect(scorer, one, trial) for one, trial in zip(predicted.values(), trials, strict=True))
+    suspect = (
+        _suspect(scorer, one, evaluation) for one, evaluation in zip(predicted.values(), evaluations, strict=True)
+    )
     yield from {finding.code: finding for finding in filter(None, suspect)}.values()
 
 
@@ -71,9 +73,9 @@ def _unscored(scorer: Scorer, model: OutOfFold, scored: list[Ints]) -> Iterator[
         )
 
 
-def _clipped(scorer: Scorer, name: str, trials: list[Trial]) -> Iterator[Finding]:
+def _clipped(scorer: Scorer, name: str, evaluations: list[Evaluation]) -> Iterator[Finding]:
     least = scorer.metric.clips_at
-    if len(rows := np.unique(np.concatenate([trial.clipped_positions for trial in trials]))):
+    if len(rows := np.unique(np.concatenate([evaluation.clipped_positions for evaluation in evaluations]))):
         yield Finding(
             "clipped-probability",
             "warning",
@@ -83,21 +85,21 @@ def _clipped(scorer: Scorer, name: str, trials: list[Trial]) -> Iterator[Finding
         )
 
 
-def _suspect(scorer: Scorer, prediction: Prediction, trial: Trial) -> Finding | None:
+def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> Finding | None:
     """The likeliest reason, if any, to think that these are not the predictions that the user meant to score."""
     name = quoted(prediction.name)
     if prediction.name == scorer.outcome.name:
         message = f"{name} is the outcome itself, so its perfect score means nothing."
         return Finding("prediction-is-outcome", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
-    if not len(trial.rows):
+    if not len(evaluation.rows):
         return None
-    if finding := _totals_for_rates(scorer, name, trial):
+    if finding := _totals_for_rates(scorer, name, evaluation):
         return finding
-    if is_reversed(trial):
+    if is_reversed(evaluation):
         return _reversed(scorer, prediction)
-    if not prediction.is_labels and (ratio := scale_error(trial)) is not None:
+    if not prediction.is_labels and (ratio := scale_error(evaluation)) is not None:
         return _off_by_factor(scorer, name, ratio)
-    if is_near_perfect(trial):
+    if is_near_perfect(evaluation):
         message = (
             f"{name} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen rows. Check that "
             "no predictor gives the outcome away, and that each row was predicted by a model not trained on it."
@@ -137,8 +139,8 @@ def _off_by_factor(scorer: Scorer, name: str, ratio: float) -> Finding:
     return Finding("prediction-scale", "warning", message, remedies=remedies)
 
 
-def _totals_for_rates(scorer: Scorer, name: str, trial: Trial) -> Finding | None:
-    forecast, exposure = trial.forecast, trial.rows.exposure
+def _totals_for_rates(scorer: Scorer, name: str, evaluation: Evaluation) -> Finding | None:
+    forecast, exposure = evaluation.forecast, evaluation.rows.exposure
     if not isinstance(forecast, NumberForecast) or exposure is None or (actual := forecast.actual @ exposure) <= 0:
         return None
     as_rates, as_totals = float(forecast.predicted @ exposure / actual), float(forecast.predicted.sum() / actual)

@@ -24,7 +24,7 @@ def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices)
     models = out_of_fold(columns, plan, settings.fold_column)
     scorer = Scorer(data, data.outcome, plan, METRICS[choices.metric], UNITS[choices.unit])
     # The last split of a plan in time order covers the most rows.
-    leakage = check_leakage(data.outcome, data.positive, data.groups.codes, scorer.first_sides[-1], choices.seed)
+    leakage = check_leakage(data.outcome, data.positive, data.groups.codes, scorer.first_split_rows[-1], choices.seed)
     baselines = scorer.baselines()
     pooling = list(pooling_findings(scorer, baselines[0]))
     findings = [*(finding for model in models for finding in prediction_findings(scorer, model)), *pooling]

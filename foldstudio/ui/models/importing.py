@@ -13,7 +13,7 @@ from foldstudio.files.workbook.references import column_letters
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.form.fields import Field, Option
-from foldstudio.ui.models.grids.grid import Emphasis, Grid, GridColumn
+from foldstudio.ui.models.grids.grid import Emphasis, GridColumn, GridData
 from foldstudio.ui.models.notices import Notice, problem_notice
 
 _WORDED: dict[str, dict[object, str]] = {
@@ -61,7 +61,7 @@ _EMPHASES: dict[str, Emphasis] = {"header": "strong", "set aside": "weak"}
 @dataclass(frozen=True, eq=False)
 class ImportView:
     fields: dict[str, Field]
-    grid: Grid
+    grid: GridData
     notice: Notice
     # The settings that were previewed, less any that the format has no use for; None if the file cannot be read so.
     usable: ReadSettings | None
@@ -105,13 +105,13 @@ def _field(name: str, settings: ReadSettings, found: object, preview: FilePrevie
     )
 
 
-def _grid(preview: FilePreview) -> Grid:
+def _grid(preview: FilePreview) -> GridData:
     rows = preview.rows
     texts = {
         "Read as": ["" if row.role == "unknown" else upper_first(row.role) for row in rows],
         **{column_letters(column): [row.cells[at] for row in rows] for at, column in enumerate(preview.columns)},
     }
-    return Grid(
+    return GridData(
         tuple(GridColumn(name, pa.chunked_array([cells], pa.string())) for name, cells in texts.items()),
         np.array([row.number for row in rows], int),
         emphasis=lambda row: _EMPHASES.get(rows[row].role),

@@ -13,7 +13,7 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.words import CELL
 from foldstudio.table.dataset import Groups
 from foldstudio.ui.models.grids.data_grid import data_grid
-from foldstudio.ui.models.grids.grid import Grid, Query, as_pasted, select
+from foldstudio.ui.models.grids.grid import GridData, Query, as_pasted, select
 from foldstudio.ui.models.grids.groups_grid import SIZE_COLUMN, groups_grid
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
@@ -24,7 +24,7 @@ from foldstudio.ui.widgets.grid_view import GridView
 from foldstudio.ui.worker import Worker
 
 _TYPING_PAUSE_MS = 200
-Contents = tuple[Grid, Query, Ints]
+Contents = tuple[GridData, Query, Ints]
 
 
 class GridTab(Tab[Contents]):
@@ -48,7 +48,7 @@ class GridTab(Tab[Contents]):
         column(bar, frame("rule"), self.view, on=self.body, spacing=0)
         self._connect()
 
-    def grid_job(self) -> Callable[[], Grid]:
+    def grid_job(self) -> Callable[[], GridData]:
         raise NotImplementedError
 
     def show_only(self, groups: tuple[int, ...]) -> None:
@@ -60,7 +60,7 @@ class GridTab(Tab[Contents]):
         """Start afresh, for another table."""
         self.search.clear()
         self.query, self._grid_is_of = self.first_query, None
-        self.view.show_rows(Grid((), self.view.cells.rows[:0]), self.view.cells.rows[:0])
+        self.view.show_rows(GridData((), self.view.cells.rows[:0]), self.view.cells.rows[:0])
 
     def subject(self) -> object:
         return self._source(), self.query
@@ -155,7 +155,7 @@ class DataTab(GridTab):
     title = "Data"
     needs_folds = False
 
-    def grid_job(self) -> Callable[[], Grid]:
+    def grid_job(self) -> Callable[[], GridData]:
         assert self.session.table is not None
         return partial(data_grid, self.session.table, self.session.study, self.session.repeat)
 
@@ -171,7 +171,7 @@ class GroupsTab(GridTab):
         self.view.setToolTip("Double-click a group, or press Enter, to see its rows")
         self.view.activated.connect(self._open_group)
 
-    def grid_job(self) -> Callable[[], Grid]:
+    def grid_job(self) -> Callable[[], GridData]:
         return partial(groups_grid, self.study, self.session.repeat)
 
     def _open_group(self, index: QModelIndex) -> None:

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import chart_data
 from foldstudio.charts.drawing.view import ChartView
-from foldstudio.report.document import Block, Grid
+from foldstudio.report.document import Block, TableBlock
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.balance import balance_blocks
-from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.tab import Tab
@@ -73,5 +73,5 @@ class OverviewTab(Tab[Contents]):
 def _contents(study: Study, repeat: int) -> Contents:
     charts = tuple(chart for chart in chart_data(study, repeat) if chart.key != "scores")
     # What comes before the table is about the report, which shows only the first repeat.
-    blocks = dropwhile(lambda block: not isinstance(block, Grid), balance_blocks(Terms(study, True, repeat)))
+    blocks = dropwhile(lambda block: not isinstance(block, TableBlock), balance_blocks(Presenter(study, True, repeat)))
     return charts, tuple(blocks)

@@ -9,8 +9,8 @@ from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import scores_chart
 from foldstudio.charts.drawing.view import ChartView
 from foldstudio.report.document import Block
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import score_blocks
-from foldstudio.report.terms import Terms
 from foldstudio.study.study import Study
 from foldstudio.ui.models.notices import scoring_prompt
 from foldstudio.ui.models.session import Session
@@ -64,5 +64,5 @@ class ScoresTab(Tab[Contents]):
 
 
 def _contents(study: Study) -> Contents:
-    terms = Terms(study, show_ids=True)
-    return tuple(score_blocks(terms)), scores_chart(terms)
+    presenter = Presenter(study, show_ids=True)
+    return tuple(score_blocks(presenter)), scores_chart(presenter)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
-from foldstudio.report.document import Block, Facts, Grid, Paragraph
+from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
 from foldstudio.ui.widgets.basics import column, frame, label, paragraph
 
 
@@ -33,7 +33,7 @@ def _layouts(blocks: Iterable[Block]) -> Iterator[QLayout]:
                 yield column(*heading, paragraph(text, "muted" if style == "aside" else ""), spacing=2)
             case Facts():
                 yield _facts(block)
-            case Grid():
+            case TableBlock():
                 yield _table(block)
 
 
@@ -48,18 +48,18 @@ def _facts(facts: Facts) -> QLayout:
     return layout
 
 
-def _table(grid: Grid) -> QLayout:
+def _table(table: TableBlock) -> QLayout:
     layout = QGridLayout()
     layout.setSpacing(4)
-    for line, cells in enumerate((grid.header, *grid.rows)):
-        is_total = grid.totalled and line == len(grid.rows)
+    for line, cells in enumerate((table.header, *table.rows)):
+        is_total = table.totalled and line == len(table.rows)
         for place, text in enumerate(cells):
             cell = label(text, "" if line else "muted", bold=is_total)
-            cell.setWordWrap(line == 0 or place < grid.text_columns)
-            side = Qt.AlignmentFlag.AlignLeft if place < grid.text_columns else Qt.AlignmentFlag.AlignRight
+            cell.setWordWrap(line == 0 or place < table.text_columns)
+            side = Qt.AlignmentFlag.AlignLeft if place < table.text_columns else Qt.AlignmentFlag.AlignRight
             cell.setAlignment(side | Qt.AlignmentFlag.AlignBottom)
             layout.addWidget(cell, 2 * line, place)
         layout.addWidget(frame("rule"), 2 * line + 1, 0, 1, len(cells))
-    for place in range(len(grid.header)):
-        layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in grid.rows) > 20 else 1)
+    for place in range(len(table.header)):
+        layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in table.rows) > 20 else 1)
     return layout

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from foldstudio.base.arrays import Ints
-from foldstudio.ui.models.grids.grid import Emphasis, Grid, GridColumn
+from foldstudio.ui.models.grids.grid import Emphasis, GridColumn, GridData
 from foldstudio.ui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -30,10 +30,10 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.rows: Ints = np.arange(0)
-        self.grid = Grid((), self.rows)
+        self.grid = GridData((), self.rows)
         self.page = lru_cache(_PAGES_KEPT)(self._read_page)
 
-    def show_rows(self, grid: Grid, rows: Ints) -> None:
+    def show_rows(self, grid: GridData, rows: Ints) -> None:
         self.beginResetModel()
         self.grid, self.rows = grid, rows
         self.page.cache_clear()
@@ -101,7 +101,7 @@ class GridView(QTableView):
             # A header that knew of the selection would ask about each of its rows at every repaint.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
 
-    def show_rows(self, grid: Grid, rows: Ints, measure: bool = False) -> None:
+    def show_rows(self, grid: GridData, rows: Ints, measure: bool = False) -> None:
         """Columns keep their widths while they keep their names, unless `measure` says otherwise."""
         other_columns = [one.name for one in grid.columns] != [one.name for one in self.cells.grid.columns]
         self.cells.show_rows(grid, rows)

@@ -6,7 +6,7 @@ import pytest
 from foldstudio.audit.balance.distributions import (
     MOST_SIZE_BANDS,
     density,
-    measure_holdings,
+    groups_per_fold,
     ordered_values,
     quantiles,
     size_bands,
@@ -18,7 +18,7 @@ from tests.studies import ids_of_sizes, portfolio, study_of
 def test_holdings_count_a_divided_group_in_each_of_its_folds():
     frame = portfolio().assign(cv=lambda frame: frame.index % 3)
     study = study_of(frame, group="policy", fold_column="cv", weight="exposure")
-    holdings = measure_holdings(study.plan.membership(), study.data.groups, study.data.exposure)
+    holdings = groups_per_fold(study.plan.membership(), study.data.groups, study.data.exposure)
     expected = frame.groupby(["cv", "policy"])["exposure"].agg(["size", "sum"])
     names = map(study.data.groups.name, holdings.groups)
     assert list(zip(holdings.folds, names, strict=True)) == list(expected.index)
@@ -29,7 +29,7 @@ def test_holdings_count_a_divided_group_in_each_of_its_folds():
 @pytest.mark.parametrize("sizes", [[3] * 6, [1, 2, 2, 5, 9, 9], [*range(1, 30), 150, 4000]])
 def test_every_group_is_in_the_band_of_its_size(sizes):
     study = study_of({"policy": ids_of_sizes(sizes)}, group="policy", folds=2)
-    bands = size_bands(measure_holdings(study.plan.membership(), study.data.groups), 2)
+    bands = size_bands(groups_per_fold(study.plan.membership(), study.data.groups), 2)
     expected = Counter(next(band for band in bands.limits if band[0] <= size <= band[1]) for size in sizes)
     assert dict(zip(bands.limits, bands.counts.sum(axis=0), strict=True)) == expected
     assert len(bands.limits) <= MOST_SIZE_BANDS

@@ -6,9 +6,9 @@ import pytest
 
 from foldstudio.audit.sentences import balance_summary
 from foldstudio.cli.text import study_text
-from foldstudio.report.document import Grid
+from foldstudio.report.document import TableBlock
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.balance import balance_blocks
-from foldstudio.report.terms import Terms
 from foldstudio.study.summary import study_summary
 from tests.report.plans import PLANS
 from tests.studies import portfolio, study_of
@@ -26,7 +26,7 @@ def audited(frame, **settings):
 
 
 def table_of(study, show_ids=True):
-    grids = [block for block in balance_blocks(Terms(study, show_ids)) if isinstance(block, Grid)]
+    grids = [block for block in balance_blocks(Presenter(study, show_ids)) if isinstance(block, TableBlock)]
     return {title: tuple(cells) for grid in grids for title, *cells in zip(grid.header, *grid.rows, strict=True)}
 
 

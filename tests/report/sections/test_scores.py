@@ -6,8 +6,8 @@ import pytest
 
 import foldstudio
 from foldstudio.cli.text import study_text
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import headline_scores
-from foldstudio.report.terms import Terms
 from foldstudio.study.summary import study_summary
 from tests.studies import study_of
 
@@ -21,7 +21,7 @@ def audit_of(**columns):
 
 
 def said(study):
-    return dict(headline_scores(Terms(study, show_ids=False))), " ".join(study_text(study).split())
+    return dict(headline_scores(Presenter(study, show_ids=False))), " ".join(study_text(study).split())
 
 
 def test_a_lone_lower_limit_and_its_reason_go_everywhere():

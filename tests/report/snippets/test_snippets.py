@@ -17,9 +17,9 @@ from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
 from foldstudio.report.document import Code
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.snippets.blocks import snippet_blocks
 from foldstudio.report.snippets.scoring import FORMULAS
-from foldstudio.report.terms import Terms
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.study.make import make_study
 from foldstudio.study.settings.settings import Settings
@@ -44,7 +44,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def snippets(study, out):
     export_study(study, ExportRequest(out=out, force=True))
-    return [block.text for block in snippet_blocks(Terms(study, False), out) if isinstance(block, Code)]
+    return [block.text for block in snippet_blocks(Presenter(study, False), out) if isinstance(block, Code)]
 
 
 def run_python(study, out="folds.csv", **supplied):

@@ -12,9 +12,9 @@ import numpy as np
 
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import GROUP
+from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import Prediction
-from foldstudio.scoring.trial import Trial
 from foldstudio.scoring.uncertainty.intervals import difference_interval, score_interval
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.weighting.weights import ScoredRows
@@ -40,7 +40,7 @@ CLASSES = {"even classes": (0, 1.7), "rare class": (2.2, 1.7), "overconfident": 
 SIZES = ((22, 8), (50, 1), (70, 10), (200, 3), (500, 7))
 
 
-def _trials(random, shape, group_count, most_rows):
+def _evaluations(random, shape, group_count, most_rows):
     """A sound model, and one that is noisier and too low, on groups whose rows share an effect that neither knows."""
     groups = np.repeat(np.arange(group_count), random.integers(1, most_rows + 1, group_count))
     signal, noise, blur = random.normal(size=(3, len(groups)))
@@ -55,7 +55,9 @@ def _trials(random, shape, group_count, most_rows):
         gap = 0.04 if shape in ("normal", "Laplace", "Student 4") else 0.25
         models = [mean, mean * np.exp(gap * (blur - 1))]
     rows = ScoredRows(np.arange(len(groups)), groups % 5, 5, groups, random.uniform(0.2, 1, len(groups)))
-    return [Trial(rows, Prediction("", (one,)).forecast(outcome, 1, rows.positions), METRICS["mse"]) for one in models]
+    return [
+        Evaluation(rows, Prediction("", (one,)).forecast(outcome, 1, rows.positions), METRICS["mse"]) for one in models
+    ]
 
 
 def metrics_for(shape):
@@ -64,9 +66,9 @@ def metrics_for(shape):
 
 @cache
 def _true_scores(shape, most_rows, unit, population):
-    trials = _trials(np.random.default_rng(0), shape, population, most_rows)
+    evaluations = _evaluations(np.random.default_rng(0), shape, population, most_rows)
     return {
-        metric: [replace(one, metric=METRICS[metric]).score(UNITS[unit]).value for one in trials]
+        metric: [replace(one, metric=METRICS[metric]).score(UNITS[unit]).value for one in evaluations]
         for metric in metrics_for(shape)
     }
 
@@ -76,7 +78,7 @@ def simulate(shape, size, runs, unit="record", population=300_000, seed=1):
     truths, random, unit = _true_scores(shape, size[1], unit, population), np.random.default_rng(seed), UNITS[unit]
     counts = {(metric, kind): Counter() for metric in truths for kind in ("score", "comparison")}
     for _ in range(runs):
-        drawn = _trials(random, shape, *size)
+        drawn = _evaluations(random, shape, *size)
         for metric, (good, weak) in truths.items():
             first, second = (replace(one, metric=METRICS[metric]) for one in drawn)
             difference = (first.score(unit).value or 0) - (second.score(unit).value or 0)

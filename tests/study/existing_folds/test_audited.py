@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from foldstudio.report.document import Code
+from foldstudio.report.presenter import Presenter
 from foldstudio.report.snippets.blocks import snippet_blocks
-from foldstudio.report.terms import Terms
 from foldstudio.study.existing_folds.detection import find_fold_sets
 from foldstudio.table.frames import table_from_frame
 from tests.studies import finding_of, study_of
@@ -185,4 +185,4 @@ def test_a_site_whose_name_could_be_a_parts_is_validated():
 
 def test_the_report_gives_no_code_for_columns_that_the_table_lacks():
     study = audit(stacked(False, LONG_FORMS["caret"][0]), "Resample")
-    assert not any(isinstance(block, Code) for block in snippet_blocks(Terms(study, False)))
+    assert not any(isinstance(block, Code) for block in snippet_blocks(Presenter(study, False)))

@@ -17,7 +17,7 @@ from foldstudio.table.dates.column import read_dates
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
-from foldstudio.ui.models.grids.grid import Grid, GridColumn
+from foldstudio.ui.models.grids.grid import GridColumn, GridData
 
 # A longer list is no way to find a fold. Searching is.
 _MOST_FOLDS_LISTED = 1001
@@ -25,9 +25,9 @@ _MOST_FOLDS_LISTED = 1001
 _MOST_ALIGNED = 200
 
 
-def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid:
+def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> GridData:
     if study is None:
-        return Grid(tuple(_own_columns(table, ())), table.row_numbers)
+        return GridData(tuple(_own_columns(table, ())), table.row_numbers)
     plan, membership = study.plan, study.plan.membership(repeat)
     shown = range(len(plan.labellings)) if plan.shape == "splits" else [repeat]
     labels = [
@@ -36,7 +36,7 @@ def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid
         )
         for at in shown
     ]
-    return Grid(
+    return GridData(
         (*labels, *_own_columns(table, tuple(column.name for column in labels))),
         table.row_numbers,
         groups=study.data.groups.codes,

@@ -46,7 +46,7 @@ class GridColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class GridData:
     columns: tuple[GridColumn, ...]
     # What stands beside each row.
     row_numbers: Ints
@@ -68,7 +68,7 @@ class Query:
     descending: bool = False
 
 
-def select(grid: Grid, query: Query) -> Ints:
+def select(grid: GridData, query: Query) -> Ints:
     wanted = np.ones(len(grid.row_numbers), bool)
     if query.fold is not None and grid.in_fold is not None:
         wanted = np.zeros_like(wanted)
@@ -84,7 +84,7 @@ def select(grid: Grid, query: Query) -> Ints:
     return rows
 
 
-def _containing(grid: Grid, search: str) -> Bools:
+def _containing(grid: GridData, search: str) -> Bools:
     found = np.zeros(len(grid.row_numbers), bool)
     for place, column in enumerate(grid.columns):
         report_progress("Searching", place / len(grid.columns))

@@ -11,33 +11,33 @@ from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import Noun, figure, percent, upper_first
 from foldstudio.engine.plan import Membership
-from foldstudio.report.terms import Terms
+from foldstudio.report.presenter import Presenter
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Groups
 from foldstudio.ui.models.grids.data_grid import fold_column, fold_names
-from foldstudio.ui.models.grids.grid import Grid, GridColumn
+from foldstudio.ui.models.grids.grid import GridColumn, GridData
 
 SIZE_COLUMN = "Rows"
 _MOST_CLASSES_SHOWN = 12
 
 
-def groups_grid(study: Study, repeat: int) -> Grid:
-    terms, groups, membership = Terms(study, True, repeat), study.data.groups, study.plan.membership(repeat)
+def groups_grid(study: Study, repeat: int) -> GridData:
+    presenter, groups, membership = Presenter(study, True, repeat), study.data.groups, study.plan.membership(repeat)
     every = np.arange(groups.count)
     ids = pa.chunked_array([groups.names_of(every)])
     columns = (
         GridColumn(" + ".join(groups.id_names) or "Row", ids, order=lambda: _id_order(ids)),
-        _fold_column(terms.part, groups, membership),
+        _fold_column(presenter.part, groups, membership),
         _figures(SIZE_COLUMN, groups.sizes, "{:,}".format),
         _figures("Share of rows", groups.sizes / groups.sizes.sum(), percent),
-        *_outcome_columns(terms),
+        *_outcome_columns(presenter),
     )
 
     def in_fold(fold: int) -> Ints:
         held = groups.codes[membership.rows[membership.folds == fold]]
         return np.compress(held >= 0, held)
 
-    return Grid(columns, every + 1, groups.noun, every, fold_names(membership.labels), in_fold)
+    return GridData(columns, every + 1, groups.noun, every, fold_names(membership.labels), in_fold)
 
 
 def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -59,8 +59,8 @@ def _fold_column(part: Noun, groups: Groups, membership: Membership) -> GridColu
     return GridColumn(upper_first(part.many), cells, order=lambda: pa.array(counts))
 
 
-def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:
-    data = terms.study.data
+def _outcome_columns(presenter: Presenter) -> Iterator[GridColumn]:
+    data = presenter.study.data
     total = data.groups.totals
 
     def mean(values: Floats | Bools, weights: Floats | Bools) -> Floats:
@@ -73,8 +73,8 @@ def _outcome_columns(terms: Terms) -> Iterator[GridColumn]:
     if isinstance(outcome, Numbers):
         values = np.nan_to_num(outcome.values)
         weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
-        yield _figures(f"Mean {terms.measure(outcome)}", mean(values, weights), figure)
-        if terms.study.settings.outcome_is != "rate":
+        yield _figures(f"Mean {presenter.measure(outcome)}", mean(values, weights), figure)
+        if presenter.study.settings.outcome_is != "rate":
             yield _figures(f"Total {outcome.name}", total(values * weights), figure)
     elif isinstance(outcome, Classes):
         shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]

@@ -9,31 +9,33 @@ import numpy as np
 from foldstudio.base.arrays import Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
-from foldstudio.scoring.baselines.training_totals import Sides
+from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.forecast import ClassForecast, Forecast
-from foldstudio.scoring.metric import Measure, Metric
+from foldstudio.scoring.metric import BoundMetric, Metric
 from foldstudio.scoring.results import Score
 from foldstudio.scoring.weighting.units import Unit
 from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
 
 
-def validated_rows(sides: Sequence[Sides], groups: Ints, exposure: Floats | None) -> ScoredRows:
-    starts = np.cumsum([0, *(one.split_count for one in sides)])
-    positions = end_to_end([one.of_validated(one.rows) for one in sides])
-    splits = end_to_end([one.of_validated(one.splits) + int(start) for one, start in zip(sides, starts, strict=False)])
+def validated_rows(split_rows: Sequence[SplitRows], groups: Ints, exposure: Floats | None) -> ScoredRows:
+    starts = np.cumsum([0, *(one.split_count for one in split_rows)])
+    positions = end_to_end([one.of_validated(one.rows) for one in split_rows])
+    splits = end_to_end(
+        [one.of_validated(one.splits) + int(start) for one, start in zip(split_rows, starts, strict=False)]
+    )
     return ScoredRows(
         positions, splits, int(starts[-1]), groups[positions], None if exposure is None else exposure[positions]
     )
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Evaluation:
     rows: ScoredRows
     forecast: Forecast
     metric: Metric
 
     @cached_property
-    def measure(self) -> Measure:
+    def measure(self) -> BoundMetric:
         with np.errstate(over="ignore"):
             return self.metric.measure(self.forecast)
 

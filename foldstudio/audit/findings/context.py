@@ -16,7 +16,7 @@ _ORDINARY_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Situation:
+class PlanContext:
     plan: Plan
     data: Dataset
     balances: tuple[Balance, ...]

@@ -15,7 +15,7 @@ from foldstudio.table.dataset import Times
 
 
 @dataclass(frozen=True)
-class Terms:
+class Presenter:
     study: Study
     show_ids: bool
     repeat: int = 0
@@ -84,7 +84,7 @@ class Terms:
         return self._labelled.findings
 
     @property
-    def dealt(self) -> str:
+    def assigned_units(self) -> str:
         """What the method shares out."""
         return self.group.many if self.keeps_groups else ROW.many
 
