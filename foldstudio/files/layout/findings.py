@@ -28,7 +28,7 @@ def layout_findings(grid: Grid, layout: Layout, settings: ReadSettings) -> list[
     findings = (
         _set_aside(grid, layout, settings),
         _columns_set_aside(grid, layout),
-        _in_doubt("possible-totals", grid.row_numbers[layout.possible_totals], "labelled like a total", settings),
+        _in_doubt("possible-totals", grid.row_numbers[layout.possible_totals], "much like a total", settings),
         _in_doubt("possible-header", grid.row_numbers[layout.possible_header], "worded like a header", settings),
         _no_header(grid, layout, settings),
     )

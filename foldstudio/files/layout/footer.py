@@ -7,6 +7,7 @@ from foldstudio.files.layout.total_labels import is_label
 from foldstudio.files.layout.typical_rows import Row, Sample, has_digit, is_rule, is_value, is_word
 
 _NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
+_DATE_OR_TIME = re.compile(r"\d[-/.]\w+[-/.]\d|\d:\d\d")
 
 
 def first_note(body: Sample, rows: Sequence[Row], after_gap: Sequence[bool], past_end: int) -> int:
@@ -48,4 +49,5 @@ def _is_foreign(body: Sample, column: int, cell: str) -> bool:
     """Whether a text is a word among codes or numbers, or a sentence where the column has a few words at most."""
     words, most = cell.split(), max((len(other.split()) for other in body.columns[column]), default=0)
     is_name = len(words) <= 5 and (cell.isupper() or (words[0].istitle() and words[-1].istitle()))
+    is_name &= not _DATE_OR_TIME.search(cell)
     return body.is_among_codes(column, cell) or (most > 0 and len(words) > most + 1 and not is_name)

@@ -41,7 +41,7 @@ class Layout:
     data: Ints
     # Each row's Role. The header and empty rows have none.
     roles: Ints
-    # Rows of data that are labelled like a total, or that may belong to the header.
+    # Rows of data that look like a total, or that may belong to the header.
     possible_totals: Ints
     possible_header: Ints
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.files.cell_grid import Grid, Rows
 from foldstudio.files.layout.total_labels import Labelled, is_label, labelled_rows
 from foldstudio.files.layout.typical_rows import Row, Sample, has_digit, is_word
+from foldstudio.table.cells.arrow import flags
 from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.numbers.parsing import MARKS, NumberTexts
 
@@ -45,6 +47,12 @@ def find_totals(grid: Grid, columns: range, rows: Ints, sample: Sample) -> tuple
         # Past the first column such words are mostly categories, and among names Max is one more.
         is_first = label.column == 0 and (label.statistic in ("sum", "mean") or is_coded)
         doubted[label.rows] |= is_labelled[label.rows] & (is_first or (label.statistic == "sum" and label.is_bare))
+    first = body_rows.of(grid.texts[columns[0]])
+    has_codes = 2 * sum(has_digit(row[0]) for row in sample.rows) > len(sample.rows)
+    lacks_id = ~flags(pc.match_substring_regex(first, r"\d" if has_codes else r"\S").fill_null(False))
+    for statistic in ("sum", "mean"):
+        unlabelled = Labelled(0, statistic, True, np.flatnonzero(lacks_id & ~is_labelled))
+        doubted[_Body(grid, columns, rows, sample, unlabelled, 1).suspects(is_labelled | lacks_id | found)] = True
     return found, doubted & ~found
 
 
@@ -101,6 +109,17 @@ class _Body:
             if len(closing := at[is_whole & (at > end) & is_sure]):
                 return np.asarray(closing)
         return label.rows[:0]
+
+    def suspects(self, skipped: Bools) -> Ints:
+        """Returns the rows without a label whose amounts sum up other rows too exactly for chance."""
+        at = self.label.rows[self.label.rows > 0]
+        if not len(at) or (
+            len(at) > _ROWS_TRIED_FIRST and not self._agreeing(at[:_ROWS_TRIED_FIRST], skipped)[1].any()
+        ):
+            return at[:0]
+        agrees, digits, _ = self._agreeing(at, skipped)
+        is_pattern = 2 * agrees.sum() > len(at) and digits.sum() >= 3
+        return at[agrees if is_pattern else digits >= 5]
 
     def _agreeing(self, at: Ints, skipped: Bools) -> tuple[Bools, Ints, Bools]:
         """Whether all of each row's amounts fit one run above it, their telling digits, and if that run is all."""

@@ -199,7 +199,7 @@ def test_remarks_that_wander_over_the_columns(read):
 
 def test_a_kept_total_is_pointed_out(read):
     finding = findings_of(read(PAIRS + "Total,5\n"))["possible-totals"]
-    assert finding.message.startswith("Row 5 is labelled like a total")
+    assert finding.message.startswith("Row 5 is much like a total")
     assert len(read(PAIRS + "Total,5\n", drop_rows=finding.remedies[0].value)) == 3
 
 

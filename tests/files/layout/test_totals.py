@@ -111,3 +111,26 @@ def test_totals_in_other_dress(tmp_path, text):
 def test_a_total_with_one_wrong_amount_is_kept_with_a_warning(tmp_path):
     table = read_text(tmp_path, "id,y,z\nA,10.5,1\nB,20,2\nC,75,4\nTotal,105.5,9\n")
     assert (len(table), findings_of(table)["possible-totals"].severity) == (4, "warning")
+
+
+@pytest.mark.parametrize("opening", [("", ""), ("", "north"), ("north", "")])
+@pytest.mark.parametrize("figure", [sum, mean])
+def test_subtotals_without_a_label_stay_with_a_warning(tmp_path, opening, figure):
+    rng, rows = random.Random(1), [["id", "region", "paid"]]
+    for group in range(3):
+        paid = [round(rng.uniform(100, 900), 2) for _ in range(4)]
+        rows += [[f"P{group}{n}", "north", one] for n, one in enumerate(paid)] + [[*opening, round(figure(paid), 2)]]
+    table = read_text(tmp_path, text_of([*rows, ["P99", "south", 5]]))
+    assert len(table) == 16
+    assert "Rows 6, 11 and 16" in findings_of(table)["possible-totals"].message
+
+
+def test_rows_that_leave_their_id_blank_are_not_suspected(tmp_path):
+    rng = random.Random(2)
+    rows = [["" if n % 3 else f"P{n}", rng.choice([125, 250, 500]), rng.randint(0, 2)] for n in range(300)]
+    assert not read_text(tmp_path, text_of([["id", "excess", "claims"], *rows])).findings
+
+
+def test_a_dated_signature_under_the_table_is_a_note(tmp_path):
+    rows = [["id", "age", "paid"], *([f"P{n}", 30 + n, 7 * n] for n in range(9))]
+    assert len(read_text(tmp_path, text_of([*rows, ["Source: claims"], ["Printed 2024-01-31 by J Smith"]]))) == 9
