@@ -12,6 +12,14 @@ from foldstudio.base.words import listing, quoted
 
 
 @dataclass(frozen=True)
+class Exclusion:
+    """A state of the other settings in which a setting would be ignored, and the reason to tell the user."""
+
+    holds: Callable[[Any], object]
+    reason: str
+
+
+@dataclass(frozen=True)
 class Declaration:
     label: str
     help: str
@@ -22,6 +30,17 @@ class Declaration:
     repeatable: bool = False
     # For a setting that takes one value, the one that takes any further ones.
     further: Remedy | None = None
+    # A value, or a function of the settings. None where there is no default, or where the data decides it.
+    default: object = None
+    unless: tuple[Exclusion, ...] = ()
+
+    @property
+    def default_text(self) -> str:
+        """A fixed default as a user would type it, or "" if there is none."""
+        if self.default is None or callable(self.default):
+            return ""
+        values = self.default if isinstance(self.default, tuple) else (self.default,)
+        return ",".join(f"{one:g}" if isinstance(one, float) else str(one) for one in values)
 
     @property
     def is_switch(self) -> bool:
@@ -95,9 +114,13 @@ def setting(
     choices: Iterable[str] = (),
     repeatable: bool = False,
     further: Remedy | None = None,
+    default: object = None,
+    unless: Iterable[Exclusion] = (),
 ) -> Any:
-    """A dataclass field that is None, empty or off until the user sets it."""
-    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable, further)
+    """A dataclass field that is None, empty or off until the user sets it. A fixed default is added to its help."""
+    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable, further, default, tuple(unless))
+    if declaration.default_text:
+        declaration = replace(declaration, help=f"{help.removesuffix('.')} (default {declaration.default_text}).")
     return field(default=declaration.accept(None), metadata={"declaration": declaration})
 
 
@@ -121,6 +144,13 @@ class Declared:
     def without(self, names: Iterable[str]) -> Self:
         unset: dict[str, Any] = dict.fromkeys(names)
         return replace(self, **unset)
+
+    def in_force(self, name: str) -> Any:
+        """The value that the user has set, or else the declared default."""
+        if (value := getattr(self, name)) is not None:
+            return value
+        default = self.declarations()[name].default
+        return default(self) if callable(default) else default
 
     def given(self) -> dict[str, Any]:
         """The settings that the user has set."""

@@ -1,1 +1,4 @@
-"""Settings and a table become a plan with its audit; the project file stores it."""
+"""Settings and a table become a `Study`: a checked plan with its findings and scores.
+
+Start with make.py, which makes one, and study.py, which says what it holds.
+"""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from foldstudio.base.findings import Finding
@@ -13,16 +14,16 @@ from foldstudio.engine.plan import Plan
 from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.custom.plan import Rejected, custom_plan, reject_if_failed
-from foldstudio.study.existing_folds.audited import given_plan
+from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.existing_folds.detection import existing_folds
 from foldstudio.study.existing_folds.kept import read_kept_folds
 from foldstudio.study.existing_folds.long_form import unnamed_repeats
-from foldstudio.study.new_column_names import new_column_names
 from foldstudio.study.planning import make_plan
 from foldstudio.study.scores.predictions import read_predictions
 from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
 from foldstudio.study.settings.choices import Choices, choose
-from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.plan import CUSTOM
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
@@ -68,8 +69,22 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
         findings += (_PREDICTIONS_CAME_FIRST,)
     findings += tuple(existing_folds(data, settings))
     keep_folds = settings.keep_folds
-    names = (data.table.column(keep_folds).name,) if keep_folds else new_column_names(plan, data.table)
+    names = (data.table.column(keep_folds).name,) if keep_folds else _new_column_names(plan, data.table)
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)
+
+
+def _new_column_names(plan: Plan, table: Table) -> tuple[str, ...]:
+    """Name the new columns so that they clash with none of the user's."""
+    numbers = range(1, len(plan.labellings) + 1)
+    if plan.shape == "splits":
+        stem, endings = "split", [f"_{number}" for number in numbers]
+    else:
+        stem, endings = "fold", [f"_r{number}" for number in numbers] if plan.repeats > 1 else [""]
+    # Spreadsheets and SQL take names that differ only in case for the same.
+    taken = {name.strip().casefold() for name in table.names}
+    marks = chain(("", "_new"), (f"_new{number}" for number in count(2)))
+    candidates = (tuple(stem + mark + ending for ending in endings) for mark in marks)
+    return next(names for names in candidates if taken.isdisjoint(names))
 
 
 def _without_effect(settings: Settings, choices: Choices) -> Iterator[str]:
@@ -87,7 +102,7 @@ def _counting_folds(choices: Choices, plan: Plan) -> Choices:
 
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
-    plan, names = given_plan(data, settings)
+    plan, names = read_audited_plan(data, settings)
     origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in plan.read_from])}."
     if plan.repeat_of_row is not None:
         origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."

@@ -23,8 +23,8 @@ _RANDOM_TRIES = 5
 _ROWS_WHERE_ONE_TRY_WILL_DO = 50_000
 
 
-def units_of(data: Dataset, choices: Choices) -> tuple[Ints, int]:
-    """What the plan keeps whole, as each row's code, with their number: groups, or single rows."""
+def groups_to_assign(data: Dataset, choices: Choices) -> tuple[Ints, int]:
+    """The groups that a method assigns, as a code per row and a count. Where rows are split, each row is a group."""
     groups = data.groups
     if choices.target.whole_groups or choices.target.in_time_order or not groups.is_grouped:
         return groups.codes, groups.count
@@ -33,7 +33,7 @@ def units_of(data: Dataset, choices: Choices) -> tuple[Ints, int]:
 
 
 def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Problem:
-    codes, count = units_of(data, choices)
+    codes, count = groups_to_assign(data, choices)
     return Problem(
         groups=codes,
         group_count=count,
@@ -80,7 +80,7 @@ def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
 def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | None:
     """The middle one of a few random deals into the same folds."""
     folds = len(plan.labellings[0].validated)
-    _, count = units_of(data, choices)
+    _, count = groups_to_assign(data, choices)
     has_test_part = not plan.labellings[0].trains.all()
     if plan.shape != "folds" or choices.method == "random" or not 2 <= folds < count - has_test_part:
         return None

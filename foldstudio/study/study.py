@@ -18,8 +18,8 @@ from foldstudio.scoring.results import Scores
 from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.planning import random_reference
 from foldstudio.study.scores.score import score_study
+from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.choices import Choices
-from foldstudio.study.settings.remedies import with_open_remedies
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table

@@ -14,6 +14,7 @@ import openpyxl
 import pytest
 
 from foldstudio import InputError, open_project
+from foldstudio.study.settings.settings import Settings
 from tests.studies import portfolio
 
 SAVE = "make data.csv --group policy --outcome loss --project p.foldstudio --json"
@@ -135,7 +136,7 @@ def test_a_later_release_may_add_keys_but_not_settings(foldstudio):
 
 def test_a_project_keeps_the_defaults_that_it_was_saved_with(foldstudio, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("foldstudio.study.settings.choices.DEFAULT_FOLDS", 3)
+        earlier.setitem(vars(Settings.declarations()["folds"]), "default", 3)
         earlier.setattr("foldstudio.study.settings.choices.default_metric", lambda *_: "mae")
         foldstudio(SAVE)
     ran = foldstudio("verify p.foldstudio --json")

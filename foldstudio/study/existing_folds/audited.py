@@ -21,7 +21,7 @@ _ALWAYS_TRAINS = (TRAIN, "-1")
 _ANOTHER_COLUMN = Remedy("Choose another fold column", "fold_column")
 
 
-def given_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[str, ...]]:
+def read_audited_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[str, ...]]:
     """The plan in the settings' fold columns, and a name for each of its labellings."""
     table = data.table
     names = tuple(dict.fromkeys(name for one in settings.fold_column for name in _columns_meant(table, one)))

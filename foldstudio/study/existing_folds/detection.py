@@ -15,7 +15,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
-from foldstudio.study.existing_folds.audited import given_plan
+from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.existing_folds.fold_sets import MOST_SETS, FoldSet, auditable
 from foldstudio.study.existing_folds.indicator_columns import is_indicator
 from foldstudio.study.existing_folds.labels import FoldColumn, read_labels
@@ -132,6 +132,6 @@ def _leaks(data: Dataset, settings: Settings, folds: FoldSet) -> bool:
     """A column for each split is most often a back-test, where a group may be on both sides."""
     if data.groups.is_grouped and target_of(settings).whole_groups and not folds.per_split:
         with suppress(InputError):
-            plan, _ = given_plan(data, Settings(fold_column=folds.columns, prediction=settings.prediction))
+            plan, _ = read_audited_plan(data, Settings(fold_column=folds.columns, prediction=settings.prediction))
             return not check_groups(plan, data).passed
     return False

@@ -15,9 +15,10 @@ from foldstudio.base.words import ROW, agree, listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, holdout_labels
 from foldstudio.study.existing_folds.labels import read_labels, relabelled
 from foldstudio.study.existing_folds.lookup import EarlierLookup, read_earlier_lookup
-from foldstudio.study.planning import units_of
+from foldstudio.study.planning import groups_to_assign
 from foldstudio.study.settings.choices import Choices
-from foldstudio.study.settings.settings import MOST_FOLDS, Settings
+from foldstudio.study.settings.plan import MOST_FOLDS
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 
 
@@ -101,20 +102,20 @@ def _fit_holdout(
 
 
 def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choices: Choices) -> Ints:
-    units, count = units_of(data, choices)
-    labelled = (codes >= 0) & (units >= 0)
-    unit, label = distinct_pairs(units[labelled], codes[labelled], count, len(labels))
-    torn = np.unique(unit[1:][unit[1:] == unit[:-1]])
+    groups, count = groups_to_assign(data, choices)
+    labelled = (codes >= 0) & (groups >= 0)
+    group, label = distinct_pairs(groups[labelled], codes[labelled], count, len(labels))
+    torn = np.unique(group[1:][group[1:] == group[:-1]])
     if len(torn):
         namer, noun = GroupNamer(data, show_ids=True), data.groups.noun
-        own = listing([labels[code] for code in label[unit == torn[0]]])
+        own = listing([labels[code] for code in label[group == torn[0]]])
         others = f" The same goes for {namer.others(torn[1:])}." if len(torn) > 1 else ""
         raise InputError(
             f"In {origin}, {namer.one(int(torn[0]))} has more than one fold: {own}.{others} A {noun.one} has to "
             "stay whole, so give it one label or clear its labels."
         )
     pinned = np.full(count, -1, dtype=np.int32)
-    pinned[unit] = label
+    pinned[group] = label
     return pinned
 
 

@@ -14,7 +14,7 @@ from foldstudio.base.words import quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Plan
 from foldstudio.study.existing_folds.labels import FoldColumn, labels_of, read_labels
 from foldstudio.study.existing_folds.part_words import FOLD_LABEL, REPEAT_LABEL, REPEAT_WORDS, fold_and_repeat
-from foldstudio.study.settings.settings import MOST_REPEATS
+from foldstudio.study.settings.plan import MOST_REPEATS
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.nouns import ID_WORDS, name_words
 from foldstudio.table.table import Table

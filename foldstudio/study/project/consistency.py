@@ -8,9 +8,10 @@ import numpy as np
 
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan
-from foldstudio.study.settings.applicability import GIVEN, target_of
+from foldstudio.study.settings.applicability import MADE_ELSEWHERE, target_of
 from foldstudio.study.settings.choices import Choices
-from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.plan import CUSTOM
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.normalise import keys_of, ranks_of
 
@@ -30,7 +31,7 @@ def contradictions(settings: Settings, choices: Choices, plan: Plan) -> Iterator
             yield f"it gives two values for {name}"
     if choices.target != target_of(settings) or (choices.target.in_time_order and not settings.time):
         yield "its target does not follow from its settings"
-    if choices.method not in ((GIVEN,) if settings.fold_column else (*METHODS, CUSTOM)):
+    if choices.method not in ((MADE_ELSEWHERE,) if settings.fold_column else (*METHODS, CUSTOM)):
         yield "its method is unknown"
     if choices.repeats != plan.repeats or (
         plan.shape != "holdout" and choices.folds * plan.repeats != plan.split_count

@@ -23,6 +23,8 @@ from foldstudio.table.read_settings import ReadSettings
 
 T = TypeVar("T")
 FORMAT = 2
+# Choices that can hold what no user could set, such as the number of folds of leave-one-out.
+_BEYOND_SETTINGS = {"method", "folds", "repeats", "shares"}
 _KIND = "Fold Studio project"
 _SEALED = ("version", "settings", "choices", "outcome", "findings", "fingerprint", "plan")
 _CODE_TYPE = np.dtype("<i4")
@@ -192,7 +194,7 @@ def _choices(stored: dict[str, Any]) -> Choices:
     values["shares"] = _list_of(values["shares"], float)
     # The settings' own parsers say which values are possible.
     possible = Settings(
-        **{name: values[name] for name in ("seed", "size_by", "test_share", "gap", "metric", "unit")},
+        **{name: values[name] for name in values if name in Settings.declarations().keys() - _BEYOND_SETTINGS},
         shares=values["shares"] or None,
     )
     _typed(possible.size_by, str)

@@ -16,7 +16,7 @@ from foldstudio.files.text.dialect import Dialect
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
-from foldstudio.study.existing_folds.audited import given_plan
+from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.fingerprint import Fingerprint, fingerprint
 from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
@@ -168,7 +168,7 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
         dataset = replace(dataset, positive=project.positive)
     plan, names = project.plan, project.column_names
     if settings.fold_column:
-        plan, names = given_plan(dataset, settings)
+        plan, names = read_audited_plan(dataset, settings)
         folds = choices.folds if plan.shape == "holdout" else plan.split_count // plan.repeats
         choices = replace(choices, folds=folds, repeats=plan.repeats)
     checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))

@@ -5,18 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import CHOOSE, Remedy
 from foldstudio.base.words import GROUP, listing, quoted
 from foldstudio.engine.methods import METHODS
-from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.plan import CUSTOM
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import TARGETS, Target
 
-GIVEN = "given"
+MADE_ELSEWHERE = "given"
 _TIME = "time"
 _ACCEPTED = {
     **{name: method.accepted_settings for name, method in METHODS.items()},
     CUSTOM: frozenset({"splitter", "folds", "seed", "size_by"}),
-    GIVEN: frozenset({"folds", "seed", "size_by", "balance"}),
+    MADE_ELSEWHERE: frozenset({"folds", "seed", "size_by", "balance"}),
 }
 _OF_SOME_METHOD = frozenset().union(*_ACCEPTED.values())
 
@@ -83,6 +85,25 @@ def refuse_senseless(settings: Settings) -> None:
         )
 
 
+def with_open_remedies(finding: Finding, settings: Settings) -> Finding:
+    """Drop those of a finding's remedies that these settings would refuse."""
+    return replace(finding, remedies=tuple(one for one in finding.remedies if _is_open(one, settings)))
+
+
+def _is_open(remedy: Remedy, settings: Settings) -> bool:
+    # Naming a fold column starts an audit, which leaves behind the settings that are for making folds.
+    if remedy.setting not in Settings.declarations() or remedy.setting == "fold_column":
+        return True
+    if remedy.value is CHOOSE:
+        return remedy.setting in applicable_settings(settings)
+    change: dict[str, Any] = {remedy.setting: remedy.value}
+    try:
+        refuse_senseless(replace(settings, **change))
+    except InputError:
+        return False
+    return True
+
+
 def _adds_no_conflict(remedy: Remedy, settings: Settings) -> bool:
     change: dict[str, Any] = {remedy.setting: remedy.value}
     changed = replace(settings, **change)
@@ -112,47 +133,24 @@ def _refuse_mismatched_method(settings: Settings) -> None:
 def _exclusions(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
     """Each setting that the others rule out, with the reason and any other way out."""
     yield from _excluded_by_method(settings)
-    rules = (
-        (bool(settings.fold_column), ("method",), "the folds come from a column of the data"),
-        (bool(settings.group), ("no_group",), "a group column is chosen"),
-        (not settings.group, ("link", "blank_ids", "exact_ids", "keep_from"), "there is no group column"),
-        (
-            not settings.outcome,
-            ("outcome_kind", "outcome_is", "positive", "prediction"),
-            "no outcome is chosen",
-        ),
-        (not settings.weight, ("outcome_is",), "no exposure column is chosen"),
-        (
-            not target_of(settings).whole_groups,
-            ("keep_from",),
-            "a lookup labels groups, and this plan splits rows",
-        ),
-        (bool(settings.keep_folds), ("keep_from",), "the folds to keep already come from a column"),
-        (
-            (settings.repeats or 1) > 1,
-            ("keep_folds", "keep_from"),
-            "kept folds are one plan, and repeats are several",
-        ),
-    )
-    for holds, names, reason in rules:
-        if holds:
-            yield from ((name, reason, ()) for name in names)
+    for name, declared in Settings.declarations().items():
+        yield from ((name, one.reason, ()) for one in declared.unless if one.holds(settings))
 
 
 def _excluded_by_method(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
-    method = GIVEN if settings.fold_column else settings.method or default_method(settings)
+    method = MADE_ELSEWHERE if settings.fold_column else settings.method or default_method(settings)
     accepted = set(_ACCEPTED[method])
     if target_of(settings).in_time_order:
         accepted.add(_TIME)
         # Only new groups are drawn by chance; periods are not.
         if method == _TIME and not target_of(settings).whole_groups:
             accepted.discard("seed")
-    elif method != GIVEN and not settings.method:
+    elif method != MADE_ELSEWHERE and not settings.method:
         # Asking for balance is enough to make the default stratified.
         accepted.add("balance")
     for name in sorted(_OF_SOME_METHOD - accepted):
         users = [one for one in (*METHODS, CUSTOM) if name in _ACCEPTED[one]]
-        if method == GIVEN:
+        if method == MADE_ELSEWHERE:
             timed = (Remedy("Check the time order", "target", "later"),) if name == _TIME else ()
             yield name, "it is for making folds, and these come from a column of the data", timed
         else:

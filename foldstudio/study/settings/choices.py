@@ -1,7 +1,6 @@
 """The settings in force, with every default filled in."""
 
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, fields
 
 from foldstudio.audit.findings.group_sizes import ENOUGH_TO_STRATIFY
 from foldstudio.base.variables import Numbers
@@ -10,16 +9,17 @@ from foldstudio.engine.methods import METHODS
 from foldstudio.engine.problem import SizeBy
 from foldstudio.study.custom.splitter_code import splitter_name
 from foldstudio.study.scores.predictions import default_metric
-from foldstudio.study.settings.applicability import GIVEN, default_method, target_of
-from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.applicability import MADE_ELSEWHERE, default_method, target_of
+from foldstudio.study.settings.plan import CUSTOM
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import Target
 from foldstudio.table.dataset import Dataset
-
-DEFAULT_FOLDS = 5
 
 
 @dataclass(frozen=True)
 class Choices:
+    """What a project stores of the settings in force. A field with a setting's name is filled from that setting."""
+
     target: Target
     # A key of METHODS, "custom", or "given" for folds made elsewhere.
     method: str
@@ -41,25 +41,20 @@ class Choices:
 
 def choose(settings: Settings, data: Dataset) -> Choices:
     target = target_of(settings)
-    method = GIVEN if settings.fold_column else settings.method or _default_for(settings, data)
+    method = MADE_ELSEWHERE if settings.fold_column else settings.method or _default_for(settings, data)
     built_in = METHODS.get(method)
     title, description = _wording(method, settings, data.groups.noun if target.whole_groups else ROW)
-    return Choices(
+    values = {one.name: settings.in_force(one.name) for one in fields(Choices) if one.name in Settings.declarations()}
+    values.update(
         target=target,
         method=method,
         method_title=title,
         method_description=description,
         stratifies=built_in is not None and built_in.stratifies and bool(data.variables),
-        folds=settings.folds or DEFAULT_FOLDS,
-        seed=1 if settings.seed is None else settings.seed,
-        repeats=settings.repeats or 1,
-        size_by=cast(SizeBy, settings.size_by or ("weight" if settings.weight else "rows")),
-        shares=(settings.shares or (80.0, 20.0)) if built_in and "shares" in built_in.accepted_settings else (),
-        test_share=settings.test_share,
-        gap=settings.gap or 0,
+        shares=values["shares"] if built_in and "shares" in built_in.accepted_settings else (),
         metric=settings.metric or default_metric(data, settings.prediction),
-        unit=settings.unit or ("weight" if settings.weight else "record"),
     )
+    return Choices(**values)
 
 
 def _default_for(settings: Settings, data: Dataset) -> str:
@@ -71,7 +66,7 @@ def _default_for(settings: Settings, data: Dataset) -> str:
 
 
 def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
-    if method == GIVEN:
+    if method == MADE_ELSEWHERE:
         return "Made elsewhere", "The folds were made elsewhere."
     if method == CUSTOM:
         return (

@@ -9,8 +9,8 @@ from foldstudio.engine.methods import METHODS
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.study.settings.applicability import applicable_methods, applicable_settings, default_method, target_of
-from foldstudio.study.settings.choices import DEFAULT_FOLDS
-from foldstudio.study.settings.settings import CUSTOM, Settings
+from foldstudio.study.settings.plan import CUSTOM
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import TARGETS
 from foldstudio.study.study import Study
 from foldstudio.study.suggestions import Suggestions
@@ -51,10 +51,6 @@ _PLACEHOLDERS = {
     "group": "Choose a column",
     "time": "Choose a column",
     "outcome": "Optional",
-    "shares": "80, 20",
-    "seed": "1",
-    "repeats": "1",
-    "gap": "0",
     "test_share": "None, or such as 20%",
     "fold_column": "Folds made elsewhere",
     "keep_folds": "A column of folds",
@@ -116,13 +112,14 @@ class Form:
 
     def _field(self, name: str) -> Field:
         declared = _DECLARED[name]
+        when_empty = declared.default_text.replace(",", ", ") or ("None" if declared.names_column else "Automatic")
         field = Field(
             name,
             _LABELS.get(name, declared.label),
             declared.help,
             self._value(name),
             tuple(self._options(name)),
-            _PLACEHOLDERS.get(name, "None" if declared.names_column else "Automatic"),
+            _PLACEHOLDERS.get(name, when_empty),
             suggestions=self._suggested(name),
         )
         if name == "target":
@@ -153,12 +150,11 @@ class Form:
             return "class" if isinstance(outcome, Classes) else "number"
         if name == "positive" and isinstance(outcome, Classes) and self._data and self._data.positive is not None:
             return outcome.labels[self._data.positive]
-        return {
-            "target": target_of(self.settings).name,
-            "method": default_method(self.settings),
-            "folds": DEFAULT_FOLDS,
-            "outcome_is": "total",
-        }.get(name)
+        declared = _DECLARED[name]
+        # Other controls stay empty, and show their default as a placeholder.
+        if declared.default_text and (declared.choices or name == "folds"):
+            return declared.default
+        return {"target": target_of(self.settings).name, "method": default_method(self.settings)}.get(name)
 
     def _options(self, name: str) -> Iterator[Option]:
         weight = quoted(self.settings.weight or "", 20)
@@ -194,6 +190,8 @@ class Form:
                 yield Option("own", f"Each is its own {self._noun.one}")
                 yield Option("together", f"All are one {self._noun.one}")
                 yield Option("fill-down", "Use the ID above")
+            case _:
+                yield from (Option(choice, upper_first(choice)) for choice in _DECLARED[name].choices)
 
     def _methods(self) -> Iterator[Option]:
         for method in (METHODS[name] for name in applicable_methods(self.settings)):

@@ -1,0 +1,42 @@
+"""The settings that name folds made earlier, to keep them or to audit them."""
+
+from dataclasses import dataclass
+
+from foldstudio.base.setting import Declared, Exclusion, setting
+from foldstudio.study.settings.groups import NO_GROUP
+from foldstudio.study.settings.targets import TARGETS
+
+_REPEATED = Exclusion(
+    lambda settings: settings.in_force("repeats") > 1, "kept folds are one plan, and repeats are several"
+)
+_KEPT_IN_COLUMN = Exclusion(lambda settings: settings.keep_folds, "the folds to keep already come from a column")
+_SPLITS_ROWS = Exclusion(
+    lambda settings: settings.target and not TARGETS[settings.target].whole_groups,
+    "a lookup labels groups, and this plan splits rows",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExistingFoldSettings(Declared):
+    keep_folds: str | None = setting(
+        "Keep folds in",
+        "Groups labelled in this column keep their fold; its blanks get filled.",
+        metavar="COLUMN",
+        unless=[_REPEATED],
+    )
+    keep_from: str | None = setting(
+        "Keep folds from",
+        "Groups in this earlier lookup file keep their fold.",
+        metavar="LOOKUP",
+        unless=[NO_GROUP, _SPLITS_ROWS, _KEPT_IN_COLUMN, _REPEATED],
+    )
+    fold_column: tuple[str, ...] = setting(
+        "Fold column",
+        "Audit the folds in this column instead of making new ones.",
+        metavar="COLUMN",
+        repeatable=True,
+    )
+
+    @property
+    def keeps_earlier_folds(self) -> bool:
+        return bool(self.keep_folds or self.keep_from)
