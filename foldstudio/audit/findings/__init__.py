@@ -1,6 +1,7 @@
 """Gathers every finding about a plan."""
 
 from foldstudio.audit.findings.context import PlanContext
+from foldstudio.audit.findings.distorted_folds import distorted_folds
 from foldstudio.audit.findings.group_sizes import few_groups, oversized_groups, stratified_few_groups
 from foldstudio.audit.findings.id_choice import duplicate_rows, id_is_unique, inconsistent_groups
 from foldstudio.audit.findings.splits import (
@@ -21,6 +22,7 @@ _FINDERS = (
     missed_test_share,
     rare_classes,
     dominant_outcome,
+    distorted_folds,
     few_groups,
     stratified_few_groups,
     identical_repeats,
