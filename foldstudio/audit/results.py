@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import assert_never
 
 from foldstudio.audit.balance.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Variable
-from foldstudio.engine.plan import Shape
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers, Variable
+from foldstudio.engine.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +53,21 @@ class Spread:
     @property
     def imbalance(self) -> float:
         """This column's part of the plan's imbalance."""
-        if isinstance(self.variable, Classes):
-            return self.mix_gap
-        distribution_gap = math.hypot(self.mix_gap, self.totals_gap)
-        return math.hypot(self.count_gap, DISTRIBUTION_WEIGHT * distribution_gap, MEAN_WEIGHT * self.mean_gap)
+        match self.variable:
+            case Classes():
+                return self.mix_gap
+            case Numbers():
+                distribution_gap = math.hypot(self.mix_gap, self.totals_gap)
+                return math.hypot(self.count_gap, DISTRIBUTION_WEIGHT * distribution_gap, MEAN_WEIGHT * self.mean_gap)
+            case _:
+                assert_never(self.variable)
 
 
 @dataclass(frozen=True, eq=False)
 class Balance:
     """One repeat's folds, a holdout's parts, or the validation windows of a time plan."""
 
-    shape: Shape
+    plan: Plan
     labels: tuple[str, ...]
     rows: Ints
     groups: Ints

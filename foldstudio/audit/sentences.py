@@ -1,13 +1,13 @@
 """The verdict and the balance in a sentence each, for the terminal, the window and the report."""
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 import numpy as np
 
-from foldstudio.audit.findings.naming import part_named, part_noun
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.variables import Classes
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, Noun, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
@@ -27,8 +27,8 @@ def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
     if failed:
         return f"These folds failed their checks: {listing(failed)}."
     claims = {check.code: check.claim for check in checks}
-    if "group-leak" in claims and plan.shape != "splits":
-        claims["group-leak"] = f"No {noun.one} is in two {part_noun(plan.shape).many}"
+    if "group-leak" in claims and plan.is_partition:
+        claims["group-leak"] = f"No {noun.one} is in two {plan.part_noun.many}"
     held = [claim for code, claim in claims.items() if code != "invalid-plan"]
     return ". ".join(held or ["No row is on both sides of a split"]) + "."
 
@@ -56,7 +56,7 @@ def outlier_sentences(balance: Balance, data: Dataset) -> list[str]:
         subject = f"{data.groups.noun.one} with a total" if outlier.is_group else "value"
         sentences.append(
             f"One {subject} of {figure(outlier.amount)} makes the mean of "
-            f"{part_named(balance.labels[outlier.fold], balance.shape)} {'high' if outlier.amount > 0 else 'low'}: "
+            f"{balance.plan.part_named(balance.labels[outlier.fold])} {'high' if outlier.amount > 0 else 'low'}: "
             f"without it, that mean is {figure(outlier.mean_without)}."
         )
     return sentences
@@ -71,7 +71,7 @@ def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     sizes = balance.sizes
     exposure = quoted(data.exposure_name or "")
     unit = {"rows": ROW, "groups": data.groups.noun}.get(size_by, Noun(f"unit of {exposure}", f"units of {exposure}"))
-    if balance.shape == "holdout":
+    if balance.plan.is_holdout:
         parts = zip(balance.labels, sizes, strict=True)
         shares = [f"{label} {figure(size)} ({percent(size / sizes.sum())})" for label, size in parts]
         return f"The parts, in {unit.many}, are {listing(shares)}"
@@ -79,7 +79,7 @@ def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     if balance.labels[-1] == TEST and len(sizes) > 1:
         sizes, test_part = sizes[:-1], f", and the test part {figure(sizes[-1])}"
     low, high = figure(sizes.min()), figure(sizes.max())
-    part = part_noun(balance.shape)
+    part = balance.plan.part_noun
     held = f"Each {part.one} holds {low}" if low == high else f"{upper_first(part.many)} hold {low} to {high}"
     return f"{held} {unit.one if high == '1' else unit.many}{test_part}"
 
@@ -88,16 +88,20 @@ def _spread_clause(spread: Spread, data: Dataset) -> str | None:
     variable, known = spread.variable, spread.counts.sum(axis=1)
     if not known.any():
         return None
-    if isinstance(variable, Classes):
-        shares = spread.counts[known > 0] / known[known > 0, None]
-        is_positive = variable is data.outcome and data.positive is not None
-        shown = data.positive if is_positive else int(np.ptp(shares, axis=0).argmax())
-        subject = f"the share of {quoted(variable.labels[shown or 0])} in {quoted(variable.name)}"
-        decimals = 1 if shares[:, shown].max() >= 0.01 else 3
-        return _running(subject, shares[:, shown], lambda share: percent(share, decimals))
-    per = f" per unit of {quoted(data.exposure_name or '')}" if variable.exposure is not None else ""
-    means = np.asarray(spread.means)[known > 0]
-    return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
+    match variable:
+        case Classes():
+            shares = spread.counts[known > 0] / known[known > 0, None]
+            is_positive = variable is data.outcome and data.positive is not None
+            shown = data.positive if is_positive else int(np.ptp(shares, axis=0).argmax())
+            subject = f"the share of {quoted(variable.labels[shown or 0])} in {quoted(variable.name)}"
+            decimals = 1 if shares[:, shown].max() >= 0.01 else 3
+            return _running(subject, shares[:, shown], lambda share: percent(share, decimals))
+        case Numbers():
+            per = f" per unit of {quoted(data.exposure_name or '')}" if variable.exposure is not None else ""
+            means = np.asarray(spread.means)[known > 0]
+            return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
+        case _:
+            assert_never(variable)
 
 
 def _large_values_clause(balance: Balance) -> str | None:
@@ -105,7 +109,7 @@ def _large_values_clause(balance: Balance) -> str | None:
     if amounts is None:
         return None
     subject, counts = f"the count of values of {amounts.large_range}", amounts.large_rows
-    if balance.shape == "holdout":
+    if balance.plan.is_holdout:
         parts = [f"{count:,} in {label}" for label, count in zip(balance.labels, counts, strict=True)]
         return f"{subject} is {listing(parts)}"
     if balance.labels[-1] == TEST:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import assert_never
 
 from foldstudio.audit.balance.distributions import few_values, groups_per_fold
 from foldstudio.audit.results import Spread
 from foldstudio.base.progress import report_progress
-from foldstudio.base.variables import Classes
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure
 from foldstudio.charts.chart import Chart
 from foldstudio.charts.folds.class_shares import MOST_CLASSES_SHOWN, class_shares_chart
@@ -36,7 +37,7 @@ def _charts(presenter: Presenter) -> Iterator[Chart | None]:
     if not presenter.balance.rows.any():
         return
     membership = study.plan.membership(presenter.repeat)
-    if data.times is not None and (study.plan.shape == "splits" or study.choices.target.in_time_order):
+    if data.times is not None and (study.plan.has_column_per_split or study.choices.target.in_time_order):
         sizes = study.split_sizes
         if sizes.train_times is not None and sizes.validate_times is not None:
             yield timeline_chart(presenter, data.times, sizes.train_times, sizes.validate_times)
@@ -63,9 +64,19 @@ def scores_chart(presenter: Presenter) -> Chart | None:
 
 def _spread_charts(presenter: Presenter, key: str, spread: Spread, membership: Membership) -> Iterator[Chart | None]:
     variable = spread.variable
-    if isinstance(variable, Classes):
-        yield class_shares_chart(presenter, key, spread, variable.labels)
-    elif few := few_values(membership, variable.values, MOST_CLASSES_SHOWN):
+    match variable:
+        case Classes():
+            yield class_shares_chart(presenter, key, spread, variable.labels)
+        case Numbers():
+            yield from _number_charts(presenter, key, spread, variable, membership)
+        case _:
+            assert_never(variable)
+
+
+def _number_charts(
+    presenter: Presenter, key: str, spread: Spread, variable: Numbers, membership: Membership
+) -> Iterator[Chart | None]:
+    if few := few_values(membership, variable.values, MOST_CLASSES_SHOWN):
         # A count of claims, say, has no density to draw.
         values, counts = few
         labels = tuple(figure(value, 12) for value in values)

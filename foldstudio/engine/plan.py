@@ -157,9 +157,8 @@ class Plan:
         return sum(len(labelling.validated) for labelling in self.labellings)
 
     @property
-    def fold_count(self) -> int | None:
-        """Counts the splits in each repeat. A holdout has no folds to count, and gives None."""
-        return None if self.is_holdout else self.split_count // self.repeats
+    def splits_per_repeat(self) -> int:
+        return self.split_count // self.repeats
 
     @property
     def split_labels(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def why_no_lookup(study: Study) -> str | None:
     groups = study.data.groups
     if not groups.is_grouped:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
-    if study.plan.shape == "splits" or not study.choices.target.whole_groups:
+    if not study.plan.is_partition or not study.choices.target.whole_groups:
         return f"A lookup table gives each {groups.noun.one} one fold, and in this plan it can have several."
     return None
 

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
-from foldstudio.audit.findings.naming import GroupNamer, part_noun
+from foldstudio.audit.findings.naming import GroupNamer
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes, Numbers, Variable
+from foldstudio.base.variables import Variable
 from foldstudio.base.words import ROW, Noun, percent
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Times
@@ -26,7 +26,7 @@ class Presenter:
 
     @property
     def part(self) -> Noun:
-        return part_noun(self.study.plan.shape)
+        return self.study.plan.part_noun
 
     @property
     def group(self) -> Noun:
@@ -60,7 +60,7 @@ class Presenter:
     def _labelled(self) -> Study:
         """The study, with numbers for its labels where those would give IDs away."""
         study = self.study
-        if self.show_ids or not (self.grouped and study.settings.fold_column and study.plan.shape == "folds"):
+        if self.show_ids or not (self.grouped and study.settings.fold_column and study.plan.is_k_fold):
             return study
         # Folds made elsewhere may be named after the one group that each holds.
         if self.balance.groups.max() > 1 and not any(map(self._holds_ids, study.column_names)):
@@ -103,12 +103,11 @@ class Presenter:
 
     @property
     def positive_class(self) -> str | None:
-        outcome, positive = self.study.data.outcome, self.study.data.positive
-        return outcome.labels[positive] if isinstance(outcome, Classes) and positive is not None else None
+        return self.study.data.positive_label
 
     def measure(self, variable: Variable) -> str:
         """A column's name, or the name of its rate where it is divided by exposure."""
-        divided = isinstance(variable, Numbers) and variable.exposure is not None
+        divided = variable.exposure is not None
         if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name

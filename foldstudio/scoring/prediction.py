@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, assert_never
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
-from foldstudio.base.variables import Numbers, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 
 
@@ -35,8 +35,15 @@ class Prediction:
 
     def forecast(self, outcome: Variable, positive: int | None, positions: Ints) -> Forecast:
         """Pairs each prediction with the outcome of the table's row at the same place in `positions`."""
-        if isinstance(outcome, Numbers):
-            return NumberForecast(outcome.values[positions], self.columns[0])
+        match outcome:
+            case Numbers():
+                return NumberForecast(outcome.values[positions], self.columns[0])
+            case Classes():
+                return self._class_forecast(outcome, positive, positions)
+            case _:
+                assert_never(outcome)
+
+    def _class_forecast(self, outcome: Classes, positive: int | None, positions: Ints) -> Forecast:
         actual = outcome.codes[positions]
 
         def probability_of(code: int) -> Floats:
@@ -60,7 +67,7 @@ class OutOfFold:
     """One model's predictions for a whole plan."""
 
     name: str
-    # One for each of the plan's labellings: each repeat, or each split where the plan's shape is "splits". Each is as
+    # One for each of the plan's labellings: each repeat, or each split where each has a column of its own. Each is as
     # long as the table, and is read only at the rows that its labelling validates. None for a repeat that has none.
     by_labelling: tuple[Prediction | None, ...]
 

@@ -71,7 +71,7 @@ class Scorer:
         """For each repeat that the model predicts, its predictions for that repeat's `rows`."""
         by_repeat = {}
         for repeat in range(self.plan.repeats):
-            own = model.by_labelling if self.plan.shape == "splits" else [model.by_labelling[repeat]]
+            own = [model.by_labelling[at] for at in self.plan.columns_of(repeat)]
             if given := [one for one in own if one is not None]:
                 rows = [split_rows.of_validated(split_rows.rows) for split_rows in self._split_rows(repeat)]
                 by_repeat[repeat] = Prediction.gathered(list(zip(given, rows, strict=True)))
@@ -142,7 +142,7 @@ class Scorer:
         return self._make_split_rows(repeat) if repeat else self.first_split_rows
 
     def _make_split_rows(self, repeat: int) -> list[SplitRows]:
-        labellings = self.plan.labellings if self.plan.shape == "splits" else [self.plan.labellings[repeat]]
+        labellings = (self.plan.labellings[at] for at in self.plan.columns_of(repeat))
         return [SplitRows.of(labelling, self.outcome.known) for labelling in labellings]
 
     def _baselines(self, repeat: int) -> Iterator[ModelScores]:

@@ -76,7 +76,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
 def _new_column_names(plan: Plan, table: Table) -> tuple[str, ...]:
     """Name the new columns so that they clash with none of the user's."""
     numbers = range(1, len(plan.labellings) + 1)
-    if plan.shape == "splits":
+    if plan.has_column_per_split:
         stem, endings = "split", [f"_{number}" for number in numbers]
     else:
         stem, endings = "fold", [f"_r{number}" for number in numbers] if plan.repeats > 1 else [""]
@@ -95,9 +95,9 @@ def _without_effect(settings: Settings, choices: Choices) -> Iterator[str]:
 
 
 def _counting_folds(choices: Choices, plan: Plan) -> Choices:
-    if plan.shape == "holdout":
+    if plan.is_holdout:
         return replace(choices, repeats=plan.repeats)
-    return replace(choices, folds=plan.split_count // plan.repeats, repeats=plan.repeats)
+    return replace(choices, folds=plan.splits_per_repeat, repeats=plan.repeats)
 
 
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:

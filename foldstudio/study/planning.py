@@ -82,7 +82,7 @@ def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | N
     folds = len(plan.labellings[0].validated)
     _, count = groups_to_assign(data, choices)
     has_test_part = not plan.labellings[0].trains.all()
-    if plan.shape != "folds" or choices.method == "random" or not 2 <= folds < count - has_test_part:
+    if not plan.is_k_fold or choices.method == "random" or not 2 <= folds < count - has_test_part:
         return None
     shares = plan.labellings[0].shares
     problem = replace(

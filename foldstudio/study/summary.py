@@ -6,7 +6,6 @@ from typing import Any
 
 from foldstudio.audit.results import Balance
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes
 from foldstudio.scoring.results import Interval, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
 from foldstudio.study.study import Study
@@ -55,11 +54,11 @@ def study_summary(study: Study) -> dict[str, Any]:
     }
     if study.plan.repeats > 1:
         summary["repeats"] = [{"imbalance": one.imbalance, "folds": _folds(one)} for one in study.balances]
-    if study.plan.shape == "splits":
+    if study.plan.has_column_per_split:
         for fold, rows in zip(summary["folds"], study.split_sizes.train_rows.tolist(), strict=True):
             fold["train_rows"] = rows
-    if isinstance(data.outcome, Classes) and data.positive is not None:
-        summary["positive"] = data.outcome.labels[data.positive]
+    if data.positive_label is not None:
+        summary["positive"] = data.positive_label
     return summary
 
 

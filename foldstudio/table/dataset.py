@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Variable
+from foldstudio.base.variables import Classes, Variable
 from foldstudio.base.words import Noun
 from foldstudio.table.ids.column import IdColumn
 from foldstudio.table.table import Table
@@ -103,6 +103,13 @@ class Dataset:
     exposure: Floats | None = None
     times: Times | None = None
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def positive_label(self) -> str | None:
+        """This is the name of the class that a probability is of, if the outcome has two classes."""
+        if isinstance(self.outcome, Classes) and self.positive is not None:
+            return self.outcome.labels[self.positive]
+        return None
 
     @property
     def variables(self) -> tuple[Variable, ...]:

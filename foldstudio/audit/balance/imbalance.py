@@ -1,6 +1,7 @@
 """Measures how even a plan's folds are."""
 
 import math
+from typing import assert_never
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from foldstudio.audit.balance.fold_outcomes import FoldOutcomes
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.variables import Numbers, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
@@ -29,7 +30,7 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
     fair_sizes = sizes.sum() * shares
     spreads = tuple(_spread(variable, membership.rows, folds, shares) for variable in data.variables)
     size_gap, outcomes = _gap(sizes, fair_sizes), FoldOutcomes(plan, repeat, data)
-    return Balance(plan.shape, membership.labels, rows, groups, sizes, fair_sizes, size_gap, spreads, outcomes)
+    return Balance(plan, membership.labels, rows, groups, sizes, fair_sizes, size_gap, spreads, outcomes)
 
 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:
@@ -40,8 +41,16 @@ def _gap(actual: Floats | Ints, fair: Floats) -> float:
 
 def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
     counts = _counts(variable, rows, folds, len(shares))
-    if not isinstance(variable, Numbers):
-        return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
+    match variable:
+        case Classes():
+            return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
+        case Numbers():
+            return _number_spread(variable, counts, rows, folds, shares)
+        case _:
+            assert_never(variable)
+
+
+def _number_spread(variable: Numbers, counts: Ints, rows: Ints, folds: Ints, shares: Floats) -> Spread:
     means, overall, mean_gap = _means(variable, rows, folds, len(shares))
     totals = variable.totals
     return Spread(

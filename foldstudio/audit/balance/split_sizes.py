@@ -4,7 +4,7 @@ import numpy as np
 
 from foldstudio.audit.results import SplitSizes
 from foldstudio.base.arrays import Ints
-from foldstudio.engine.plan import Labelling, Plan, numbered_labels
+from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.dataset import Times
 
 
@@ -18,19 +18,9 @@ def rows_per_side(labelling: Labelling) -> tuple[Ints, Ints]:
 def measure_splits(plan: Plan, times: Times | None) -> SplitSizes:
     train_rows, validate_rows = np.concatenate([rows_per_side(one) for one in plan.labellings], axis=1)
     if times is None:
-        return SplitSizes(_split_labels(plan), train_rows, validate_rows)
+        return SplitSizes(plan.split_labels, train_rows, validate_rows)
     spans = np.array([[_span(times.ranks[side]) for side in sides] for sides in plan.splits()])
-    return SplitSizes(_split_labels(plan), train_rows, validate_rows, spans[:, 0], spans[:, 1])
-
-
-def _split_labels(plan: Plan) -> tuple[str, ...]:
-    if plan.shape == "splits":
-        return numbered_labels(plan.split_count)
-    return tuple(
-        labelling.labels[code] + (f" (repeat {repeat})" if plan.repeats > 1 else "")
-        for repeat, labelling in enumerate(plan.labellings, start=1)
-        for code in labelling.validated
-    )
+    return SplitSizes(plan.split_labels, train_rows, validate_rows, spans[:, 0], spans[:, 1])
 
 
 def _span(ranks: Ints) -> tuple[int, int]:

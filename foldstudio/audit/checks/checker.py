@@ -26,7 +26,7 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
         problems.append(f"In {splits} there is nothing to train on or nothing to validate.")
     if expected_splits not in (None, plan.split_count):
         problems.append(f"The plan has {SPLIT.counted(plan.split_count)}, not {expected_splits:,}.")
-    if plan.shape == "folds":
+    if plan.is_k_fold:
         unlabelled = unlabelled_rows(plan) & data.groups.included
         if unlabelled.any():
             rows = np.flatnonzero(unlabelled)
@@ -36,7 +36,7 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
             )
     message = " ".join([*problems, "Scores from this plan do not cover the data as they should. Make new folds."])
     claim = "Every split has rows to train on and other rows to validate"
-    if plan.shape == "folds":
+    if plan.is_k_fold:
         claim += ", and no row is left without a label"
     finding = Finding("invalid-plan", "error", message) if problems else None
     return Check("invalid-plan", claim, "empty sides", empty_sides, finding)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.base.variables import Numbers
 from foldstudio.base.words import quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset, Groups
@@ -31,10 +30,8 @@ def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
     if not same_in_each_repeat(data.groups, plan.repeat_of_row, np.zeros_like(plan.repeat_of_row)):
         each = f" of each {data.groups.noun.one}" if data.groups.is_grouped else ""
         yield f"The repeats do not hold the same number of rows{each}."
-    elif outcome is not None:
-        values = outcome.values if isinstance(outcome, Numbers) else outcome.codes
-        if not same_in_each_repeat(data.groups, plan.repeat_of_row, values):
-            yield f"The repeats do not hold the same records: {quoted(outcome.name)} differs between them."
+    elif outcome is not None and not same_in_each_repeat(data.groups, plan.repeat_of_row, outcome.row_keys):
+        yield f"The repeats do not hold the same records: {quoted(outcome.name)} differs between them."
 
 
 def unlabelled_rows(plan: Plan) -> Bools:

@@ -32,7 +32,7 @@ class PlanContext:
 
     @property
     def fold_count(self) -> int:
-        return len(self.plan.labellings[0].validated) if self.plan.shape == "folds" else self.plan.split_count
+        return len(self.plan.labellings[0].validated) if self.plan.is_k_fold else self.plan.split_count
 
     @property
     def is_grouped(self) -> bool:
@@ -40,7 +40,7 @@ class PlanContext:
 
     @cached_property
     def one_group_per_fold(self) -> bool:
-        return self.plan.shape == "folds" and int(self.balances[0].groups.max()) == 1 and self.whole_groups
+        return self.plan.is_k_fold and int(self.balances[0].groups.max()) == 1 and self.whole_groups
 
     @cached_property
     def fair_share(self) -> float:
@@ -48,7 +48,7 @@ class PlanContext:
         if self.one_group_per_fold:
             return 1 / min(self.fold_count, _ORDINARY_FOLDS)
         fair = self.balances[0].fair_sizes
-        return float(fair.max() if self.plan.shape == "holdout" else fair[self.plan.labellings[0].validated[0]]) / max(
+        return float(fair.max() if self.plan.is_holdout else fair[self.plan.labellings[0].validated[0]]) / max(
             float(fair.sum()), 1e-300
         )
 
@@ -61,7 +61,7 @@ class PlanContext:
 
     def scored_parts(self, repeat: int) -> Bools:
         """Which of a repeat's parts are ever scored, unlike one that only trains beside numbered folds."""
-        if self.plan.shape != "folds":
+        if not self.plan.is_k_fold:
             return np.ones(len(self.balances[repeat].labels), dtype=bool)
         labelling = self.plan.labellings[repeat]
         scored = ~labelling.trains
@@ -70,7 +70,7 @@ class PlanContext:
 
     def label_of(self, group: int) -> str | None:
         """The fold that holds all of a group, if the plan has one such."""
-        if self.plan.shape == "splits" or self.plan.repeats > 1:
+        if not self.plan.is_partition or self.plan.repeats > 1:
             return None
         labelling = self.plan.labellings[0]
         codes = labelling.codes[self.data.groups.codes == group]

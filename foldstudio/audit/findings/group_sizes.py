@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
+from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
@@ -20,7 +20,7 @@ ENOUGH_TO_STRATIFY = 50
 
 
 def oversized_groups(context: PlanContext) -> Iterator[Finding]:
-    if not context.is_grouped or context.plan.shape == "splits":
+    if not context.is_grouped or not context.plan.is_partition:
         return
     sizes = context.group_sizes
     fair = sizes.sum() * context.fair_share
@@ -39,7 +39,7 @@ def _holding(context: PlanContext, group: int, namer: GroupNamer) -> str:
 
 
 def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
-    noun, part = context.data.groups.noun, part_noun(context.plan.shape)
+    noun, part = context.data.groups.noun, context.plan.part_noun
     largest, others = int(groups[0]), groups[1:]
     fair_shares = context.group_sizes[largest] / context.group_sizes.sum() / context.fair_share
     exact_fit = int(context.fold_count / fair_shares + 1e-9)
@@ -50,7 +50,7 @@ def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
         text = _holding(context, largest, namer)
         if not context.one_group_per_fold:
             text += f", {fair_shares:.1f} times a {part.one}'s fair share"
-        its_part = part_named(label, context.plan.shape) if label else f"the {part.one} that holds it"
+        its_part = context.plan.part_named(label) if label else f"the {part.one} that holds it"
         text += (
             f". It cannot be split without a leak, so {its_part} is large and its result mostly reflects this one "
             f"{noun.one}."
@@ -65,7 +65,7 @@ def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
 
 
 def _large_group(context: PlanContext, groups: Ints) -> Finding:
-    noun, part = context.data.groups.noun, part_noun(context.plan.shape)
+    noun, part = context.data.groups.noun, context.plan.part_noun
     others = groups[1:]
 
     def word(namer: GroupNamer) -> str:
@@ -81,7 +81,7 @@ def _large_group(context: PlanContext, groups: Ints) -> Finding:
 
 
 def few_groups(context: PlanContext) -> Iterator[Finding]:
-    data, part = context.data, part_noun(context.plan.shape)
+    data, part = context.data, context.plan.part_noun
     noun = data.groups.noun
     per_repeat = [
         np.where(context.scored_parts(repeat), balance.groups, _STEADY_GROUPS)
@@ -96,11 +96,11 @@ def few_groups(context: PlanContext) -> Iterator[Finding]:
         message = f"Each fold holds one {noun.one}, so a single fold's score is unsteady. Judge no model by one fold."
         yield Finding("few-groups", "info", message)
         return
-    thinnest = part_named(balance.labels[counts.argmin()], context.plan.shape)
+    thinnest = context.plan.part_named(balance.labels[counts.argmin()])
     message = f"{upper_first(thinnest)} holds only {noun.counted(int(counts.min()))}, so its score is unsteady."
     if thin > 1:
         message += f" {agree(thin - 1, 'One other holds', f'Another {thin - 1:,} hold')} fewer than {_STEADY_GROUPS}."
-    if context.plan.shape != "holdout":
+    if not context.plan.is_holdout:
         message += f" Judge no model by one {part.one}."
     remedies = context.fewer_folds(data.groups.count // _STEADY_GROUPS)
     yield Finding("few-groups", "warning", message, remedies=remedies)
@@ -116,7 +116,7 @@ def stratified_few_groups(context: PlanContext) -> Iterator[Finding]:
         f"real differences between {data.groups.noun.many}, and can make scores look up to about "
         f"{percent(2 / count)} better than they are."
     )
-    if isinstance(data.outcome, Numbers) and context.plan.shape == "folds":
+    if isinstance(data.outcome, Numbers) and context.plan.is_k_fold:
         remedy = Remedy("Even out sizes only", "method", "greedy")
         advice = " Evening out only the fold sizes avoids this."
         yield Finding("stratified-few-groups", "warning", message + advice, remedies=(remedy,))

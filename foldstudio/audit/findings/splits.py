@@ -47,7 +47,7 @@ def _aligned(plan: Plan, groups: Groups) -> Iterable[Labelling]:
 
 def identical_splits(context: PlanContext) -> Iterator[Finding]:
     plan = context.plan
-    if plan.shape != "splits" or context.in_time_order:
+    if not plan.has_column_per_split or context.in_time_order:
         return
     distinct = len({_partition_digest(labelling) for labelling in plan.labellings})
     if distinct < plan.split_count:
@@ -58,7 +58,7 @@ def identical_splits(context: PlanContext) -> Iterator[Finding]:
 def unused_rows(context: PlanContext) -> Iterator[Finding]:
     """A back-test leaves rows out by design, and k folds that do so fail a check."""
     plan, data = context.plan, context.data
-    if plan.shape == "folds" or (context.in_time_order and not context.fold_columns):
+    if plan.is_k_fold or (context.in_time_order and not context.fold_columns):
         return
     rows = np.flatnonzero(data.groups.included & ~labelled_rows(plan))
     if len(rows):
@@ -68,7 +68,7 @@ def unused_rows(context: PlanContext) -> Iterator[Finding]:
             f"The plan gives no role to {ROW.counted(len(rows))}, {percent(len(rows) / data.groups.sizes.sum())} of "
             f"the data ({data.table.rows_named(rows)}). Such rows are neither trained on nor scored.",
         )
-    if plan.shape == "splits" and not context.in_time_order:
+    if plan.has_column_per_split and not context.in_time_order:
         scored = len(np.unique(plan.membership().rows)) / data.groups.sizes.sum()
         if scored < 1:
             message = f"These splits validate {percent(scored)} of the rows, so a score says nothing about the others."

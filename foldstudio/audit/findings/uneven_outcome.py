@@ -1,13 +1,14 @@
 """Findings about an outcome that cannot be shared out evenly."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import row_amounts
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.group_sizes import DOMINANT
-from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first, part_named, part_noun
+from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
@@ -20,23 +21,26 @@ _CLASSES_NAMED = 3
 
 def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
     data, outcome = context.data, context.data.outcome
-    if not context.whole_groups or context.plan.shape == "splits" or outcome is None:
+    if not context.whole_groups or not context.plan.is_partition or outcome is None:
         return
     limit = DOMINANT * context.fair_share * (1 + 1e-12)
-    if isinstance(outcome, Numbers):
-        shares = _shares_of_total(outcome, data.groups)
-        of_what = f"the total {quoted(outcome.name)}"
-    elif context.is_grouped:
-        shares, worst_class = _largest_class_shares(outcome, data.groups, limit)
-        of_what = f"the rows where {quoted(outcome.name)} is {quoted(worst_class)}"
-    else:
-        return
+    match outcome:
+        case Numbers():
+            shares = _shares_of_total(outcome, data.groups)
+            of_what = f"the total {quoted(outcome.name)}"
+        case Classes():
+            if not context.is_grouped:
+                return
+            shares, worst_class = _largest_class_shares(outcome, data.groups, limit)
+            of_what = f"the rows where {quoted(outcome.name)} is {quoted(worst_class)}"
+        case _:
+            assert_never(outcome)
     groups = largest_first(np.flatnonzero(shares > limit), shares)
     if not len(groups):
         return
     worst, others = int(groups[0]), groups[1:]
-    part, label = part_noun(context.plan.shape), context.label_of(worst)
-    its_part = part_named(label, context.plan.shape) if label else f"its {part.one}"
+    part, label = context.plan.part_noun, context.label_of(worst)
+    its_part = context.plan.part_named(label) if label else f"its {part.one}"
 
     def word(namer: GroupNamer) -> str:
         text = (
@@ -86,7 +90,7 @@ def _rare_in(context: PlanContext, outcome: Classes, place: int) -> Iterator[Fin
     holders = _holders(context, outcome)
     rare = np.flatnonzero(lacking)
     rare = rare[np.argsort(holders[rare], kind="stable")]
-    part, parts = part_noun(context.plan.shape), len(counts[0])
+    part, parts = context.plan.part_noun, len(counts[0])
     noun = context.data.groups.noun if context.is_grouped else ROW
     held_by, without = int(holders[rare[0]]), int(lacking[rare[0]])
     have_none = f"{without:,} of {part.counted(parts)} {agree(without, 'has', 'have')} none"

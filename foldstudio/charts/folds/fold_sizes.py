@@ -46,7 +46,7 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
             base += size
         rest = column.box(base, float(balance.sizes[column.fold]))
         marks.append(Bar(rest, column.colour, _FAINT if stacked else 1))
-    has_shares = presenter.study.plan.shape != "splits"
+    has_shares = presenter.study.plan.is_partition
     if has_shares:
         marks.extend(_fair_share_lines(columns, balance.fair_sizes.tolist()))
     totals = tuple(((column.x, top), figure(balance.sizes[column.fold])) for column in columns)
@@ -113,7 +113,7 @@ def _fold_tip(presenter: Presenter, column: FoldSlot) -> str:
         lines.append(presenter.group.counted(int(balance.groups[fold])))
     if presenter.study.choices.size_by == "weight":
         lines.append(f"{_size_unit(presenter)}: {figure(balance.sizes[fold])}")
-    if presenter.study.plan.shape != "splits" and balance.fair_sizes[fold]:
+    if presenter.study.plan.is_partition and balance.fair_sizes[fold]:
         lines.append(f"{percent(balance.sizes[fold] / balance.fair_sizes[fold], 1)} of a fair share")
     return "\n".join(lines)
 

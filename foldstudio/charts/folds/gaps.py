@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import Amounts
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Floats
-from foldstudio.base.variables import Numbers
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, percent
 from foldstudio.report.presenter import Presenter
 
@@ -53,10 +54,13 @@ def _size_gap(balance: Balance) -> float:
 
 
 def _distribution_gap(part: str, ours: Spread, theirs: Spread) -> Gap:
-    if isinstance(ours.variable, Numbers):
-        meaning = f"How far a {part}'s distribution is from that of the whole: an Anderson–Darling distance"
-    else:
-        meaning = f"How far a {part}'s rows of each class are from their share, with rare classes counting as much"
+    match ours.variable:
+        case Numbers():
+            meaning = f"How far a {part}'s distribution is from that of the whole: an Anderson–Darling distance"
+        case Classes():
+            meaning = f"How far a {part}'s rows of each class are from their share, with rare classes counting as much"
+        case _:
+            assert_never(ours.variable)
     name = f"Distribution of {ours.variable.name}"
     # With exposure, the rates and the totals each have a distribution.
     here, at_random = (math.hypot(one.mix_gap, one.totals_gap) for one in (ours, theirs))

@@ -53,7 +53,7 @@ def range_counts_chart(presenter: Presenter, outcome: Numbers, membership: Membe
 def _rows_due(presenter: Presenter, counts: Ints) -> tuple[Floats, str]:
     """The rows that each fold would have in each range if it were like a reference, and that reference's name."""
     rows = counts.sum(axis=1)
-    if presenter.study.plan.shape == "holdout" or np.count_nonzero(rows) < 3:
+    if presenter.study.plan.is_holdout or np.count_nonzero(rows) < 3:
         return np.outer(rows, counts.sum(axis=0) / rows.sum()), "the whole"
     # One odd fold pulls the whole away from the others, which would then all be coloured although they are alike.
     shares = np.median(counts[rows > 0] / rows[rows > 0, None], axis=0)

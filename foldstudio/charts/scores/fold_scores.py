@@ -20,8 +20,7 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     """Shows the first repeat that the first model predicts. None with no two scores to compare."""
     plan = presenter.study.plan
     repeat = next((place for place, score in enumerate(scores.predictions[0].by_repeat) if score is not None), 0)
-    counts = [plan.split_count] if plan.shape == "splits" else [len(one.validated) for one in plan.labellings]
-    splits = slice(sum(counts[:repeat]), sum(counts[: repeat + 1]))
+    splits = plan.splits_of(repeat)
     if np.count_nonzero(np.isfinite(scores.predictions[0].by_split[splits])) < 2:
         return None
     series: list[tuple[str, Symbol, str]] = [
@@ -31,10 +30,10 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     series += [("no model (the training average)", "×", NEUTRAL) for _ in scores.baselines[:1]]
     part = presenter.part
     labels = presenter.labels
-    if plan.shape == "folds":
-        labelling = plan.labellings[repeat]
+    if plan.is_k_fold:
+        validated = plan.labellings[repeat].validated
         # The report may have renamed the first repeat's folds, and names no other's.
-        labels = numbered_labels(counts[repeat]) if repeat else tuple(labels[code] for code in labelling.validated)
+        labels = numbered_labels(len(validated)) if repeat else tuple(labels[code] for code in validated)
     columns, x_axis = fold_slots(part, labels, models[0].by_split[splits], "score")
     values = np.array([model.by_split[splits][[column.fold for column in columns]] for model in models])
     metric = upper_first(METRICS[scores.metric].title)

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.findings.splits import labelled_rows
-from foldstudio.base.variables import Classes, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
 from foldstudio.report.document import Block, Code, Facts, Paragraph
@@ -76,13 +77,16 @@ def _column_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
 
 
 def _described(presenter: Presenter, outcome: Variable) -> str:
-    if isinstance(outcome, Classes):
-        kind = f"{len(outcome.labels)} {agree(len(outcome.labels), 'class', 'classes')}"
-        if presenter.positive_class is not None:
-            kind += f"; probabilities are of {quoted(presenter.positive_class)}"
-    else:
-        rate = presenter.measure(outcome)
-        kind = "a number" if rate == outcome.name else f"a number, taken as {rate}"
+    match outcome:
+        case Classes():
+            kind = f"{len(outcome.labels)} {agree(len(outcome.labels), 'class', 'classes')}"
+            if presenter.positive_class is not None:
+                kind += f"; probabilities are of {quoted(presenter.positive_class)}"
+        case Numbers():
+            rate = presenter.measure(outcome)
+            kind = "a number" if rate == outcome.name else f"a number, taken as {rate}"
+        case _:
+            assert_never(outcome)
     missing = len(outcome.known) - int(np.count_nonzero(outcome.known)) - presenter.excluded_rows
     return f"{outcome.name}: {kind}" + (f"; no usable value in {ROW.counted(missing)}" if missing else "")
 

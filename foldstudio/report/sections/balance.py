@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.results import Spread
 from foldstudio.audit.sentences import balance_sentence, outlier_sentences
-from foldstudio.base.variables import Classes
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.presenter import Presenter, share_text
@@ -26,7 +27,7 @@ def balance_blocks(presenter: Presenter) -> Iterator[Block]:
         over = f"is {low} in each" if low == high else f"runs from {low} to {high}"
         yield Paragraph(f"The table and charts show the first of {len(gaps)} repeats. Their imbalance {over}.")
     yield from _tables(presenter)
-    if study.plan.shape == "splits" and study.choices.target.in_time_order:
+    if study.plan.has_column_per_split and study.choices.target.in_time_order:
         yield Paragraph("Time decides these splits, so the outcome is not evened out across them.")
     elif len(presenter.labels) > 1:
         yield from _imbalance(presenter)
@@ -87,7 +88,7 @@ def _gap(imbalance: float) -> str:
 def _size_figures(presenter: Presenter) -> Iterator[FoldFigures]:
     balance, data = presenter.balance, presenter.study.data
     # The validation sets of separate splits may overlap, so they have no total.
-    adds_up = presenter.study.plan.shape != "splits"
+    adds_up = presenter.study.plan.is_partition
     yield FoldFigures("Rows", balance.rows, figure, int(balance.rows.sum()) if adds_up else None)
     if presenter.grouped:
         yield FoldFigures(
@@ -103,10 +104,17 @@ def _size_figures(presenter: Presenter) -> Iterator[FoldFigures]:
 def _spread_figures(presenter: Presenter, spread: Spread) -> Iterator[FoldFigures]:
     variable = spread.variable
     name = shortened(presenter.measure(variable), 40)
-    if not isinstance(variable, Classes):
-        means = np.asarray(spread.means)
-        yield FoldFigures(f"Mean {name}", means, like_figures(means), spread.overall_mean)
-        return
+    match variable:
+        case Numbers():
+            means = np.asarray(spread.means)
+            yield FoldFigures(f"Mean {name}", means, like_figures(means), spread.overall_mean)
+        case Classes():
+            yield from _class_figures(presenter, spread, variable, name)
+        case _:
+            assert_never(variable)
+
+
+def _class_figures(presenter: Presenter, spread: Spread, variable: Classes, name: str) -> Iterator[FoldFigures]:
     known, totals = spread.counts.sum(axis=1), spread.counts.sum(axis=0)
     commonest = np.sort(np.argsort(-totals, kind="stable")[:_MOST_CLASSES]).tolist()
     for place in [presenter.headline_class(spread)] if len(totals) <= 2 else commonest:

@@ -28,7 +28,7 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
         )
     untested = "" if study.choices.target.in_time_order else " These folds do not test change over time."
     yield Paragraph(f"Every predictor must be known at the time of the prediction.{untested}", lead="Hindsight.")
-    has_test_part = study.plan.shape != "splits" and len(presenter.labels) > 2 and presenter.labels[-1] == TEST
+    has_test_part = study.plan.is_partition and len(presenter.labels) > 2 and presenter.labels[-1] == TEST
     remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
     yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")
     if study.scores and study.scores.predictions:

@@ -19,7 +19,7 @@ def check_blocks(presenter: Presenter) -> Iterator[Block]:
     failed = tuple(place for place, check in enumerate(study.checks) if not check.passed)
     yield TableBlock(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
     # For folds that pass, the balance table gives the same sizes, and every count is the 0 shown above.
-    if study.plan.shape == "splits" or not study.passed:
+    if study.plan.has_column_per_split or not study.passed:
         yield fold_table(SPLIT, presenter.split_labels, list(_split_figures(presenter)))
 
 

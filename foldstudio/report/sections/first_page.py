@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Severity
 from foldstudio.base.words import ROW, Noun, listing, upper_first
-from foldstudio.engine.plan import Shape
 from foldstudio.report.document import Block, Callout, Facts, Paragraph
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import headline_scores
@@ -16,14 +15,6 @@ _KINDS: dict[Severity, Noun] = {
     "error": Noun("failure", "failures"),
     "warning": Noun("warning", "warnings"),
     "info": Noun("note", "notes"),
-}
-_PRIMERS: dict[Shape, str] = {
-    "folds": (
-        "So the rows are divided into folds. Each fold in turn is held out for scoring (validated), "
-        "while the other folds train the model. Each such turn is a split."
-    ),
-    "holdout": "So the rows are split: one part trains the model, and another is held out for scoring (validated).",
-    "splits": "So each split trains the model on some rows and holds out others, its validation set, for scoring.",
 }
 
 
@@ -60,4 +51,13 @@ def _main_figures(presenter: Presenter) -> Iterator[tuple[str, str]]:
 
 
 def _primer(presenter: Presenter) -> str:
-    return f"A model is judged fairly only on rows that it was not trained on. {_PRIMERS[presenter.study.plan.shape]}"
+    if presenter.study.plan.is_k_fold:
+        how = (
+            "So the rows are divided into folds. Each fold in turn is held out for scoring (validated), "
+            "while the other folds train the model. Each such turn is a split."
+        )
+    elif presenter.study.plan.is_holdout:
+        how = "So the rows are split: one part trains the model, and another is held out for scoring (validated)."
+    else:
+        how = "So each split trains the model on some rows and holds out others, its validation set, for scoring."
+    return f"A model is judged fairly only on rows that it was not trained on. {how}"

@@ -18,7 +18,7 @@ def outcome_figures(presenter: Presenter) -> Iterator[FoldFigures]:
     outcomes = presenter.balance.outcomes
     for column in _amount_figures(outcomes.amounts) if outcomes.amounts else _event_figures(presenter):
         # The validation sets of separate splits may overlap, so they have no total.
-        yield replace(column, overall=None) if presenter.study.plan.shape == "splits" else column
+        yield column if presenter.study.plan.is_partition else replace(column, overall=None)
 
 
 def amount_name(presenter: Presenter) -> str:

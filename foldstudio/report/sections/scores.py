@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
-from foldstudio.base.variables import Classes
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
@@ -210,4 +211,11 @@ def _rule(presenter: Presenter, baseline: ModelScores) -> str:
 
 
 def _average(presenter: Presenter) -> str:
-    return "class shares" if isinstance(presenter.study.data.outcome, Classes) else "mean"
+    outcome = presenter.study.data.outcome
+    match outcome:
+        case Classes():
+            return "class shares"
+        case Numbers() | None:
+            return "mean"
+        case _:
+            assert_never(outcome)

@@ -10,7 +10,7 @@ _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 
 def statement(presenter: Presenter) -> str:
     study = presenter.study
-    describe = {"folds": _folds, "holdout": _holdout, "splits": _splits}[study.plan.shape]
+    describe = _folds if study.plan.is_k_fold else _holdout if study.plan.is_holdout else _splits
     sentences = (
         [describe(presenter), _order(presenter), *_kept_apart(presenter)] if study.passed else [_failed(presenter)]
     )
@@ -81,12 +81,12 @@ def _kept_apart(presenter: Presenter) -> list[str]:
     """The parts that are never validated, and whether a group's rows may be divided."""
     plan, sentences = presenter.study.plan, []
     labelling = plan.labellings[0]
-    if plan.shape != "splits":
+    if plan.is_partition:
         first = "In the first repeat, a" if plan.repeats > 1 and presenter.study.settings.fold_column else "A"
         for part in sorted(set(range(len(labelling.labels))) - set(labelling.validated.tolist())):
             if not labelling.trains[part]:
                 sentences.append(f"{first} test part of {_held(presenter, part)} is set aside for one final score.")
-            elif plan.shape == "folds":
+            elif plan.is_k_fold:
                 sentences.append(f"{first} part of {_held(presenter, part)} is used only for training.")
     if presenter.grouped and not presenter.keeps_groups:
         sentences.append(f"The same {presenter.group.one} may be on both sides of a split.")

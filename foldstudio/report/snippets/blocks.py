@@ -53,7 +53,7 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
         "file": file,
         "columns": names,
         "stem": stem if all(file.places[name] == name for name in names) else None,
-        "k_fold": study.plan.shape == "folds",
+        "k_fold": study.plan.is_k_fold,
         "spellings": spellings,
         # Folds that came with the data may label rows that were left out for having no ID.
         "ids": study.data.groups.columns if presenter.excluded_rows and names[0] in study.table.names else (),
@@ -78,7 +78,7 @@ def _spellings(study: Study) -> _Spellings:
             else:
                 (only_trained if code >= 0 and labelling.trains[code] else unused).add(text)
         folds = [code for code, _ in pairs if code >= 0 and is_validated[code]]
-        plain &= study.plan.shape != "folds" or len(folds) == len(set(folds))
+        plain &= not study.plan.is_k_fold or len(folds) == len(set(folds))
     plain &= validated.isdisjoint(unused | only_trained) and unused.isdisjoint(only_trained)
     return _Spellings(sorted(unused), sorted(only_trained), sorted(validated), plain)
 

@@ -1,13 +1,14 @@
 """Works out how the report's code gets the outcome and the weights from the labelled table, and scores a model."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.audit.incidence import distinct_pairs
-from foldstudio.base.variables import Classes
+from foldstudio.base.variables import Classes, Numbers
 from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.study.study import Study
 from foldstudio.table.cells.arrow import matches, one_array
@@ -96,8 +97,13 @@ def scoring_of(study: Study) -> Scoring | None:
     data, outcome = study.data, study.data.outcome
     if outcome is None:
         return None
-    classes = _class_numbers(study, outcome) if isinstance(outcome, Classes) else None
-    numbers = {} if classes else {"y": _number_recipe(study, outcome.name)}
+    match outcome:
+        case Classes():
+            classes, numbers = _class_numbers(study, outcome), {}
+        case Numbers():
+            classes, numbers = None, {"y": _number_recipe(study, outcome.name)}
+        case _:
+            assert_never(outcome)
     if data.exposure_name:
         numbers["exposure"] = _number_recipe(study, data.exposure_name)
     return Scoring(

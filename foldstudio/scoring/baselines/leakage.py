@@ -1,9 +1,11 @@
 """The leakage check: how much better a rule that memorises groups looks on row-wise folds."""
 
+from typing import assert_never
+
 import numpy as np
 
 from foldstudio.base.arrays import Ints
-from foldstudio.base.variables import Numbers, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.scoring.baselines.training_means import baseline_forecast
 from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.metrics import METRICS
@@ -33,9 +35,15 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Sp
         dealt = _random_folds(group_count, folds, seed)[np.cumsum(present) - 1]
         grouped = SplitRows(rows, dealt[groups_in_use], folds, None, None)
     row_wise = SplitRows(rows, _random_folds(len(rows), folds, seed), folds, None, None)
-    metric = METRICS["mse" if isinstance(outcome, Numbers) else "brier"]
+    match outcome:
+        case Numbers():
+            metric = METRICS["mse"]
+        case Classes():
+            metric = METRICS["brier"]
+        case _:
+            assert_never(outcome)
     # Unweighted, the wild rates of rows with little exposure would drown the comparison.
-    exposure = outcome.exposure if isinstance(outcome, Numbers) else None
+    exposure = outcome.exposure
     weighting = Weighting(len(rows), None if exposure is None else exposure[rows])
 
     def score(split_rows: SplitRows, own_groups: Ints | None) -> float:

@@ -11,7 +11,6 @@ from foldstudio.audit.checks.raw_splits import fault_in_pairs
 from foldstudio.audit.results import Check
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Numbers
 from foldstudio.engine.methods.custom import plan_from_pairs
 from foldstudio.engine.plan import Plan
 from foldstudio.study.custom.splitter_code import load_splitter
@@ -70,8 +69,4 @@ def _frame(data: Dataset, own: "pd.DataFrame | None") -> "pd.DataFrame":
 
 
 def _outcome(data: Dataset, rows: Ints) -> Any:
-    if data.outcome is None:
-        return None
-    if isinstance(data.outcome, Numbers):
-        return data.outcome.values[rows]
-    return np.array([*data.outcome.labels, None], dtype=object)[data.outcome.codes[rows]]
+    return None if data.outcome is None else data.outcome.values_at(rows)

@@ -34,8 +34,7 @@ def read_audited_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[st
     shown = tuple(column.name for column in columns)
     shape = _shape(shown, labellings)
     if stacked:
-        shape = "folds" if shape == "folds" else "holdout"
-        return Plan(shape, labellings, read_from=stacked.names, repeat_of_row=stacked.repeats.codes), shown
+        return Plan.of_stacked_repeats(shape, labellings, stacked.names, stacked.repeats.codes), shown
     return Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled), shown
 
 

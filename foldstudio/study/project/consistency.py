@@ -15,10 +15,7 @@ from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.normalise import keys_of, ranks_of
 
-_PARTS: dict[str, set[tuple[str, ...]]] = {
-    "holdout": {(TRAIN, VALIDATE), (TRAIN, TEST), (TRAIN, VALIDATE, TEST)},
-    "splits": {(TRAIN, VALIDATE)},
-}
+_HOLDOUT_LABELS = {(TRAIN, VALIDATE), (TRAIN, TEST), (TRAIN, VALIDATE, TEST)}
 # The plan itself has the last word on these.
 _SET_BY_THE_PLAN = ("folds", "repeats")
 
@@ -33,22 +30,21 @@ def contradictions(settings: Settings, choices: Choices, plan: Plan) -> Iterator
         yield "its target does not follow from its settings"
     if choices.method not in ((MADE_ELSEWHERE,) if settings.fold_column else (*METHODS, CUSTOM)):
         yield "its method is unknown"
-    if choices.repeats != plan.repeats or (
-        plan.shape != "holdout" and choices.folds * plan.repeats != plan.split_count
-    ):
+    if choices.repeats != plan.repeats or (not plan.is_holdout and choices.folds * plan.repeats != plan.split_count):
         yield "its number of folds is not that of its labels"
-    if not settings.fold_column and not all(_has_usual_roles(one, plan.shape) for one in plan.labellings):
+    if not settings.fold_column and not all(_has_usual_roles(one, plan) for one in plan.labellings):
         yield "its labels do not have their usual roles"
 
 
-def _has_usual_roles(labelling: Labelling, shape: str) -> bool:
+def _has_usual_roles(labelling: Labelling, plan: Plan) -> bool:
     """The exported labels are all that a model sees, so they must stand for the splits that are checked."""
     labels = labelling.labels
-    if shape == "folds":
+    if plan.is_k_fold:
         trains = [label != TEST for label in labels]
         is_usual, validated = len(set(labels)) == len(labels), np.flatnonzero(trains).tolist()
     else:
-        is_usual, trains, validated = labels in _PARTS[shape], [label == TRAIN for label in labels], [1]
+        is_usual = labels in _HOLDOUT_LABELS if plan.is_holdout else labels == (TRAIN, VALIDATE)
+        trains, validated = [label == TRAIN for label in labels], [1]
     return is_usual and labelling.trains.tolist() == trains and labelling.validated.tolist() == validated
 
 

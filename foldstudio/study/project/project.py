@@ -6,7 +6,6 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.files.formats import file_format
@@ -169,7 +168,7 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
     plan, names = project.plan, project.column_names
     if settings.fold_column:
         plan, names = read_audited_plan(dataset, settings)
-        folds = choices.folds if plan.shape == "holdout" else plan.split_count // plan.repeats
+        folds = choices.folds if plan.is_holdout else plan.splits_per_repeat
         choices = replace(choices, folds=folds, repeats=plan.repeats)
     checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))
     return Study(settings, choices, dataset, plan, names, checks, "stored", project.planning_findings)
@@ -192,7 +191,7 @@ def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
 
 
 def _kind_of_outcome(data: Dataset) -> str | None:
-    return None if data.outcome is None else "class" if isinstance(data.outcome, Classes) else "number"
+    return None if data.outcome is None else data.outcome.kind
 
 
 def _read_project(path: Path) -> Project:

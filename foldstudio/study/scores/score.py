@@ -2,7 +2,6 @@
 
 from itertools import combinations
 
-from foldstudio.base.variables import Numbers
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.baselines.leakage import check_leakage
 from foldstudio.scoring.metrics import METRICS
@@ -39,9 +38,7 @@ def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices)
         tuple(scorer.comparison(*pair) for pair in combinations(models, 2)),
         leakage,
         tuple(findings),
-        positive=None
-        if isinstance(data.outcome, Numbers) or data.positive is None
-        else data.outcome.labels[data.positive],
+        positive=data.positive_label,
         is_pooling_biased=bool(pooling),
         notes=tuple(table_notes(scorer, baselines, bool(models))),
     )

@@ -149,7 +149,7 @@ def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
 
 
 def _new_folds(label: str, study: "Study") -> Apply:
-    folds = study.choices.folds if study.plan.shape == "folds" and 2 <= study.choices.folds <= 20 else None
+    folds = study.choices.folds if study.plan.is_k_fold and 2 <= study.choices.folds <= 20 else None
     return Apply(label, {"fold_column": (), "folds": folds, "target": study.choices.target.name})
 
 

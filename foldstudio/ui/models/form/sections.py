@@ -105,7 +105,7 @@ class Form:
             case "positive":
                 return isinstance(self._outcome, Classes) and len(self._outcome.labels) == 2
             case "outcome_is":
-                return not isinstance(self._outcome, Classes)
+                return self._outcome is None or isinstance(self._outcome, Numbers)
             case "folds" | "seed":
                 return not self.settings.fold_column
         return True
@@ -147,9 +147,9 @@ class Form:
                 return default
         outcome = self._outcome
         if name == "outcome_kind" and outcome:
-            return "class" if isinstance(outcome, Classes) else "number"
-        if name == "positive" and isinstance(outcome, Classes) and self._data and self._data.positive is not None:
-            return outcome.labels[self._data.positive]
+            return outcome.kind
+        if name == "positive" and self._data and self._data.positive_label is not None:
+            return self._data.positive_label
         declared = _DECLARED[name]
         # Other controls stay empty, and show their default as a placeholder.
         if declared.default_text and (declared.choices or name == "folds"):

@@ -5,12 +5,12 @@ from functools import partial
 
 import pyarrow as pa
 
-from foldstudio.audit.findings.naming import part_named
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import upper_first
 from foldstudio.charts.palette import fold_colour
+from foldstudio.engine.plan import part_named
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text, is_date, is_number, plain_cells
 from foldstudio.table.dates.column import read_dates
@@ -29,11 +29,9 @@ def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid
     if study is None:
         return GridData(tuple(_own_columns(table, ())), table.row_numbers)
     plan, membership = study.plan, study.plan.membership(repeat)
-    shown = range(len(plan.labellings)) if plan.shape == "splits" else [repeat]
+    shown = plan.columns_of(repeat)
     labels = [
-        fold_column(
-            study.column_names[at], plan.labellings[at].codes, plan.labellings[at].labels, plan.shape != "splits"
-        )
+        fold_column(study.column_names[at], plan.labellings[at].codes, plan.labellings[at].labels, plan.is_partition)
         for at in shown
     ]
     return GridData(
