@@ -1,4 +1,4 @@
-"""One forecast on one repeat's validated rows, scored by any metric under any unit."""
+"""An Evaluation turns one repeat's forecast into scores, and into the influence values that intervals need."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
 
 
 def validated_rows(split_rows: Sequence[SplitRows], groups: Ints, exposure: Floats | None) -> ScoredRows:
+    """Concatenate the validated rows of several labellings, numbering their splits consecutively."""
     starts = np.cumsum([0, *(one.split_count for one in split_rows)])
     positions = end_to_end([one.of_validated(one.rows) for one in split_rows])
     splits = end_to_end(
@@ -30,6 +31,8 @@ def validated_rows(split_rows: Sequence[SplitRows], groups: Ints, exposure: Floa
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """An evaluation applies one metric to one repeat's forecast, and can be scored under any weighting unit."""
+
     rows: ScoredRows
     forecast: Forecast
     metric: Metric
@@ -44,14 +47,14 @@ class Evaluation:
         return self.part_scores(self.rows.by_split)
 
     def part_scores(self, weighting: Weighting) -> Floats:
-        """NaN where a score is undefined."""
+        """Return the score of each part of the weighting, with NaN where it is undefined."""
         if not len(self.rows):
             return np.full(weighting.part_count, np.nan)
         scores = self.measure.scores(weighting)
         return np.where(np.isfinite(scores), scores, np.nan)
 
     def score(self, unit: Unit) -> Score:
-        """A part with nothing to score, such as a fold whose outcomes are all missing, is passed over."""
+        """Return the mean score of the unit's parts, skipping empty ones, such as a fold with no known outcome."""
         weighting = unit.weigh(self.rows)
         if not weighting.filled.any():
             return Score(None, "There are no rows to score.")
@@ -64,19 +67,19 @@ class Evaluation:
 
     @cached_property
     def clipped_positions(self) -> Ints:
-        """The table's rows in which the probability for what happened is below the least that the metric allows."""
+        """Return the table rows where the metric clipped the probability of the actual class for being too small."""
         least, forecast = self.metric.clips_at, self.forecast
         if least is None or not isinstance(forecast, ClassForecast):
             return self.rows.positions[:0]
         return self.rows.positions[forecast.probability_of_actual() < least]
 
     def row_shares(self, unit: Unit) -> Floats:
-        """What each row weighs in the whole score."""
+        """Return each row's weight in the whole score. The weights add up to 1."""
         weighting = unit.weigh(self.rows)
         return weighting.shares / np.count_nonzero(weighting.filled)
 
     def influence(self, unit: Unit) -> Floats:
-        """How far each row moves the whole score."""
+        """Return the empirical influence function of the score: each row's first-order contribution to its error."""
         weighting = unit.weigh(self.rows)
         scores = self.part_scores(weighting)
         # Folds differ because their groups do, so each row also answers for its share of its fold's gap.
@@ -85,5 +88,6 @@ class Evaluation:
 
 
 def mean_score(repeats: Sequence[Score]) -> Score:
+    """Average the repeats' scores. The mean is undefined if any one of them is."""
     values = [score.value for score in repeats if score.value is not None]
     return next((score for score in repeats if score.value is None), None) or Score(fmean(values))

@@ -1,4 +1,4 @@
-"""What happened and what was predicted, for the rows that a score covers."""
+"""A forecast pairs the actual outcomes of the scored rows with their predictions. It is what a metric takes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from foldstudio.base.cached import cached_property
 
 @dataclass(frozen=True, eq=False)
 class NumberForecast:
+    """This holds the actual and the predicted value of a numeric outcome for each scored row."""
+
     actual: Floats
     predicted: Floats
 
@@ -20,7 +22,10 @@ class NumberForecast:
 
 @dataclass(frozen=True, eq=False)
 class ClassForecast:
-    """Probabilities come one class at a time, so that memory does not grow as rows times classes."""
+    """This holds the actual class and the predicted probabilities for each scored row.
+
+    Probabilities are worked out one class at a time, so that memory does not grow as rows times classes.
+    """
 
     actual: Ints
     class_count: int
@@ -35,7 +40,7 @@ class ClassForecast:
 
     @property
     def scored_classes(self) -> range:
-        """The classes whose probabilities tell everything: of two, the positive one."""
+        """Return the classes that a metric has to look at: the positive one of two, or else all of them."""
         return range(self.class_count) if self.positive is None else range(self.positive, self.positive + 1)
 
 

@@ -1,4 +1,4 @@
-"""What a metric is, and the usual kind: a mean of one loss per row."""
+"""This module declares what a metric must provide, and implements the usual kind, a mean of one loss per row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,21 +11,23 @@ from foldstudio.scoring.weighting.weights import Weighting
 
 
 class BoundMetric(Protocol):
-    """A metric applied to one forecast, ready to be weighted in any way."""
+    """This is a metric bound to one forecast, which can then be scored under any weighting."""
 
     @property
     def losses(self) -> Floats | None:
-        """One per row; None for a metric that is no mean over rows."""
+        """Return each row's loss, or None for a metric such as the AUC that is not a mean over rows."""
 
     def scores(self, weighting: Weighting) -> Floats:
-        """One per part; not finite where it is undefined."""
+        """Return the score of each part of the weighting. An undefined score is NaN or infinite."""
 
     def influence(self, weighting: Weighting) -> Floats:
-        """How far each row moves its part's score, to first order. Intervals are built on these."""
+        """Return the empirical influence function: each row's first-order effect on the score of its part."""
 
 
 @dataclass(frozen=True)
 class Metric:
+    """A metric has a name, a way to measure a forecast, and the traits that intervals and findings depend on."""
+
     name: str
     title: str
     kind: Literal["number", "class"]
@@ -57,6 +59,8 @@ class Metric:
 
 @dataclass(frozen=True, eq=False)
 class MeanLoss:
+    """This scores a forecast by the weighted mean of its rows' losses, raised to a power."""
+
     losses: Floats
     # 0.5 for the root of the mean.
     power: float = 1
@@ -65,6 +69,7 @@ class MeanLoss:
         return weighting.means(self.losses) ** self.power
 
     def influence(self, weighting: Weighting) -> Floats:
+        """Return each row's weighted deviation from the mean loss, carried through the power by the delta method."""
         means = weighting.means(self.losses)
         slopes = self.power * np.where(means > 0, means, 1) ** (self.power - 1)
         return weighting.shares * (self.losses - weighting.per_row(means)) * weighting.per_row(slopes)

@@ -1,4 +1,4 @@
-"""A model's out-of-fold predictions, which may differ from one repeat or split to the next."""
+"""These values hold a model's out-of-fold predictions, which may differ from one repeat or split to the next."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """One predicted value per row, whether read from the table or made by a fitted model."""
+    """A prediction holds a value or class probabilities for each row, read from the table or made by a model."""
 
     name: str
     # One column of numbers, of the positive class's probability or of class codes; or one column of
@@ -24,7 +24,7 @@ class Prediction:
 
     @classmethod
     def gathered(cls, parts: Sequence[tuple[Self, Ints]]) -> Self:
-        """The given rows of each prediction, end to end."""
+        """Take the given rows from each prediction, and concatenate them into one prediction."""
         first = parts[0][0]
         columns = (end_to_end([one.columns[place][rows] for one, rows in parts]) for place in range(len(first.columns)))
         return cls(first.name, tuple(columns), first.is_labels)
@@ -34,7 +34,7 @@ class Prediction:
         return np.asarray(~np.logical_or.reduce([np.isnan(column) for column in self.columns]))
 
     def forecast(self, outcome: Variable, positive: int | None, positions: Ints) -> Forecast:
-        """Pairs each prediction with the outcome of the table's row at the same place in `positions`."""
+        """Pair each predicted value with its outcome. `positions` gives the row of the table that each is for."""
         match outcome:
             case Numbers():
                 return NumberForecast(outcome.values[positions], self.columns[0])
@@ -64,7 +64,7 @@ class Prediction:
 
 @dataclass(frozen=True, eq=False)
 class OutOfFold:
-    """One model's predictions for a whole plan."""
+    """This holds one model's predictions for every repeat or split of a plan."""
 
     name: str
     # One for each of the plan's labellings: each repeat, or each split where each has a column of its own. Each is as

@@ -1,4 +1,4 @@
-"""Scores baselines and predictions on one plan."""
+"""The Scorer scores baselines and models on one plan, and compares models with each other."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ _WORST_GROUPS = 5
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Scores each repeat on its own, and averages the scores over the repeats."""
+    """A scorer works out a score for each repeat of the plan, and averages those scores."""
 
     data: Dataset
     outcome: Variable
@@ -46,29 +46,32 @@ class Scorer:
         return validated_rows(self.first_split_rows, self.data.groups.codes, self.data.exposure)
 
     def rows(self, repeat: int) -> ScoredRows:
+        """Return the rows that a repeat validates and that have an outcome."""
         if not repeat:
             return self._first_rows
         return validated_rows(self._split_rows(repeat), self.data.groups.codes, self.data.exposure)
 
     def baselines(self) -> tuple[ModelScores, ...]:
+        """Score the overall training mean and the training mean of each row's own group, in that order."""
         repeats = [tuple(self._baselines(repeat)) for repeat in range(self.plan.repeats)]
         return tuple(_averaged(scores) for scores in zip(*repeats, strict=True))
 
     @cached_property
     def zero_share(self) -> float:
-        """The weighted share of the scored rows whose outcome is the number 0."""
+        """Return the weighted share of the first repeat's scored rows whose outcome is the number 0."""
         if not isinstance(self.outcome, Numbers) or not len(self._first_rows):
             return 0
         evaluation = self._zero_evaluation(0)
         return float(evaluation.row_shares(self.unit)[evaluation.forecast.actual == 0].sum())
 
     def zero_baseline(self) -> ModelScores:
+        """Score the rule that always predicts 0."""
         return _averaged(
             [self._plain_scores(ZERO, self._zero_evaluation(repeat)) for repeat in range(self.plan.repeats)]
         )
 
     def predicted(self, model: OutOfFold) -> dict[int, Prediction]:
-        """For each repeat that the model predicts, its predictions for that repeat's `rows`."""
+        """Return the model's predictions for each repeat that it predicts, aligned with `rows(repeat)`."""
         by_repeat = {}
         for repeat in range(self.plan.repeats):
             own = [model.by_labelling[at] for at in self.plan.columns_of(repeat)]
@@ -78,7 +81,10 @@ class Scorer:
         return by_repeat
 
     def evaluation(self, repeat: int, predicted: Prediction, among: Bools | None = None) -> Evaluation:
-        """`predicted` and `among` run along the repeat's `rows`. By default every predicted row is scored."""
+        """Pair one repeat's predictions with their outcomes, ready to be scored.
+
+        `predicted` and the mask `among` are aligned with `rows(repeat)`. By default every predicted row is scored.
+        """
         among = predicted.present if among is None else among
         rows = self.rows(repeat).only(among)
         if not among.all():
@@ -86,6 +92,7 @@ class Scorer:
         return Evaluation(rows, predicted.forecast(self.outcome, self.data.positive, rows.positions), self.metric)
 
     def model(self, model: OutOfFold) -> ModelScores:
+        """Score a model by every metric that suits it, with an interval for the chosen metric and unit."""
         predicted, noun = self.predicted(model), self.data.groups.noun
         by_repeat = {repeat: self.evaluation(repeat, one) for repeat, one in predicted.items()}
         evaluations = list(by_repeat.values())
@@ -115,6 +122,7 @@ class Scorer:
         )
 
     def comparison(self, first: OutOfFold, second: OutOfFold) -> Comparison:
+        """Compare two models by the paired difference of their scores, on the rows that both predict."""
         ones, others = self.predicted(first), self.predicted(second)
         pairs = []
         for repeat in sorted(ones.keys() & others.keys()):
@@ -159,7 +167,7 @@ class Scorer:
         yield replace(scores, name=GROUP_MEAN)
 
     def _baseline_among(self, predicted: dict[int, Prediction]) -> Score | None:
-        """The overall mean's score on the predicted rows alone; None where no prediction is missing."""
+        """Score the overall mean on the predicted rows alone, or return None if no prediction is missing."""
         if all(one.present.all() for one in predicted.values()):
             return None
         scores = []
@@ -191,6 +199,7 @@ class Scorer:
         return {name: evaluation.score(unit) for name, unit in units.items() if has_exposure or not unit.needs_exposure}
 
     def _worst_groups(self, evaluations: Sequence[Evaluation]) -> tuple[GroupLoss, ...]:
+        """Return the groups that cause most of the loss, or none if the metric has no loss per row."""
         count = self.data.groups.count
         losses: Floats = np.zeros(count)
         for evaluation in evaluations:

@@ -1,4 +1,4 @@
-"""Scores in words, for the terminal and the report alike."""
+"""These functions put scores into words, so that the terminal and the report say the same."""
 
 from foldstudio.base.words import ROW, Noun, figure, quoted
 from foldstudio.scoring.metrics import METRICS
@@ -16,7 +16,7 @@ def score_text(score: Score) -> str:
 
 
 def interval_text(interval: Interval | None) -> str:
-    """The limits in brackets, to follow a figure; empty where there are none."""
+    """Word an interval's limits in brackets, to follow a figure. The text is empty if there are no limits."""
     match interval and interval.bounds:
         case (float(low), float(high)):
             return f" (95% interval {figure(low)} to {figure(high)})"
@@ -28,7 +28,7 @@ def interval_text(interval: Interval | None) -> str:
 
 
 def model_sentences(model: ModelScores, unit: str) -> list[str]:
-    """A model's score with its interval and whatever qualifies them, to follow the model's name."""
+    """Word a model's score, its interval and any caveats, as sentences that follow the model's name."""
     score = model.by_unit[unit]
     if score.value is None:
         return [score.reason or "The score is undefined."]
@@ -46,7 +46,7 @@ def model_sentences(model: ModelScores, unit: str) -> list[str]:
 
 
 def comparison_text(comparison: Comparison, metric: str) -> str:
-    """Says which of two models scores worse, by how much, and whether chance could explain it."""
+    """Say which of two models scores worse, by how much, and whether chance could explain it."""
     difference, interval = comparison.difference.value, comparison.interval
     first, second, rows = quoted(comparison.first), quoted(comparison.second), ROW.counted(comparison.rows)
     if difference is None:

@@ -1,1 +1,1 @@
-"""The scores to beat, and the leakage check that is built on them. Start with training_means.py."""
+"""This package makes the baselines that a model should beat, and the leakage check. Start with training_means.py."""

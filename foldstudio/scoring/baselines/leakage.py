@@ -1,4 +1,4 @@
-"""The leakage check: how much better a rule that memorises groups looks on row-wise folds."""
+"""The leakage check measures how much better a rule that memorises groups scores on row-wise folds."""
 
 from typing import assert_never
 
@@ -16,9 +16,10 @@ _USUAL_FOLDS, _MOST_FOLDS = 5, 10
 
 
 def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
-    """On the rows that `own` trains on or validates, and its folds if they are grouped k folds.
+    """Score each group's training mean as a predictor, under random row-wise folds and under grouped folds.
 
-    None where no group has two rows, or there is one group.
+    It uses the rows that `own` trains on or validates, and its folds if they are grouped k folds. It returns None if no
+    group has two rows, or there is only one group.
     """
     in_use = slice(None) if own.trains is None else own.trains | (own.splits < own.split_count)
     rows = own.rows[in_use]
@@ -55,7 +56,10 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Sp
 
 
 def _random_folds(count: int, folds: int, seed: int) -> Ints:
-    """Shuffles by sorting random numbers that carry their place in their low bits, which beats an argsort."""
+    """Assign `count` items to folds of equal size at random.
+
+    It shuffles by sorting random numbers that carry their index in their low bits, which is faster than an argsort.
+    """
     cards = np.random.PCG64(seed).random_raw(count) << np.uint64(32) | np.arange(count, dtype=np.uint64)
     cards.sort()
     return (cards.astype(np.uint32) % np.uint32(folds)).view(np.int32)

@@ -1,6 +1,6 @@
-"""Totals over each split's training rows, without visiting the splits one by one.
+"""This module sums values over each split's training rows, for all splits in one pass.
 
-A split trains on all the training rows but its own, so its total is the grand total less its own.
+A split trains on all the training rows but those it validates, so its total is the grand total minus theirs.
 """
 
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _Column = TypeVar("_Column", Ints, Floats)
 
 @dataclass(frozen=True, eq=False)
 class SplitRows:
-    """One labelling's rows that have an outcome."""
+    """This lists one labelling's rows that have an outcome, and says which train and which split validates each."""
 
     rows: Ints
     # The split that validates each of them; `split_count` for none.
@@ -40,21 +40,21 @@ class SplitRows:
         return cls(rows, splits, count, trains, None if count == len(split_of_label) else splits < count)
 
     def at_rows(self, values: _Column) -> _Column:
-        """A column's values on these rows, which are often all and then need no copy."""
+        """Return a column's values on these rows, without a copy if they are all the rows of the table."""
         return values if len(values) == len(self.rows) else values[self.rows]
 
     def of_validated(self, values: Ints) -> Ints:
         return values if self.validated is None else values[self.validated]
 
     def keeps_whole(self, groups: Ints) -> bool:
-        """Whether each group's rows are validated by one split, or all by none."""
+        """Return whether each group's rows are all validated by the same split, or all by none."""
         split_of_group = np.empty(groups.max(initial=0) + 1, self.splits.dtype)
         split_of_group[groups] = self.splits
         return bool((split_of_group[groups] == self.splits).all())
 
 
 class TrainingTotals:
-    """For each validated row, totals over its split's training rows that share its key."""
+    """This gives each validated row a total over its split's training rows with the same key, such as its group."""
 
     def __init__(self, split_rows: SplitRows, keys: Ints | None = None) -> None:
         self._trains, self._validated = split_rows.trains, split_rows.validated
@@ -67,14 +67,14 @@ class TrainingTotals:
         self._validated_cells = split_rows.of_validated(self._cells)
 
     def totals(self, values: Floats | Bools | None) -> Floats:
-        """None counts the rows."""
+        """Return each validated row's training total of `values`, or its count of training rows if that is None."""
         return self._by_cell(values)[self._validated_cells]
 
     def squared_counts(self, classes: Ints, class_count: int) -> Floats:
-        """The sum over the classes of their squared training rows, in a time that does not grow with the classes.
+        """Return each validated row's sum of squared training counts per class, without a loop over the classes.
 
-        With T rows of a class under a key and O of them in the split, (T - O)² is T² less O(2T - O). Summing T over
-        the key's rows gives the first term, and summing 2T - O over the split's rows gives the second.
+        With T rows of a class under a key and O of them in the split, (T - O)² is T² less O(2T - O). Summing T over the
+        key's rows gives the first term, and summing 2T - O over the split's rows gives the second.
         """
         keys, trains = self._cell_keys[self._cells], 1 if self._trains is None else self._trains
 
@@ -96,7 +96,7 @@ class TrainingTotals:
 
 
 def _compacted(codes: Ints) -> tuple[Ints, Ints]:
-    """Codes small enough to index an array, and what each stands for."""
+    """Renumber sparse codes so that they can index an array. Return the new codes and the old code of each."""
     count = int(codes.max(initial=0)) + 1
     if count <= _SPARSE_FROM * len(codes):
         return codes, np.arange(count)

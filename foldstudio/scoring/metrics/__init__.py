@@ -1,4 +1,4 @@
-"""The metrics by name. To add one, write its file and list it here."""
+"""This is the registry of metrics. To add one, write a file that defines METRIC, as mae.py does, and list it here."""
 
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import auc, brier, error_rate, log_loss, mae, mse, poisson_deviance, rmse

@@ -1,4 +1,6 @@
-"""The area under the ROC curve; for more than two classes, the mean of each against the rest."""
+"""The area under the ROC curve is a weighted Mann-Whitney statistic, averaged one-vs-rest over three or
+more classes.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from foldstudio.scoring.weighting.weights import Weighting
 
 @dataclass(frozen=True, eq=False)
 class _Ranking:
-    """One class against the rest."""
+    """This ranks the rows by their probability of one class, to compare that class with the rest."""
 
     is_class: Bools
     # Equal for tied rows of one part, and rising with the part and then with the probability.
@@ -21,7 +23,7 @@ class _Ranking:
     weighting: Weighting
 
     def _share_below(self, side: Bools) -> Floats:
-        """For each row, the share of that side of its part which ranks below it. Ties count half."""
+        """Return, for each row, the weighted share of its part's `side` rows that rank below it. Ties count half."""
         at_level = np.bincount(self.levels, self.weighting.row_weights * side)
         in_part = self.weighting.totals(side.astype(float))
         in_earlier_parts = self.weighting.per_row(np.cumsum(in_part) - in_part)
@@ -34,6 +36,7 @@ class _Ranking:
             return (beaten / self.weighting.totals(self.is_class.astype(float))).clip(0, 1)
 
     def influence(self) -> Floats:
+        """Return the AUC's influence function, from each row's placement value as in DeLong's method."""
         weighting, is_class = self.weighting, self.is_class
         in_order = np.where(is_class, self._share_below(~is_class), 1 - self._share_below(is_class))
         class_share = weighting.per_row(weighting.means(is_class.astype(float)))

@@ -1,4 +1,4 @@
-"""The Brier score: of the positive class for two classes, and summed over the classes for more."""
+"""The Brier score is the squared error of the positive class's probability, or its sum over three or more classes."""
 
 import numpy as np
 

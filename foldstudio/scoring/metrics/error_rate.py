@@ -1,4 +1,4 @@
-"""The share of rows whose likeliest class is wrong."""
+"""The error rate is the share of rows whose likeliest class is not the actual one."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from foldstudio.scoring.metric import MeanLoss, Metric
 
 
 def _likeliest(forecast: ClassForecast) -> Ints:
-    """A tie goes to the negative class, or to the first of several."""
+    """Return each row's likeliest class. A tie goes to the negative class, or to the first of several."""
     if forecast.positive is not None:
         is_positive = forecast.probability_of(forecast.positive) > 0.5
         return np.where(is_positive, forecast.positive, 1 - forecast.positive)

@@ -1,4 +1,4 @@
-"""Log loss, also called cross-entropy."""
+"""Log loss, or cross-entropy, is the mean negative logarithm of the probability given to the actual class."""
 
 import numpy as np
 

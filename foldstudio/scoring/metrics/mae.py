@@ -1,4 +1,4 @@
-"""Mean absolute error."""
+"""The mean absolute error is the mean distance between prediction and outcome."""
 
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import MeanLoss, Metric

@@ -1,4 +1,4 @@
-"""Mean squared error."""
+"""The mean squared error is the mean of the squared differences between prediction and outcome."""
 
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import MeanLoss, Metric

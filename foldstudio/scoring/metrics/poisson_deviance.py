@@ -1,4 +1,4 @@
-"""Mean Poisson deviance."""
+"""The mean Poisson deviance is the mean of 2 (y log(y / p) - y + p), for outcomes y and predictions p."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Root mean squared error."""
+"""The root mean squared error is the square root of the mean squared error, in the outcome's own units."""
 
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import MeanLoss, Metric

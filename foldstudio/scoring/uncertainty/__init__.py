@@ -1,1 +1,1 @@
-"""The 95% intervals of scores. Start with intervals.py."""
+"""This package puts 95% confidence intervals on scores and on their differences. Start with intervals.py."""

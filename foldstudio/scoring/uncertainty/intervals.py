@@ -13,7 +13,7 @@ from foldstudio.scoring.evaluation import Evaluation, mean_score
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Interval
-from foldstudio.scoring.uncertainty.tails import has_light_tail, has_thin_tail, skewness
+from foldstudio.scoring.uncertainty.tails import has_light_tail, passes_hill_test, skewness
 from foldstudio.scoring.weighting.units import Unit
 
 _FEWEST_GROUPS = 20
@@ -68,7 +68,7 @@ def difference_interval(
         return Interval((low, high))
     gaps = [(first, _losses(first) - _losses(second)) for first, second in pairs]
     is_bounded = pairs[0][0].metric.has_bounded_gaps and _majority(
-        [has_thin_tail(one, np.abs(gap)) for one, gap in gaps]
+        [passes_hill_test(one, np.abs(gap)) for one, gap in gaps]
     )
     if is_bounded or low == high:
         return Interval((low, high))

@@ -35,10 +35,10 @@ def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
         return True
     # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
     spread = np.abs(forecast.errors - np.median(forecast.errors))
-    return has_thin_tail(evaluation, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
+    return passes_hill_test(evaluation, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
 
 
-def has_thin_tail(evaluation: Evaluation, sizes: Floats) -> bool:
+def passes_hill_test(evaluation: Evaluation, sizes: Floats) -> bool:
     """Whether these non-negative values, one per row, are many, have a light tail and are spread over the groups."""
     return (
         len(sizes) >= _FEWEST_ROWS_FOR_HILL
