@@ -32,6 +32,8 @@ class Classes:
     """A categorical variable, in which each row has one of a few labels."""
 
     kind: ClassVar[Literal["class"]] = "class"
+    # Every fold is due its share of the rows of each class.
+    is_balanced_by_stratum: ClassVar[bool] = True
     # Classes are counted by the row, so they are never rates.
     exposure: ClassVar[None] = None
     totals: ClassVar[None] = None
@@ -76,6 +78,8 @@ class Numbers:
     """A numeric variable, which is cut into bands so that its distribution can be compared between folds."""
 
     kind: ClassVar[Literal["number"]] = "number"
+    # Folds are compared at the cuts between bands, not by the rows in each band.
+    is_balanced_by_stratum: ClassVar[bool] = False
 
     name: str
     # Finite, or NaN where missing. With exposure these are rates, and missing where the exposure is.

@@ -6,7 +6,6 @@ from typing import Any
 from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.report.presenter import Presenter
@@ -79,7 +78,7 @@ def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:
 def _fold_table(study: Study, balance: Balance) -> str:
     if len(balance.labels) > _FOLDS_LISTED:
         return ""
-    data, is_splits = study.data, study.plan.shape == "splits"
+    data, is_splits = study.data, study.plan.has_column_per_split
     columns = {"split" if is_splits else study.column_names[0]: list(balance.labels)}
     if is_splits:
         columns["training rows"] = [f"{rows:,}" for rows in study.split_sizes.train_rows]
@@ -91,11 +90,9 @@ def _fold_table(study: Study, balance: Balance) -> str:
         if spread.means is not None:
             per = f" per {data.exposure_name}" if data.exposure_name else ""
             columns[f"mean {name}{per}"] = [figure(mean) for mean in spread.means]
-        elif isinstance(data.outcome, Classes) and data.positive is not None:
+        elif data.positive_label is not None:
             shares = spread.counts[:, data.positive] / spread.counts.sum(axis=1).clip(1)
-            columns[f"{name} is {quoted(data.outcome.labels[data.positive], 20)}"] = [
-                percent(share, 1) for share in shares
-            ]
+            columns[f"{name} is {quoted(data.positive_label, 20)}"] = [percent(share, 1) for share in shares]
     for figures in outcome_figures(Presenter(study, show_ids=True)):
         columns[figures.title[0].lower() + figures.title[1:]] = [figures.cell(value) for value in figures.values]
     return aligned([tuple(columns), *zip(*columns.values(), strict=True)])

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
+from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import SLACK, row_amounts
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.audit.findings.naming import part_named, part_noun
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import ROW, percent, quoted, upper_first
 
 # A fold stands out if its share of some kind of row is this many times above or below the overall share.
@@ -25,7 +25,7 @@ _COMMONEST_CLASSES = 10
 def distorted_folds(context: PlanContext) -> Iterator[Finding]:
     """Looks at the first repeat. Time plans are passed over, since their windows cannot be evened out."""
     outcome, plan = context.data.outcome, context.plan
-    if outcome is None or context.in_time_order or plan.shape == "splits" or len(context.balances[0].labels) < 2:
+    if outcome is None or context.in_time_order or not plan.is_partition or len(context.balances[0].labels) < 2:
         return
     membership = plan.membership(0)
     known = outcome.known.take(membership.rows)
@@ -48,11 +48,11 @@ def distorted_folds(context: PlanContext) -> Iterator[Finding]:
         by_unit = np.bincount(context.data.groups.codes.take(rows), residuals) if context.is_grouped else residuals
         if not _beyond_chance(counts - due, sizes, float(by_unit @ by_unit), _FALSE_ALARMS / len(kinds)):
             continue
-        worst, parts = int(gaps.argmax()), part_noun(plan.shape).many
+        worst, parts = int(gaps.argmax()), plan.part_noun.many
         yield Finding(
             "distorted-folds",
             "warning",
-            f"{upper_first(part_named(membership.labels[worst], plan.shape))} has {ROW.counted(int(counts[worst]))} "
+            f"{upper_first(plan.part_named(membership.labels[worst]))} has {ROW.counted(int(counts[worst]))} "
             f"{kind}, where about {due[worst]:,.0f} would be its share ({percent(counts[worst] / sizes[worst], 1)} "
             f"of its rows, against {percent(overall, 1)} overall). The {parts} differ more than random ones would, so "
             f"their scores will differ for that reason alone. Unless this is meant, make stratified {parts}.",
@@ -63,10 +63,19 @@ def distorted_folds(context: PlanContext) -> Iterator[Finding]:
 def _kinds_of_row(context: PlanContext, outcome: Variable) -> dict[str, Bools]:
     """The kinds of row that every fold should have its share of, by the words that follow "rows"."""
     name = quoted(outcome.name)
-    if isinstance(outcome, Classes):
-        totals = np.bincount(outcome.codes + 1, minlength=len(outcome.labels) + 1)[1:]
-        codes = np.argsort(totals, kind="stable")[-_COMMONEST_CLASSES:]
-        return {f"where {name} is {quoted(outcome.labels[code])}": outcome.codes == code for code in codes}
+    match outcome:
+        case Classes():
+            totals = np.bincount(outcome.codes + 1, minlength=len(outcome.labels) + 1)[1:]
+            codes = np.argsort(totals, kind="stable")[-_COMMONEST_CLASSES:]
+            return {f"where {name} is {quoted(outcome.labels[code])}": outcome.codes == code for code in codes}
+        case Numbers():
+            return _kinds_of_amount(context, outcome)
+        case _:
+            assert_never(outcome)
+
+
+def _kinds_of_amount(context: PlanContext, outcome: Numbers) -> dict[str, Bools]:
+    name = quoted(outcome.name)
     if amounts := context.balances[0].outcomes.amounts:
         sizes = np.abs(row_amounts(outcome))
         return {

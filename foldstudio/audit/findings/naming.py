@@ -8,24 +8,10 @@ import numpy as np
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import FOLD, ROW, Noun, listing, shortened
-from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Shape
+from foldstudio.base.words import ROW, listing, shortened
 from foldstudio.table.dataset import Dataset
 
 NAMED = 3
-_PART_NOUNS: dict[Shape, Noun] = {
-    "folds": FOLD,
-    "holdout": Noun("part", "parts"),
-    "splits": Noun("validation set", "validation sets"),
-}
-
-
-def part_noun(shape: Shape) -> Noun:
-    return _PART_NOUNS[shape]
-
-
-def part_named(label: str, shape: Shape = "folds") -> str:
-    return f"the {label} part" if label in (TRAIN, VALIDATE, TEST) else f"{part_noun(shape).one} {label}"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.cached import cached_property
-from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers, Variable
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Numbers, Variable
 from foldstudio.engine.exact_sums import GRAIN, steady_sum, whole_weights
 from foldstudio.engine.problem import Problem
 
@@ -52,7 +52,7 @@ class Tallies:
         self.sizes = self._group_sizes()
         self._variables = [variable for variable in problem.variables if variable.stratum_count]
         # Every column whose rows are counted by class or band: the variables, and the totals behind their rates.
-        totals = [one.totals for one in self._variables if isinstance(one, Numbers) and one.totals]
+        totals = [one.totals for one in self._variables if one.totals]
         self._stratum_rows = {one: _rows_by_stratum(one) for one in (*self._variables, *totals)}
         self._cut_scores = {
             one: _cut_scores(rows, one.cut_weights)
@@ -68,7 +68,7 @@ class Tallies:
 
     def _layout(self) -> Columns:
         """Describes the columns in the order in which `_joined` puts them."""
-        counts = tuple(one.stratum_count if isinstance(one, Classes) else 1 for one in self._variables)
+        counts = tuple(one.stratum_count if one.is_balanced_by_stratum else 1 for one in self._variables)
         count_columns = {}
         for place, one in enumerate(self._variables):
             if isinstance(one, Numbers):
@@ -122,7 +122,7 @@ class Tallies:
 
     def _joined(self, group_counts: Ints, sums: Sequence[NDArray[Any]], strata: dict[Variable, Ints]) -> Floats:
         """Builds vectors from each set's number of groups, its sums of `_summed` and its rows by class or band."""
-        amounts = [strata[one] if isinstance(one, Classes) else strata[one].sum(axis=1) for one in self._variables]
+        amounts = [strata[one] if one.is_balanced_by_stratum else strata[one].sum(axis=1) for one in self._variables]
         cuts = [_summed_scores(strata[one], scores) for one, scores in self._cut_scores.items()]
         return np.column_stack([group_counts, sums[0], *amounts, *cuts, *sums[1:]]).astype(np.float64, copy=False)
 

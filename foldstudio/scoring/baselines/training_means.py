@@ -1,13 +1,13 @@
 """Forecasts that need no model: the training mean or class shares, overall or of the row's own group."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.progress import report_progress
-from foldstudio.base.variables import Numbers, Variable
+from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.scoring.baselines.training_totals import SplitRows, TrainingTotals
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
 
@@ -62,8 +62,7 @@ def baseline_forecast(
     It leaves out the rows of a split that has no outcome to train on, and any that are not `among` those wanted.
     With exposure, a mean is a rate.
     """
-    exposure = outcome.exposure if isinstance(outcome, Numbers) else None
-    means = [(one, _Means(one, _at(groups, one), _at(exposure, one))) for one in split_rows]
+    means = [(one, _Means(one, _at(groups, one), _at(outcome.exposure, one))) for one in split_rows]
     covered = np.concatenate([mean.defined for _, mean in means])
     covered = covered if among is None else covered & among
     rows = end_to_end([one.of_validated(one.rows) for one in split_rows])
@@ -73,10 +72,14 @@ def baseline_forecast(
         return whole if covered.all() else whole[covered]
 
     rows = rows if covered.all() else rows[covered]
-    if isinstance(outcome, Numbers):
-        predicted = joined([mean.of(one.at_rows(outcome.values)) for one, mean in means])
-        return NumberForecast(outcome.values[rows], predicted), covered
-    codes, count = outcome.codes, len(outcome.labels)
+    match outcome:
+        case Numbers():
+            predicted = joined([mean.of(one.at_rows(outcome.values)) for one, mean in means])
+            return NumberForecast(outcome.values[rows], predicted), covered
+        case Classes():
+            codes, count = outcome.codes, len(outcome.labels)
+        case _:
+            assert_never(outcome)
     classes = [(mean, one.at_rows(codes)) for one, mean in means]
 
     def probability_of(code: int) -> Floats:

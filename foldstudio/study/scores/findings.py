@@ -1,6 +1,7 @@
 """What a reader of the scores should know about them."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 import numpy as np
 
@@ -110,11 +111,20 @@ def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> 
 
 def _reversed(scorer: Scorer, prediction: Prediction) -> Finding:
     outcome, positive, name = scorer.outcome, scorer.data.positive, quoted(prediction.name)
-    if isinstance(outcome, Numbers) or positive is None or prediction.is_labels or len(prediction.columns) > 1:
-        cause = "its sign is not reversed" if isinstance(outcome, Numbers) else "its classes are not swapped"
+
+    def check_that(cause: str) -> Finding:
         message = f"{name} runs against {quoted(outcome.name)}, and does worse than guessing. Check that {cause}."
         return Finding("reversed-prediction", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
-    taken, other = outcome.labels[positive], outcome.labels[1 - positive]
+
+    match outcome:
+        case Numbers():
+            return check_that("its sign is not reversed")
+        case Classes():
+            if positive is None or prediction.is_labels or len(prediction.columns) > 1:
+                return check_that("its classes are not swapped")
+            taken, other = outcome.labels[positive], outcome.labels[1 - positive]
+        case _:
+            assert_never(outcome)
     return Finding(
         "reversed-prediction",
         "warning",
@@ -127,15 +137,19 @@ def _reversed(scorer: Scorer, prediction: Prediction) -> Finding:
 def _off_by_factor(scorer: Scorer, name: str, ratio: float) -> Finding:
     message = f"In total, {name} predicts {figure(ratio, 2)} times what happened. "
     remedies: tuple[Remedy, ...] = ()
-    if isinstance(scorer.outcome, Classes):
-        message += "If the model was trained on reweighted or resampled classes, recalibrate its probabilities."
-    elif scorer.data.exposure is None:
-        message += (
-            "Check that it is in the outcome's units. If it is a rate and the outcome a total, name the exposure."
-        )
-        remedies = (Remedy("Choose the exposure", "weight"),)
-    else:
-        message += f"Check that it is a rate per unit of {quoted(str(scorer.data.exposure_name))}, in the same units."
+    match scorer.outcome:
+        case Classes():
+            message += "If the model was trained on reweighted or resampled classes, recalibrate its probabilities."
+        case Numbers() if scorer.data.exposure is None:
+            message += (
+                "Check that it is in the outcome's units. If it is a rate and the outcome a total, name the exposure."
+            )
+            remedies = (Remedy("Choose the exposure", "weight"),)
+        case Numbers():
+            exposure = quoted(str(scorer.data.exposure_name))
+            message += f"Check that it is a rate per unit of {exposure}, in the same units."
+        case _:
+            assert_never(scorer.outcome)
     return Finding("prediction-scale", "warning", message, remedies=remedies)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import assert_never
 
 import numpy as np
 import pyarrow as pa
@@ -30,9 +31,14 @@ _REPEAT = r"[_. ]r(?:ep(?:eat)?)?_?(\d{1,3})_?"
 
 
 def default_metric(data: Dataset, names: tuple[str, ...]) -> str:
-    if not isinstance(data.outcome, Classes):
-        return "rmse"
-    return "error-rate" if any(_is_certain(_read(data, name)) for name in _spelled_out(data, names)) else "log-loss"
+    match data.outcome:
+        case Numbers() | None:
+            return "rmse"
+        case Classes():
+            is_certain = any(_is_certain(_read(data, name)) for name in _spelled_out(data, names))
+            return "error-rate" if is_certain else "log-loss"
+        case _:
+            assert_never(data.outcome)
 
 
 def _is_certain(prediction: Prediction) -> bool:
@@ -85,10 +91,16 @@ def _shared_by_labellings(prediction: Prediction, plan: Plan) -> tuple[Predictio
 
 def _spelled_out(data: Dataset, names: tuple[str, ...]) -> list[str]:
     """The names, with p_r1, p_r2 and so on in place of a name p that is no column itself."""
-    if isinstance(data.outcome, Classes) and re.fullmatch(_REPEAT, f"_{data.outcome.labels[0]}", re.IGNORECASE):
-        # The classes themselves are called r1, r2 and so on.
-        return list(names)
-    ending = ".*" if isinstance(data.outcome, Classes) else ""
+    match data.outcome:
+        case Classes():
+            if re.fullmatch(_REPEAT, f"_{data.outcome.labels[0]}", re.IGNORECASE):
+                # The classes themselves are called r1, r2 and so on.
+                return list(names)
+            ending = ".*"
+        case Numbers() | None:
+            ending = ""
+        case _:
+            assert_never(data.outcome)
     spelled: list[str] = []
     for name in names:
         pattern = f"({re.escape(re.sub('[_.]r?$', '', name))}{_REPEAT})((?<=_){ending})?"
@@ -100,12 +112,21 @@ def _spelled_out(data: Dataset, names: tuple[str, ...]) -> list[str]:
 
 def _read(data: Dataset, name: str) -> Prediction:
     """`name` is a column, or for classes the prefix of one column per class."""
-    table, outcome = data.table, data.outcome
-    if isinstance(outcome, Classes) and table.find(name) is None and (names := _prefixed(table, name, outcome)):
+    match data.outcome:
+        case Classes():
+            return _read_classes(data, data.outcome, name)
+        case Numbers() | None:
+            name = data.table.column(name).name
+            return Prediction(name, (read_numbers(data.table, name).values,))
+        case _:
+            assert_never(data.outcome)
+
+
+def _read_classes(data: Dataset, outcome: Classes, name: str) -> Prediction:
+    table = data.table
+    if table.find(name) is None and (names := _prefixed(table, name, outcome)):
         return _per_class(table, name, names)
     name = table.column(name).name
-    if not isinstance(outcome, Classes):
-        return Prediction(name, (read_numbers(table, name).values,))
     if data.positive is None or _holds_labels(table, name, outcome, data.positive):
         return _labels(table, name, outcome)
     return Prediction(name, (_probabilities(table, name),))

@@ -1,6 +1,7 @@
 """One row for each group: its fold, its size and its outcome."""
 
 from collections.abc import Callable, Iterator
+from typing import assert_never
 
 import numpy as np
 import pyarrow as pa
@@ -70,17 +71,22 @@ def _outcome_columns(presenter: Presenter) -> Iterator[GridColumn]:
     if data.exposure is not None:
         yield _figures(f"Total {data.exposure_name}", total(data.exposure), figure)
     outcome = data.outcome
-    if isinstance(outcome, Numbers):
-        values = np.nan_to_num(outcome.values)
-        weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
-        yield _figures(f"Mean {presenter.measure(outcome)}", mean(values, weights), figure)
-        if presenter.study.settings.outcome_is != "rate":
-            yield _figures(f"Total {outcome.name}", total(values * weights), figure)
-    elif isinstance(outcome, Classes):
-        shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
-        for code in shown:
-            shares = mean(outcome.codes == code, outcome.known)
-            yield _figures(f"{outcome.name} = {outcome.labels[code]}", shares, percent)
+    match outcome:
+        case Numbers():
+            values = np.nan_to_num(outcome.values)
+            weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
+            yield _figures(f"Mean {presenter.measure(outcome)}", mean(values, weights), figure)
+            if presenter.study.settings.outcome_is != "rate":
+                yield _figures(f"Total {outcome.name}", total(values * weights), figure)
+        case Classes():
+            shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
+            for code in shown:
+                shares = mean(outcome.codes == code, outcome.known)
+                yield _figures(f"{outcome.name} = {outcome.labels[code]}", shares, percent)
+        case None:
+            return
+        case _:
+            assert_never(outcome)
 
 
 def _figures(name: str, values: Ints | Floats, wording: Callable[[float], str]) -> GridColumn:
