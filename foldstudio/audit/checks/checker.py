@@ -7,7 +7,7 @@ from foldstudio.audit.checks.repeated_records import unlabelled_rows, unlike_rep
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.results import Check
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Ints, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, SPLIT, agree, percent, quoted
 from foldstudio.engine.plan import Labelling, Plan
@@ -125,9 +125,9 @@ def _in_splits(faults: Ints, use: str) -> str:
 
 def _validation_rows_after_test(labelling: Labelling, times: Times) -> Ints:
     """Count each split's validation rows that are later than the first row of a test part that is set aside."""
-    is_aside = np.append(~labelling.trains, False)
+    is_aside = ~labelling.trains
     is_aside[labelling.validated] = False
-    start = times.ranks[is_aside[labelling.codes] & (times.ranks >= 0)].min(initial=times.count)
+    start = times.ranks[look_up(is_aside, labelling.codes, missing=False) & (times.ranks >= 0)].min(initial=times.count)
     return _per_split(labelling, times.ranks > start)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.base.arrays import Bools
+from foldstudio.base.arrays import Bools, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, percent
@@ -89,8 +89,8 @@ def reused_test_rows(context: PlanContext) -> Iterator[Finding]:
     for labelling in context.plan.labellings:
         is_used = labelling.trains.copy()
         is_used[labelling.validated] = True
-        set_aside |= np.append(~is_used, False)[labelling.codes]
-        in_a_split |= np.append(is_used, False)[labelling.codes]
+        set_aside |= look_up(~is_used, labelling.codes, missing=False)
+        in_a_split |= look_up(is_used, labelling.codes, missing=False)
     if len(rows := np.flatnonzero(set_aside & in_a_split)):
         yield Finding(
             "test-part-reused",
