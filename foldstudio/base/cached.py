@@ -1,4 +1,4 @@
-"""A cached property that never makes one thread wait for another."""
+"""Provides a cached property that never makes one thread wait for another."""
 
 from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class cached_property(Generic[T]):
-    """Works a value out when first asked. Threads that ask at once each do the work, and all get the first result.
+    """Computes a value on first use. Threads that ask at once each compute it, and all get the first result.
 
     On Python 3.11 the one in functools holds a lock for all instances, so scoring one study would hold up every other.
     """

@@ -1,4 +1,4 @@
-"""The one exception for anything that the user can put right."""
+"""Defines the exception that is raised for anything that the user can put right."""
 
 from collections.abc import Callable
 
@@ -8,10 +8,10 @@ OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or use a 
 
 
 class InputError(ValueError):
-    """Bad input or a senseless setting.
+    """Reports bad input, or a setting that makes no sense for the data.
 
-    `message` says what is wrong and where, in words that suit every front, so it names no option.
-    A setting that would help goes in `remedies`.
+    `message` says what is wrong and where. It names no option, so that it suits the window, the command line and the
+    API alike. A setting that would help goes in `remedies`.
     """
 
     def __init__(self, message: str, *remedies: Remedy) -> None:
@@ -20,6 +20,7 @@ class InputError(ValueError):
         self.remedies = remedies
 
     def explained(self, spell: Callable[[Remedy], str]) -> str:
+        """Return the message followed by a line for each remedy, which `spell` writes as an option or a keyword."""
         return "\n".join([self.message, *(f"  {remedy.label}: {spell(remedy)}" for remedy in self.remedies)])
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Something about the data or the folds that the user should know."""
+"""Defines a finding, which is something about the data or the folds that the user should know."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _WORST_FIRST: tuple[Severity, ...] = ("error", "warning", "info")
 
 @dataclass(frozen=True)
 class Finding:
-    """What was seen, why it matters and what to do. Many cases of one kind make one finding."""
+    """Says what was seen, why it matters and what to do. Many cases of one kind make one finding."""
 
     code: str
     severity: Severity

@@ -1,4 +1,4 @@
-"""A way out of an error or a finding, which each front offers in its own manner."""
+"""Defines a remedy, which is a change of setting that resolves an error or a finding, and spells it for a shell."""
 
 import os
 import re
@@ -15,7 +15,7 @@ def option_for(setting: str) -> str:
 
 
 def option_words(setting: str, value: object) -> Iterator[str]:
-    """The command line's words that give a setting this value, before any quoting."""
+    """Yield the unquoted command-line arguments that give a setting this value."""
     option = option_for(setting)
     if value is True:
         yield option
@@ -28,7 +28,7 @@ def option_words(setting: str, value: object) -> Iterator[str]:
 
 
 def shell_line(words: Iterable[str]) -> str:
-    """The words, quoted so that they can be pasted into PowerShell on Windows and into a POSIX shell elsewhere."""
+    """Join arguments into a line that can be pasted into PowerShell on Windows and into a POSIX shell elsewhere."""
     return " ".join(map(_quote_for_powershell if os.name == "nt" else shlex.quote, words))
 
 
@@ -41,7 +41,7 @@ def _quote_for_powershell(word: str) -> str:
 
 @dataclass(frozen=True)
 class Remedy:
-    """One change to one setting: a button in the window, an option on the command line, a keyword in Python.
+    """Proposes one change to one setting, shown as a button, a command-line option or a Python keyword.
 
     `value` is CHOOSE where the user has to supply it, and None to take the setting away.
     """

@@ -1,4 +1,4 @@
-"""How a setting is declared once, so that the command line, the API, the project file and the form follow."""
+"""Lets a setting be declared once, for the command line, the API, the project file and the form alike."""
 
 import numbers
 import os
@@ -13,7 +13,7 @@ from foldstudio.base.words import listing, quoted
 
 @dataclass(frozen=True)
 class Exclusion:
-    """A state of the other settings in which a setting would be ignored, and the reason to tell the user."""
+    """Describes a state of the other settings in which a setting would be ignored, and the reason to tell the user."""
 
     holds: Callable[[Any], object]
     reason: str
@@ -21,6 +21,8 @@ class Exclusion:
 
 @dataclass(frozen=True)
 class Declaration:
+    """Describes one setting: its label, its help text and how its values are parsed and checked."""
+
     label: str
     help: str
     # Turns a typed or stored value into the setting's type; raises ValueError with what it expects.
@@ -36,7 +38,7 @@ class Declaration:
 
     @property
     def default_text(self) -> str:
-        """A fixed default as a user would type it, or "" if there is none."""
+        """Return a fixed default as a user would type it, or "" if there is none."""
         if self.default is None or callable(self.default):
             return ""
         values = self.default if isinstance(self.default, tuple) else (self.default,)
@@ -62,7 +64,7 @@ class Declaration:
         return self._accept_one(value)
 
     def only(self, values: Iterable[object]) -> object:
-        """The one value that all of these stand for. To take the last of several would drop the others in silence."""
+        """Return the one distinct value among `values`. Raise InputError if they differ, rather than drop any."""
         distinct = tuple(dict.fromkeys(map(self._accept_one, values)))
         if len(distinct) > 1:
             given = listing([quoted(str(one)) for one in distinct])
@@ -117,7 +119,7 @@ def setting(
     default: object = None,
     unless: Iterable[Exclusion] = (),
 ) -> Any:
-    """A dataclass field that is None, empty or off until the user sets it. A fixed default is added to its help."""
+    """Declare a setting as a dataclass field, which is None, empty or off until the user sets it."""
     declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable, further, default, tuple(unless))
     if declaration.default_text:
         declaration = replace(declaration, help=f"{help.removesuffix('.')} (default {declaration.default_text}).")
@@ -126,7 +128,7 @@ def setting(
 
 @dataclass(frozen=True, kw_only=True)
 class Declared:
-    """A set of settings whose values are parsed and checked as they are given."""
+    """Serves as the base of dataclasses of settings, and parses and checks each value on construction."""
 
     def __post_init__(self) -> None:
         for name, declaration in self.declarations().items():
@@ -138,7 +140,7 @@ class Declared:
 
     @classmethod
     def taken_from(cls, other: object) -> Self:
-        """These settings, from the like-named attributes of wider settings or of parsed arguments."""
+        """Build these settings from the attributes of the same names on `other`, such as parsed arguments."""
         return cls(**{name: getattr(other, name, None) for name in cls.declarations()})
 
     def without(self, names: Iterable[str]) -> Self:
@@ -146,13 +148,13 @@ class Declared:
         return replace(self, **unset)
 
     def in_force(self, name: str) -> Any:
-        """The value that the user has set, or else the declared default."""
+        """Return the value that the user has set, or else the declared default."""
         if (value := getattr(self, name)) is not None:
             return value
         default = self.declarations()[name].default
         return default(self) if callable(default) else default
 
     def given(self) -> dict[str, Any]:
-        """The settings that the user has set."""
+        """Return the settings that the user has set, by name."""
         values = {name: getattr(self, name) for name in self.declarations()}
         return {name: v for name, v in values.items() if v is not None and v is not False and v != ()}

@@ -1,8 +1,4 @@
-"""A variable is a column as the folds see it: one number or one class for each row.
-
-Code that treats the kinds differently asks the variable, or uses `match` and ends with `assert_never`, so that the type
-checker lists every place that a new kind must handle. `isinstance` is for picking out what only one kind has.
-"""
+"""Defines the two kinds of column that folds can be balanced on: numbers and classes."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self, TypeAlias
@@ -10,7 +6,7 @@ from typing import ClassVar, Literal, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.cached import cached_property
 
 # A number is cut into this many bands of equal size, apart from its heavy ties and its tails.
@@ -29,7 +25,7 @@ _BLOCK_ROWS = 1 << 15
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """A categorical variable, in which each row has one of a few labels."""
+    """Holds a categorical column as a list of labels and an integer code for each row."""
 
     kind: ClassVar[Literal["class"]] = "class"
     # Every fold is due its share of the rows of each class.
@@ -57,25 +53,25 @@ class Classes:
 
     @property
     def row_keys(self) -> Ints:
-        """Returns a number for each row, which is the same for rows that have the same class."""
+        """Return a number for each row, which is the same for rows that have the same class."""
         return self.codes
 
     def values_at(self, rows: Ints) -> NDArray[np.object_]:
-        """Returns the labels of some rows, with None where one is missing."""
+        """Return the labels of some rows, with None where one is missing."""
         return np.array([*self.labels, None], dtype=object)[self.codes[rows]]
 
     def only(self, rows: Bools) -> Self:
-        """Returns the same column with every other row missing."""
+        """Return a copy of the column in which the rows outside the mask `rows` are missing."""
         codes = np.where(rows, self.codes, -1)
         occurs = np.bincount(codes + 1, minlength=len(self.labels) + 1)[1:] > 0
-        renumbered = np.append(np.cumsum(occurs) - 1, -1).astype(codes.dtype)
+        renumbered = (np.cumsum(occurs) - 1).astype(codes.dtype)
         labels = tuple(label for label, kept in zip(self.labels, occurs, strict=True) if kept)
-        return replace(self, codes=renumbered[codes], labels=labels)
+        return replace(self, codes=look_up(renumbered, codes, missing=-1), labels=labels)
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """A numeric variable, which is cut into bands so that its distribution can be compared between folds."""
+    """Holds a numeric column, and divides it into the quantile bands in which folds are compared."""
 
     kind: ClassVar[Literal["number"]] = "number"
     # Folds are compared at the cuts between bands, not by the rows in each band.
@@ -93,11 +89,11 @@ class Numbers:
 
     @property
     def row_keys(self) -> Floats:
-        """Returns a number for each row, which is the same for rows that have the same value."""
+        """Return a number for each row, which is the same for rows that have the same value."""
         return self.values
 
     def values_at(self, rows: Ints) -> Floats:
-        """Returns the values of some rows, with NaN where one is missing."""
+        """Return the values of some rows, with NaN where one is missing."""
         return self.values[rows]
 
     @cached_property
@@ -106,17 +102,17 @@ class Numbers:
 
     @property
     def band_tops(self) -> Floats:
-        """Each band's largest value, in rising order. All but the last are the cuts at which folds are compared."""
+        """Return each band's largest value, in rising order. All but the last are cuts at which folds are compared."""
         return self._bands[0]
 
     @property
     def cut_weights(self) -> Floats:
-        """How much each cut counts in a comparison of distributions. The weights sum to 1."""
+        """Return how much each cut counts in a comparison of distributions. The weights sum to 1."""
         return self._bands[1]
 
     @cached_property
     def strata(self) -> Ints:
-        """Each row's band; -1 where the value is missing."""
+        """Return the band that each row falls in, or -1 where its value is missing."""
         bands = self.known.astype(np.int16) - np.int16(1)
         for start in range(0, len(bands), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
@@ -129,7 +125,7 @@ class Numbers:
 
     @cached_property
     def totals(self) -> "Numbers | None":
-        """Each row's rate times its exposure, such as its whole loss, or None if there is no exposure."""
+        """Return each row's rate times its exposure, such as its whole loss, or None if there is no exposure."""
         if self.exposure is None:
             return None
         # Dividing by the exposure and multiplying again changes the last bits, which would break up ties.
@@ -137,7 +133,7 @@ class Numbers:
         return Numbers(self.name, np.ldexp(np.rint(fractions * 2.0**40), exponents - 40))
 
     def only(self, rows: Bools) -> Self:
-        """Returns the same column with every other row missing."""
+        """Return a copy of the column in which the rows outside the mask `rows` are missing."""
         return replace(self, values=np.where(rows, self.values, np.nan))
 
 
@@ -145,7 +141,7 @@ Variable: TypeAlias = Numbers | Classes
 
 
 def _cut_into_bands(ordered: Floats) -> tuple[Floats, Floats]:
-    """Finds the band tops of sorted values, and the weight of each cut between two bands.
+    """Return the largest value of each band of the sorted values, and the weight of each cut between two bands.
 
     The cuts lie on both sides of each heavy tie, at quantiles of the other values, and at further halvings of both
     tails. A column with few distinct values gets one band for each.
@@ -172,7 +168,7 @@ def _cut_into_bands(ordered: Floats) -> tuple[Floats, Floats]:
 
 
 def _heavy_ties(ordered: Floats) -> tuple[Ints, Ints]:
-    """Finds where each heavy tie starts and ends in sorted values."""
+    """Return where each heavy tie (a value that at least a tenth of the rows have) starts and ends in sorted values."""
     # A run of equal values that is long enough to be a heavy tie must cover one of these probes.
     probes = np.unique(ordered[:: max(len(ordered) // HEAVY_TIE, 1)])
     starts, ends = np.searchsorted(ordered, probes), np.searchsorted(ordered, probes, side="right")

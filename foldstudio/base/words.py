@@ -1,4 +1,4 @@
-"""Figures and lists as they read in a sentence."""
+"""Formats numbers, counts and lists for use in English sentences."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Noun:
+    """Holds the singular and the plural of a noun, such as the user's own word for a group."""
+
     one: str
     many: str
 
@@ -17,7 +19,7 @@ class Noun:
         return f"{count:,} {self.of(count)}"
 
     def put_into(self, text: str) -> str:
-        """A text with this noun for its {group} and {groups}."""
+        """Replace {group} and {groups} in a text with this noun's singular and plural."""
         return text.format(group=self.one, groups=self.many)
 
 
@@ -30,12 +32,12 @@ CELL = Noun("cell", "cells")
 
 
 def agree(count: int, singular: str, plural: str) -> str:
-    """The verb or pronoun that goes with a count."""
+    """Choose the form of a verb or pronoun that agrees with a count."""
     return singular if count == 1 else plural
 
 
 def percent(share: float, decimals: int | None = None) -> str:
-    """A share as a percentage that never rounds a part to none or to all."""
+    """Format a share as a percentage. Unless `decimals` is given, only 0 and 1 are shown as 0% and 100%."""
     if decimals is not None:
         return f"{share:.{decimals}%}"
     if 0 < share < 0.0005:
@@ -46,7 +48,7 @@ def percent(share: float, decimals: int | None = None) -> str:
 
 
 def figure(value: float, digits: int = 4) -> str:
-    """A number to `digits` significant digits, with whole digits kept and thousands marked."""
+    """Format a number to `digits` significant digits, with thousands separators and no whole digit rounded away."""
     if math.isnan(value):
         return "n/a"
     if value == 0:
@@ -58,7 +60,7 @@ def figure(value: float, digits: int = 4) -> str:
 
 
 def listing(items: Sequence[str], total: int | None = None, most: int = 5, last: str = "and") -> str:
-    """'a, b and c', or 'a, b and 7 more' where `total` or the items pass `most`."""
+    """Join items as 'a, b and c', or as 'a, b and 7 more' if there are over `most` or `total` says there are more."""
     shown = list(items[:most])
     rest = (len(items) if total is None else total) - len(shown)
     if rest > 0:
@@ -67,7 +69,7 @@ def listing(items: Sequence[str], total: int | None = None, most: int = 5, last:
 
 
 def shortened(text: str, most: int = 60) -> str:
-    """The user's text, on one line and cut to a length that a message can carry."""
+    """Put the user's text on one line, and cut it to at most `most` characters for use in a message."""
     line = " ".join(text.splitlines())
     return line if len(line) <= most else line[: most - 1] + "…"
 

@@ -1,8 +1,13 @@
-"""The parts that groups are assigned to, what they must keep, and the labels that rows get from them."""
+"""Checks, compares and converts assignments of groups to parts, for the methods that make them.
+
+A part is a fold, the test part or one side of a holdout. An assignment is an array that gives each group's part.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import FOLD, GROUP, Noun, agree
@@ -14,7 +19,7 @@ _PART = Noun("part", "parts")
 
 
 def pins(problem: Problem, part_count: int) -> Ints:
-    """The part that each group must keep, or -1. Refuses pins that would leave a part empty."""
+    """Return the part that each group must keep, or -1 if it is free. Raise InputError if a part would stay empty."""
     if problem.pinned is None:
         return np.full(problem.group_count, -1)
     pinned = problem.pinned.astype(np.int64)
@@ -34,12 +39,25 @@ def pins(problem: Problem, part_count: int) -> Ints:
 
 
 def row_codes(problem: Problem, parts: Ints) -> Ints:
-    """Each row's part, given each group's."""
-    return np.append(parts, -1).astype(np.int32).take(problem.groups)
+    """Return each row's part, given each group's part. An excluded row gets -1."""
+    return look_up(parts.astype(np.int32), problem.groups, missing=-1)
 
 
 def folds_plan(problem: Problem, assignments: list[Ints], proved_best: bool = False) -> Plan:
+    """Build a k-fold plan that has one repeat for each assignment of the groups."""
     labellings = (
         Labelling.of_folds(row_codes(problem, parts), problem.folds, problem.test_share) for parts in assignments
     )
     return Plan("folds", tuple(labellings), proved_best)
+
+
+def is_new(parts: Ints, earlier: Iterable[Ints]) -> bool:
+    """Tell whether an assignment differs from every earlier one by more than how its parts are numbered."""
+    return not any(_is_renumbered(parts, other) for other in earlier)
+
+
+def _is_renumbered(parts: Ints, other: Ints) -> bool:
+    # Both fill the same number of parts, so it is enough that each of one lies within a part of the other.
+    counterpart = np.empty(parts.max() + 1, other.dtype)
+    counterpart[parts] = other
+    return np.array_equal(counterpart[parts], other)

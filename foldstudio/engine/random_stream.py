@@ -1,4 +1,4 @@
-"""Random numbers and orders that are the same on every machine and in every NumPy release."""
+"""Provides random numbers and sort orders that are the same on every machine and in every NumPy release."""
 
 import numpy as np
 
@@ -7,20 +7,22 @@ from foldstudio.base.arrays import Floats, Ints
 KEY_BITS = 32
 
 
-class Chance:
-    """Draws from PCG64's raw stream, the only one that NumPy promises not to change."""
+class RandomStream:
+    """Draws random numbers from PCG64's raw stream, the only one that NumPy promises not to change."""
 
     def __init__(self, seed: int) -> None:
         self._stream = np.random.PCG64(seed)
 
     def keys(self, *shape: int) -> Ints:
-        """Whole numbers of KEY_BITS bits."""
+        """Draw uniform random integers of KEY_BITS bits."""
         return (self._stream.random_raw(shape) >> np.uint64(64 - KEY_BITS)).view(np.int64)
 
     def below(self, limit: int, *shape: int) -> Ints:
+        """Draw random integers from 0 to `limit` - 1."""
         return self.keys(*shape) * limit >> KEY_BITS
 
     def fractions(self, *shape: int) -> Floats:
+        """Draw uniform random numbers that are at least 0 and below 1."""
         return self.keys(*shape).astype(np.float64) / (1 << KEY_BITS)
 
     def shuffled(self, values: Ints) -> Ints:
@@ -28,7 +30,7 @@ class Chance:
 
 
 def stable_order(keys: Ints) -> Ints:
-    """A stable argsort along the last axis, for keys from 0 to 2**KEY_BITS.
+    """Return the stable argsort along the last axis of integer keys from 0 to 2**KEY_BITS.
 
     With its position packed in, each key is unique, so NumPy's far quicker unstable sort has only one answer.
     """
@@ -41,5 +43,5 @@ def stable_order(keys: Ints) -> Ints:
 
 
 def sort_keys(values: Floats) -> Ints:
-    """Keys for `stable_order` that rise with non-negative values, to seven digits."""
+    """Turn non-negative floats into integer keys for `stable_order`, keeping their order to seven digits."""
     return values.astype(np.float32).view(np.int32).astype(np.int64)

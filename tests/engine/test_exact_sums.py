@@ -11,9 +11,9 @@ from foldstudio.engine.search import exchanges
 from tests.engine.problems import codes_of, portfolio, scatter
 
 
-def test_a_steady_sum_is_accurate_and_free_of_order():
+def test_a_reproducible_sum_is_accurate_and_free_of_order():
     values = scatter(10_000) ** -3
-    assert exact.steady_sum(values) == exact.steady_sum(np.sort(values)) == pytest.approx(values.sum())
+    assert exact.reproducible_sum(values) == exact.reproducible_sum(np.sort(values)) == pytest.approx(values.sum())
 
 
 def test_stable_order_is_a_stable_argsort():

@@ -1,4 +1,7 @@
-"""The methods on offer. A new one is a file that defines a Method, and an entry here."""
+"""Holds the methods of making a plan, one to a file, and their registry, `METHODS`. Start with stratified.py.
+
+To add a method, write a file that defines a `Method` and list it here.
+"""
 
 from foldstudio.engine.methods.back_test import TIME
 from foldstudio.engine.methods.greedy import GREEDY

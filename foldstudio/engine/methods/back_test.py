@@ -1,19 +1,19 @@
-"""Back-testing on a growing window."""
+"""Makes a back-test with an expanding window: each split validates one period and trains on earlier rows."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Floats, Ints, look_up
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import FOLD, Noun, agree
-from foldstudio.engine.exact_sums import GRAIN, whole_weights
+from foldstudio.engine.exact_sums import FIXED_POINT, integer_weights
 from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import Method, Problem
 from foldstudio.engine.time.cuts import period_starts
-from foldstudio.engine.time.new_groups import group_folds, safe_pins
+from foldstudio.engine.time.new_groups import group_folds, match_groups_to_windows
 from foldstudio.engine.time.windows import Windows
 
 _TIME = Noun("distinct time", "distinct times")
@@ -38,23 +38,24 @@ def _back_test(problem: Problem) -> Plan:
 
 
 def _times_in_use(problem: Problem) -> Ints:
-    """Each row's place among the times that included rows have; -1 for the other rows."""
+    """Return each row's rank among the distinct times of the included rows, or -1 if it is excluded or has no time."""
     if problem.times is None:
         raise InputError("A back-test needs dates or numbers that order the rows.", Remedy("Choose them", "time"))
-    bins = np.where(problem.groups >= 0, problem.times + 1, 0)
-    occurs = np.bincount(bins)[1:] > 0
-    return np.append(-1, np.cumsum(occurs) - 1).astype(np.int32)[bins]
+    times = np.where(problem.groups >= 0, problem.times, -1)
+    occurs = np.bincount(times + 1)[1:] > 0
+    return look_up((np.cumsum(occurs) - 1).astype(np.int32), times, missing=-1)
 
 
 def _sizes_by_time(problem: Problem, times: Ints) -> Floats:
+    """Return the size of each distinct time in rows, groups or exposure, as the problem asks."""
     timed = times >= 0
     sizes = None
     if problem.size_by == "weight" and problem.weights is not None and problem.weights[timed].any():
-        sizes = whole_weights(problem.weights[timed])
+        sizes = integer_weights(problem.weights[timed])
     elif problem.size_by == "groups":
         # A group counts once in all, shared among its rows.
         groups = problem.groups[timed]
-        sizes = np.rint(GRAIN / np.bincount(groups)[groups])
+        sizes = np.rint(FIXED_POINT / np.bincount(groups)[groups])
     return np.bincount(times[timed], sizes).astype(np.float64)
 
 
@@ -77,11 +78,14 @@ def _too_few_times(problem: Problem, times: Ints, sizes: Floats) -> InputError:
 
 
 def _fewer_folds(problem: Problem, times: Ints, sizes: Floats) -> list[Remedy]:
-    """The largest number of folds that works, if there is one."""
+    """Suggest the largest smaller number of folds that these rows allow, if there is one."""
     most = min(problem.folds - 1, len(sizes) - 1 - problem.gap)
     for folds in range(most, 1, -1):
         report_progress("Looking for a number of folds that works")
-        if not problem.new_groups or safe_pins(problem, _windows(problem, times, sizes, folds)) is not None:
+        if (
+            not problem.new_groups
+            or match_groups_to_windows(problem, _windows(problem, times, sizes, folds)) is not None
+        ):
             return [Remedy(f"Use {FOLD.counted(folds)}", "folds", folds)]
     return []
 

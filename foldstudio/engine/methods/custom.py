@@ -1,4 +1,4 @@
-"""A plan from splits that were made elsewhere."""
+"""Makes a plan from splits that were made elsewhere, such as by a scikit-learn splitter."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,10 @@ from foldstudio.engine.plan import Labelling, Plan
 
 
 def plan_from_pairs(pairs: Sequence[tuple[Ints, Ints]], row_count: int) -> Plan:
-    """The plan for checked (train, validate) positions: folds where they are a partition, else splits."""
+    """Build a plan from pairs of training and validation row positions, which the caller has checked.
+
+    The plan has folds if the pairs form a k-fold partition, and separate splits otherwise.
+    """
     folds = np.full(row_count, -1, np.int32)
     for fold, (_, validate) in enumerate(pairs):
         folds[validate] = fold

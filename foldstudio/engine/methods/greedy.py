@@ -1,4 +1,4 @@
-"""Folds of even size."""
+"""Makes folds of even size by greedy number partitioning, followed by local search."""
 
 from foldstudio.engine.parts import FOLD_SETTINGS
 from foldstudio.engine.problem import Method

@@ -1,4 +1,4 @@
-"""One split into two or three parts of given shares."""
+"""Makes a single split into two or three balanced parts, each with a given share of the data."""
 
 import numpy as np
 

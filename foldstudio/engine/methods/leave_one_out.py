@@ -1,4 +1,4 @@
-"""One fold for each group."""
+"""Makes a leave-one-group-out plan, in which each group is a fold of its own."""
 
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.engine.problem import Method, Problem

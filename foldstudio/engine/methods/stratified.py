@@ -1,4 +1,4 @@
-"""Folds that are even in size and in outcome."""
+"""Makes stratified group folds, which are alike both in size and in the distribution of the outcome."""
 
 from foldstudio.engine.methods.greedy import GREEDY
 from foldstudio.engine.problem import Method

@@ -1,4 +1,4 @@
-"""Assigns groups to parts as evenly as can be found. Every balanced method comes through here."""
+"""Finds the most even assignment of groups to parts that it can. Every balanced method calls this module."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,16 +8,15 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.progress import report_progress
-from foldstudio.engine.parts import folds_plan, pins
+from foldstudio.engine.parts import folds_plan, is_new, pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
-from foldstudio.engine.random_stream import Chance
-from foldstudio.engine.repeats import is_new
+from foldstudio.engine.random_stream import RandomStream
 from foldstudio.engine.search.bounds import is_proved_best
-from foldstudio.engine.search.cost import IMBALANCE, LACKS, Goal, ranking
+from foldstudio.engine.search.cost import IMBALANCE, VIOLATIONS, Objective, ranking
 from foldstudio.engine.search.exhaustive import costs_of, every_assignment
-from foldstudio.engine.search.local_search import ACTIVITY, Search
-from foldstudio.engine.search.pool import Pool, make_pool
+from foldstudio.engine.search.local_search import ACTIVITY, LocalSearch
+from foldstudio.engine.search.search_space import SearchSpace, make_search_space
 from foldstudio.engine.search.tallies import Tallies
 
 # To differ from the earlier ones, a repeat may have this much more imbalance than the first.
@@ -27,6 +26,8 @@ _SEARCHES_PER_REPEAT = 3
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
+    """Holds one assignment of the groups to parts, its cost, and whether it is proved to be optimal."""
+
     # Each group's part.
     parts: Ints
     cost: Ints
@@ -34,21 +35,24 @@ class Assignment:
 
 
 class Balancer:
+    """Searches for even assignments of one problem's groups to parts that have the given shares."""
+
     def __init__(self, problem: Problem, shares: Floats) -> None:
         report_progress(ACTIVITY)
         self._tallies = Tallies(problem)
-        self._goal = Goal(self._tallies.columns, self._tallies.whole, shares)
-        self._chance = Chance(problem.seed)
+        self._objective = Objective(self._tallies.columns, self._tallies.overall, shares)
+        self._rng = RandomStream(problem.seed)
 
     @property
     def sizes(self) -> Floats:
         return self._tallies.sizes
 
     def best(self, pinned: Ints) -> Assignment:
-        return next(self._ranked(pinned, len(self._goal.shares)))
+        """Return the best assignment found in which each pinned group keeps its part."""
+        return next(self._ranked(pinned, len(self._objective.shares)))
 
     def another(self, pinned: Ints, open_parts: int, earlier: Sequence[Assignment]) -> Assignment | None:
-        """The best assignment that is none of the earlier ones, if a good one can be found."""
+        """Return the best assignment found that differs from the earlier ones, or None if none is about as good."""
         for _ in range(_SEARCHES_PER_REPEAT):
             for assignment in self._ranked(pinned, open_parts):
                 if not self._is_about_as_good(assignment.cost, earlier[0].cost):
@@ -58,34 +62,35 @@ class Balancer:
         return None
 
     def _ranked(self, pinned: Ints, open_parts: int) -> Iterator[Assignment]:
-        """Assignments from the best down."""
-        goal = self._goal
-        pool = make_pool(self._tallies, goal, pinned, open_parts, self._chance)
-        assignments = every_assignment(pool, goal)
+        """Yield assignments from best to worst, by exhaustive search if they are few and by local search otherwise."""
+        objective = self._objective
+        space = make_search_space(self._tallies, objective, pinned, open_parts, self._rng)
+        assignments = every_assignment(space, objective)
         if assignments is not None:
-            return self._ranked_exhaustively(pool, assignments)
-        assignments, costs = Search(pool, goal, self._chance).run()
+            return self._ranked_exhaustively(space, assignments)
+        assignments, costs = LocalSearch(space, objective, self._rng).run()
         return (
-            Assignment(pool.group_parts(assignments[one]), costs[one], is_proved_best(pool, goal, costs[one]))
+            Assignment(space.group_parts(assignments[one]), costs[one], is_proved_best(space, objective, costs[one]))
             for one in ranking(costs)
         )
 
-    def _ranked_exhaustively(self, pool: Pool, assignments: Ints) -> Iterator[Assignment]:
+    def _ranked_exhaustively(self, space: SearchSpace, assignments: Ints) -> Iterator[Assignment]:
         # Shuffled, so that the seed chooses among equally good ones.
-        assignments = assignments[self._chance.shuffled(np.arange(len(assignments)))]
-        costs, fills_every_part = costs_of(assignments, pool, self._goal)
+        assignments = assignments[self._rng.shuffled(np.arange(len(assignments)))]
+        costs, fills_every_part = costs_of(assignments, space, self._objective)
         assignments, costs = assignments[fills_every_part], costs[fills_every_part]
         least = costs[:, IMBALANCE].min()
         for one in ranking(costs):
-            yield Assignment(pool.group_parts(assignments[one]), costs[one], bool(costs[one, IMBALANCE] == least))
+            yield Assignment(space.group_parts(assignments[one]), costs[one], bool(costs[one, IMBALANCE] == least))
 
     def _is_about_as_good(self, cost: Ints, first: Ints) -> bool:
-        unit = self._goal.unit * len(self._goal.shares)
+        unit = self._objective.unit * len(self._objective.shares)
         allowed = _REPEAT_FACTOR * math.sqrt(first[IMBALANCE] / unit) + _REPEAT_MARGIN
-        return bool(cost[LACKS] <= first[LACKS]) and math.sqrt(cost[IMBALANCE] / unit) <= allowed
+        return bool(cost[VIOLATIONS] <= first[VIOLATIONS]) and math.sqrt(cost[IMBALANCE] / unit) <= allowed
 
 
 def balanced_folds(problem: Problem) -> Plan:
+    """Make a balanced k-fold plan, with the repeats and the test part that the problem asks for."""
     shares = fold_shares(problem.folds, problem.test_share)
     kept = pins(problem, len(shares))
     balancer = Balancer(problem, shares)
@@ -108,7 +113,7 @@ def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignm
 
 
 def large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:
-    """Pins groups that would fill most of the test part to empty folds, or the final score would be theirs."""
+    """Pin groups that would fill most of the test part to empty folds, so that none dominates the final score."""
     large = np.flatnonzero((sizes > sizes.sum() * max(shares.max() / 2, 2 / len(sizes))) & (pinned < 0))
     empty = np.setdiff1d(np.arange(len(shares) - 1), pinned[pinned >= 0])
     largest = large[np.argsort(-sizes[large], kind="stable")][: len(empty)]

@@ -1,89 +1,97 @@
-"""The balance measure, as a cost of each part's totals."""
+"""Defines the objective function that the search minimises, computed from each part's total vector."""
 
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.engine.search.tallies import FIRST_STRATUM, GROUPS, Columns
+from foldstudio.engine.search.tallies import FIRST_STRATUM, GROUPS, VectorLayout
 
-# A cost is three whole numbers, each of which counts only where those before it are equal: what the part
-# lacks altogether, its squared imbalance, and how far its number of groups is from its share.
-LACKS, IMBALANCE, CROWDING = 0, 1, 2
+# A cost is three integers, compared in lexicographic order: the part's violations (having no group, or no row of
+# some class of the outcome), its squared imbalance, and the squared gap between its number of groups and its share.
+VIOLATIONS, IMBALANCE, COUNT_GAP = 0, 1, 2
 _LEAST_SHARE = 1e-6
 
 
-class Goal:
-    """Parts with the given shares of `whole`. Methods take the totals of `parts`, with columns last."""
+class Objective:
+    """Measures how far parts are from holding their shares of `overall`, the sum of all the groups' vectors.
 
-    def __init__(self, columns: Columns, whole: Floats, shares: Floats) -> None:
+    In every method, `parts` holds part numbers and `totals` holds those parts' vectors along its last axis.
+    """
+
+    def __init__(self, columns: VectorLayout, overall: Floats, shares: Floats) -> None:
         self.columns = columns
         self.shares = np.maximum(shares, _LEAST_SHARE)
-        self.fair = self.shares[:, None] * np.maximum(whole, 1)
+        self.targets = self.shares[:, None] * np.maximum(overall, 1)
         # Each part needs a group above all, and then a row of each class of the outcome, or a row with its value.
         needed = sum(columns.stratum_counts[:1])
-        self.needs = np.append(GROUPS, FIRST_STRATUM + np.arange(needed))
-        self.need_weights = np.append(needed + 1, np.ones(needed, np.int64))
+        self.required = np.append(GROUPS, FIRST_STRATUM + np.arange(needed))
+        self.violation_weights = np.append(needed + 1, np.ones(needed, np.int64))
         counts = np.array((1, *columns.stratum_counts))
         self._weights = np.repeat(1 / counts, counts)
-        self._crowding_weights = 64 * self.shares.min() / self.shares
+        self._count_gap_weights = 64 * self.shares.min() / self.shares
         # The cost of a squared gap of 1: as fine as int64 allows when all is in the smallest part.
         worst = (len(counts) + len(columns.ratios)) * (len(shares) + 1 / np.square(self.shares.min()))
         self.unit = 2.0**58 / worst
         self._ceiling = 2.0**61 / (len(shares) * max(len(columns.ratios), 1))
 
     def costs(self, totals: Floats, parts: Ints) -> Ints:
+        """Return each part's violations, squared imbalance and group-count gap, along a new last axis."""
         costs: Ints = np.empty((*totals.shape[:-1], 3), np.int64)
-        costs[..., LACKS] = (totals[..., self.needs] == 0) @ self.need_weights
+        costs[..., VIOLATIONS] = (totals[..., self.required] == 0) @ self.violation_weights
         costs[..., IMBALANCE] = self.amount_costs(totals, parts).sum(axis=-1)
         for ratios in self.columns.ratios:
             squares = _squared_length(totals[..., ratios.scores]) / np.square(np.maximum(totals[..., ratios.base], 1))
             costs[..., IMBALANCE] += np.minimum(squares * (ratios.weight * self.unit), self._ceiling).astype(np.int64)
-        surplus = totals[..., GROUPS] - self.fair[parts, GROUPS]
-        costs[..., CROWDING] = surplus * surplus * self._crowding_weights[parts]
+        surplus = totals[..., GROUPS] - self.targets[parts, GROUPS]
+        costs[..., COUNT_GAP] = surplus * surplus * self._count_gap_weights[parts]
         return costs
 
-    def crowding_of(self, gap: float) -> int:
-        """The whole crowding if each part's number of groups were off by this share."""
-        return int((np.square(gap * self.fair[:, GROUPS]) * self._crowding_weights).astype(np.int64).sum())
+    def count_gap_of(self, gap: float) -> int:
+        """Return the total COUNT_GAP cost if every part's number of groups were off its target by the share `gap`."""
+        return int((np.square(gap * self.targets[:, GROUPS]) * self._count_gap_weights).astype(np.int64).sum())
 
     def amount_costs(self, totals: Floats, parts: Ints) -> Ints:
-        """The squared gaps in size and in each stratum."""
-        fair = self.fair[parts, self.columns.amounts]
-        gaps = (totals[..., self.columns.amounts] - fair) / fair
+        """Return each part's weighted squared relative gap from its target, for size and for each stratum."""
+        targets = self.targets[parts, self.columns.amounts]
+        gaps = (totals[..., self.columns.amounts] - targets) / targets
         costs: Ints = (gaps * gaps * (self._weights * self.unit)).astype(np.int64)
         return costs
 
-    def parabolas(self, totals: Floats, parts: Ints) -> tuple[Floats, Floats]:
-        """Adding x to a column adds about curve * x**2 + 2 * slope * x to the squared imbalance.
+    def quadratic_model(self, totals: Floats, parts: Ints) -> tuple[Floats, Floats]:
+        """Return the curvatures and slopes of a quadratic approximation to the squared imbalance, by column.
 
-        That is exact for amounts. For a ratio it holds for small x only.
+        Adding x to a column adds about curvature * x**2 + 2 * slope * x. That is exact for amounts, and holds for
+        ratios only while x is small.
         """
-        columns, fair = self.columns, self.fair[parts]
-        curves, slopes = np.zeros_like(totals), np.zeros_like(totals)
-        curves[..., columns.amounts] = self._weights / np.square(fair[..., columns.amounts])
-        np.multiply(curves, totals - fair, out=slopes)
+        columns, targets = self.columns, self.targets[parts]
+        curvatures, slopes = np.zeros_like(totals), np.zeros_like(totals)
+        curvatures[..., columns.amounts] = self._weights / np.square(targets[..., columns.amounts])
+        np.multiply(curvatures, totals - targets, out=slopes)
         for ratios in columns.ratios:
             scores, base = totals[..., ratios.scores], totals[..., ratios.base]
-            base = np.where(base > 0, base, fair[..., ratios.base])
-            curve = ratios.weight / np.square(base)
-            curves[..., ratios.scores], slopes[..., ratios.scores] = curve[..., None], curve[..., None] * scores
+            base = np.where(base > 0, base, targets[..., ratios.base])
+            curvature = ratios.weight / np.square(base)
+            curvatures[..., ratios.scores], slopes[..., ratios.scores] = (
+                curvature[..., None],
+                curvature[..., None] * scores,
+            )
             # A larger base dilutes the gaps.
-            dilution = curve * _squared_length(scores) / base
-            curves[..., ratios.base] += dilution / base
+            dilution = curvature * _squared_length(scores) / base
+            curvatures[..., ratios.base] += dilution / base
             slopes[..., ratios.base] -= dilution
-        return curves, slopes
+        return curvatures, slopes
 
 
 def _squared_length(vectors: Floats) -> Floats:
-    """Sums the squares along the last axis. A running sum has one order, so every machine rounds it alike."""
+    """Sum the squares along the last axis. A running sum has one order, so every machine rounds it alike."""
     return np.square(vectors).cumsum(axis=-1)[..., -1]
 
 
 def is_lower(costs: Ints, others: Ints) -> Bools:
-    """Compares costs, or their leading figures, along the last axis."""
+    """Tell where `costs` is below `others`, comparing their components in lexicographic order along the last axis."""
     lower: Bools = np.sign(costs - others) @ np.array([4, 2, 1])[: costs.shape[-1]] < 0
     return lower
 
 
 def ranking(costs: Ints) -> Ints:
-    """The order of a list of costs, lowest first."""
+    """Return the indices that sort a list of costs in lexicographic order, lowest first."""
     return np.lexsort(costs.T[::-1])

@@ -1,37 +1,40 @@
-"""Deals groups out like cards, so that each part gets its due from every stretch of the pack."""
+"""Deals a sequence of groups to parts by systematic allocation, so that each part draws evenly from all of it."""
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.engine.exact_sums import steady_sum
-from foldstudio.engine.random_stream import KEY_BITS, Chance, stable_order
+from foldstudio.engine.exact_sums import reproducible_sum
+from foldstudio.engine.random_stream import KEY_BITS, RandomStream, stable_order
 
 
-def rooms(held: Floats, shares: Floats, coming: float) -> Floats:
-    """How much of what is coming each part should take. A part that is over its share takes none."""
+def capacities(held: Floats, shares: Floats, coming: float) -> Floats:
+    """Return how much of the amount `coming` each part should take to reach its share, given what it holds.
+
+    This is water-filling: a part that is already over its share takes none. Only the proportions matter.
+    """
     takes = np.ones(len(shares), bool)
     while coming > 0:
-        room = takes * (shares * ((held[takes].sum() + coming) / steady_sum(shares[takes])) - held)
-        if room.min() >= 0 or room.max() <= 0:
+        capacity = takes * (shares * ((held[takes].sum() + coming) / reproducible_sum(shares[takes])) - held)
+        if capacity.min() >= 0 or capacity.max() <= 0:
             break
-        takes = room > 0
-    return room if coming > 0 and room.max() > 0 else shares
+        takes = capacity > 0
+    return capacity if coming > 0 and capacity.max() > 0 else shares
 
 
-def deal(count: int, room: Floats, chance: Chance) -> Ints:
-    """A part for each of `count` cards in a row, in proportion to `room`."""
-    seats = chance.shuffled(np.arange(len(room)))
-    ends = np.cumsum(np.rint(room[seats] / room.max() * 2**KEY_BITS))
-    hands = np.diff(np.rint(ends / ends[-1] * count).astype(np.int64), prepend=0)
-    # Each seat's cards are evenly spaced through the pack, and the seats are staggered.
-    stagger = (np.arange(len(room)) + 0.5) / len(room)
-    turns = np.arange(count) - np.repeat(np.cumsum(hands) - hands - stagger, hands)
-    turns *= np.repeat(2**KEY_BITS / np.maximum(hands, 1), hands)
-    return np.repeat(seats, hands)[stable_order(turns.astype(np.int64))]
+def deal(count: int, capacity: Floats, rng: RandomStream) -> Ints:
+    """Return a part for each of `count` positions, interleaving the parts evenly in proportion to `capacity`."""
+    part_order = rng.shuffled(np.arange(len(capacity)))
+    ends = np.cumsum(np.rint(capacity[part_order] / capacity.max() * 2**KEY_BITS))
+    counts = np.diff(np.rint(ends / ends[-1] * count).astype(np.int64), prepend=0)
+    # Each part's turns are evenly spaced through the sequence, and the parts are staggered.
+    stagger = (np.arange(len(capacity)) + 0.5) / len(capacity)
+    turns = np.arange(count) - np.repeat(np.cumsum(counts) - counts - stagger, counts)
+    turns *= np.repeat(2**KEY_BITS / np.maximum(counts, 1), counts)
+    return np.repeat(part_order, counts)[stable_order(turns.astype(np.int64))]
 
 
 def fill_empty_parts(parts: Ints, part_count: int, spare: Ints) -> None:
-    """Gives each empty part the first of the `spare` groups that its own part can do without."""
+    """Move into each empty part the first of the `spare` groups that is not alone in its part, changing `parts`."""
     counts = np.bincount(parts, minlength=part_count)
     for empty in np.flatnonzero(counts[:part_count] == 0):
         group = spare[np.argmax(counts[parts[spare]] > 1)]

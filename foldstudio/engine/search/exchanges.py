@@ -1,4 +1,8 @@
-"""The search's one move: two parts exchange a few items, the best of thousands of ways, by a matrix product."""
+"""Chooses the local search's move, in which two parts exchange subsets of their items.
+
+Under a quadratic model of the cost, the best exchange is the one whose net transfer is nearest to an ideal vector. One
+matrix product gives that distance for thousands of exchanges.
+"""
 
 from functools import cache
 from itertools import chain, combinations, islice
@@ -7,7 +11,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.engine.exact_sums import products
-from foldstudio.engine.search.cost import Goal
+from foldstudio.engine.search.cost import Objective
 from foldstudio.engine.search.tallies import GROUPS, SIZE
 
 # This many of a pair's best exchanges are kept as candidates, and up to this many of them are made together.
@@ -15,8 +19,8 @@ _CANDIDATES, _MOST_COMBINED = 32, 8
 
 
 @cache
-def bundles_of(items: int, most: int) -> Floats:
-    """Up to `most` subsets of some items, as rows of 0 and 1: the smallest there are, the empty one last."""
+def smallest_subsets(items: int, most: int) -> Floats:
+    """Return the `most` smallest subsets of `items` items as rows of 0 and 1, with the empty subset last."""
     subsets = chain.from_iterable(combinations(range(items), size) for size in range(items + 1))
     chosen = list(islice(subsets, most))
     table = np.zeros((len(chosen), items))
@@ -26,38 +30,40 @@ def bundles_of(items: int, most: int) -> Floats:
 
 
 def best_exchanges(
-    goal: Goal, offers: Floats, totals: Floats, parts: Ints, bundles: Floats, forced: Bools, level_groups: bool
+    objective: Objective, offers: Floats, totals: Floats, parts: Ints, subsets: Floats, forced: Bools, even_counts: bool
 ) -> Floats:
-    """Chooses the items that each side of each pair should hand over, as 0 or 1 by side, pair and item.
+    """Choose the items that each side of each pair of parts hands over, as 0 or 1 by side, pair and item.
 
-    `offers` holds the items' vectors by side, pair and item; `totals` and `parts` go by side and pair.
-    Side 0 of a `forced` pair hands over its first item.
+    `offers` holds the items' vectors by side, pair and item. `totals` and `parts` are indexed by side and pair. Side 0
+    of a `forced` pair must hand over its first item.
     """
     # Combining exchanges pays only among a number's many cuts. Its longer sums need shorter vectors to stay exact.
-    combines = bool(goal.columns.ratios)
-    scales, ideal = _ideal_transfers(goal, totals, parts, level_groups)
-    offers_in_units, ideal = _in_whole_units(offers * scales[:, None], ideal, bundles, 2**23 if combines else 2**24)
-    vectors = _bundle_vectors(offers_in_units, bundles)
+    combines = bool(objective.columns.ratios)
+    scales, ideal = _ideal_transfers(objective, totals, parts, even_counts)
+    offers_in_units, ideal = _rounded_to_integers(
+        offers * scales[:, None], ideal, subsets, 2**23 if combines else 2**24
+    )
+    vectors = _subset_vectors(offers_in_units, subsets)
     distances = _distances(vectors, ideal)
-    could_lack = _rule_out_lacks(distances, goal, offers, totals, bundles)
-    distances[forced[:, None] & (bundles[:, 0] == 0)] = np.inf
-    # Exchanges that are safe one by one could together leave a part lacking.
-    if could_lack or not combines:
-        best: Ints = np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(bundles)))
-        return bundles[best]
-    return _combine_best(distances, vectors, ideal, bundles)
+    could_violate = _rule_out_violations(distances, objective, offers, totals, subsets)
+    distances[forced[:, None] & (subsets[:, 0] == 0)] = np.inf
+    # Exchanges that are safe one by one could together leave a part without a required class.
+    if could_violate or not combines:
+        best: Ints = np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(subsets)))
+        return subsets[best]
+    return _combine_best(distances, vectors, ideal, subsets)
 
 
-def _combine_best(distances: Floats, vectors: Floats, ideal: Floats, bundles: Floats) -> Floats:
-    """Makes each pair's best exchange, then adds others that share no item with it, for as long as they gain."""
+def _combine_best(distances: Floats, vectors: Floats, ideal: Floats, subsets: Floats) -> Floats:
+    """Choose each pair's best exchange, then greedily add others that share no item while they lower the cost."""
     pairs = np.arange(len(ideal))
     by_pair = pairs[:, None]
     answers = distances.argmin(axis=2)
-    reached = distances[by_pair, np.arange(len(bundles)), answers]
+    reached = distances[by_pair, np.arange(len(subsets)), answers]
     given = np.argsort(reached, axis=1, kind="stable")[:, :_CANDIDATES]
     taken = answers[by_pair, given]
     transfers = vectors[0, by_pair, given] - vectors[1, by_pair, taken]
-    items = np.concatenate([bundles[given], bundles[taken]], axis=2)
+    items = np.concatenate([subsets[given], subsets[taken]], axis=2)
     # What each candidate adds to the squared distance, alone and on top of each other candidate.
     changes = reached[by_pair, given] - np.square(ideal).sum(axis=1, keepdims=True)
     interactions = 2 * products(transfers, transfers.swapaxes(1, 2))
@@ -77,35 +83,35 @@ def _combine_best(distances: Floats, vectors: Floats, ideal: Floats, bundles: Fl
     return handed
 
 
-def _ideal_transfers(goal: Goal, totals: Floats, parts: Ints, level_groups: bool) -> tuple[Floats, Floats]:
-    """Scales that turn cost into squared distance, and on them the best net transfer from side 0 to side 1."""
-    curves, slopes = goal.parabolas(totals, parts)
-    if level_groups:
+def _ideal_transfers(objective: Objective, totals: Floats, parts: Ints, even_counts: bool) -> tuple[Floats, Floats]:
+    """Return column scales that turn cost into squared distance, and the best scaled transfer from side 0 to 1."""
+    curvatures, slopes = objective.quadratic_model(totals, parts)
+    if even_counts:
         # Weighted to count for less than one unit of size, so that it only breaks ties.
-        surplus = totals[..., GROUPS] - goal.fair[parts, GROUPS]
-        curves[..., GROUPS] = curves[..., SIZE] / (16 * (4 + np.abs(surplus[0] - surplus[1])))
-        slopes[..., GROUPS] = curves[..., GROUPS] * surplus
-    scales = np.sqrt(curves[0] + curves[1])
+        surplus = totals[..., GROUPS] - objective.targets[parts, GROUPS]
+        curvatures[..., GROUPS] = curvatures[..., SIZE] / (16 * (4 + np.abs(surplus[0] - surplus[1])))
+        slopes[..., GROUPS] = curvatures[..., GROUPS] * surplus
+    scales = np.sqrt(curvatures[0] + curvatures[1])
     return scales, (slopes[0] - slopes[1]) / np.where(scales > 0, scales, 1)
 
 
-def _in_whole_units(offers: Floats, ideal: Floats, bundles: Floats, length: int) -> tuple[Floats, Floats]:
-    """Rounds to a unit in which no bundle or ideal is much over `length`, so that later sums stay under 2**53."""
-    longest = max(np.abs(offers).max() * bundles[0].sum(), np.abs(ideal).max()) * np.sqrt(ideal.shape[1])
+def _rounded_to_integers(offers: Floats, ideal: Floats, subsets: Floats, length: int) -> tuple[Floats, Floats]:
+    """Scale and round the vectors so that no subset or ideal is much over `length`, which keeps later sums exact."""
+    longest = max(np.abs(offers).max() * subsets[0].sum(), np.abs(ideal).max()) * np.sqrt(ideal.shape[1])
     zoom = length / longest if longest else 1
     return np.rint(offers * zoom), np.rint(ideal * zoom)
 
 
-def _bundle_vectors(offers: Floats, bundles: Floats) -> Floats:
-    """Adds up the items of each bundle, by side, pair and bundle."""
-    if len(bundles) == bundles.shape[1] + 1:
+def _subset_vectors(offers: Floats, subsets: Floats) -> Floats:
+    """Add up the vectors of the items in each subset. The result is indexed by side, pair and subset."""
+    if len(subsets) == subsets.shape[1] + 1:
         # Single items need no adding up.
         return np.concatenate([offers[:, :, ::-1], np.zeros_like(offers[:, :, :1])], axis=2)
-    return products(offers.swapaxes(2, 3), bundles.T).swapaxes(2, 3)
+    return products(offers.swapaxes(2, 3), subsets.T).swapaxes(2, 3)
 
 
 def _distances(vectors: Floats, ideal: Floats) -> Floats:
-    """For each pair, the squared distance of (one bundle given - one bundle taken) from the ideal."""
+    """Return the squared distance from the ideal transfer for each pair, subset given and subset taken."""
     given, taken = vectors[0] - ideal[:, None], vectors[1]
     distances = products(given, np.multiply(taken.swapaxes(1, 2), -2, order="C"))
     distances += np.einsum("pbc,pbc->pb", given, given)[:, :, None]
@@ -113,18 +119,23 @@ def _distances(vectors: Floats, ideal: Floats) -> Floats:
     return distances
 
 
-def _rule_out_lacks(distances: Floats, goal: Goal, offers: Floats, totals: Floats, bundles: Floats) -> bool:
-    """Keeps only the exchanges that leave each pair lacking as little as it can. Tells whether any could lack."""
-    needed, held = offers[..., goal.needs], totals[..., goal.needs]
-    at_risk = (np.minimum(needed.sum(axis=2), needed.max(axis=2) * bundles[0].sum()) >= held).any(axis=(0, 1))
+def _rule_out_violations(
+    distances: Floats, objective: Objective, offers: Floats, totals: Floats, subsets: Floats
+) -> bool:
+    """Set to infinity the distance of each exchange that leaves more violations than its pair must have.
+
+    Return whether any exchange could leave a part with no group, or with no row of a required class.
+    """
+    needed, held = offers[..., objective.required], totals[..., objective.required]
+    at_risk = (np.minimum(needed.sum(axis=2), needed.max(axis=2) * subsets[0].sum()) >= held).any(axis=(0, 1))
     if not at_risk.any():
         return False
-    given = products(needed[..., at_risk].swapaxes(2, 3), bundles.T)
+    given = products(needed[..., at_risk].swapaxes(2, 3), subsets.T)
     # A side lacks a thing if it gives all that it has and takes none. Such small counts are exact in float32.
-    gives_all = (given == held[..., at_risk, None]) * goal.need_weights[at_risk, None].astype(np.float32)
+    gives_all = (given == held[..., at_risk, None]) * objective.violation_weights[at_risk, None].astype(np.float32)
     gives_none = given == 0
     first = np.concatenate([gives_all[0], gives_none[0]], axis=1)
     second = np.concatenate([gives_none[1], gives_all[1]], axis=1)
-    lacks = products(first.swapaxes(1, 2), second)
-    np.putmask(distances, lacks > lacks.min(axis=(1, 2), keepdims=True), np.inf)
+    violations = products(first.swapaxes(1, 2), second)
+    np.putmask(distances, violations > violations.min(axis=(1, 2), keepdims=True), np.inf)
     return True

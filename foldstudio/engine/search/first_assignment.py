@@ -1,11 +1,11 @@
-"""A first assignment: the bulkiest groups are placed one by one, and the rest are dealt."""
+"""Builds the search's starting point: the largest groups are placed greedily, and the rest are sorted and dealt."""
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.engine.random_stream import KEY_BITS, Chance, sort_keys, stable_order
-from foldstudio.engine.search.cost import Goal
-from foldstudio.engine.search.dealing import deal, rooms
+from foldstudio.engine.random_stream import KEY_BITS, RandomStream, sort_keys, stable_order
+from foldstudio.engine.search.cost import Objective
+from foldstudio.engine.search.dealing import capacities, deal
 from foldstudio.engine.search.tallies import SIZE, Tallies
 
 _PLACED, _PLACED_PER_PART = 200, 4
@@ -14,52 +14,57 @@ _JITTER_BITS = 19
 
 
 def first_assignment(
-    tallies: Tallies, goal: Goal, pinned: Ints, open_parts: int, chance: Chance
+    tallies: Tallies, objective: Objective, pinned: Ints, open_parts: int, rng: RandomStream
 ) -> tuple[Ints, Ints, Ints]:
-    """Each group's part; then the groups that were placed, and those that were dealt, in their order."""
+    """Return each group's starting part, the groups placed greedily, and the other groups in the order dealt."""
     parts = pinned.copy()
     free = np.flatnonzero(pinned < 0)
-    bulky, others = _split_by_bulk(tallies, free, _PLACED + _PLACED_PER_PART * open_parts)
+    largest, others = _split_off_largest(tallies, free, _PLACED + _PLACED_PER_PART * open_parts)
     sets = pinned.copy()
-    sets[bulky] = len(goal.shares) + np.arange(len(bulky))
-    vectors = tallies.vectors(sets, len(goal.shares) + len(bulky))
-    held, vectors = vectors[:open_parts], vectors[len(goal.shares) :]
-    parts[bulky] = _place(vectors, held, goal, chance)
-    sizes = held[:, SIZE] + np.bincount(parts[bulky], vectors[:, SIZE], open_parts)
-    pack = _like_with_like(tallies, others, chance)
-    parts[pack] = deal(len(pack), rooms(sizes, goal.shares[:open_parts], tallies.sizes[others].sum()), chance)
-    return parts, bulky, pack
+    sets[largest] = len(objective.shares) + np.arange(len(largest))
+    vectors = tallies.vectors(sets, len(objective.shares) + len(largest))
+    held, vectors = vectors[:open_parts], vectors[len(objective.shares) :]
+    parts[largest] = _place_greedily(vectors, held, objective, rng)
+    sizes = held[:, SIZE] + np.bincount(parts[largest], vectors[:, SIZE], open_parts)
+    to_deal = _sort_by_similarity(tallies, others, rng)
+    parts[to_deal] = deal(
+        len(to_deal), capacities(sizes, objective.shares[:open_parts], tallies.sizes[others].sum()), rng
+    )
+    return parts, largest, to_deal
 
 
-def _split_by_bulk(tallies: Tallies, groups: Ints, most: int) -> tuple[Ints, Ints]:
-    """The bulkiest groups and the others. Like groups stay on one side."""
+def _split_off_largest(tallies: Tallies, groups: Ints, most: int) -> tuple[Ints, Ints]:
+    """Split the groups into at most `most` that affect balance most, and the rest. Tied groups stay together."""
     if len(groups) <= most:
         return groups, groups[:0]
-    bulks = (tallies.signatures + tallies.pulls)[groups]
-    is_bulky = bulks > np.sort(bulks)[-most - 1]
-    return groups[is_bulky], groups[~is_bulky]
+    magnitudes = (tallies.signatures + tallies.influences)[groups]
+    is_large = magnitudes > np.sort(magnitudes)[-most - 1]
+    return groups[is_large], groups[~is_large]
 
 
-def _place(vectors: Floats, held: Floats, goal: Goal, chance: Chance) -> Ints:
-    """A part for each vector: the longest first, give or take, each to the part that has least like it."""
-    scales = np.sqrt(goal.parabolas(goal.fair[0], np.array(0))[0])
+def _place_greedily(vectors: Floats, held: Floats, objective: Objective, rng: RandomStream) -> Ints:
+    """Choose a part for each vector by a randomised longest-first greedy rule (LPT, extended to vectors).
+
+    Each vector goes to the part whose squared length, relative to its share, it increases least.
+    """
+    scales = np.sqrt(objective.quadratic_model(objective.targets[0], np.array(0))[0])
     reach = (np.abs(vectors).sum(axis=0) + np.abs(held).sum(axis=0)) * scales
     # No total passes 2**25 in length, so the products below are exact.
     scales *= 2**25 / np.sqrt(len(scales)) / (reach.max() or 1)
     vectors, held = np.rint(vectors * scales), np.rint(held * scales)
     lengths = np.square(vectors).sum(axis=1)
-    shares = goal.shares[: len(held)]
+    shares = objective.shares[: len(held)]
     parts = np.empty(len(vectors), np.int64)
-    for one in stable_order(sort_keys(lengths * (1 + chance.fractions(len(lengths)))))[::-1]:
+    for one in stable_order(sort_keys(lengths * (1 + rng.fractions(len(lengths)))))[::-1]:
         parts[one] = part = ((held @ vectors[one] + lengths[one] / 2) / shares).argmin()
         held[part] += vectors[one]
     return parts
 
 
-def _like_with_like(tallies: Tallies, groups: Ints, chance: Chance) -> Ints:
-    """The groups from small to large, give or take, with like ones side by side in a random order."""
-    groups = chance.shuffled(groups)
+def _sort_by_similarity(tallies: Tallies, groups: Ints, rng: RandomStream) -> Ints:
+    """Sort groups roughly from small to large, so that groups with equal contents are adjacent, in random order."""
+    groups = rng.shuffled(groups)
     keys = sort_keys(tallies.signatures[groups])
     # The jitter is a seeded hash of the key, so it parts no equals.
-    keys += (keys * (chance.keys(1) | 1) & (2**KEY_BITS - 1)) >> (KEY_BITS - _JITTER_BITS)
+    keys += (keys * (rng.keys(1) | 1) & (2**KEY_BITS - 1)) >> (KEY_BITS - _JITTER_BITS)
     return groups[stable_order(keys)]

@@ -1,4 +1,4 @@
-"""Cuts a run of distinct times into periods of about equal size."""
+"""Divides the distinct times into consecutive periods of about equal size (the linear partition problem)."""
 
 from itertools import pairwise
 
@@ -13,11 +13,14 @@ _SIZE_STEPS = 2**30
 
 
 def period_starts(sizes: Floats, periods: int, least_first: int) -> Ints:
-    """Where each period but the first starts. None is empty, and the first holds `least_first` times or more."""
+    """Return the index of the first time in each period after the first, given the size of each time.
+
+    No period is empty, and the first holds at least `least_first` times.
+    """
     reached = np.append(0, np.cumsum(sizes))
     # Small enough to square in int64. Counts of rows are left as they are.
     reached = np.rint(reached / max(1, reached[-1] / _SIZE_STEPS)).astype(np.int64)
-    starts = _rough_starts(np.diff(reached), periods, least_first)
+    starts = _quantile_starts(np.diff(reached), periods, least_first)
     for _ in range(_MOST_ROUNDS):
         starts, before = _best_starts_near(starts, reached, least_first), starts
         if np.array_equal(starts, before):
@@ -25,8 +28,8 @@ def period_starts(sizes: Floats, periods: int, least_first: int) -> Ints:
     return starts
 
 
-def _rough_starts(sizes: Ints, periods: int, least_first: int) -> Ints:
-    """Quantiles, with a time that would overfill a period counting as one period's worth."""
+def _quantile_starts(sizes: Ints, periods: int, least_first: int) -> Ints:
+    """Guess the periods' starts from quantiles of size, counting an oversized time as one period's worth."""
     sizes = np.append(sizes[:least_first].sum(), sizes[least_first:])
     largest = np.sort(sizes)[::-1][:periods]
     levels = (sizes.sum() - (np.cumsum(largest) - largest)) // (periods - np.arange(periods))
@@ -38,7 +41,7 @@ def _rough_starts(sizes: Ints, periods: int, least_first: int) -> Ints:
 
 
 def _best_starts_near(starts: Ints, reached: Ints, least_first: int) -> Ints:
-    """The least sum of squared sizes with each start within reach of where it is, by dynamic programming."""
+    """Move each start by up to _REACH times to minimise the sum of squared period sizes, by dynamic programming."""
     times = len(reached) - 1
     choices = [*np.clip(starts[:, None] + np.arange(-_REACH, _REACH + 1), least_first, times), np.array([times])]
     impossible = 2 * _SIZE_STEPS**2

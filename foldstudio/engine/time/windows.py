@@ -1,4 +1,4 @@
-"""The splits of a back-test, each made when it is asked for, so that memory does not grow with their number."""
+"""Makes the splits of a back-test on demand, so that memory does not grow with their number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,14 @@ from typing import overload
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.engine.plan import Labelling
 
 
 @dataclass(frozen=True, eq=False)
 class Windows(Sequence[Labelling]):
+    """Acts as the sequence of a back-test's splits. Each validates one window of time and trains on earlier rows."""
+
     # Each row's place among the times; -1 for a row that is in no split.
     times: Ints
     # The first time of each validation window.
@@ -44,6 +46,6 @@ class Windows(Sequence[Labelling]):
         return Labelling.of_split(train, validate, len(self.times))
 
     def of_rows(self) -> Ints:
-        """Each row's validation window; -1 before the first."""
+        """Return the validation window that each row falls in, or -1 if the row is earlier than all or has no time."""
         by_time = np.searchsorted(self.starts, np.arange(self.times.max() + 1), side="right") - 1
-        return np.append(by_time, -1).take(self.times)
+        return look_up(by_time, self.times, missing=-1)

@@ -36,7 +36,7 @@ SEEDS = range(8)
 def either_way(request, monkeypatch):
     """Small cases never reach the search, so it is made to answer them too."""
     if request.param == "searched":
-        monkeypatch.setattr(balanced, "every_assignment", lambda pool, goal: None)
+        monkeypatch.setattr(balanced, "every_assignment", lambda space, objective: None)
 
 
 @pytest.mark.usefixtures("either_way")
