@@ -4,6 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.errors import InputError
+
 # Whole numbers below this are written out in full.
 _LARGEST_WHOLE = 2.0**63
 # From 1e16 up, every float is whole.
@@ -81,16 +83,15 @@ def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _calendar_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Arrow has no text for a year past 32767, which a wrong unit easily gives. NumPy has."""
-    if pa.types.is_time(cells.type):
-        return cells.cast(pa.string())
-    moments = cells.to_numpy(zero_copy_only=False)
-    is_far = np.abs(moments.astype("M8[D]").view(np.int64)) > _MOST_DAYS  # A blank stays negative.
-    if not is_far.any():
-        return cells.cast(pa.string())
-    near = pc.if_else(is_far, pa.scalar(None, cells.type), cells).cast(pa.string())
-    far = pa.array(np.datetime_as_string(moments, timezone="UTC" if getattr(cells.type, "tz", None) else "naive"))
-    return pc.if_else(is_far, pc.replace_substring(far, "T", " "), near)
+    """Write dates in ISO form. Refuse those too far off for Arrow to write, which a wrong unit easily gives."""
+    if is_date(cells):
+        days = cells.to_numpy(zero_copy_only=False).astype("M8[D]")
+        if len(far := days[np.abs(days.view(np.int64)) > _MOST_DAYS]):  # A blank stays negative.
+            raise InputError(
+                f"A column of dates holds {far[0]}, which is too far off to be a date. It was probably converted "
+                "with the wrong unit, such as seconds for milliseconds. Correct that column or leave it out."
+            )
+    return cells.cast(pa.string())
 
 
 def _object_text(value: object) -> str | None:

@@ -18,8 +18,8 @@ from foldstudio.table.cells.selection import spread_cells
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.cells.tidy_text import trimmed
 from foldstudio.table.dataset import Times
+from foldstudio.table.dates.codes.read import read_time_codes
 from foldstudio.table.dates.column import read_dates, swapped_date_findings
-from foldstudio.table.dates.time_codes import read_time_codes
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Column, Table
