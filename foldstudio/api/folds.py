@@ -1,4 +1,4 @@
-"""What the API returns: a splitter that also holds its audit and can export itself."""
+"""Defines what the API returns: a splitter that also holds its audit and can export itself."""
 
 import warnings
 from pathlib import Path
@@ -18,8 +18,10 @@ from foldstudio.study.summary import study_summary
 
 
 class Folds(Splitter):
+    """These are checked folds, which scikit-learn takes as `cv` and which carry their findings and scores."""
+
     def __init__(self, study: Study, index: "pd.Index[Any] | None" = None) -> None:
-        """`index` is that of the frame that the study was made from."""
+        """Wrap a study. `index` is the index of the frame that it was made from."""
         settings, data = study.settings, study.data
         # Under these rules equal cells, being blank, need not be one group.
         has_loose_blanks = settings.blank_ids in ("own", "fill-down")
@@ -35,7 +37,7 @@ class Folds(Splitter):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The names of the label columns, in the order of `labels`."""
+        """These are the names of the label columns, in the order of `labels`."""
         return self._study.column_names
 
     @property
@@ -44,7 +46,7 @@ class Folds(Splitter):
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """Worst first."""
+        """These are the errors, warnings and notes about the data and the folds, worst first."""
         return self._study.findings
 
     @property
@@ -57,11 +59,11 @@ class Folds(Splitter):
 
     @property
     def scores(self) -> Scores | None:
-        """Baselines, the leakage check, and any predictions' scores. None without an outcome."""
+        """These are the scores of the baselines, the leakage check and any predictions, or None without an outcome."""
         return self._study.scores
 
     def summary(self) -> dict[str, Any]:
-        """What the command line prints as JSON."""
+        """Return what the command line prints as JSON."""
         return study_summary(self._study)
 
     def export(self, out: str | Path | None = None, **request: Any) -> tuple[Path, ...]:

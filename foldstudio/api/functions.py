@@ -1,4 +1,4 @@
-"""The API's entry points. Settings are keywords with the command line's names."""
+"""These are the API's entry points. Their keywords have the names of the command line's options."""
 
 import os
 from dataclasses import replace
@@ -40,7 +40,7 @@ def audit_folds(data: Data, *, fold_column: str | list[str], **settings: Any) ->
 
 
 def open_project(path: str | os.PathLike[str], data: str | os.PathLike[str] | None = None) -> Folds:
-    """The folds stored in a project. `data` says where its data file is, if that has moved."""
+    """Return the folds stored in a project. `data` says where its data file is, if that has moved."""
     return Folds(project.open_project(Path(path), None if data is None else Path(data)))
 
 

@@ -19,16 +19,17 @@ MOST_COLUMNS = 100
 
 
 def checksum(hashes: Hashes) -> int:
-    """A sum that is the same for the same values in any order."""
+    """Return a sum that is the same for the same values in any order."""
     return int(hashes.sum())
 
 
 def ordered_checksum(hashes: Hashes) -> int:
+    """Return a sum that changes when the values change places."""
     return checksum(pd.util.hash_array(hashes + np.arange(len(hashes), dtype=np.uint64)))
 
 
 def as_frame(data: Any) -> pd.DataFrame:
-    """The data's first columns; none for data without plain columns, such as a sparse matrix or images."""
+    """Return the data's first columns, or none if it has no plain columns, as with a sparse matrix or images."""
     if isinstance(data, pd.DataFrame | pd.Series):
         return pd.DataFrame(data).iloc[:, :MOST_COLUMNS]
     if hasattr(data, "to_pandas"):
@@ -42,12 +43,14 @@ def as_frame(data: Any) -> pd.DataFrame:
 
 
 def index_hashes(index: "pd.Index[Any]") -> Hashes:
+    """Hash each label of a frame's index."""
     # pandas cannot hash tuples among other labels.
     labels = index.map(str) if index.nlevels == 1 and index.inferred_type.startswith("mixed") else index
     return np.asarray(pd.util.hash_pandas_object(labels, index=False), np.uint64)
 
 
 def hashed_columns(table: Table, names: Iterable[str]) -> Iterator[tuple[str, Hashes]]:
+    """Yield the name and the cells' hashes of each of these columns that can be read."""
     for name in names:
         # A column that cannot be read, such as one of nested objects, only gives no evidence.
         with suppress(ValueError, TypeError, NotImplementedError):

@@ -1,4 +1,4 @@
-"""Keyword arguments become settings."""
+"""Turns keyword arguments into settings, and suggests the right name for a misspelled one."""
 
 import difflib
 from collections.abc import Mapping

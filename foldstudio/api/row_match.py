@@ -37,7 +37,7 @@ _UNKNOWN_INDEX = (
 
 @dataclass(frozen=True, eq=False)
 class _KnownColumn:
-    """A column of the caller's data that holds the same values as one that the plan was made from."""
+    """This column of the caller's data holds the same values as one that the plan was made from."""
 
     hashes: Hashes
     is_feature: bool
@@ -47,7 +47,7 @@ class _KnownColumn:
 
 @dataclass(frozen=True, eq=False)
 class RowSignature:
-    """Checksums that recognise the rows of a plan. No cell or index label can be read back from them."""
+    """These checksums recognise the rows of a plan. No cell or index label can be read back from them."""
 
     # The name and `checksum` of each column, and the `ordered_checksum` of each.
     columns: frozenset[tuple[str, int]]
@@ -59,7 +59,7 @@ class RowSignature:
 
     @classmethod
     def of(cls, table: Table, in_use: tuple[str, ...], index: "pd.Index[Any] | None") -> Self:
-        """Without `index` the rows count from 0, as when pandas reads their file."""
+        """Sign a table's rows. Without `index` they count from 0, as when pandas reads their file."""
         columns, sequences = set(), set()
         for name, hashes in hashed_columns(table, {*in_use, *table.names[:MOST_COLUMNS]}):
             if (hashes != hashes[0]).any():
@@ -71,7 +71,7 @@ class RowSignature:
         return cls(frozenset(columns), frozenset(sequences), checksum(labels), order, ordered_checksum(labels))
 
     def positions(self, rows: int, X: Any, *others: Any) -> Ints:
-        """Where each of the plan's rows is in the data. An index proposes the order and the cells can overrule it."""
+        """Find each of the plan's rows in the data. An index proposes the order, and the cells can overrule it."""
         unmoved = np.arange(rows)
         columns = [*self._recognised(X, is_feature=True)]
         columns += [column for one in others for column in self._recognised(one, is_feature=False)]
@@ -121,7 +121,7 @@ class RowSignature:
 
 
 def _settle_the_order(agreeing: list[_KnownColumn], differing: list[_KnownColumn]) -> bool:
-    """Whether most features are in the plan's order, and those tell nearly all rows apart."""
+    """Say whether most features are in the plan's order, and those tell nearly all rows apart."""
     features = [column for column in agreeing if column.is_feature]
     if len(features) <= sum(column.is_feature for column in differing):
         return False

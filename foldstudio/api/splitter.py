@@ -1,4 +1,4 @@
-"""A plan in the form that scikit-learn takes as `cv`."""
+"""Presents a plan in the form that scikit-learn takes as `cv`."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from foldstudio.engine.plan import Labelling, Plan
 
 
 class Splitter:
-    """Holds no cells, so that a search that is copied, saved or sent to a worker does not carry the data along."""
+    """A splitter holds no cells, so a search that is saved or sent to a worker does not carry the data along."""
 
     def __init__(
         self, plan: Plan, signature: Callable[[], RowSignature], failures: tuple[str, ...], keeps_groups: bool
@@ -32,7 +32,7 @@ class Splitter:
 
     @cached_property
     def labels(self) -> NDArray[Any]:
-        """One label per row, in the rows' original order, with a column for each repeat or split if there are several.
+        """Give one label per row, in the original order, with a column per repeat or split if there are several.
 
         Numbered folds are integers. Beside "test", or None for a row without a label, they are in an object array.
         """
@@ -40,11 +40,11 @@ class Splitter:
         return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def labels_for(self, data: Any) -> NDArray[Any]:
-        """The labels in the order of a frame that may have been sorted since the folds were made."""
+        """Return the labels in the order of a frame that may have been sorted since the folds were made."""
         return self.labels[np.argsort(self._positions(data))]
 
     def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
-        """Training and validation positions in the data, whose index is followed if its rows have been sorted."""
+        """Yield training and validation positions in the data, following its index if its rows have been sorted."""
         for failure in self._failures:
             warnings.warn(f"These folds failed their checks. {failure}", stacklevel=2)
         positions = self._positions(X, y, groups)

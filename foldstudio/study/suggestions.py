@@ -12,8 +12,8 @@ from foldstudio.study.existing_folds.fold_sets import FoldSet
 from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
 from foldstudio.study.scores.predictions import default_metric, read_predictions
 from foldstudio.table.dataset import Dataset
-from foldstudio.table.glimpse import Glimpse, glimpse_column
 from foldstudio.table.ids.nouns import ID_WORDS, entity_noun, name_words
+from foldstudio.table.role_hints import RoleHints, role_hints_of
 from foldstudio.table.table import Table
 
 _MOST_SUGGESTED = 5
@@ -53,7 +53,7 @@ def suggest_columns(table: Table) -> Suggestions:
     columns = []
     for name in _worth_a_look(table.names):
         report_progress("Looking at the columns")
-        columns.append(glimpse_column(table, name))
+        columns.append(role_hints_of(table, name))
     fold_sets = find_fold_sets(table)
     folds = [name for one in fold_sets for name in one.columns]
     predictions = tuple(column.name for column in columns if _holds_predictions(column))
@@ -95,21 +95,21 @@ def _worth_a_look(names: tuple[str, ...]) -> list[str]:
     return [name for name in names if name not in passed_over]
 
 
-def _ranked(columns: list[Glimpse], merit: Callable[[Glimpse], float]) -> tuple[str, ...]:
+def _ranked(columns: list[RoleHints], merit: Callable[[RoleHints], float]) -> tuple[str, ...]:
     likely = sorted((column for column in columns if merit(column) > 0), key=merit, reverse=True)
     return tuple(column.name for column in likely[:_MOST_SUGGESTED])
 
 
-def _has(column: Glimpse, words: frozenset[str]) -> bool:
+def _has(column: RoleHints, words: frozenset[str]) -> bool:
     return not words.isdisjoint(name_words(column.name))
 
 
-def _named_as_id(column: Glimpse) -> bool:
+def _named_as_id(column: RoleHints) -> bool:
     words = name_words(column.name)
     return bool(words) and (words[0] == "id" or words[-1] in set(ID_WORDS) - {"name"})
 
 
-def _named_as_entity(column: Glimpse) -> bool:
+def _named_as_entity(column: RoleHints) -> bool:
     """A column of numbers named Cars counts them."""
     noun = entity_noun(column.name)
     if noun is None or _has(column, _LIKELY_OUTCOME_WORDS):
@@ -117,7 +117,7 @@ def _named_as_entity(column: Glimpse) -> bool:
     return column.kind != "number" or noun.many not in name_words(column.name)
 
 
-def _as_group(column: Glimpse) -> float:
+def _as_group(column: RoleHints) -> float:
     """An ID repeats, is no measurement or date, has many values, and tends to come early."""
     if column.kind == "date" or column.has_fractions or column.distinct < 3 or column.repeat_share < 0.1:
         return 0
@@ -130,7 +130,7 @@ def _as_group(column: Glimpse) -> float:
     return named + 2 * looks_coded + min(column.distinct, 100) / 50 + 1 / (1 + column.position) - 2 * column.blank_share
 
 
-def _as_outcome(column: Glimpse) -> float:
+def _as_outcome(column: RoleHints) -> float:
     if _named_as_id(column) or column.kind == "date" or (column.kind == "text" and column.distinct > 20):
         return 0
     words = name_words(column.name)
@@ -141,7 +141,7 @@ def _as_outcome(column: Glimpse) -> float:
     return merit and merit + 1 / len(words) + (words[-1] in _OUTCOME_WORDS | _LIKELY_OUTCOME_WORDS)
 
 
-def _as_time(column: Glimpse) -> float:
+def _as_time(column: RoleHints) -> float:
     if _has(column, _BIRTH_WORDS) or column.kind not in ("date", "number"):
         return 0
     if column.kind == "date":
@@ -149,5 +149,5 @@ def _as_time(column: Glimpse) -> float:
     return 0 if column.has_fractions else 2 * _has(column, _TIME_WORDS) + _has(column, _LIKELY_TIME_WORDS)
 
 
-def _holds_predictions(column: Glimpse) -> bool:
+def _holds_predictions(column: RoleHints) -> bool:
     return column.kind in ("number", "text") and _has(column, PREDICTION_WORDS)

@@ -1,1 +1,4 @@
-"""A sheet's original cells, and the columns derived from them: IDs, numbers, classes, dates."""
+"""Holds a sheet's original cells, and derives IDs, numbers, classes and dates from them.
+
+Start with table.py for the cells, and with derive.py for how the chosen columns become a `Dataset`.
+"""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:
-    """A blank name becomes "Column 3" and a repeated one "Age (2)". A name that is in the header keeps its column."""
+    """Name a blank header cell "Column 3" and a repeated one "Age (2)". A name in the header keeps its column."""
     given = [" ".join(cell.split()) for cell in header]
     first_places = {name: place for place, name in reversed(list(enumerate(given))) if name}
     taken, repeats = set(first_places), Counter[str]()

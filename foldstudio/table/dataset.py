@@ -1,4 +1,4 @@
-"""The columns in use, derived from a table's cells."""
+"""Defines the values that hold the columns in use, once they are derived from a table's cells."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -62,13 +62,13 @@ class Groups:
 
     @cached_property
     def first_rows(self) -> Ints:
-        """The position of each group's first row."""
+        """Give the position of each group's first row."""
         first = np.full(self.count + 1, len(self.codes))
         np.minimum.at(first, self.codes, np.arange(len(self.codes)))
         return first[:-1]
 
     def totals(self, values: Floats | Bools) -> Floats:
-        """Each group's sum of a value per row, with excluded rows left out."""
+        """Sum a value per row within each group, leaving out excluded rows."""
         return np.bincount(self.codes + 1, values, self.count + 1)[1:].astype(np.float64, copy=False)
 
     def name(self, group: int) -> str:
@@ -77,6 +77,8 @@ class Groups:
 
 @dataclass(frozen=True, eq=False)
 class Times:
+    """Holds a time column as ranks, since a plan needs only the order of its times."""
+
     name: str
     # Each row's place among the distinct times, earliest first; -1 where it is missing.
     ranks: Ints
@@ -90,7 +92,7 @@ class Times:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """In the outcome and the balanced columns, an excluded row is missing."""
+    """Holds the columns in use as arrays. In the outcome and the balanced columns, an excluded row is missing."""
 
     table: Table
     groups: Groups

@@ -39,7 +39,7 @@ def derive_dataset(
     outcome_is: str | None = None,
     time: str | None = None,
 ) -> Dataset:
-    """Without `group`, each row is its own group. What is parsed is remembered on the table."""
+    """Read the chosen columns into a dataset. Without `group`, each row is its own group."""
     if not len(table):
         raise InputError("The table has no rows of data.")
     for name in (*group, *link, outcome, weight, *balance, time) if table.uncalculated else ():

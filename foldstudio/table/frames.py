@@ -1,4 +1,4 @@
-"""A pandas frame as a table. The frame brings pandas with it, so nothing here imports it."""
+"""Makes a table of a pandas frame. The frame brings pandas with it, so nothing here imports it."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None) -> Table:
-    """Rows count by position. Named index levels are the first columns. A column is converted when first used."""
+    """Make a table whose first columns are the named index levels. Each column is converted when first used."""
     check_shape(*frame.shape)
     if frame.empty:
         raise InputError(f"The frame has no {'columns' if len(frame) else 'rows'}.")
@@ -55,7 +55,7 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
 
 
 def _of_one_type(series: "pd.Series[Any]") -> pa.ChunkedArray | None:
-    """None where Arrow has no type for the values, or would bend some of them to fit the others."""
+    """Convert a series to Arrow, or return None if no one type holds all of its values unchanged."""
     try:
         cells = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):

@@ -1,4 +1,4 @@
-"""A sequence whose items are made when they are first asked for."""
+"""Provides a sequence whose items are made when they are first asked for."""
 
 from collections.abc import Callable, Sequence
 from functools import cache

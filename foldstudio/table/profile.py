@@ -1,4 +1,4 @@
-"""What a column seems to hold, for choosing columns and for the kind of an outcome."""
+"""Says what a column seems to hold, for choosing columns and for the kind of an outcome."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.cells.arrow import flags
+from foldstudio.table.cells.arrow import flags, trimmed
 from foldstudio.table.cells.as_text import is_date, is_number
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings, spellings_of
-from foldstudio.table.cells.tidy_text import trimmed
 from foldstudio.table.dates.parsing import looks_like_dates
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.outcome.classes import class_keys
@@ -33,6 +32,7 @@ class ColumnProfile:
 
 
 def profile_column(table: Table, name: str) -> ColumnProfile:
+    """Give a column's kind, and count its different texts and its blanks."""
     column = table.column(name)
     spellings = Spellings.of(column.cells)
     blank = flags(pc.equal(trimmed(spellings.texts), ""))
@@ -41,7 +41,7 @@ def profile_column(table: Table, name: str) -> ColumnProfile:
 
 
 def column_kind(table: Table, name: str) -> str:
-    """number, date, text or empty, from a sample of the cells."""
+    """Return "number", "date", "text" or "empty", judging by a sample of the cells."""
     cells = table.column(name).cells
     if cells.null_count == len(cells):
         return "empty"
@@ -51,7 +51,7 @@ def column_kind(table: Table, name: str) -> str:
 
 
 def variable_kind(table: Table, name: str) -> str:
-    """class for text or two values, else number. Every cell has a say, so that row order has none."""
+    """Return "class" for text or two values, else "number". Every cell counts, so row order does not matter."""
     column = table.column(name)
 
     def decide() -> str:
@@ -74,7 +74,7 @@ def _present(table: Table, spellings: Spellings) -> tuple[pa.Array, Ints]:
 
 
 def _mostly_numbers(texts: pa.Array, counts: Ints) -> bool:
-    """A few words among numbers are slips, whereas 0, 1, 2 and a frequent 3+ are classes."""
+    """Say whether these are numbers with a few slips. In contrast, 0, 1, 2 and a frequent 3+ are classes."""
     numbers = NumberTexts.of(texts).is_number
     many_numbers = numbers.sum() > _MANY_NUMBERS and numbers.mean() > 0.5
     return bool(many_numbers or counts[numbers].sum() >= _MOSTLY * counts.sum())

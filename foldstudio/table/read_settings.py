@@ -1,4 +1,4 @@
-"""The settings that overrule what was found in a file."""
+"""Declares the settings that overrule what was found in a file."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}
 
 
 def row_ranges(text: str) -> list[tuple[int, int]]:
-    """The first and last row of each part of a text such as "3, 5-7"."""
+    """Return the first and last row of each part of a text such as "3, 5-7"."""
     parts = [re.fullmatch(r"(\d{1,9})(?: *[-–:] *(\d{1,9}))?", part.strip()) for part in re.split("[,;]", text)]
     ranges = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
     if len(ranges) < len(parts) or not all(1 <= first <= last for first, last in ranges):

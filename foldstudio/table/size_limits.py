@@ -1,4 +1,4 @@
-"""The most that a table may hold."""
+"""Refuses a table with more rows, columns or bytes than can be worked with."""
 
 from foldstudio.base.errors import InputError
 

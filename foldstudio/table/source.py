@@ -1,4 +1,4 @@
-"""Where a table came from, and how it lay there."""
+"""Records which file a table came from, and how it was laid out there."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A sheet's cells, as they were read."""
+"""Holds a sheet's cells as they were read, and any columns computed beside them."""
 
 import difflib
 import threading
@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
@@ -15,19 +16,23 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
-from foldstudio.table.cells.as_text import cell_text
+from foldstudio.table.cells.as_text import cell_text, is_date
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
 T = TypeVar("T")
 _DERIVED_COLUMNS_KEPT = 24
+# Arrow writes a date wrongly if it is much further than this from 1970.
+_MOST_DAYS = 30_000 * 365
 _DERIVED_LOCK = threading.Lock()
 _HEAD_ROWS, _HEAD_COLUMNS, _SHEETS_OFFERED = 30, 200, 3
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """Holds one column's cells unchanged, so that they can be written back."""
+
     name: str
     # Text from a text file. A workbook's, Parquet file's or frame's column keeps its type if it has only one,
     # and is otherwise text. Null is a blank cell.
@@ -40,9 +45,20 @@ class Column:
     # None for a column of the file. For a computed one, the names of the file's columns that it was made from.
     computed_from: tuple[str, ...] | None = None
 
+    def __post_init__(self) -> None:
+        if is_date(self.cells):
+            days = self.cells.to_numpy().astype("M8[D]")
+            if len(far := days[np.abs(days.view(np.int64)) > _MOST_DAYS]):  # A blank stays negative.
+                raise InputError(
+                    f"{quoted(self.name)} holds the date {far[0]}, so it was probably converted with the wrong unit, "
+                    "such as seconds for milliseconds. Correct that column or remove it."
+                )
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Holds the data rows of a sheet by column, and remembers what has been derived from them."""
+
     # Unique and never blank, so that each can be chosen.
     names: tuple[str, ...]
     # May convert a column when it is first asked for, so that unused columns cost nothing.
@@ -65,7 +81,7 @@ class Table:
         return len(self.row_numbers)
 
     def find(self, name: str) -> int | None:
-        """The position of a column, whatever the case and spacing of its name."""
+        """Return the position of one of the file's columns, whatever the case and spacing of its name."""
         if name in self.names:
             return self.names.index(name)
         matches = [i for i, own in enumerate(self.names) if _loosely(own) == _loosely(name)]
@@ -114,7 +130,7 @@ class Table:
         return f" {what} was read with {header}."
 
     def _other_places(self, name: str) -> Iterator[Remedy]:
-        """Where a column may be that is not here."""
+        """Suggest where a column may be that is not here."""
         if self.source is None or self.source.format == "parquet":
             return
         heads = [cell_text(column.cells[:_HEAD_ROWS]).to_pylist() for column in self.columns[:_HEAD_COLUMNS]]
@@ -131,12 +147,12 @@ class Table:
             yield from (Remedy(f"Read sheet {quoted(sheet)}", "sheet", sheet) for sheet in others)
 
     def rows_named(self, positions: Ints) -> str:
-        """'rows 4, 9 and 12 more', by the numbers that the user sees."""
+        """Name rows by the numbers that the user sees, as in "rows 4, 9 and 12 more"."""
         numbers = [str(number) for number in self.row_numbers[positions[:5]]]
         return f"{ROW.of(len(positions))} {listing(numbers, len(positions))}"
 
     def remember(self, key: Hashable, derive: Callable[[], T]) -> T:
-        """A derived column, worked out once, so that a changed setting does not parse the cells again.
+        """Work out a derived column once, so that a changed setting does not parse the cells again.
 
         No thread waits for another's `derive`. Two that ask at once each do the work, and both get the first result.
         """

@@ -2,8 +2,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pyarrow as pa
+import pytest
 
+from foldstudio.base.errors import InputError
 from foldstudio.table.table import Table
+from tests.table.builders import table_of
 
 
 def test_remembering_waits_for_no_other_thread_and_gives_both_the_same_value():
@@ -20,3 +24,9 @@ def test_remembering_waits_for_no_other_thread_and_gives_both_the_same_value():
         assert table.remember("key", lambda: "first") == "first"
         go_on.set()
         assert late.result() == table.remember("key", slowly) == "first"
+
+
+@pytest.mark.parametrize("kind", [pa.timestamp("ms"), pa.timestamp("ms", "UTC")])
+def test_a_date_in_the_wrong_unit_is_refused_by_its_columns_name(kind):
+    with pytest.raises(InputError, match=r"seen.* holds the date 33658-09-27"):
+        table_of(seen=pa.array([None, 0, 10**15], kind))

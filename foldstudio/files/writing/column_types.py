@@ -5,11 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.writing.exactness import fits_a_double
-from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.arrow import matches, trimmed
 from foldstudio.table.cells.missing import among, missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings
-from foldstudio.table.cells.tidy_text import trimmed
 from foldstudio.table.numbers.decimal_mark import decimal_mark, mark_from_context
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.table import Table

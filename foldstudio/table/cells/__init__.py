@@ -1,1 +1,1 @@
-"""Cells as text, whatever type they have in their file, and which are missing. Start with as_text.py."""
+"""Turns cells of any type into text, and says which are missing. Start with as_text.py."""

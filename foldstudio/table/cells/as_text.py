@@ -1,17 +1,13 @@
-"""The one way that typed cells become text, so that a table reads the same in every format."""
+"""Turns typed cells into text in one way, so that a table reads the same in every format."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.errors import InputError
-
 # Whole numbers below this are written out in full.
 _LARGEST_WHOLE = 2.0**63
 # From 1e16 up, every float is whole.
 _FRACTION_EXPONENTS = range(10, 16)
-# Either side of 1970.
-_MOST_DAYS = 30_000 * 365
 
 
 def is_text(cells: pa.ChunkedArray) -> bool:
@@ -28,7 +24,7 @@ def is_date(cells: pa.ChunkedArray) -> bool:
 
 
 def plain_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """The same values without the storage forms that Arrow's functions do not take."""
+    """Return the same values without the storage forms that Arrow's functions do not take."""
     if pa.types.is_dictionary(cells.type):
         return plain_cells(cells.cast(cells.type.value_type))
     if pa.types.is_string_view(cells.type) or pa.types.is_null(cells.type):
@@ -37,7 +33,7 @@ def plain_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def cell_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """7.0 is "7", dates are ISO, booleans are TRUE and FALSE, and blanks and NaN are null.
+    """Write cells as text: 7.0 is "7", dates are ISO, booleans are TRUE and FALSE, and blanks and NaN are null.
 
     A cell's text never depends on the other cells. An Array gives an Array.
     """
@@ -51,9 +47,7 @@ def cell_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return pc.if_else(cells, "TRUE", "FALSE")
     if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
         return _clock_text(cells)
-    if pa.types.is_date(kind):
-        return _calendar_text(cells)
-    if pa.types.is_integer(kind) or pa.types.is_decimal(kind):
+    if pa.types.is_date(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind):
         return cells.cast(pa.string())
     texts = pa.array([_object_text(value) for value in cells.to_pylist()], pa.string())
     return pa.chunked_array([texts]) if isinstance(cells, pa.ChunkedArray) else texts
@@ -68,7 +62,7 @@ def _float_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _without_exponent(fractions: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Arrow writes 12345678901.5 as 1.23456789015e+10."""
+    """Write fractions in full, since Arrow writes 12345678901.5 as 1.23456789015e+10."""
     text = fractions.cast(pa.string())
     if (pc.max(pc.abs(fractions)).as_py() or 0) >= 10.0 ** _FRACTION_EXPONENTS[0]:
         for exponent in _FRACTION_EXPONENTS:
@@ -78,20 +72,8 @@ def _without_exponent(fractions: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     zone = r"(Z|[+-]\d{4})?$"
-    text = pc.replace_substring_regex(_calendar_text(cells), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
+    text = pc.replace_substring_regex(cells.cast(pa.string()), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
     return pc.replace_substring_regex(text, " 00:00:00$", "")
-
-
-def _calendar_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Write dates in ISO form. Refuse those too far off for Arrow to write, which a wrong unit easily gives."""
-    if is_date(cells):
-        days = cells.to_numpy(zero_copy_only=False).astype("M8[D]")
-        if len(far := days[np.abs(days.view(np.int64)) > _MOST_DAYS]):  # A blank stays negative.
-            raise InputError(
-                f"A column of dates holds {far[0]}, which is too far off to be a date. It was probably converted "
-                "with the wrong unit, such as seconds for milliseconds. Correct that column or leave it out."
-            )
-    return cells.cast(pa.string())
 
 
 def _object_text(value: object) -> str | None:

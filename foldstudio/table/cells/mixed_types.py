@@ -1,4 +1,4 @@
-"""Columns from loose Python values, such as a workbook's cells, where each cell has a type of its own."""
+"""Builds columns from loose Python values, such as a workbook's cells, where each cell has a type of its own."""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ _EXACT_BELOW = 10**15
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """Values sorted by type into Arrow arrays."""
+    """Holds values of mixed types in one Arrow array per type."""
 
     # The values of each type, by "text" and the names in _FIELDS.
     pools: dict[str, pa.Array]
@@ -41,7 +41,7 @@ class Values:
 
     @classmethod
     def of(cls, batches: Iterable[Sequence[Any]]) -> Self:
-        """Python holds its lock while it converts a batch, so each should be short."""
+        """Sort values by type. Python holds its lock while it converts a batch, so each batch should be short."""
         sorted_batches = [_sorted_by_type(batch) for batch in batches] or [_sorted_by_type(())]
         pool_of = np.concatenate([own for own, _ in sorted_batches])
         pools = {name: pa.concat_arrays([own[name] for _, own in sorted_batches]) for name in ("text", *_FIELDS)}
@@ -51,7 +51,7 @@ class Values:
         return cls(pools, pool_of, places)
 
     def split(self, chosen: slice) -> tuple[pa.ChunkedArray, pa.StructArray | None]:
-        """Some of the values: those that are text, and the others if there are any."""
+        """Return the chosen values in two parts: those that are text, and the others if there are any."""
         pool_of, places = self.pool_of[chosen], np.ascontiguousarray(self.places[chosen])
         text, *others = (
             pool.take(pa.array(places, mask=pool_of != index)) for index, pool in enumerate(self.pools.values())
@@ -61,16 +61,17 @@ class Values:
 
 
 def as_text(text: pa.ChunkedArray, typed: pa.StructArray | None) -> pa.ChunkedArray:
-    """Every cell as text."""
+    """Merge a column's text cells and typed cells into one column of text."""
     return pc.coalesce(cell_text(text), *(cell_text(field).cast(text.type) for field in fields_in_use(typed)))
 
 
 def fields_in_use(typed: pa.StructArray | None) -> list[pa.Array]:
+    """Return those of the number, date and boolean fields that hold any value."""
     return [] if typed is None else [field for field in typed.flatten() if field.null_count < len(field)]
 
 
 def typed_column(name: str, text: pa.ChunkedArray, typed: pa.StructArray | None) -> Column:
-    """A column of one type if its cells have only one, and otherwise of text."""
+    """Make a column of one type if its cells have only one, and otherwise of text."""
     fields = fields_in_use(typed)
     if not fields:
         return Column(name, text)
@@ -80,7 +81,7 @@ def typed_column(name: str, text: pa.ChunkedArray, typed: pa.StructArray | None)
 
 
 def _plainest(values: pa.Array) -> pa.Array:
-    """Whole numbers as integers and midnights as days, which a workbook does not tell apart."""
+    """Store whole numbers as integers and midnights as days, which a workbook does not tell apart."""
     if pa.types.is_floating(values.type):
         is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), float(_EXACT_BELOW)))
         return values.cast(pa.int64()) if pc.all(is_whole).as_py() else values

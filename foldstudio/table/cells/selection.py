@@ -1,4 +1,4 @@
-"""Ways to take a column's cells: with merged ones spread out, only those of one kind, or a sample."""
+"""Takes a column's cells with merged ones spread out, or only those of one kind, or a sample."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ _SAMPLE_RUNS, _SAMPLE_RUN_ROWS = 4, 250
 
 
 def spread_cells(column: Column) -> pa.ChunkedArray:
-    """The cells, with each merged cell's value on all the rows that it covers."""
+    """Return the cells, with each merged cell's value on all the rows that it covers."""
     if not column.merged:
         return plain_cells(column.cells)
     sources = np.arange(len(column.cells))
@@ -22,14 +22,14 @@ def spread_cells(column: Column) -> pa.ChunkedArray:
 
 
 def cells_of_kind(column: Column, kind: str) -> pa.ChunkedArray | None:
-    """The cells of one kind, number or date, that a workbook holds among a column's text."""
+    """Return the cells of one kind, number or date, that a workbook holds among a column's text."""
     if column.typed is None or column.typed.type.get_field_index(kind) < 0:
         return None
     return spread_cells(replace(column, cells=pa.chunked_array([column.typed.field(kind)])))
 
 
 def sample_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """At most a thousand cells, in runs from the top to the bottom."""
+    """Take at most a thousand cells, in runs from the top to the bottom."""
     if len(cells) > _SAMPLE_RUNS * _SAMPLE_RUN_ROWS:
         starts = np.linspace(0, len(cells) - _SAMPLE_RUN_ROWS, _SAMPLE_RUNS, dtype=int)
         runs = [chunk for start in starts for chunk in cells.slice(start, _SAMPLE_RUN_ROWS).chunks]

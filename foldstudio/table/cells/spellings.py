@@ -1,4 +1,4 @@
-"""A column as its distinct texts and a code per row, so that each text is worked on once."""
+"""Dictionary-encodes a column as its distinct texts and a code per row, so that each text is worked on once."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -33,7 +33,7 @@ class Spellings:
 
     @cached_property
     def counts(self) -> Ints:
-        """The rows of each text."""
+        """Count the rows that hold each text."""
         return np.bincount(self.codes, minlength=len(self.texts))
 
     def rows_of(self, texts: Bools) -> Ints:
@@ -45,4 +45,5 @@ class Spellings:
 
 
 def spellings_of(table: Table, column: Column) -> Spellings:
+    """Encode a column, with merged cells spread out, and remember the result on its table."""
     return table.remember(("spellings", column.name), lambda: Spellings.of(spread_cells(column)))

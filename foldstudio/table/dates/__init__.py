@@ -1,1 +1,1 @@
-"""Columns read as dates, or as an order in time. Start with times.py."""
+"""Reads columns as dates, or as an order in time. Start with times.py."""

@@ -1,4 +1,4 @@
-"""A column read as dates, with the order of day and month settled by the whole column."""
+"""Reads a column as dates, with the order of day and month settled by the whole column."""
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,7 @@ _ORDER_NAMES = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "ye
 
 
 def read_dates(table: Table, column: Column) -> pa.Array:
-    """One timestamp per row, null where missing. Times with a zone are moved to UTC."""
+    """Return one timestamp per row, null where it is missing. Times with a zone are moved to UTC."""
     spellings = spellings_of(table, column)
     present = ~missing_texts(spellings.texts, table.settings)
     moments = _cast_directly(spellings.texts.filter(present))
@@ -34,7 +34,7 @@ def read_dates(table: Table, column: Column) -> pa.Array:
 
 
 def swapped_date_findings(table: Table, column: Column, moments: pa.Array) -> tuple[Finding, ...]:
-    """A spreadsheet that expects the month first turns 03/04 into 4 March, and leaves 25/04 as text."""
+    """Warn where a spreadsheet that expects the month first made 03/04 the 4th of March, and left 25/04 as text."""
     typed = cells_of_kind(column, "date")
     if typed is None:
         return ()
@@ -76,7 +76,7 @@ def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) 
 
 
 def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:
-    """25/03/20 could start with its year, but days taken for years scatter the dates over decades."""
+    """Drop unlikely orders. 25/03/20 could start with its year, but days taken for years scatter over decades."""
     others = {order: days for order, days in readings.items() if order != "ymd"}
     if "ymd" not in readings or not others:
         return readings
@@ -87,7 +87,7 @@ def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:
 
 
 def starts_with_year(readings: dict[str, Floats]) -> bool:
-    """Whether the days of each other order would scatter over far more years than those that start with the year."""
+    """Say whether every other order would scatter the days over far more years than year-first does."""
     if "ymd" not in readings:
         return False
     others = [days for order, days in readings.items() if order != "ymd"]
@@ -95,7 +95,7 @@ def starts_with_year(readings: dict[str, Floats]) -> bool:
 
 
 def _is_monthly(days: Floats) -> bool:
-    """Whether all days start a month, or all end one. Taken for years, such days look deceptively compact."""
+    """Say whether all days start a month, or all end one. Taken for years, such days look deceptively compact."""
     dates = days.astype(np.int64).astype("M8[D]")
     return any(bool((one.astype("M8[M]") == one).all()) for one in (dates, dates + 1))
 

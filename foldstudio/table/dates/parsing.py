@@ -1,4 +1,4 @@
-"""Dates as people type them: 2020-03-04, 4.3.2020, 4 Mar 2020 2:30 pm, March 2020, 2020 Q1."""
+"""Parses dates as people type them: 2020-03-04, 4.3.2020, 4 Mar 2020 2:30 pm, March 2020, 2020 Q1."""
 
 import re
 import unicodedata
@@ -13,9 +13,8 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
-from foldstudio.table.cells.arrow import flags
+from foldstudio.table.cells.arrow import casefolded, flags, replaced
 from foldstudio.table.cells.spellings import Spellings
-from foldstudio.table.cells.tidy_text import folded, replaced
 
 ORDERS = ("dmy", "mdy", "ymd")
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -55,7 +54,7 @@ _CLOCK_FIELDS = ("hour", "minute", "second", "zone_hour", "zone_minute")
 
 @dataclass(frozen=True, eq=False)
 class DateTexts:
-    """Texts split into a day and a clock time, before the order of day and month is known."""
+    """Holds texts split into a day and a clock time, before the order of day and month is known."""
 
     # Few days serve many texts, so only these are parsed one by one.
     day_texts: Spellings
@@ -64,7 +63,7 @@ class DateTexts:
 
     @classmethod
     def of(cls, texts: pa.Array) -> Self:
-        parts = pc.extract_regex(folded(texts), _WITH_CLOCK)
+        parts = pc.extract_regex(casefolded(texts), _WITH_CLOCK)
         hour, minute, second, zone_hour, zone_minute = (_figures(parts.field(name)) for name in _CLOCK_FIELDS)
         morning, afternoon = (flags(pc.equal(parts.field("half"), half)) for half in "ap")
         hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
@@ -74,7 +73,7 @@ class DateTexts:
 
     @cached_property
     def days(self) -> dict[str, Floats]:
-        """Under each order, each text's day counted from 1970; NaN where it is no date."""
+        """Count each text's day from 1970 under each order, with NaN where it is no date."""
         days = np.empty((len(self.day_texts.texts), len(ORDERS)))
         for place, text in enumerate(self.day_texts.texts.to_pylist()):
             if place % 1000 == 0:
@@ -84,7 +83,7 @@ class DateTexts:
 
 
 def looks_like_dates(texts: pa.Array) -> Bools:
-    """Which texts are dates under some order."""
+    """Mark the texts that are dates under some order of day, month and year."""
     possible = flags(pc.match_substring_regex(texts, r"\d\d"))
     possible[possible] = ~np.isnan(np.fmax.reduce(list(DateTexts.of(texts.filter(possible)).days.values())))
     return possible

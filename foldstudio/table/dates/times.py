@@ -1,4 +1,4 @@
-"""A column of dates or plain numbers, read as an order in time."""
+"""Reads a column of dates or plain numbers as an order in time."""
 
 from dataclasses import replace
 
@@ -11,12 +11,11 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
-from foldstudio.table.cells.arrow import matches, one_array
+from foldstudio.table.cells.arrow import matches, one_array, trimmed
 from foldstudio.table.cells.as_text import cell_text, is_date
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import spread_cells
 from foldstudio.table.cells.spellings import spellings_of
-from foldstudio.table.cells.tidy_text import trimmed
 from foldstudio.table.dataset import Times
 from foldstudio.table.dates.codes.read import read_time_codes
 from foldstudio.table.dates.column import read_dates, swapped_date_findings
@@ -30,6 +29,7 @@ _PLAIN = Remedy("They are plain numbers", "date_order", "numbers")
 
 
 def read_times(table: Table, name: str) -> Times:
+    """Rank a column's times, and remember the result on its table."""
     column = table.column(name)
     return table.remember(("times", column.name), lambda: _read(table, column))
 

@@ -1,1 +1,1 @@
-"""Columns of IDs, and the groups that they make. Start with groups.py; normalise.py says which IDs are equal."""
+"""Reads columns of IDs and makes groups of them. Start with groups.py; normalise.py says which IDs are equal."""

@@ -1,4 +1,4 @@
-"""The four rules for rows that have no ID."""
+"""Applies the four rules for rows that have no ID."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _OUTCOMES = {
 
 
 def settle_blanks(table: Table, names: tuple[str, ...], codes: Ints, rule: str | None) -> Ints:
-    """Groups made of blanks are numbered after the others. Filling down has been done by now."""
+    """Give blank rows their groups, numbered after the others. Filling down has been done by now."""
     blank = np.flatnonzero(codes < 0)
     if len(blank) == len(codes):
         raise InputError(f"{_columns(names)} is blank in every row. Choose the column that holds the IDs.")

@@ -1,4 +1,4 @@
-"""One column read as IDs."""
+"""Reads one column as IDs, whether it is the file's own or computed."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,9 @@ import pyarrow as pa
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
+from foldstudio.table.cells.arrow import replaced
 from foldstudio.table.cells.missing import among
 from foldstudio.table.cells.spellings import Spellings, spellings_of
-from foldstudio.table.cells.tidy_text import replaced
 from foldstudio.table.ids.look_alikes import join_look_alikes
 from foldstudio.table.ids.normalise import keys_of, ranks_of
 from foldstudio.table.table import Column, Table
@@ -18,6 +18,8 @@ from foldstudio.table.table import Column, Table
 
 @dataclass(frozen=True, eq=False)
 class IdColumn:
+    """Holds a column's IDs as numbers, which are equal for all spellings of one ID."""
+
     column: Column
     spellings: Spellings
     # For each spelling: its canonical text, and its ID's number in the order of those (-1 for a blank).
@@ -40,17 +42,17 @@ class IdColumn:
 
     @cached_property
     def codes(self) -> Ints:
-        """Each row's ID; -1 where it is blank."""
+        """Give the number of each row's ID, or -1 where it is blank."""
         return self.ids[self.spellings.codes]
 
     def spelled(self, rows: Ints) -> pa.Array:
-        """The IDs of these rows as they are spelled; null where blank."""
+        """Return the IDs of these rows as they are spelled, with null for a blank."""
         places = self.spellings.codes[rows]
         return self.spellings.texts.take(pa.array(places, mask=self.ids[places] < 0))
 
 
 def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> IdColumn:
-    """A merged cell covers its rows. With `fill_down`, so does any ID the blanks below it."""
+    """Read a column as IDs. A merged cell covers its rows, and with `fill_down` an ID covers the blanks below it."""
     report_progress(f"Reading the IDs in {name}")
     column = table.column(name)
     spellings = spellings_of(table, column)

@@ -9,10 +9,9 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
-from foldstudio.table.cells.arrow import flags, matches
+from foldstudio.table.cells.arrow import all_bytes, flags, matches
 from foldstudio.table.cells.as_text import is_number
 from foldstudio.table.cells.selection import cells_of_kind
-from foldstudio.table.cells.tidy_text import all_bytes
 from foldstudio.table.ids.column import IdColumn
 from foldstudio.table.ids.look_alikes import SHORTENED_NUMBER
 from foldstudio.table.table import Column, Table
@@ -32,6 +31,7 @@ _EXPORT_AGAIN = (
 
 
 def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
+    """Stop if IDs have lost their last digits, since different entities may then share one."""
     rounded = _in_scientific_form(ids) | _past_a_floats_digits(table, ids)
     if rounded.any():
         is_from_sheet = table.source is not None and table.source.format != "parquet"
@@ -45,6 +45,7 @@ def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
 
 
 def damage_findings(table: Table, ids: IdColumn) -> list[Finding]:
+    """Warn of IDs that may have been turned into dates or rounded."""
     suspects = (
         (_stray_dates(ids), "a date among IDs that are not dates, as when a spreadsheet turns 3-12 into one"),
         (_suspect_zeros(ids), "a long ID with only zeros after its 15th digit, as when a spreadsheet rounds it"),
@@ -75,7 +76,7 @@ def _has_long_ids(ids: IdColumn) -> bool:
 
 
 def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
-    """A float drops digits past 2**53, and a spreadsheet turns those past the 15th into zeros."""
+    """Mark IDs that lost digits: a float drops those past 2**53, and a spreadsheet those past the 15th."""
     rounded = _none(ids)
     kind = ids.column.cells.type
     if pa.types.is_floating(kind) and kind in _SHORT_FLOATS:
@@ -89,14 +90,14 @@ def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
 
 
 def _cells_held_as_floats(table: Table, column: Column) -> pa.Array | None:
-    """A workbook holds every number as a float, whatever type it was read as."""
+    """Return the cells that were stored as floats, as every number in a workbook is, or None."""
     if table.source is not None and table.source.sheet is not None:
         return column.cells if is_number(column.cells) else cells_of_kind(column, "number")
     return column.cells if pa.types.is_floating(column.cells.type) else None
 
 
 def _suspect_zeros(ids: IdColumn) -> Bools:
-    """The IDs of over 15 digits, if all end in zeros. One or two may do so by chance."""
+    """Mark the IDs of over 15 digits, if all end in zeros. One or two may do so by chance."""
     if not _has_long_ids(ids):
         return _none(ids)
     long = matches(ids.keys, rf"\d{{{_DIGITS_KEPT + 1},}}")

@@ -1,4 +1,4 @@
-"""ID columns become groups: blanks are settled, columns combined and links followed."""
+"""Makes groups from ID columns: it settles blanks, combines the columns and follows links."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,12 +11,12 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import GROUP, ROW, listing, percent, quoted
-from foldstudio.table.cells.tidy_text import trimmed
+from foldstudio.table.cells.arrow import trimmed
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.blanks import blank_findings, settle_blanks
 from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.ids.damage import damage_findings, refuse_rounded_ids
-from foldstudio.table.ids.links import linked_groups
+from foldstudio.table.ids.links import connected_components
 from foldstudio.table.ids.nouns import group_noun
 from foldstudio.table.ids.spelling_findings import look_alike_findings, placeholder_findings
 from foldstudio.table.table import Table
@@ -25,6 +25,7 @@ from foldstudio.table.table import Table
 def derive_groups(
     table: Table, names: tuple[str, ...], link: tuple[str, ...], blank_ids: str | None, exact: bool
 ) -> Groups:
+    """Group the rows by the named ID columns and join them by `link`. Any of these may be a computed column."""
     ids = [read_id_column(table, name, exact, fill_down=blank_ids == "fill-down") for name in names]
     links = [read_id_column(table, name, exact) for name in link]
     for one in () if exact else (*ids, *links):
@@ -61,7 +62,7 @@ def _by_ids(table: Table, ids: list[IdColumn], blank_ids: str | None) -> Groups:
 
 
 def _combined(ids: list[IdColumn]) -> Ints:
-    """Ordered by the first column, then the second. An ID with a blank part is blank."""
+    """Number the combinations of the ID's parts, in their order. An ID with a blank part is blank."""
     codes = ids[0].codes
     for part in ids[1:]:
         whole = (codes >= 0) & (part.codes >= 0)
@@ -72,7 +73,7 @@ def _combined(ids: list[IdColumn]) -> Ints:
 
 
 def _linked(single: Groups, links: list[IdColumn]) -> Groups:
-    sets = linked_groups(single.codes, single.count, [one.codes for one in links])
+    sets = connected_components(single.codes, single.count, [one.codes for one in links])
     codes = np.append(sets, -1).astype(np.int32)[single.codes]
     members = np.bincount(sets)
     names_of = _set_names(single, sets, members)

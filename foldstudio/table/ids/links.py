@@ -6,8 +6,8 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 
 
-def linked_groups(groups: Ints, group_count: int, values: list[Ints]) -> Ints:
-    """For each group, its connected set, numbered in the order of the sets' first groups.
+def connected_components(groups: Ints, group_count: int, values: list[Ints]) -> Ints:
+    """Give each group its connected component, by union-find, numbered in the order of their first groups.
 
     `groups` and each of `values` hold one code per row; -1 links nothing.
     """
@@ -34,7 +34,7 @@ def _edges(groups: Ints, group_count: int, values: Ints) -> tuple[Ints, Ints]:
 
 
 def _flattened(parents: Ints) -> Ints:
-    """Each jump halves the way to the root, so even one long chain takes few."""
+    """Point each group at its root by pointer jumping, which halves even the longest chain at each step."""
     while not np.array_equal(grandparents := parents[parents], parents):
         parents = grandparents
     return parents

@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.cells.arrow import matches
-from foldstudio.table.cells.tidy_text import all_bytes
+from foldstudio.table.cells.arrow import all_bytes, matches
 from foldstudio.table.ids.normalise import keys_of
 
 # R writes a round number this way when it is shorter, and loses no digit. Excel starts to round at 1E+11.

@@ -1,20 +1,20 @@
-"""The canonical text of an ID: equal for look-alikes, and the same in every file format."""
+"""Normalises IDs to a text that is equal for look-alikes, and the same in every file format."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.cells.tidy_text import all_bytes, folded, replaced, trimmed
+from foldstudio.table.cells.arrow import all_bytes, casefolded, replaced, trimmed
 
 _LONGEST_RANKED_AS_NUMBERS = 64
 
 
 def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
-    """Texts with equal keys are one ID, and `join_look_alikes` finds more. The key of a blank is empty."""
+    """Normalise IDs to keys. Equal keys are one ID, and `join_look_alikes` finds more. A blank's key is empty."""
     if exact:
         return replaced(texts, pc.equal(trimmed(texts), ""), "")
-    keys = folded(texts)
+    keys = casefolded(texts)
     data = all_bytes(keys)
     if b"'" in data or "’".encode() in data:
         keys = trimmed(pc.utf8_ltrim(keys, "'’"))
@@ -28,7 +28,7 @@ def keys_of(texts: pa.Array, exact: bool) -> pa.Array:
 
 
 def ranks_of(keys: pa.Array) -> Ints:
-    """Each key's place among the distinct keys in byte order; -1 for a blank."""
+    """Give each key its dense rank in byte order, or -1 for a blank."""
     shortest, longest = (length or 0 for length in pc.min_max(pc.binary_length(keys)).as_py().values())
     if 0 < longest <= _LONGEST_RANKED_AS_NUMBERS and b"\0" not in all_bytes(keys):
         ranks = _ranks_as_numbers(keys, longest)

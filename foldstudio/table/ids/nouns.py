@@ -1,4 +1,4 @@
-"""The user's own word for a group, from the name of its column."""
+"""Finds the user's own word for a group in the name of its column."""
 
 import re
 
@@ -54,13 +54,13 @@ ID_WORDS = ("identifier", "number", "code", "name", "guid", "uuid", "key", "num"
 
 
 def name_words(name: str) -> list[str]:
-    """The words of PolicyNum, policy_num or POLICYNUM, in lower case."""
+    """Split a name such as PolicyNum, policy_num or POLICYNUM into words in lower case."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", name)
     return [part for word in words for part in _split_off_id_word(word.lower())]
 
 
 def entity_noun(name: str) -> Noun | None:
-    """The entity that a column identifies. "Policy type" identifies none."""
+    """Name the entity that a column identifies, if any. "Policy type" identifies none."""
     words = [word for word in name_words(name) if word not in ID_WORDS]
     for candidate in ("".join(words[-2:]), "".join(words[-1:])):
         if one := _SINGULARS.get(candidate):
@@ -69,7 +69,7 @@ def entity_noun(name: str) -> Noun | None:
 
 
 def group_noun(columns: tuple[str, ...]) -> Noun:
-    """Centre and patient identify a patient, in either order. Policy and year identify no policy."""
+    """Name what the columns identify: a patient for centre and patient, but no policy for policy and year."""
     nouns = [entity_noun(name) for name in columns]
     if len(nouns) > 1:
         nouns = [noun for noun in nouns if noun is None or noun.one not in _PLACES]

@@ -1,4 +1,4 @@
-"""What the user should know about the spelling of IDs: look-alikes and placeholders."""
+"""Warns about the spelling of IDs: look-alikes that were joined, and placeholders for an unknown ID."""
 
 import numpy as np
 import pyarrow as pa
@@ -52,7 +52,7 @@ def look_alike_findings(ids: IdColumn, group_of_row: Ints) -> list[Finding]:
 
 
 def placeholder_findings(ids: IdColumn, group_of_row: Ints, missing: tuple[str, ...]) -> list[Finding]:
-    """`missing` holds the user's words for a missing value, which a remedy adds to."""
+    """Warn of frequent IDs such as "unknown". `missing` holds the user's words, which a remedy adds to."""
     counts = ids.spellings.counts
     filled = ids.ids >= 0
     id_rows = np.bincount(ids.ids[filled], counts[filled], ids.count)

@@ -1,1 +1,1 @@
-"""Columns read as numbers, however people type them. Start with column.py."""
+"""Reads columns as numbers, however people type them. Start with column.py."""

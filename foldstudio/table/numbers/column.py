@@ -1,4 +1,4 @@
-"""A column read as numbers."""
+"""Reads a column as numbers, and names the cells that are not."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ class NumberColumn:
 
 
 def read_numbers(table: Table, name: str, *ways_out: Remedy) -> NumberColumn:
-    """`ways_out` are offered, beside the usual one, if some cells are not numbers."""
+    """Read a column as numbers. If some cells are not, the error also offers the remedies in `ways_out`."""
     column = table.column(name)
     return table.remember(("numbers", column.name), lambda: _read(table, column, ways_out))
 
@@ -55,7 +55,7 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberC
 
 
 def _numbers_for_missing(table: Table) -> list[float]:
-    """-999 stands for a missing value however a cell spells it."""
+    """Return the user's missing values as numbers, so that -999 also matches a cell that says -999.0."""
     if not table.settings.missing:
         return []
     values = NumberTexts.of(pa.array(table.settings.missing)).values(table.settings.decimal or ".")
@@ -63,7 +63,7 @@ def _numbers_for_missing(table: Table) -> list[float]:
 
 
 def _cast_directly(table: Table, cells: pa.ChunkedArray) -> Floats | None:
-    """Typed numbers, and text that is plain and beyond doubt, need no parsing."""
+    """Convert typed numbers and plain text without parsing, or return None if they need it."""
     if is_number(cells) or pa.types.is_boolean(cells.type):
         # A decimal type's own cast can be a last digit out, and then differs from the same number in a CSV.
         exact = cells.cast(pa.string()) if pa.types.is_decimal(cells.type) else cells
@@ -106,7 +106,7 @@ def _parsed(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Numbe
 
 
 def _untyped_spellings(table: Table, column: Column) -> tuple[Spellings, Floats | None]:
-    """The cells that need parsing, and the numbers that a workbook holds among them."""
+    """Return the cells that need parsing, and the numbers that a workbook holds among them."""
     typed = cells_of_kind(column, "number")
     if typed is None:
         return spellings_of(table, column), None
@@ -118,7 +118,7 @@ def _untyped_spellings(table: Table, column: Column) -> tuple[Spellings, Floats 
 def _decimal_marks(
     table: Table, column: Column, spellings: Spellings, numbers: NumberTexts
 ) -> tuple[frozenset[str], tuple[Finding, ...]]:
-    """Both marks may serve in one column, so long as no text can be read both ways."""
+    """Choose a column's decimal marks. Both may serve, so long as no text can be read both ways."""
     if table.settings.decimal:
         return frozenset(table.settings.decimal), ()
     if len(numbers.marks_shown) == 1 or not numbers.two_ways.any():

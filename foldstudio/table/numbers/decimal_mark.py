@@ -16,12 +16,12 @@ _LEAST_NUMBER_SHARE = 0.9
 
 
 def decimal_mark(table: Table) -> str | None:
-    """The mark that the user gave, or that the table's text shows; None if it shows neither or both."""
+    """Return the mark that the user gave or that the table's text shows, or None if it shows neither or both."""
     return table.settings.decimal or table.remember("decimal mark", lambda: _shown_by_columns(table))
 
 
 def mark_from_context(table: Table, numbers: NumberTexts) -> str | None:
-    """For a column whose own texts do not settle it: the other columns' mark, or else the separator's."""
+    """Take the mark from the other columns, or else the separator, where a column's own texts leave it open."""
     doubtful = numbers.bare.filter(numbers.two_ways)
     has_commas = pc.any(pc.match_substring(doubtful, ",")).as_py()
     has_points = pc.any(pc.match_substring(doubtful, ".")).as_py()

@@ -1,4 +1,4 @@
-"""Numbers as people type them: 1,234.50, 1.234,50 €, (300), 12%."""
+"""Parses numbers as people type them: 1,234.50, 1.234,50 €, (300), 12%."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats
 from foldstudio.base.cached import cached_property
-from foldstudio.table.cells.arrow import matches
-from foldstudio.table.cells.tidy_text import all_bytes, folded, replaced
+from foldstudio.table.cells.arrow import all_bytes, casefolded, matches, replaced
 
 MARKS = (".", ",")
 _CODES = "usd|eur|gbp|chf|jpy|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|inr|cny|brl|mxn|zar"
@@ -39,7 +38,7 @@ def _form(decimal: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class NumberTexts:
-    """Texts without their currency signs, brackets and per cent, before the decimal mark is known."""
+    """Holds texts without their currency signs, brackets and per cent, before the decimal mark is known."""
 
     bare: pa.Array
 
@@ -47,7 +46,7 @@ class NumberTexts:
     def of(cls, texts: pa.Array) -> Self:
         if not all_bytes(texts).translate(None, _UNDECORATED) and not pc.any(pc.ends_with(texts, "-")).as_py():
             return cls(texts)
-        bare = folded(texts)
+        bare = casefolded(texts)
         dressed = ~matches(bare, r"-?[\d.,]*|[a-z/]*")
         undressed = bare.filter(dressed)
         for pattern, replacement in _UNDRESSING if len(undressed) else ():
@@ -56,7 +55,7 @@ class NumberTexts:
 
     @cached_property
     def fits(self) -> dict[str, Bools]:
-        """Which texts are numbers under each decimal mark."""
+        """Mark the texts that are numbers under each decimal mark."""
         return {mark: matches(self.bare, _form(mark)) for mark in MARKS}
 
     @cached_property
@@ -65,16 +64,16 @@ class NumberTexts:
 
     @cached_property
     def two_ways(self) -> Bools:
-        """The likes of 1,234, which are one number or another depending on the decimal mark."""
+        """Mark texts such as 1,234, which are one number or another depending on the decimal mark."""
         return self.fits["."] & self.fits[","] & ~matches(self.bare, r"[^.,]*")
 
     @cached_property
     def marks_shown(self) -> frozenset[str]:
-        """The decimal marks that some text cannot do without."""
+        """Give the decimal marks that some text needs in order to be a number."""
         return frozenset(mark for mark in MARKS if (self.is_number & ~self.fits[_other(mark)]).any())
 
     def values(self, decimal: str) -> Floats:
-        """NaN for a text that is no number under this decimal mark."""
+        """Read the texts with this decimal mark, giving NaN for any that is no number."""
         digits = replaced(self.bare, pa.array(~self.fits[decimal]), "nan")
         data = all_bytes(digits)
         for mark, replacement in ((_other(decimal), ""), (" ", ""), ("'", ""), (",", ".")):

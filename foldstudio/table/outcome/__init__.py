@@ -1,1 +1,1 @@
-"""An outcome's classes, and the rows that lack an outcome. Start with classes.py."""
+"""Reads an outcome's classes, and explains the rows that lack an outcome. Start with classes.py."""

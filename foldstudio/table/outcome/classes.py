@@ -1,4 +1,4 @@
-"""A column read as classes."""
+"""Reads a column as classes, and chooses the positive one."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,9 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
+from foldstudio.table.cells.arrow import casefolded, replaced, trimmed
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
-from foldstudio.table.cells.tidy_text import folded, replaced, trimmed
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.table import Column, Table
@@ -24,23 +24,23 @@ _POSITIVE_KEYS = ("1", "true", "yes", "y")
 
 
 def class_keys(texts: pa.Array) -> pa.Array:
-    """Equal for texts that name one class: Yes and " yes", or 1 and 1.0. The codes 1.1 and 1.10 differ."""
-    return pc.replace_substring_regex(folded(texts), r"^(-?\d+)[.,]00?$", r"\1")
+    """Normalise class labels, so that Yes and " yes", or 1 and 1.0, are equal. The codes 1.1 and 1.10 differ."""
+    return pc.replace_substring_regex(casefolded(texts), r"^(-?\d+)[.,]00?$", r"\1")
 
 
 def places_among(labels: Sequence[str], texts: pa.Array) -> pa.Array:
-    """The place of each text's class among the labels; -1 for a text that names none."""
+    """Find each text's class among the labels, with -1 for a text that names none."""
     return pc.index_in(class_keys(texts), class_keys(pa.array(labels, texts.type))).fill_null(-1)
 
 
 def read_classes(table: Table, name: str, *ways_out: Remedy) -> Classes:
-    """`ways_out` are offered if there are too many classes."""
+    """Read a column as classes. If there are too many, the error offers the remedies in `ways_out`."""
     column = table.column(name)
     return table.remember(("classes", column.name), lambda: _read(table, column, ways_out))
 
 
 def positive_class(outcome: Classes, wanted: str | None) -> int | None:
-    """Of two classes: the one named, else 1, true or yes, else the rarer."""
+    """Choose the positive one of two classes: the one named, else 1, true or yes, else the rarer."""
     labels = listing([quoted(label) for label in outcome.labels])
     if len(outcome.labels) != 2:
         if wanted is None:
@@ -81,7 +81,7 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Classes
 
 
 def _in_order(table: Table, keys: pa.Array) -> Ints:
-    """By value if all are numbers, however they are spelled, and otherwise by the alphabet."""
+    """Sort classes by value if all are numbers, however they are spelled, and otherwise by the alphabet."""
     order: Ints = pc.sort_indices(keys).to_numpy().astype(np.intp)
     numbers = NumberTexts.of(keys)
     if not numbers.is_number.all():

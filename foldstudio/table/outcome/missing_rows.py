@@ -12,7 +12,7 @@ _FEWEST_GROUPS = 10
 
 
 def outcome_by_design(data: Dataset, name: str, known: Bools) -> tuple[Finding, ...]:
-    """Findings for an outcome that each group has once, or lacks equally often; none if there is no such pattern."""
+    """Return findings for an outcome that each group has once or lacks equally often, and otherwise none."""
     groups = data.groups
     if not groups.is_grouped or known.all():
         return ()

@@ -26,10 +26,3 @@ from foldstudio.table.cells.as_text import cell_text
 )
 def test_texts(cells, texts):
     assert cell_text(pa.chunked_array([cells])).to_pylist() == texts
-
-
-def test_a_year_past_arrows_calendar():
-    moments = pa.chunked_array([pa.array([10**15, 0, None], pa.timestamp("ms"))])
-    assert cell_text(moments).to_pylist() == ["33658-09-27 01:46:40", "1970-01-01", None]
-    assert cell_text(moments.cast(pa.timestamp("ms", "UTC")))[0].as_py() == "33658-09-27 01:46:40Z"
-    assert cell_text(pa.array([11_574_074], pa.date32())).to_pylist() == ["33658-09-27"]

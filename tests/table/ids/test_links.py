@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.table.derive import derive_dataset
-from foldstudio.table.ids.links import linked_groups
+from foldstudio.table.ids.links import connected_components
 from tests.table.builders import table_of
 
 
@@ -31,7 +31,7 @@ def test_linking_most_of_the_data_is_a_warning():
 def test_one_long_chain_in_no_order():
     chain = np.random.default_rng(1).permutation(20_000)
     groups, values = np.append(chain[:-1], chain[1:]), np.tile(np.arange(len(chain) - 1), 2)
-    assert not linked_groups(groups, len(chain), [values]).any()
+    assert not connected_components(groups, len(chain), [values]).any()
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -44,4 +44,4 @@ def test_sets_agree_with_joining_one_pair_at_a_time(rows):
                 low, high = sorted((sets[group], sets[other]))
                 sets = [low if one == high else one for one in sets]
     groups, values = np.array(rows).T
-    assert linked_groups(groups, 12, [values]).tolist() == np.unique(sets, return_inverse=True)[1].tolist()
+    assert connected_components(groups, 12, [values]).tolist() == np.unique(sets, return_inverse=True)[1].tolist()

@@ -27,6 +27,8 @@ IN_FULL = "Write days as 2021-03-25, months as 2021-03 or weeks as 2021-W12."
 
 @dataclass(frozen=True, eq=False)
 class TimeCodes:
+    """Holds the distinct texts of a column that may be time codes, for each reader to try."""
+
     table: Table
     column: Column
     spellings: Spellings
@@ -36,11 +38,11 @@ class TimeCodes:
 
     @property
     def first_rows(self) -> Ints:
-        """The position of a row that holds each text."""
+        """Give the position of the first row that holds each text."""
         return np.unique(self.spellings.codes, return_index=True)[1][self.present]
 
     def fields(self, pattern: str) -> list[Ints]:
-        """The numbers in the pattern's named groups, with 0 for a text that does not match."""
+        """Extract the numbers in the pattern's named groups, with 0 for a text that does not match."""
         parts = pc.extract_regex(self.texts, f"^{pattern}$").flatten()
         return [part.fill_null("0").cast(pa.int64()).to_numpy() for part in parts]
 
@@ -66,6 +68,7 @@ def is_year(year: Ints) -> Bools:
 
 
 def full_year(year: Ints) -> Ints:
+    """Add the century to years of two digits."""
     return year + np.where(year < CENTURY_TURN, 2000, 1900)
 
 
@@ -78,4 +81,5 @@ def day_numbers(year: Ints, month: Ints, day: Ints) -> Floats:
 
 
 def same_order(numbers: Ints, days: Floats) -> bool:
+    """Say whether sorting by the numbers also sorts the days."""
     return bool((np.diff(days[np.argsort(numbers)]) >= 0).all())

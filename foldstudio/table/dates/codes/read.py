@@ -7,11 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
-from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.arrow import casefolded, matches
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings, spellings_of
-from foldstudio.table.cells.tidy_text import folded
 from foldstudio.table.dates.codes import days, periods
 from foldstudio.table.dates.codes.common import (
     MARK,
@@ -43,16 +42,16 @@ _READERS: tuple[Callable[[TimeCodes], pa.Array | InputError | None], ...] = (
 
 
 def read_time_codes(table: Table, column: Column) -> pa.Array | InputError | None:
-    """One sortable time per row; an error to raise if their order is in doubt; None if the column holds no codes."""
+    """Return a sortable time per row, an error to raise if the order is in doubt, or None if these are no codes."""
     sample = Spellings.of(sample_cells(column.cells)).texts
-    sample = folded(sample.filter(~missing_texts(sample, table.settings)))
+    sample = casefolded(sample.filter(~missing_texts(sample, table.settings)))
     if len(sample) and matches(sample, _CODE).mean() < MOSTLY:
         return None
     spellings = spellings_of(table, column)
     present = ~missing_texts(spellings.texts, table.settings)
     if not present.any():
         return None
-    texts = pc.replace_substring_regex(folded(spellings.texts.filter(present)), r"^(\d{3,})\.0$", r"\1")
+    texts = pc.replace_substring_regex(casefolded(spellings.texts.filter(present)), r"^(\d{3,})\.0$", r"\1")
     codes = TimeCodes(table, column, spellings, present, texts)
     for read in _READERS:
         times = read(codes)

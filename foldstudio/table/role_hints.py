@@ -1,13 +1,12 @@
-"""A quick look at a sample of a column, to guess what it is for."""
+"""Measures a sample of a column, to guess whether it is an ID, an outcome, a time or a fold column."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.arrow import casefolded, matches
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings
-from foldstudio.table.cells.tidy_text import folded
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 
@@ -17,7 +16,7 @@ _FEW_VALUES = 5
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class RoleHints:
     name: str
     position: int
     kind: str
@@ -35,17 +34,17 @@ class Glimpse:
     few_values: frozenset[str]
 
 
-def glimpse_column(table: Table, name: str) -> Glimpse:
+def role_hints_of(table: Table, name: str) -> RoleHints:
     cells = table.column(name).cells
     sample = Spellings.of(sample_cells(cells))
-    texts = folded(sample.texts)
+    texts = casefolded(sample.texts)
     filled = ~matches(texts, "")
     texts, kind = texts.filter(filled), column_kind(table, name)
     has_fractions = kind == "number" and bool(matches(texts, r".*[.,]\d*[1-9].*").any())
     repeat_share = _repeat_share(sample, len(cells))
     if repeat_share < 0.5 and not has_fractions and len(cells) > len(sample.codes):
         repeat_share = _repeat_share(Spellings.of(cells.slice(0, _ROWS_FOR_REPEATS)), len(cells))
-    return Glimpse(
+    return RoleHints(
         name=name,
         position=table.names.index(name),
         kind=kind,
@@ -60,7 +59,7 @@ def glimpse_column(table: Table, name: str) -> Glimpse:
 
 
 def _repeat_share(sample: Spellings, row_count: int) -> float:
-    """A sample of a tenth of the rows holds only a tenth of each row's fellows."""
+    """Estimate the share of rows that repeat a value, scaling up since a sample misses most repeats."""
     counts = sample.counts[~matches(sample.texts, r"\s*")]
     seen = (counts.sum() - len(counts)) / max(counts.sum(), 1)
     return float(min(1, seen * row_count / max(len(sample.codes), 1)))
