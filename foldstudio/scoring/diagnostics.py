@@ -27,7 +27,7 @@ def is_reversed(evaluation: Evaluation) -> bool:
     with np.errstate(over="ignore", invalid="ignore"):
         for actual, predicted in _actual_and_predicted(evaluation):
             # Measured within each split, since a fold that is rich in a class trains on rows that are poor in it.
-            means = evaluation.rows.by_split.means
+            means = replace(evaluation.rows.by_split, weights=None).means
             products += (actual - means(actual)[evaluation.rows.splits]) * (
                 predicted - means(predicted)[evaluation.rows.splits]
             )

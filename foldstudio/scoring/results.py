@@ -17,7 +17,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    """A 95% interval from the groups. The note says why it, or one of its two limits, is None."""
+    """A 95% interval from the groups. The note says why it or one of its limits is None, or what it assumes."""
 
     bounds: tuple[float | None, float | None] | None
     note: str | None = None

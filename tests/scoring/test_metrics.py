@@ -46,7 +46,7 @@ def test_agrees_with_scikit_learn(metric, classes):
         return PEERS[metric](actual[rows], predicted[rows], sample_weight=weights)
 
     (model,) = scores_of(fold, metric, "group", ["p_"], group=group, y=y, exposure=exposure, **columns).predictions
-    by_fold = [peer(fold == one) for one in range(3)]
+    by_fold = [peer(fold == one, exposure[fold == one]) for one in range(3)]
     assert values_of(model.by_unit) == pytest.approx(
         {
             "group": peer(weights=1 / np.bincount(group)[group]),

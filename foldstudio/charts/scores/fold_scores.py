@@ -53,6 +53,7 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     )
     key = ", ".join(f"{symbol} {shortened(name, 32)}" for name, symbol, _ in series)
     of_repeat = f"Repeat {repeat + 1}, scored" if plan.repeats > 1 else "Scored"
-    weighting = presenter.group.put_into(UNITS["record" if scores.unit == "fold" else scores.unit].wording)
+    within_fold = "weight" if "weight" in scores.predictions[0].by_unit else "record"
+    weighting = presenter.group.put_into(UNITS[within_fold if scores.unit == "fold" else scores.unit].wording)
     caption = f"{key}. {of_repeat} with {weighting}. The spread between {part.many} is no measure of uncertainty."
     return Chart("scores", f"Score in each {part.one}", caption, x_axis, y_axis, marks, tips)

@@ -18,6 +18,8 @@ from foldstudio.scoring.weighting.units import Unit
 
 _FEWEST_GROUPS = 20
 _FEWEST_GROUPS_OF_A_CLASS = 10
+# So many groups nearly always include a kind of error that affects 1% of them.
+_GROUPS_TO_SEE_RARE_ERRORS = 300
 _NORMAL_QUANTILE = 1.959964
 _LEAST_FREEDOM = 4
 _HEAVY_TAIL = "Errors far larger than any seen here cannot be ruled out"
@@ -46,12 +48,24 @@ def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Int
     low = score / math.exp(margin / score)
     if not _majority([has_light_tail(evaluation, unit) for evaluation in repeats]):
         return Interval((low, None), _NO_UPPER_LIMIT)
-    return Interval((low, score * math.exp(upward_widening(repeats[0]) * margin / score)))
+    high = score * math.exp(upward_widening(repeats[0]) * margin / score)
+    return Interval((low, high), _rare_error_caution(repeats[0], noun))
+
+
+def _rare_error_caution(evaluation: Evaluation, noun: Noun) -> str | None:
+    """Says what a small sample can have missed: by the rule of three, anything that affects under 3 / n of groups."""
+    count = evaluation.rows.group_count
+    if isinstance(evaluation.forecast, ClassForecast) or count >= _GROUPS_TO_SEE_RARE_ERRORS:
+        return None
+    return (
+        f"The upper limit assumes that there are no rare, far larger errors: a sample of {noun.counted(count)} "
+        f"can miss a kind that affects 1 in {round(count / 3)}."
+    )
 
 
 def upward_widening(evaluation: Evaluation) -> float:
     """How much wider a margin must be above a skewed mean, since a sample that is too low has too small a spread."""
-    return 1 + 4 / math.sqrt(evaluation.rows.group_count) + (25 / len(evaluation.rows)) ** 2
+    return 1 + 4 / math.sqrt(evaluation.rows.group_count) + (30 / len(evaluation.rows)) ** 3
 
 
 def difference_interval(

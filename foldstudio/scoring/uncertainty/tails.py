@@ -30,7 +30,10 @@ def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
     if is_nonzero.mean() <= 0.5 and np.count_nonzero(np.bincount(groups, is_nonzero)) < _FEWEST_GROUPS_ABOVE_ZERO:
         return False
     # A rate on little exposure is wild, but weighs little too.
-    weights = evaluation.row_shares(unit) if unit.needs_exposure else 1.0
+    by_exposure = (
+        evaluation.rows.exposure is not None and unit.weigh(evaluation.rows).weights is evaluation.rows.exposure
+    )
+    weights = evaluation.row_shares(unit) if by_exposure else 1.0
     if _look_normal(forecast.errors, evaluation.rows.group_count):
         return True
     # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.

@@ -22,10 +22,12 @@ def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str
     if record is None or not others:
         return None
     explainers = {"group": _by_group, "fold": _by_fold, "weight": _by_exposure}
-    apart = [unit for unit, value in others.items() if abs(value - record) > _NEGLIGIBLE * record]
+    # Folds weight their rows by any exposure, so their mean is held against the score that does the same.
+    pooled = dict.fromkeys(others, record) | {"fold": others.get("weight", record)}
+    apart = [unit for unit, value in others.items() if abs(value - pooled[unit]) > _NEGLIGIBLE * pooled[unit]]
     if not apart:
         return f"The weighting unit moves this model's {evaluation.metric.title} by 1% at most{_most_moved(by_metric)}."
-    return " ".join(explainers[unit](evaluation, noun, others[unit] - record) for unit in apart)
+    return " ".join(explainers[unit](evaluation, noun, others[unit] - pooled[unit]) for unit in apart)
 
 
 def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:

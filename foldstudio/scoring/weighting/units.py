@@ -46,8 +46,9 @@ UNITS = {
             "fold",
             "fold",
             "each fold counting equally",
-            "Each fold is scored on its own and the scores are averaged, as most software does.",
+            "Each fold is scored on its own, weighted by any exposure, and the scores are averaged.",
             lambda rows: rows.by_split,
+            lambda rows: rows.exposure,
         ),
         Unit(
             "weight",

@@ -46,7 +46,8 @@ class ScoredRows:
 
     @cached_property
     def by_split(self) -> "Weighting":
-        return Weighting(len(self), parts=self.splits, part_count=self.split_count)
+        """Each split on its own, with its rows weighted by their exposure if they have one."""
+        return Weighting(len(self), self.exposure, self.splits, self.split_count)
 
 
 @dataclass(frozen=True, eq=False)

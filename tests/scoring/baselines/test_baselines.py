@@ -55,7 +55,9 @@ def test_totals_give_what_fitting_gives(shape, metric, few_classes, monkeypatch)
         by_split = [np.mean(split) if split else np.nan for split in losses]
         assert baseline.by_split == pytest.approx(by_split, nan_ok=True)
         assert baseline.by_unit["record"].value == pytest.approx(np.concatenate(losses).mean())
-        assert baseline.by_unit["fold"].value == pytest.approx(np.nanmean(by_split))
+        weights = [EXPOSURE[rows[~np.isnan(Y[rows])]] for _, rows in PLANS[shape].splits()]
+        by_exposure = [np.average(split, weights=own) for split, own in zip(losses, weights, strict=True) if split]
+        assert baseline.by_unit["fold"].value == pytest.approx(np.mean(by_exposure))
 
 
 @pytest.mark.parametrize(

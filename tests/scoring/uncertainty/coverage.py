@@ -37,7 +37,7 @@ NUMBERS = {
 # The threshold that sets the positive class's share, and how bold the predictions are.
 CLASSES = {"even classes": (0, 1.7), "rare class": (2.2, 1.7), "overconfident": (0.7, 6)}
 # Groups, and the most rows in one.
-SIZES = ((22, 8), (50, 1), (70, 10), (200, 3), (500, 7))
+SIZES = ((20, 1), (22, 8), (50, 1), (70, 10), (200, 3), (500, 7))
 
 
 def _evaluations(random, shape, group_count, most_rows):

@@ -25,6 +25,16 @@ def test_limits_are_nearly_always_given_and_seldom_wrong(shape, size, unit):
         assert shape != "normal" or shares["both"] >= 0.9, key
 
 
+@pytest.mark.parametrize("shape", ["Pareto 3", "lognormal 1.25"])
+def test_twenty_heavy_tailed_rows_that_pass_for_normal_seldom_get_a_wrong_limit(shape):
+    assert simulate(shape, (20, 1), 300, population=100_000)["rmse", "score"]["wrong"] <= 0.08
+
+
+def test_an_upper_limit_from_few_groups_says_what_they_can_have_missed():
+    assert "can miss a kind that affects 1 in 30" in model_of(np.linspace(1, 2, 90)).interval.note
+    assert model_of(np.linspace(1, 2, 300)).interval.note is None
+
+
 def model_of(y, unit="record", fold=None, copies=1):
     group = np.repeat(np.arange(len(y)), copies)
     fold = group % 5 if fold is None else fold
@@ -34,7 +44,7 @@ def model_of(y, unit="record", fold=None, copies=1):
 def test_copies_of_a_row_do_not_narrow_the_interval():
     y = np.linspace(1, 2, 20)
     factor = np.exp(2.093 * y.std(ddof=1) / np.sqrt(20) / 1.5)
-    widening = 1 + 4 / np.sqrt(20) + (25 / 200) ** 2
+    widening = 1 + 4 / np.sqrt(20) + (30 / 200) ** 3
     assert model_of(y, copies=10).interval.bounds == pytest.approx((1.5 / factor, 1.5 * factor**widening), rel=1e-4)
 
 
