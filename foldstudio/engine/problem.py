@@ -16,10 +16,11 @@ class Problem:
     # Each row's group, numbered in an order free of row order; -1 for an excluded row.
     groups: Ints
     group_count: int
-    folds: int = 5
-    seed: int = 1
-    repeats: int = 1
-    size_by: SizeBy = "rows"
+    folds: int
+    seed: int
+    repeats: int
+    size_by: SizeBy
+    gap: int
     # Each row's exposure: positive, or 0.
     weights: Floats | None = None
     # The columns to even out, the outcome first.
@@ -31,7 +32,6 @@ class Problem:
     pinned: Ints | None = None
     # Each row's place among the distinct times; -1 where it is missing.
     times: Ints | None = None
-    gap: int = 0
     # Whether a time plan must hold whole groups out as well.
     new_groups: bool = False
 

@@ -12,8 +12,13 @@ def classes(codes):
     return Classes("class", codes, tuple(map(str, labels)))
 
 
+def problem_of(groups, group_count, **settings):
+    usual = {"folds": 5, "seed": 1, "repeats": 1, "size_by": "rows", "gap": 0}
+    return Problem(groups, group_count, **usual | settings)
+
+
 def of_sizes(sizes, **settings):
-    return Problem(np.repeat(np.arange(len(sizes)), sizes), len(sizes), **settings)
+    return problem_of(np.repeat(np.arange(len(sizes)), sizes), len(sizes), **settings)
 
 
 def of_classes(counts, **settings):

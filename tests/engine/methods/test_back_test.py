@@ -8,13 +8,13 @@ from sklearn.model_selection import TimeSeriesSplit
 
 from foldstudio.base.errors import InputError
 from foldstudio.engine.methods import METHODS
-from foldstudio.engine.problem import Problem
 from foldstudio.engine.time.cuts import period_starts
+from tests.engine.problems import problem_of
 
 
 def splits_of(times, groups=None, **settings):
     groups = np.arange(len(times)) if groups is None else np.array(groups)
-    plan = METHODS["time"].make(Problem(groups, groups.max() + 1, times=np.array(times), **settings))
+    plan = METHODS["time"].make(problem_of(groups, groups.max() + 1, times=np.array(times), **settings))
     return [(list(train), list(validate)) for train, validate in plan.splits()]
 
 

@@ -7,14 +7,13 @@ import pandas as pd
 import pytest
 
 from foldstudio.base.variables import Numbers
-from foldstudio.engine.problem import Problem
 from tests.benchmarks.likeness import SHAPES, draw, likeness
-from tests.engine.problems import classes, codes_of, of_values
+from tests.engine.problems import classes, codes_of, of_values, problem_of
 
 
 def drawn_problem(shape, group_count=400, seed=0, **settings):
     groups, values = draw(shape, group_count, seed)
-    return Problem(groups, group_count, seed=seed, variables=(Numbers("y", values),), **settings), values
+    return problem_of(groups, group_count, seed=seed, variables=(Numbers("y", values),), **settings), values
 
 
 def assert_no_worse_than_random(problem, codes, values, shares=None):
