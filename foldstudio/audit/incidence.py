@@ -1,4 +1,4 @@
-"""Which groups lie in which folds."""
+"""This module finds which groups lie in which folds."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from foldstudio.base.arrays import Ints
 
 
 def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int) -> tuple[Ints, Ints]:
-    """Each (group, fold) that occurs among the rows, once, in group order."""
+    """Return each distinct pair of group and fold among the rows, as two arrays sorted by group."""
     fold_of_group = np.full(group_count, -1, dtype=folds.dtype)
     fold_of_group[groups] = folds
     # Whole groups are the usual case, and need no sort.

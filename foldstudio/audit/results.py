@@ -1,4 +1,4 @@
-"""What an audit gives the fronts, the charts and the report."""
+"""These values hold the results of an audit for the window, the command line, the API and the report."""
 
 import math
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from foldstudio.engine.plan import Plan
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """A check is one requirement of a plan, with the faults that were counted in each split."""
+
     # The code of its finding: invalid-plan, group-leak or time-leak.
     code: str
     # What it ensures, as a statement: "No policy is on both sides of a split".
@@ -30,7 +32,7 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """How one column falls across the folds."""
+    """A spread describes how one column's values are distributed over the folds."""
 
     variable: Variable
     # Rows by fold and by class or band.
@@ -52,7 +54,7 @@ class Spread:
 
     @property
     def imbalance(self) -> float:
-        """This column's part of the plan's imbalance."""
+        """Return this column's contribution to the plan's imbalance."""
         match self.variable:
             case Classes():
                 return self.mix_gap
@@ -65,7 +67,7 @@ class Spread:
 
 @dataclass(frozen=True, eq=False)
 class Balance:
-    """One repeat's folds, a holdout's parts, or the validation windows of a time plan."""
+    """This describes how even one repeat's folds, a holdout's parts or a time plan's validation windows are."""
 
     plan: Plan
     labels: tuple[str, ...]
@@ -86,7 +88,7 @@ class Balance:
 
 @dataclass(frozen=True, eq=False)
 class SplitSizes:
-    """One entry per split, over all repeats."""
+    """This holds the size and time span of both sides of every split, over all repeats."""
 
     labels: tuple[str, ...]
     train_rows: Ints

@@ -1,4 +1,4 @@
-"""The verdict and the balance in a sentence each, for the terminal, the window and the report."""
+"""These functions word the verdict and the balance, so that the terminal, the window and the report say the same."""
 
 from collections.abc import Callable, Sequence
 from typing import assert_never
@@ -34,7 +34,7 @@ def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
 
 
 def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
-    """'Folds hold 1,247 to 1,256 rows; the mean of "Claim" runs from 5.9 to 6.0.'"""
+    """Word the balance, as in 'Folds hold 1,247 to 1,256 rows; the mean of "Claim" runs from 5.9 to 6.0.'"""
     clauses = [_size_clause(balance, data, size_by)]
     if len(balance.labels) > 1:
         for spread in balance.spreads:
@@ -44,12 +44,12 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
 
 
 def balance_summary(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
-    """The balance in a sentence, and in a second where one outlier value or group sets a fold's mean apart."""
+    """Word the balance, and add a sentence if one outlying value or group sets a fold's mean apart."""
     return " ".join([balance_sentence(balance, data, size_by), *outlier_sentences(balance, data)[:1]])
 
 
 def outlier_sentences(balance: Balance, data: Dataset) -> list[str]:
-    """'One value of 12,922,218 makes the mean of fold 3 high: without it, that mean is 9,512.'."""
+    """Word the outliers, as in 'One value of 12,922 makes the mean of fold 3 high: without it, that mean is 95.'"""
     amounts = balance.outcomes.amounts if shows_outcome(balance, data) else None
     sentences = []
     for outlier in amounts.outliers[:_MOST_OUTLIERS] if amounts else ():
@@ -63,7 +63,7 @@ def outlier_sentences(balance: Balance, data: Dataset) -> list[str]:
 
 
 def shows_outcome(balance: Balance, data: Dataset) -> bool:
-    """Whether there is an outcome whose figures have not been withheld from this balance."""
+    """Return whether there is an outcome whose figures have not been withheld from this balance."""
     return any(spread.variable is data.outcome for spread in balance.spreads)
 
 

@@ -99,5 +99,7 @@ class Chart:
     tips: tuple[Tip, ...]
 
     def tip_at(self, x: float, y: float) -> Tip | None:
-        """The last tip that covers a point, since details follow the wholes that they lie in."""
+        """Return the last tip that covers a point, because a detail's tip is listed after that of the shape
+        around it.
+        """
         return next((tip for tip in reversed(self.tips) if tip.box.holds(x, y)), None)

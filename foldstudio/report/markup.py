@@ -32,7 +32,7 @@ def rich_text_pieces(document: Document) -> Iterator[str]:
 
 
 def _runs(section: Section) -> list[tuple[Block, ...]]:
-    """An aside stays with what it explains, and a section's opening words with what it leads to."""
+    """Divide a section into runs of blocks to keep on one page, such as a table with its lead-in and its footnote."""
     if all(isinstance(block, Paragraph) for block in section.blocks):
         return [section.blocks]
     runs: list[tuple[Block, ...]] = []

@@ -1,4 +1,4 @@
-"""What a study's folds and columns are called, in the charts and in the report alike."""
+"""The Presenter gives the report, the charts and the window the same names for a study's folds, groups and columns."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,6 +16,8 @@ from foldstudio.table.dataset import Times
 
 @dataclass(frozen=True)
 class Presenter:
+    """A presenter shows one repeat of a study, and withholds whatever would reveal an ID unless `show_ids` is set."""
+
     study: Study
     show_ids: bool
     repeat: int = 0
@@ -50,7 +52,7 @@ class Presenter:
 
     @property
     def predicts(self) -> str:
-        """What the model will predict."""
+        """Word what the model will predict, such as 'new rows' or 'later dates'."""
         target = self.study.choices.target
         if self.grouped:
             return self.group.put_into(target.predicts)
@@ -58,7 +60,7 @@ class Presenter:
 
     @cached_property
     def _labelled(self) -> Study:
-        """The study, with numbers for its labels where those would give IDs away."""
+        """Return the study, with its folds numbered if their labels would give IDs away."""
         study = self.study
         if self.show_ids or not (self.grouped and study.settings.fold_column and study.plan.is_k_fold):
             return study
@@ -76,7 +78,7 @@ class Presenter:
 
     @property
     def split_labels(self) -> tuple[str, ...]:
-        """Over all repeats."""
+        """Return the label of every split, over all repeats."""
         return self._labelled.split_sizes.labels
 
     @property
@@ -85,7 +87,7 @@ class Presenter:
 
     @property
     def assigned_units(self) -> str:
-        """What the method shares out."""
+        """Name what the method assigns to folds, in the plural: the groups, or else rows."""
         return self.group.many if self.keeps_groups else ROW.many
 
     @property
@@ -93,7 +95,7 @@ class Presenter:
         return self.without_ids(self.balance.spreads)
 
     def without_ids(self, spreads: tuple[Spread, ...]) -> tuple[Spread, ...]:
-        """Those that can be shown: the values of an ID column are IDs."""
+        """Drop the spreads that are empty, and those of ID columns unless IDs may be shown."""
         shown = (one for one in spreads if self.show_ids or not self._holds_ids(one.variable.name))
         return tuple(spread for spread in shown if spread.counts.any())
 
@@ -106,14 +108,14 @@ class Presenter:
         return self.study.data.positive_label
 
     def measure(self, variable: Variable) -> str:
-        """A column's name, or the name of its rate where it is divided by exposure."""
+        """Name a column, or its rate if it is divided by exposure."""
         divided = variable.exposure is not None
         if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name
 
     def headline_class(self, spread: Spread) -> int:
-        """Of two classes, the one whose share is quoted: the positive one, or else the rarer."""
+        """Return which of two classes has its share quoted: the positive one, or else the rarer."""
         data = self.study.data
         if spread.variable is data.outcome and data.positive is not None:
             return data.positive
@@ -124,15 +126,15 @@ class Presenter:
 
 
 def period(times: Times, first: int, last: int) -> str:
-    """The time from one rank to another."""
+    """Word the period between two ranks of the time column."""
     return times.label(first) if first == last else f"{times.label(first)} to {times.label(last)}"
 
 
 def span(counts: Ints) -> str:
-    """'3 to 1,200', or '3' where all are the same."""
+    """Word the range of some counts, as '3 to 1,200', or '3' if all are the same."""
     return f"{counts.min():,}" if counts.min() == counts.max() else f"{counts.min():,} to {counts.max():,}"
 
 
 def share_text(share: float) -> str:
-    """A percentage with enough decimals that a rare class is not rounded to nothing."""
+    """Write a share as a percentage, with enough decimals that a rare class is not rounded to 0."""
     return percent(share, 1 if share == 0 or share >= 0.01 else 1 - math.floor(math.log10(100 * share)))

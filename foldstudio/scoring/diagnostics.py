@@ -1,4 +1,4 @@
-"""Tests for predictions that are probably not what the user meant: reversed, too good, or on another scale."""
+"""These tests spot predictions that are probably a mistake: reversed, too good, or on another scale."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,11 @@ _FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
 
 
 def is_reversed(evaluation: Evaluation) -> bool:
-    """Whether predictions fall as the outcome rises, by more than chance explains, or mirror its class shares."""
+    """Return whether the predictions run against the outcome, as when they are of the wrong class.
+
+    They do if their within-split covariance with the outcome is negative by about three cluster-robust standard errors.
+    For two classes any negative covariance is enough if the mean probability matches the other class's share.
+    """
     products = np.zeros(len(evaluation.rows))
     mirrors = False
     with np.errstate(over="ignore", invalid="ignore"):
@@ -43,7 +47,10 @@ def is_reversed(evaluation: Evaluation) -> bool:
 
 
 def _products_beyond_training_mean(evaluation: Evaluation) -> Floats:
-    """Where the outcome hardly varies within a split, compares splits, allowing for what each one trained on."""
+    """Return each row's term of the covariance between the outcome and the prediction less the other splits' mean.
+
+    This replaces the within-split covariance where there is little variation within a split, as in leave-one-out.
+    """
     splits, products = evaluation.rows.splits, np.zeros(len(evaluation.rows))
     for actual, predicted in _actual_and_predicted(evaluation):
         others = (len(actual) - np.bincount(splits)).clip(1)
@@ -53,7 +60,7 @@ def _products_beyond_training_mean(evaluation: Evaluation) -> Floats:
 
 
 def is_near_perfect(evaluation: Evaluation) -> bool:
-    """Whether R², or for classes the AUC, is at least 0.995 on enough rows for that to be no fluke."""
+    """Return whether R², or for classes the AUC, is at least 0.995 on enough rows for that to be no fluke."""
     forecast = evaluation.forecast
     if len(evaluation.rows) < _FEWEST_ROWS:
         return False
@@ -66,7 +73,10 @@ def is_near_perfect(evaluation: Evaluation) -> bool:
 
 
 def scale_error(evaluation: Evaluation) -> float | None:
-    """The predicted total over the actual one, if that is beyond 1.3 either way and more than chance explains."""
+    """Return the ratio of the predicted total to the actual total if it shows miscalibration, or else None.
+
+    The ratio must be beyond 1.3 either way, and its logarithm about three cluster-robust standard errors from 0.
+    """
     if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is None:
         return None
     ((actual, predicted),) = _actual_and_predicted(evaluation)
@@ -83,7 +93,7 @@ def scale_error(evaluation: Evaluation) -> float | None:
 
 
 def _actual_and_predicted(evaluation: Evaluation) -> Iterator[tuple[Floats, Floats]]:
-    """The numbers, or for each class that matters its indicator and its probability."""
+    """Yield the actual and predicted numbers, or each scored class's 0/1 indicator and predicted probability."""
     forecast = evaluation.forecast
     if isinstance(forecast, NumberForecast):
         yield forecast.actual, forecast.predicted

@@ -1,4 +1,4 @@
-"""Scores, as the fronts and the report show them."""
+"""These values hold finished scores for the window, the command line, the API and the report."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from foldstudio.base.findings import Finding
 
 @dataclass(frozen=True)
 class Score:
-    """A value, or None with the reason why it is undefined."""
+    """A score has a value, or else None and the reason why it is undefined."""
 
     value: float | None
     reason: str | None = None
@@ -17,7 +17,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    """A 95% interval from the groups. The note says why it or one of its limits is None, or what it assumes."""
+    """This is a cluster-robust 95% confidence interval. Its note says why it, or one of its limits, is None."""
 
     bounds: tuple[float | None, float | None] | None
     note: str | None = None
@@ -38,6 +38,8 @@ class Interval:
 
 @dataclass(frozen=True)
 class GroupLoss:
+    """This records how much of a model's total loss one group causes."""
+
     group: int
     rows: int
     share_of_loss: float
@@ -45,7 +47,7 @@ class GroupLoss:
 
 @dataclass(frozen=True, eq=False)
 class ModelScores:
-    """One prediction column or baseline. Mappings of units hold the chosen unit first."""
+    """These are the scores of one model or baseline. Each mapping by unit has the chosen unit first."""
 
     name: str
     scored_rows: int
@@ -68,7 +70,7 @@ class ModelScores:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first model's score less the second's, on the rows that both predict."""
+    """A comparison holds the first model's score minus the second's, on the rows that both predict."""
 
     first: str
     second: str
@@ -81,7 +83,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Leakage:
-    """Each group's own mean as a predictor, by squared error, under row-wise and under grouped folds."""
+    """This holds the squared error of predicting each group's training mean, under row-wise and grouped folds."""
 
     metric: str
     row_wise: float
@@ -90,6 +92,8 @@ class Leakage:
 
 @dataclass(frozen=True)
 class Scores:
+    """These are all the scores of one study, with the findings about them."""
+
     metric: str
     unit: str
     # overall-mean and group-mean, then zero where always predicting 0 is the score to beat.

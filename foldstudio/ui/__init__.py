@@ -1,1 +1,4 @@
-"""The window."""
+"""This package is the desktop window. Start with models/session.py for its state, and main_window.py for its layout.
+
+models/ decides what to show, without Qt. panels/ and dialogs/ show it with widgets/, and worker.py runs long jobs.
+"""

@@ -58,7 +58,7 @@ class Commands(QObject):
         return not (self._saving or self._session.unsaved)
 
     def leave(self, then: Then) -> None:
-        """Do `then` once the present work is safe, or the user has let it go."""
+        """Call `then` once the current work is saved, or the user has agreed to discard it."""
         if self._saving:
             self._after_saving = then
         elif self._session.unsaved:
@@ -143,6 +143,6 @@ class Commands(QObject):
         return self._session.path.absolute().parent
 
     def _export_folder(self) -> Path:
-        """Beside the data, unless the last export of data from there went elsewhere."""
+        """Return the data's folder, unless the last export of data from that folder went elsewhere."""
         same_data = self._preferences.folder("exported_from") == self._data_folder()
         return (self._preferences.folder("export_folder") if same_data else None) or self._data_folder()

@@ -20,7 +20,7 @@ def default_log() -> Path:
 
 
 class FaultReporter(QObject):
-    """`report` suits `sys.excepthook`."""
+    """This logs an unexpected error and shows it in a dialog. Install its `report` as `sys.excepthook`."""
 
     _reported = Signal(str)
 

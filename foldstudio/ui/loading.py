@@ -16,7 +16,7 @@ _CORE = ("ui.models.work", "charts.data", "report.build", "export.export")
 
 
 def load_in_steps(worker: Worker, then: Callable[[], None]) -> None:
-    """Jobs run in turn, so `then` comes before the result of any job that is started later."""
+    """Import the heavy modules in short steps, and call `then` before any later job's result arrives."""
     worker.start("load core", _import_core, lambda _: _set_up_qt_classes())
     worker.start("load charts", lambda: None, lambda _: _import_charts())
     worker.start("load workspace", lambda: None, lambda _: then())

@@ -1,4 +1,4 @@
-"""What each fold holds, summed up small enough to chart: its groups, and the values of a number."""
+"""These functions summarise each fold's group sizes and numeric values, small enough to chart."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ MOST_SIZE_BANDS = 7
 
 @dataclass(frozen=True, eq=False)
 class GroupsInFolds:
-    """One entry for each group in each fold that holds rows of it, in the order of the folds."""
+    """This has one entry for each group in each fold that holds rows of it, sorted by fold."""
 
     folds: Ints
     groups: Ints
@@ -29,7 +29,7 @@ class GroupsInFolds:
         return slice(*np.searchsorted(self.folds, [fold, fold + 1]).tolist())
 
     def largest(self, fold: int, least_size: float) -> Ints:
-        """The entries of a fold's groups of at least that size, largest first."""
+        """Return the entries of a fold's groups that have at least that size, largest first."""
         span = self.span(fold)
         large = span.start + np.flatnonzero(self.sizes[span] >= least_size)
         return largest_first(large, self.sizes)
@@ -73,7 +73,7 @@ def size_bands(groups_in_folds: GroupsInFolds, fold_count: int) -> SizeBands:
 
 
 def few_values(membership: Membership, values: Floats, most: int) -> tuple[Floats, Ints] | None:
-    """The distinct known values and each fold's rows of each, or None if there are more values than `most`."""
+    """Return the distinct known values and each fold's count of each, or None if there are more than `most`."""
     distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) > most:
         return None
@@ -84,7 +84,7 @@ def few_values(membership: Membership, values: Floats, most: int) -> tuple[Float
 
 
 def ordered_values(membership: Membership, values: Floats, folds: Sequence[int]) -> list[Floats]:
-    """The known values in each of the given folds, sorted."""
+    """Return the sorted known values of each of the given folds."""
     place = np.full(len(membership.labels), len(folds), np.int16)
     place[list(folds)] = np.arange(len(folds))
     held = values[membership.rows]
@@ -94,7 +94,7 @@ def ordered_values(membership: Membership, values: Floats, folds: Sequence[int])
 
 
 def quantiles(ordered: Floats, shares: Sequence[float]) -> Floats:
-    """As numpy.quantile gives them, without its pass over values that are sorted already."""
+    """Return linearly interpolated quantiles, like numpy.quantile but in constant time on sorted values."""
     positions = np.asarray(shares) * (len(ordered) - 1)
     below, above = ordered[np.floor(positions).astype(int)], ordered[np.ceil(positions).astype(int)]
     between: Floats = below + (above - below) * (positions % 1)
@@ -102,7 +102,7 @@ def quantiles(ordered: Floats, shares: Sequence[float]) -> Floats:
 
 
 def density(ordered: Floats, edges: Floats) -> Floats:
-    """The share of the values between each two edges, smoothed the more the fewer the values are."""
+    """Return the share of the values in each bin, by a binned Gaussian kernel estimate with Silverman's bandwidth."""
     counts = np.diff(np.searchsorted(ordered, edges[1:-1]), prepend=0, append=len(ordered))
     bins = np.arange(len(counts))
     spread = np.sqrt(np.cov(bins, fweights=counts, ddof=0))

@@ -1,4 +1,4 @@
-"""What each fold holds of the outcome beyond its mean: a skewed number's large values, or a class's events."""
+"""This module summarises each fold's outcome beyond its mean: a skewed number's large values, or a class's events."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ SLACK = 1 - 1e-12
 
 @dataclass(frozen=True)
 class Outlier:
-    """One value, or one group's total, that explains at least half of why its fold's mean stands out."""
+    """An outlier is one value, or one group's total, that explains at least half of why its fold's mean stands out."""
 
     fold: int
     amount: float
@@ -36,7 +36,7 @@ class Outlier:
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
-    """A skewed number in each fold. With exposure the amounts are each row's total, not its rate."""
+    """This summarises a skewed outcome in each fold. With exposure an amount is a row's total, not its rate."""
 
     # An amount is large from this distance from zero.
     large_from: float
@@ -53,7 +53,7 @@ class Amounts:
 
     @property
     def large_range(self) -> str:
-        """Which amounts are large, in words: '57,000 or more'."""
+        """Say which amounts count as large, as in '57,000 or more'."""
         limit, (negative, positive) = figure(self.large_from, 6), self.signs
         if not negative:
             return f"{limit} or more"
@@ -62,7 +62,7 @@ class Amounts:
 
 @dataclass(frozen=True, eq=False)
 class Events:
-    """The rows and the groups in each fold that have the positive class, or the rarest of many classes."""
+    """This counts each fold's rows and groups that have the positive class, or the rarest of many classes."""
 
     label: str
     rows: Ints
@@ -73,7 +73,7 @@ class Events:
 
 @dataclass(frozen=True, eq=False)
 class FoldOutcomes:
-    """The outcome in one repeat's folds. Each figure is worked out when first asked for."""
+    """This summarises the outcome in one repeat's folds. Each figure is worked out when first asked for."""
 
     plan: Plan
     repeat: int
@@ -81,7 +81,7 @@ class FoldOutcomes:
 
     @cached_property
     def amounts(self) -> Amounts | None:
-        """None unless the outcome is a skewed number."""
+        """Summarise the outcome's amounts by fold, or return None unless it is a skewed number."""
         outcome = self.data.outcome
         if not isinstance(outcome, Numbers):
             return None
@@ -93,7 +93,7 @@ class FoldOutcomes:
 
     @cached_property
     def events(self) -> Events | None:
-        """None unless the outcome has classes."""
+        """Count the outcome's events by fold, or return None unless it has classes."""
         outcome, groups = self.data.outcome, self.data.groups
         if not isinstance(outcome, Classes):
             return None
@@ -109,17 +109,17 @@ class FoldOutcomes:
 
 
 def row_amounts(numbers: Numbers) -> Floats:
-    """Each row's value, or with exposure its rate times its exposure. It is NaN where the value is missing."""
+    """Return each row's value, or with exposure its rate times its exposure. A missing value gives NaN."""
     return numbers.values if numbers.exposure is None else numbers.values * numbers.exposure
 
 
 def rounded(value: float, digits: int) -> float:
-    """The value to that many significant digits."""
+    """Round the value to that many significant digits."""
     return float(f"{value:.{digits}g}")
 
 
 def _large_from(amounts: Floats) -> float | None:
-    """The 90th percentile of the non-zero amounts' distances from zero, rounded. None if they are not skewed."""
+    """Return the rounded 90th percentile of the non-zero absolute amounts, or None if the amounts are not skewed."""
     sizes = np.abs(amounts[amounts != 0])
     if not len(sizes) or len(amounts) < _FEWEST_VALUES:
         return None
@@ -163,7 +163,7 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
 
 
 def _sum_groups(groups: Ints, amounts: Floats, weights: Floats, folds: Ints) -> tuple[Floats, Floats, Ints] | None:
-    """Each group's total, weight and fold, or None if some group lies in two folds."""
+    """Return each group's total, weight and fold, or None if some group lies in two folds."""
     present, their_folds = distinct_pairs(groups, folds, groups.max(initial=0) + 1, folds.max(initial=0) + 1)
     if (present[1:] == present[:-1]).any():
         return None
@@ -172,7 +172,7 @@ def _sum_groups(groups: Ints, amounts: Floats, weights: Floats, folds: Ints) -> 
 
 
 def _furthest_from_zero(amounts: Floats, weights: Floats, folds: Ints, count: int) -> tuple[Floats, Floats]:
-    """Each fold's amount that is furthest from zero, or NaN if it has none, and that amount's weight."""
+    """Return each fold's amount that is furthest from zero, or NaN if it has none, and that amount's weight."""
     sizes, furthest = np.abs(amounts), np.full(count, -1.0)
     np.maximum.at(furthest, folds, sizes)
     # Where that amount occurs with both signs or with several weights, row order must not decide.

@@ -1,4 +1,4 @@
-"""Measures how even a plan's folds are."""
+"""This module measures how far a plan's folds are from even, in size and in each balanced column."""
 
 import math
 from typing import assert_never
@@ -34,7 +34,7 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
 
 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:
-    """The root mean square of actual / fair - 1, wherever something is due."""
+    """Return the root mean square of actual / fair - 1, over the entries whose fair amount is above 0."""
     due = fair > 0
     return math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
 
@@ -67,14 +67,14 @@ def _number_spread(variable: Numbers, counts: Ints, rows: Ints, folds: Ints, sha
 
 
 def _counts(variable: Variable, rows: Ints, folds: Ints, fold_count: int) -> Ints:
-    """Counts the rows of each fold in each class or band."""
+    """Count the rows of each fold in each class, or in each band of a number."""
     width = variable.stratum_count + 1
     cells = folds * width + variable.strata.take(rows) + 1
     return np.bincount(cells, minlength=fold_count * width).reshape(-1, width)[:, 1:]
 
 
 def _cut_gaps(counts: Ints) -> Floats:
-    """Compares each fold's share of rows above each cut with the overall share, as Anderson and Darling do.
+    """Return the Anderson-Darling terms: each fold's share of rows above each cut less the overall one, standardised.
 
     The gap is 0 for a fold without values, and at a cut that has all of the folds' rows on one side.
     """
@@ -87,12 +87,12 @@ def _cut_gaps(counts: Ints) -> Floats:
 
 
 def _distribution_gap(numbers: Numbers, counts: Ints) -> float:
-    """The root mean square of the gaps at the cuts, over the folds and by the cuts' weights."""
+    """Return an Anderson-Darling distance: the root mean square of the cut gaps, weighted by cut."""
     return math.sqrt(np.mean(_cut_gaps(counts) ** 2 @ numbers.cut_weights))
 
 
 def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Floats, float, float]:
-    """Each fold's mean, the overall mean, and their gap in standard deviations."""
+    """Return each fold's mean, the overall mean, and their root mean square difference in standard deviations."""
     if not numbers.known.all():
         known = numbers.known.take(rows)
         rows, folds = rows[known], folds[known]

@@ -1,4 +1,4 @@
-"""How many rows, and which times, each side of each split holds."""
+"""This module counts the training and validation rows of each split, and finds their first and last times."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from foldstudio.table.dataset import Times
 
 
 def rows_per_side(labelling: Labelling) -> tuple[Ints, Ints]:
-    """Training and validation rows per split, from totals, so that many splits cost no more than few."""
+    """Count each split's training and validation rows from label totals, so that many splits cost no more than few."""
     rows = np.bincount(np.add(labelling.codes, 1, dtype=np.intp), minlength=len(labelling.labels) + 1)[1:]
     trainable = rows * labelling.trains
     return (trainable.sum() - trainable)[labelling.validated], rows[labelling.validated]

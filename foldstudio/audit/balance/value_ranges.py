@@ -1,4 +1,4 @@
-"""A number cut into a few ranges with round limits, narrower in the tails, and each fold's rows in them."""
+"""This module bins a number into a few ranges with round limits, finer in the tails, and counts each fold's rows."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -65,7 +65,7 @@ def _round_within(value: float, leeway: float) -> float:
 
 
 def _label(ordered: Floats, low: float | None, high: float | None) -> str:
-    """The name of the range that holds these values. Small whole numbers are named from the first to the last."""
+    """Name the range that holds these values. A range of small whole numbers is named by its first and last."""
     least, most = rounded(ordered[0], 13), rounded(ordered[-1], 13)
     if ordered[0] == ordered[-1] or (least == most and abs(most) < 1e12):
         return figure(least, 6)

@@ -1,1 +1,1 @@
-"""The checks that pass or fail a plan. Start with checker.py."""
+"""This package holds the checks that pass or fail a plan. Start with checker.py."""

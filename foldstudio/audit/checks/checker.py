@@ -1,4 +1,4 @@
-"""The checker. It reads only the labels, and shares no logic with the methods that made them."""
+"""These checks pass or fail a plan. They read only its labels, and share no logic with the methods that made it."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from foldstudio.table.dataset import Dataset, Times
 
 
 def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Check:
-    """Labels cannot overlap or be out of range, which leaves empty sides, missed rows and the count."""
+    """Check that no split has an empty side, that k folds label every row, and that the number of splits is right."""
     empty_sides = np.concatenate([(np.array(rows_per_side(one)) == 0).sum(axis=0) for one in plan.labellings])
     problems = list(unlike_repeats(plan, data))
     if (twice := plan.twice_labelled) is not None and len(twice):
@@ -43,6 +43,7 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
 
 
 def check_groups(plan: Plan, data: Dataset) -> Check:
+    """Check that no group has rows on both sides of a split."""
     groups = data.groups
     leaks = np.zeros(groups.count, dtype=bool)
     faults = []
@@ -56,7 +57,7 @@ def check_groups(plan: Plan, data: Dataset) -> Check:
 
 
 def divided_groups(labelling: Labelling, codes: Ints, count: int) -> tuple[Ints, Ints]:
-    """The groups with more than one label, the test part's included, and their number in each split."""
+    """Return the groups that have more than one label, counting the test part's, and how many each split has."""
     labels = labelling.codes
     if min(labels.min(), codes.min()) < 0:
         labelled = (labels >= 0) & (codes >= 0)
@@ -87,6 +88,7 @@ def _group_leak(data: Dataset, leaking: Ints) -> Finding:
 
 
 def check_times(plan: Plan, times: Times) -> Check:
+    """Check that training comes before validation in every split, and that both come before any test part."""
     counters = (_late_training_rows, _validation_rows_after_test, _undated_validation_rows)
     training, validation, undated = np.hstack([[count(one, times) for count in counters] for one in plan.labellings])
     problems = []
@@ -141,7 +143,10 @@ def _per_split(labelling: Labelling, rows: Bools) -> Ints:
 
 
 def _late_training_rows(labelling: Labelling, times: Times) -> Ints:
-    """A training row without a time counts as late, since nothing shows that it is earlier."""
+    """Count each split's training rows that are not earlier than all of its held-out rows.
+
+    A training row without a time counts as late, since nothing shows that it is earlier.
+    """
     labelled = labelling.codes >= 0
     labels = labelling.codes[labelled]
     ranks = np.where(times.ranks < 0, times.count, times.ranks)[labelled]

@@ -1,4 +1,4 @@
-"""Checks a splitter's raw positions, before they can be turned into labels."""
+"""This module checks the row positions that a splitter yields, before they are turned into labels."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 
 def fault_in_pairs(pairs: Sequence[tuple[NDArray[np.generic], NDArray[np.generic]]], rows: int) -> str | None:
-    """What is wrong with the first faulty split, or None."""
+    """Say what is wrong with the first faulty split, or return None if all are sound."""
     for number, sides in enumerate(pairs, start=1):
         uses = np.zeros(rows, dtype=np.int64)
         for name, side in zip(("training", "validation"), sides, strict=True):

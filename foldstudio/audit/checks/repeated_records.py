@@ -1,4 +1,4 @@
-"""Checks a table in the long form, which is meant to hold every record once for each repeat."""
+"""These checks are for a table in long form, which should hold every record once for each repeat."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from foldstudio.table.dataset import Dataset, Groups
 
 
 def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floats) -> bool:
-    """Whether each group has the same values, as often, in every repeat."""
+    """Return whether each group has the same values, equally often, in every repeat."""
     rows = np.flatnonzero(groups.included & (repeat_of_row >= 0))
     sizes = np.bincount(repeat_of_row[rows])
     if sizes.min() != sizes.max():
@@ -23,7 +23,10 @@ def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floa
 
 
 def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
-    """Repeats are checked apart, which would hide a leak if they were really different records."""
+    """Report repeats that do not hold the same records.
+
+    Each repeat is checked separately, which would hide a leak if the repeats were really different records.
+    """
     if plan.repeat_of_row is None:
         return
     outcome = data.outcome
@@ -35,7 +38,7 @@ def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
 
 
 def unlabelled_rows(plan: Plan) -> Bools:
-    """The rows that lack a label in a repeat that they belong to."""
+    """Return a mask of the rows that lack a label in a repeat that they belong to."""
     lacking = [one.codes < 0 for one in plan.labellings]
     rows: Bools = (np.logical_or if plan.repeat_of_row is None else np.logical_and).reduce(lacking)
     return rows

@@ -1,36 +1,33 @@
-"""Gathers every finding about a plan."""
+"""This is the registry of findings: the warnings and notes about a plan that do not fail it.
 
+To add one, write a function that takes a PlanContext and yields Finding values, as `id_is_unique` in id_choice.py does,
+and add a line for it to FINDERS. Describe its code in docs/findings.md.
+"""
+
+from collections.abc import Callable, Iterable
+
+from foldstudio.audit.findings import distorted_folds, group_sizes, id_choice, splits, uneven_outcome
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.audit.findings.distorted_folds import distorted_folds
-from foldstudio.audit.findings.group_sizes import few_groups, oversized_groups, stratified_few_groups
-from foldstudio.audit.findings.id_choice import duplicate_rows, id_is_unique, inconsistent_groups
-from foldstudio.audit.findings.splits import (
-    identical_repeats,
-    identical_splits,
-    missed_test_share,
-    reused_test_rows,
-    unused_rows,
-)
-from foldstudio.audit.findings.uneven_outcome import dominant_outcome, rare_classes
 from foldstudio.base.findings import Finding
 
-_FINDERS = (
-    id_is_unique,
-    reused_test_rows,
-    unused_rows,
-    oversized_groups,
-    missed_test_share,
-    rare_classes,
-    dominant_outcome,
-    distorted_folds,
-    few_groups,
-    stratified_few_groups,
-    identical_repeats,
-    identical_splits,
-    duplicate_rows,
-    inconsistent_groups,
+FINDERS: tuple[Callable[[PlanContext], Iterable[Finding]], ...] = (
+    id_choice.id_is_unique,
+    splits.reused_test_rows,
+    splits.unused_rows,
+    group_sizes.oversized_groups,
+    splits.missed_test_share,
+    uneven_outcome.rare_classes,
+    uneven_outcome.dominant_outcome,
+    distorted_folds.distorted_folds,
+    group_sizes.few_groups,
+    group_sizes.stratified_few_groups,
+    splits.identical_repeats,
+    splits.identical_splits,
+    id_choice.duplicate_rows,
+    id_choice.inconsistent_groups,
 )
 
 
 def plan_findings(context: PlanContext) -> list[Finding]:
-    return [finding for finder in _FINDERS for finding in finder(context)]
+    """Run every registered finder on a plan, in the order of the registry."""
+    return [finding for finder in FINDERS for finding in finder(context)]

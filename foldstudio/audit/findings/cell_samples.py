@@ -1,4 +1,4 @@
-"""Cheap looks at the columns that are not in use, so that a finding about them seldom needs a full pass."""
+"""These helpers sample the columns that are not in use, so that a finding about them seldom needs a full pass."""
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ def evenly(rows: Ints) -> Ints:
 
 
 def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
-    """Arrow's own `take` first copies the whole column into one chunk, which only a short one can afford."""
+    """Take the cells at ascending rows, chunk by chunk, since Arrow's `take` first copies the whole column."""
     if len(cells) <= _SHORT_COLUMN:
         return cells.take(rising_rows)
     starts = np.cumsum([0, *map(len, cells.chunks)])
@@ -32,22 +32,22 @@ def comparable(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def value_codes(cells: pa.ChunkedArray) -> Ints:
-    """Equal for equal cells, and a code of its own for a blank."""
+    """Dictionary-encode a column: equal cells get equal codes, and blanks share a code of their own."""
     encoded = pc.dictionary_encode(comparable(cells), null_encoding="encode")
     return np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
 
 
 def sampled_rows(cells: pa.ChunkedArray) -> Ints:
-    """Drawn by lot, since every fifth row of a table with five visits to a patient would all be one visit."""
+    """Draw a seeded random sample of rows. Every fifth row could be the same one of each patient's five visits."""
     return np.sort(np.random.default_rng(0).choice(len(cells), min(len(cells), _SAMPLE_ROWS), replace=False))
 
 
 def chance_alike(cells: pa.ChunkedArray) -> float:
-    """The chance that two rows agree in this column, from a sample."""
+    """Estimate from a sample the chance that two rows have the same value in this column."""
     return share_alike(value_codes(few_cells(cells, sampled_rows(cells))))
 
 
 def share_alike(codes: Ints) -> float:
-    """The share of pairs with the same code. One is added, since a sample may miss rare ones."""
+    """Return Simpson's index, the share of pairs with equal codes, with one pair added so that it is never 0."""
     counts = np.bincount(codes)
     return float((counts * (counts - 1)).sum() + 1) / (len(codes) * (len(codes) - 1) + 1)

@@ -1,4 +1,4 @@
-"""All that a finding about a plan may draw on."""
+"""A PlanContext is the one argument of every finder: the plan, its data, its balance and what the user asked for."""
 
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ class PlanContext:
 
     @cached_property
     def fair_share(self) -> float:
-        """The share of the data due to one fold, or to a holdout's largest part."""
+        """Return the share of the data that one fold, or a holdout's largest part, should have."""
         if self.one_group_per_fold:
             return 1 / min(self.fold_count, _ORDINARY_FOLDS)
         fair = self.balances[0].fair_sizes
@@ -60,7 +60,7 @@ class PlanContext:
         return data.groups.sizes
 
     def scored_parts(self, repeat: int) -> Bools:
-        """Which of a repeat's parts are ever scored, unlike one that only trains beside numbered folds."""
+        """Return a mask of a repeat's parts that are ever scored, which leaves out a part that only trains."""
         if not self.plan.is_k_fold:
             return np.ones(len(self.balances[repeat].labels), dtype=bool)
         labelling = self.plan.labellings[repeat]
@@ -69,7 +69,7 @@ class PlanContext:
         return scored
 
     def label_of(self, group: int) -> str | None:
-        """The fold that holds all of a group, if the plan has one such."""
+        """Return the label of the one fold that holds all of a group, or None if there is no such fold."""
         if not self.plan.is_partition or self.plan.repeats > 1:
             return None
         labelling = self.plan.labellings[0]
@@ -77,5 +77,6 @@ class PlanContext:
         return labelling.labels[codes[0]] if codes.min() == codes.max() >= 0 else None
 
     def fewer_folds(self, most: int) -> tuple[Remedy, ...]:
+        """Offer to use `most` folds, if the user can change their number and that would be fewer."""
         fits = self.folds_adjustable and 2 <= most < self.fold_count
         return (Remedy(f"Use {most:,} folds", "folds", most),) if fits else ()

@@ -1,4 +1,4 @@
-"""Finds rows that equal another in all but their ID."""
+"""This module finds duplicate rows, which equal another in everything but their ID."""
 
 import math
 from collections.abc import Sequence
@@ -31,9 +31,9 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def copied_rows(table: Table, ignored: tuple[str, ...], groups: Groups | None = None) -> tuple[Ints, Ints]:
-    """The rows that equal another in all but row numbers and the ignored columns, and a number for each such set.
+    """Return the rows that equal another but for row numbers and the ignored columns, and each one's set of copies.
 
-    None are given where the columns take so few values that chance explains the copies between different groups.
+    It returns none if the columns take so few values that chance explains the copies between different groups.
     """
     return table.remember(("copied rows", ignored, groups), lambda: _search(table, ignored, groups))
 
@@ -67,7 +67,7 @@ def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tu
 
 
 def _numbers_the_rows(cells: pa.ChunkedArray) -> bool:
-    """Whether each row has its own serial number, such as 17 or R0017, in any order and with under half left out."""
+    """Return whether a column holds unique serial numbers, such as 17 or R0017, with under half of them skipped."""
     for part in (cells[:_ROWS_OF_A_KIND], cells):
         texts = cell_text(part)
         if not len(texts) or not matches(texts, r"[A-Za-z_#]*-?\d{1,15}").all():
@@ -83,14 +83,14 @@ def _pairs_by_chance(chances: list[float], rows: float) -> float:
 
 
 def _pairs_between(copy_sets: Ints, owners: Ints) -> int:
-    """The pairs of equal rows that belong to different groups."""
+    """Count the pairs of equal rows that belong to different groups."""
     of_sets = np.bincount(copy_sets)
     _, of_owners = np.unique(copy_sets * (int(owners.max(initial=0)) + 2) + owners, return_counts=True)
     return int((of_sets**2).sum() - (of_owners**2).sum()) // 2
 
 
 def _blank_patterns(columns: Sequence[pa.ChunkedArray]) -> NDArray[np.uint64]:
-    """A number for each row that is the same for rows with blanks in the same columns."""
+    """Hash which of each row's cells are blank, so that rows with the same blanks get the same number."""
     patterns = np.zeros(len(columns[0]), dtype=np.uint64)
     for cells in columns:
         patterns = (patterns + _is_blank(cells)) * _MIXER
@@ -104,7 +104,7 @@ def _is_blank(cells: pa.ChunkedArray) -> Bools:
 
 
 def _suspects(columns: Sequence[pa.ChunkedArray]) -> Ints:
-    """The rows that share a rough hash with another, which is far quicker than comparing their text."""
+    """Return the rows that share a rough hash with another, which is far quicker than comparing their text."""
     hashes = np.zeros(len(columns[0]), dtype=np.uint64)
     for cells in columns:
         report_progress(ACTIVITY)
@@ -117,7 +117,7 @@ def _suspects(columns: Sequence[pa.ChunkedArray]) -> Ints:
 
 
 def _last_bytes(cells: pa.Array) -> NDArray[np.uint64]:
-    """Each cell's last eight bytes as one number."""
+    """Read each cell's last eight bytes as one number."""
     if not is_text(cells):
         numbers = cells if pa.types.is_floating(cells.type) else cells.cast(pa.int64(), safe=False)
         return np.asarray(numbers.fill_null(0)).view(np.uint64)

@@ -1,4 +1,4 @@
-"""Findings about groups that are too large, or too few, for the folds."""
+"""These findings are about groups that are too large, or too few, for the folds."""
 
 from collections.abc import Iterator
 

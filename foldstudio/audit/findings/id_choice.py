@@ -1,4 +1,4 @@
-"""Findings that the chosen ID may not be the entity: it holds too little together, or too much."""
+"""These findings suggest that the ID column is the wrong one: it holds too few rows together, or too many."""
 
 from collections.abc import Iterator
 
@@ -50,7 +50,7 @@ def inconsistent_groups(context: PlanContext) -> Iterator[Finding]:
 
 
 def _varies(values: Ints, copy_sets: Ints) -> Bools:
-    """For each row, whether its set holds more than one value."""
+    """Return, for each row, whether the values differ within its set of copies."""
     one_value = np.zeros(copy_sets.max(initial=0) + 1, dtype=values.dtype)
     one_value[copy_sets] = values
     return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])

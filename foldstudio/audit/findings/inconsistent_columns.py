@@ -1,4 +1,4 @@
-"""Finds traits, such as a birth date, that vary within a few groups."""
+"""This module finds columns, such as a birth date, that should be constant within a group but vary in a few."""
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ _MOST_ALIKE = 0.75
 
 
 def inconsistent_columns(table: Table, groups: Groups) -> dict[str, Ints]:
-    """The columns that are constant within nearly every group, each with the groups where it is not."""
+    """Map each column that is constant within nearly every group to the groups in which it varies."""
     return table.remember(("inconsistent columns", groups), lambda: _search(table, groups))
 
 
@@ -48,5 +48,5 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
 
 
 def _differ(own: pa.ChunkedArray, first: pa.ChunkedArray) -> Bools:
-    """A blank, or a NaN, differs from nothing."""
+    """Compare cells pairwise. A blank or a NaN never counts as different."""
     return flags(pc.or_(pc.less(own, first), pc.greater(own, first)).fill_null(False))

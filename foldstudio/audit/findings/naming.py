@@ -1,4 +1,4 @@
-"""How a finding refers to groups, with their IDs or without."""
+"""These helpers let a finding refer to groups either by their IDs or without giving the IDs away."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class GroupNamer:
     show_ids: bool
 
     def one(self, group: int) -> str:
-        """'policy 138109', or 'one policy (1,145 rows, the first on row 4012)'."""
+        """Name one group, as 'policy 138109' or 'one policy (1,145 rows, the first on row 4012)'."""
         groups = self.data.groups
         if not groups.is_grouped:
             return f"row {self._first_row(group)}"
@@ -30,7 +30,7 @@ class GroupNamer:
         return f"one {groups.noun.one} ({size}, the first on row {self._first_row(group)})"
 
     def several(self, worst_first: Ints) -> str:
-        """'A7, B2 and 5 more', or 'first seen on rows 4, 90 and 5 more'."""
+        """List groups, as 'A7, B2 and 5 more' or 'first seen on rows 4, 90 and 5 more'."""
         shown = [int(group) for group in worst_first[:NAMED]]
         if self.show_ids and self.data.groups.is_grouped:
             return listing([self._id(group) for group in shown], len(worst_first))
@@ -38,7 +38,7 @@ class GroupNamer:
         return f"first seen on {ROW.of(len(worst_first))} {rows}"
 
     def others(self, worst_first: Ints) -> str:
-        """'one other policy (A7)', or '12 other policies (A7, B2, C9 and 9 more)'."""
+        """Count and list further groups, as 'one other policy (A7)' or '12 other policies (A7, B2, C9 and 9 more)'."""
         count = len(worst_first)
         counted = f"{'one' if count == 1 else f'{count:,}'} other {self.data.groups.noun.of(count)}"
         return f"{counted} ({self.several(worst_first)})"
@@ -62,6 +62,6 @@ def finding_about(
     word: Callable[[GroupNamer], str],
     *remedies: Remedy,
 ) -> Finding:
-    """A finding about some groups, worded once with their IDs and once without."""
+    """Make a finding about some groups, worded once with their IDs and once without."""
     named, anonymous = (word(GroupNamer(data, show_ids)) for show_ids in (True, False))
     return Finding(code, severity, named, anonymous, remedies, tuple(groups.tolist()))

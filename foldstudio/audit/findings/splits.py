@@ -1,4 +1,4 @@
-"""Findings about splits that pass the checks and still fall short: repeated, incomplete or off their shares."""
+"""These findings are about splits that pass the checks but are duplicated, incomplete or of the wrong size."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -37,7 +37,7 @@ def identical_repeats(context: PlanContext) -> Iterator[Finding]:
 
 
 def _aligned(plan: Plan, groups: Groups) -> Iterable[Labelling]:
-    """The labellings, with the long form's cut down to their own rows in the order of the groups."""
+    """Return the labellings so that they can be compared: in long form, each on its own rows, sorted by group."""
     if plan.repeat_of_row is None:
         return plan.labellings
     order = np.argsort(groups.codes, kind="stable")
@@ -56,7 +56,10 @@ def identical_splits(context: PlanContext) -> Iterator[Finding]:
 
 
 def unused_rows(context: PlanContext) -> Iterator[Finding]:
-    """A back-test leaves rows out by design, and k folds that do so fail a check."""
+    """Report rows that no split uses or validates.
+
+    Back-tests are exempt because they leave rows out by design, and k folds because they then fail a check.
+    """
     plan, data = context.plan, context.data
     if plan.is_k_fold or (context.in_time_order and not context.fold_columns):
         return
@@ -116,7 +119,7 @@ def missed_test_share(context: PlanContext) -> Iterator[Finding]:
 
 
 def _partition_digest(labelling: Labelling) -> bytes:
-    """The same for labellings that differ only in how their folds are numbered."""
+    """Hash a labelling so that those which differ only in how their folds are numbered get the same digest."""
     first_rows = np.full(len(labelling.labels) + 1, len(labelling.codes))
     np.minimum.at(first_rows, labelling.codes, np.arange(len(labelling.codes)))
     roles = np.append(labelling.trains, False)

@@ -1,4 +1,4 @@
-"""Findings about an outcome that cannot be shared out evenly."""
+"""These findings are about an outcome that cannot be shared evenly between the folds."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -55,7 +55,7 @@ def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
 
 
 def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
-    """All zero unless the outcome is an amount that adds up."""
+    """Return each group's share of the outcome's total, or zeros if some amount is negative or all are 0."""
     amounts = np.nan_to_num(row_amounts(outcome))
     if amounts.min() < 0 or not amounts.any():
         return np.zeros(groups.count)
@@ -64,7 +64,7 @@ def _shares_of_total(outcome: Numbers, groups: Groups) -> Floats:
 
 
 def _largest_class_shares(outcome: Classes, groups: Groups, limit: float) -> tuple[Floats, str]:
-    """Each group's largest share of any class that one group could dominate, and the most dominated class."""
+    """Return each group's largest share of any class that one group could dominate, and the most dominated class."""
     shares, worst = np.zeros(groups.count), ""
     totals = np.bincount(outcome.codes + 1)[1:]
     for code in np.flatnonzero(totals * limit < groups.sizes.max()):
@@ -82,7 +82,7 @@ def rare_classes(context: PlanContext) -> Iterator[Finding]:
 
 
 def _rare_in(context: PlanContext, outcome: Classes, place: int) -> Iterator[Finding]:
-    """`outcome` is the outcome or a balanced column, at `place` among the data's variables."""
+    """Warn if some fold lacks a class of `outcome`, which is the column at `place` among the data's variables."""
     counts = [one.spreads[place].counts[context.scored_parts(at)] for at, one in enumerate(context.balances)]
     lacking = np.max([(of_repeat == 0).sum(axis=0) for of_repeat in counts], axis=0)
     if not lacking.any():
@@ -114,7 +114,7 @@ def _rare_in(context: PlanContext, outcome: Classes, place: int) -> Iterator[Fin
 
 
 def _holders(context: PlanContext, outcome: Classes) -> Ints:
-    """How many groups have each class, or how many rows where the plan splits by row."""
+    """Count the groups that have each class, or the rows if the plan splits by row."""
     classes, groups = outcome.codes[outcome.known], context.data.groups
     if context.is_grouped:
         _, classes = distinct_pairs(groups.codes[outcome.known], classes, groups.count, len(outcome.labels))

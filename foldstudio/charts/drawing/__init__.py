@@ -1,1 +1,1 @@
-"""Draws charts with Qt, for the window and for the report. Start with plot.py."""
+"""This package draws chart values with Qt, for the window and for the report. Start with plot.py."""

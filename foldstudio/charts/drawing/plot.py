@@ -91,7 +91,7 @@ class Plot(QWidget):
 
     @staticmethod
     def _dress(item: pg.AxisItem, axis: Axis, length: float, pitch: float, ink: QColor, font: QFont) -> None:
-        """Title an axis of `length` pixels, and give it the ticks that stay `pitch` pixels apart."""
+        """Title an axis of `length` pixels, and keep only the ticks that are at least `pitch` pixels apart."""
         places = sorted(place for place, _ in axis.ticks)
         usual_step = places[-1] - places[-2] if len(places) > 1 else axis.high - axis.low
         every = math.ceil(pitch * (axis.high - axis.low) / (usual_step * max(length, 1)))

@@ -1,1 +1,1 @@
-"""Charts of what the folds hold, as plain values. Start with fold_sizes.py."""
+"""This package makes the charts of what the folds hold as plain values, without Qt. Start with fold_sizes.py."""

@@ -1,4 +1,4 @@
-"""The folds along a chart's x axis: all of them, or of very many an even pick from one extreme to the other."""
+"""This module places the folds along a chart's x axis. Of very many it shows an evenly spaced selection by rank."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ MOST_SHOWN = 100
 
 @dataclass(frozen=True)
 class FoldSlot:
+    """A slot is one fold's position on the x axis, with its name and colour."""
+
     fold: int
     x: float
     # "Fold 3".
@@ -27,7 +29,7 @@ class FoldSlot:
 def fold_slots(
     part: Noun, labels: tuple[str, ...], ranked_by: Floats | Ints, ranking: str
 ) -> tuple[tuple[FoldSlot, ...], Axis]:
-    """One column at each whole x from 0. `ranking` names what `ranked_by` holds for each fold."""
+    """Return a slot at each whole x from 0, and the axis. `ranking` names what `ranked_by` holds for each fold."""
     count, title = len(labels), upper_first(part.one)
     folds = list(range(count))
     if count > MOST_SHOWN:

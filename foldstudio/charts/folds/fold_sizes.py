@@ -21,7 +21,7 @@ _FAINT = 0.5
 
 
 def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None) -> Chart:
-    """Without `groups_in_folds` the bars are plain."""
+    """Chart each fold's size as a bar, which is stacked by group if `groups_in_folds` is given."""
     balance = presenter.balance
     columns, x_axis = fold_slots(presenter.part, presenter.labels, balance.sizes, "size")
     top = 1.16 * float(max(balance.sizes.max(), balance.fair_sizes.max()))
@@ -60,7 +60,7 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
 
 
 def _dominant(study: Study) -> list[int]:
-    """From this one finding alone, since the rest take far longer than the charts."""
+    """Find the dominant groups by running only their finder, since all the findings take far longer than a chart."""
     findings = oversized_groups(study.plan_context)
     return [group for one in findings if one.code == "dominant-group" for group in one.groups]
 

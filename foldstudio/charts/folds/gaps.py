@@ -1,4 +1,4 @@
-"""How far a typical fold is from even, in each respect that the chart beside random folds shows."""
+"""This module measures how far a typical fold is from even, for the chart that compares it with random folds."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -85,7 +85,7 @@ def _sample(column: FoldSlot, ordered: Floats, mean: float, zeros_apart: bool) -
 
 
 def _foot_of_zeros(axis: Axis, samples: list[_Sample]) -> tuple[Axis, Labels]:
-    """The axis with a line added below its values, and each sample's share of zeros on that line."""
+    """Extend the axis by a line below its values, and print each sample's share of zeros on that line."""
     line = 0.12 * (axis.high - axis.low)
     middle = axis.low - line / 2
     shares = tuple(((sample.column.x, middle), percent(sample.zeros / sample.rows)) for sample in samples)
@@ -94,7 +94,7 @@ def _foot_of_zeros(axis: Axis, samples: list[_Sample]) -> tuple[Axis, Labels]:
 
 
 def _densities(samples: list[_Sample], scale: Scale) -> list[Area]:
-    """On the bins of the first sample, the whole, and to one scale, so that they can be compared."""
+    """Estimate every sample's density on the bins and scale of the first, the whole data, so that they compare."""
     low, high = scale.place(samples[0].values[[0, -1]])
     places = np.linspace(low, high, _DENSITY_BINS + 1)
     middles, edges = (places[1:] + places[:-1]) / 2, scale.value_at(places)

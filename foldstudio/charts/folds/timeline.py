@@ -14,7 +14,7 @@ _MOST_TICKS = 12
 
 
 def timeline_chart(presenter: Presenter, times: Times, train_times: Ints, validate_times: Ints) -> Chart:
-    """Time runs by rank, so a rank's slot spans half a unit to each side of it."""
+    """Chart each split's training and validation periods. The axis counts distinct times, each one unit wide."""
     sizes = presenter.study.split_sizes
     splits, across = fold_slots(SPLIT, presenter.split_labels, validate_times[:, 0], "start")
     marks: list[Mark] = []

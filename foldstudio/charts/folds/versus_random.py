@@ -1,4 +1,4 @@
-"""How far these folds stray from even, beside how far random folds do."""
+"""This chart compares the plan's imbalance with that of random folds."""
 
 from foldstudio.audit.findings.group_sizes import DOMINANT
 from foldstudio.audit.results import Balance

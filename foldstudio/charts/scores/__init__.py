@@ -1,1 +1,1 @@
-"""Charts of scores, as plain values. Start with fold_scores.py."""
+"""This package makes the charts of scores as plain values, without Qt. Start with fold_scores.py."""

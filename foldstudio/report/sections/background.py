@@ -1,4 +1,4 @@
-"""What was asked for, from which data, and how to get the same again."""
+"""These sections say what was asked for, from which data, and how to reproduce the result."""
 
 import os
 import re
@@ -124,7 +124,7 @@ def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
 
 
 def _in_lines(command: str) -> str:
-    """Broken before options, with the shell's own mark, so that it can be copied from paper too."""
+    """Wrap a command before its options with the shell's continuation mark, so that it can be typed from paper."""
     lines = [""]
     for word in re.findall(r"""(?:'[^']*'|"[^"]*"|[^ ])+""", command):
         if word.startswith("--") and len(lines[-1] + word) > _COMMAND_WIDTH:

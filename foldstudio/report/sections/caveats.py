@@ -1,4 +1,4 @@
-"""What even sound folds leave to the analyst."""
+"""This section lists the risks that remain even when the folds pass every check."""
 
 from collections.abc import Iterator
 

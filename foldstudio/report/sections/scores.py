@@ -26,7 +26,7 @@ _UNSOUND = "The folds failed their checks, so these scores may flatter a model."
 
 
 def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
-    """Lines for the first page."""
+    """Give the lines about scores that go on the first page."""
     scores = presenter.study.scores
     if scores is None:
         return
@@ -198,7 +198,7 @@ def _leakage(presenter: Presenter, leakage: Leakage) -> str:
 
 
 def _baselines(presenter: Presenter, scores: Scores) -> tuple[ModelScores, ...]:
-    """A group that is held out whole has no mean of its own to go by, so that baseline would repeat the first."""
+    """Return the baselines to show, without the group mean where whole groups make it equal the overall mean."""
     sees_groups = presenter.grouped and not (presenter.keeps_groups and presenter.study.passed)
     return tuple(one for one in scores.baselines if sees_groups or one.name != GROUP_MEAN)
 

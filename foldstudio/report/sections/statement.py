@@ -78,7 +78,7 @@ def _order(presenter: Presenter) -> str:
 
 
 def _kept_apart(presenter: Presenter) -> list[str]:
-    """The parts that are never validated, and whether a group's rows may be divided."""
+    """Word the parts that are never validated, and whether a group's rows may be divided."""
     plan, sentences = presenter.study.plan, []
     labelling = plan.labellings[0]
     if plan.is_partition:
@@ -106,7 +106,7 @@ def _grouping(presenter: Presenter) -> str:
 
 
 def _units(presenter: Presenter) -> tuple[Noun, Ints]:
-    """What is held out in one piece, and how many each part has."""
+    """Word what is held out in one piece, and how many of those each part has."""
     return (presenter.group, presenter.balance.groups) if presenter.keeps_groups else (ROW, presenter.balance.rows)
 
 

@@ -33,7 +33,7 @@ class _Spellings:
 
 
 def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Iterator[Block]:
-    """`table_name` is that of the labelled table, if it is written together with the report."""
+    """Write the Python and R code. `table_name` names the labelled table, if it is exported with the report."""
     study = presenter.study
     if study.plan.read_from and study.plan.read_from != study.column_names:
         yield Paragraph("No code is given, since the table does not hold these folds as one column for each repeat.")

@@ -93,7 +93,7 @@ class Scoring:
 
 
 def scoring_of(study: Study) -> Scoring | None:
-    """None without an outcome."""
+    """Describe how the report's code scores a model, or return None if the study has no outcome."""
     data, outcome = study.data, study.data.outcome
     if outcome is None:
         return None
@@ -150,7 +150,7 @@ def _number_recipe(study: Study, name: str) -> NumberRecipe | None:
 
 
 def _cells_tell_groups(study: Study) -> bool:
-    """False where links, look-alike IDs or blanks make the groups differ from what the ID cells say."""
+    """Return whether the ID cells alone give the groups, which links, look-alike IDs or blanks can prevent."""
     groups = study.data.groups
     if not groups.is_grouped:
         return True

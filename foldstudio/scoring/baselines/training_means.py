@@ -1,4 +1,4 @@
-"""Forecasts that need no model: the training mean or class shares, overall or of the row's own group."""
+"""The baselines predict the training rows' mean or class shares, either overall or within the row's own group."""
 
 from collections.abc import Sequence
 from typing import TypeVar, assert_never
@@ -16,7 +16,7 @@ T = TypeVar("T", Ints, Floats)
 
 
 class _Means:
-    """Training means for one labelling's validated rows. A group that was not seen gets the overall mean."""
+    """This predicts one labelling's validated rows by training means. An unseen group gets the overall mean."""
 
     def __init__(self, split_rows: SplitRows, groups: Ints | None, weights: Floats | None) -> None:
         self._split_rows, self._groups, self._weights = split_rows, groups, weights
@@ -38,12 +38,12 @@ class _Means:
         return self._divided(TrainingTotals(self._split_rows, keys).totals(None), unseen)
 
     def summed_squares(self, classes: Ints, class_count: int) -> Floats:
-        """Of the shares of all the classes."""
+        """Return, for each validated row, the sum over all classes of the squared training share."""
         unseen = None if self._overall is None else self._overall.summed_squares(classes, class_count)
         return self._divided(self._totals.squared_counts(classes, class_count) / self._trained_weights.clip(1), unseen)
 
     def _divided(self, totals: Floats, unseen: Floats | None) -> Floats:
-        """In place, since each of these is as long as the table."""
+        """Turn totals into means, with `unseen` where nothing was trained on. It works in place to save memory."""
         is_seen = self._trained_weights > 0
         np.divide(totals, self._trained_weights, out=totals, where=is_seen)
         np.copyto(totals, np.nan if unseen is None else unseen, where=~is_seen)
@@ -57,10 +57,10 @@ def baseline_forecast(
     groups: Ints | None = None,
     among: Bools | None = None,
 ) -> tuple[Forecast, Bools]:
-    """For the validated rows of each of `split_rows` in turn, and which of those rows it covers.
+    """Return the training-mean forecast for the validated rows of `split_rows`, and a mask of those that it covers.
 
-    It leaves out the rows of a split that has no outcome to train on, and any that are not `among` those wanted.
-    With exposure, a mean is a rate.
+    With `groups`, each row gets its own group's mean, and with exposure a mean is a rate. The forecast leaves out the
+    rows of a split that has no outcome to train on, and any that are not in the mask `among`.
     """
     means = [(one, _Means(one, _at(groups, one), _at(outcome.exposure, one))) for one in split_rows]
     covered = np.concatenate([mean.defined for _, mean in means])

@@ -1,5 +1,6 @@
-"""The area under the ROC curve is a weighted Mann-Whitney statistic, averaged one-vs-rest over three or
-more classes.
+"""The area under the ROC curve is a weighted Mann-Whitney statistic.
+
+With three or more classes it is the mean of the one-vs-rest areas.
 """
 
 from collections.abc import Iterator

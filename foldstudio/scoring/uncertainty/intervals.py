@@ -1,4 +1,8 @@
-"""95% intervals from a cluster standard error: the groups, not the rows or the folds, are the sample."""
+"""These 95% intervals rest on a cluster-robust standard error, with the groups as the clusters.
+
+The rows' influence values are summed within each group, and the spread of those sums gives the standard error. A margin
+is half the width of a symmetric interval: the standard error times a quantile of Student's t.
+"""
 
 import math
 from collections.abc import Sequence
@@ -29,9 +33,10 @@ _SIGN_ONLY = f"{_HEAVY_TAIL}, so the size of the gap is uncertain."
 
 
 def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Interval:
-    """The interval for the mean score of the repeats, on the log scale of a loss or the log odds of a share.
+    """Return the interval for the repeats' mean score, by the delta method on the log or, for a share, logit scale.
 
-    Repeats reuse the same groups, so their margins are averaged, and do not shrink as repeats are added.
+    Repeats reuse the same groups, so their margins are averaged, and do not shrink as repeats are added. If the losses
+    may be heavy-tailed, the interval has no upper limit.
     """
     score, metric = mean_score([evaluation.score(unit) for evaluation in repeats]).value, repeats[0].metric
     if reason := _why_no_interval(repeats, unit, noun):
@@ -64,14 +69,20 @@ def _rare_error_caution(evaluation: Evaluation, noun: Noun) -> str | None:
 
 
 def upward_widening(evaluation: Evaluation) -> float:
-    """How much wider a margin must be above a skewed mean, since a sample that is too low has too small a spread."""
+    """Return the factor by which to widen the upper margin of a mean of right-skewed values.
+
+    A sample whose mean is too low also has too small a spread, so the plain margin would fall short.
+    """
     return 1 + 4 / math.sqrt(evaluation.rows.group_count) + (30 / len(evaluation.rows)) ** 3
 
 
 def difference_interval(
     pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit, noun: Noun
 ) -> Interval:
-    """Takes two models' evaluations on the same rows for each repeat, so that what the models share cancels."""
+    """Return the paired interval for the difference between two models' scores.
+
+    `pairs` holds both models' evaluations on the same rows for each repeat, so that the error they share cancels.
+    """
     if reason := _why_no_interval([evaluation for pair in pairs for evaluation in pair], unit, noun):
         return Interval(None, reason)
     is_light = _majority([has_light_tail(first, unit) and has_light_tail(second, unit) for first, second in pairs])
@@ -93,7 +104,7 @@ def difference_interval(
 def _paired_limits(
     pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit
 ) -> tuple[float, float]:
-    """The limit on the side to which the groups' influences are skewed is moved out by that skew."""
+    """Return cluster-robust limits for a difference, widened on the side to which the groups' influences are skewed."""
     influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
     margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
     if pairs[0][0].metric.is_share and pairs[0][0].measure.losses is not None:
@@ -106,7 +117,10 @@ def _paired_limits(
 def _root_difference_interval(
     pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit, noun: Noun
 ) -> Interval:
-    """Under a heavy tail, uses √a - √b = (a - b) / (√a + √b), whose divisor has a lower limit but no upper one."""
+    """Return the interval for a difference of RMSEs under a heavy tail, from that for the difference of MSEs.
+
+    It uses √a - √b = (a - b) / (√a + √b), whose divisor has a lower limit but no upper one.
+    """
     metric = METRICS[str(pairs[0][0].metric.root_of)]
     squared = [(replace(first, metric=metric), replace(second, metric=metric)) for first, second in pairs]
     gap = fmean((first.score(unit).value or 0) - (second.score(unit).value or 0) for first, second in squared)
@@ -150,7 +164,7 @@ def _why_no_interval(evaluations: Sequence[Evaluation], unit: Unit, noun: Noun) 
 
 
 def margin_of_sum(evaluation: Evaluation, influence: Floats) -> float:
-    """The 95% margin of any statistic of the evaluation's rows, given how far each row moves it."""
+    """Return the cluster-robust 95% margin of any statistic, given each row's influence value for it."""
     return _margin(_by_group(evaluation, influence)) if evaluation.rows.group_count > 1 else math.inf
 
 
@@ -166,7 +180,10 @@ def _by_group(evaluation: Evaluation, influence: Floats) -> Floats:
 
 
 def _margin(influence: Floats) -> float:
-    """Student's, with Satterthwaite's degrees of freedom, which are few where a few groups sway the variance."""
+    """Return the cluster-robust standard error times Student's t quantile, given each group's summed influence.
+
+    The degrees of freedom are Satterthwaite's, so they are few where a few groups dominate the variance.
+    """
     count, largest = len(influence), float(np.abs(influence).max())
     if not largest:
         return 0
@@ -177,13 +194,13 @@ def _margin(influence: Floats) -> float:
 
 
 def _student_quantile(freedom: float) -> float:
-    """By its series in 1 / freedom, which is within 0.3% from 4 degrees up."""
+    """Return the 97.5% quantile of Student's t by its Cornish-Fisher expansion, within 0.3% from 4 degrees up."""
     z = _NORMAL_QUANTILE
     terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def _effective_groups(influence: Floats) -> float:
-    """How many like groups the variance rests on."""
+    """Return Kish's effective sample size of the squared influences: how many groups the variance rests on."""
     squares = (influence / np.abs(influence).max()) ** 2
     return float(squares.sum() ** 2 / (squares**2).sum())

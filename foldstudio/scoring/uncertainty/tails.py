@@ -1,4 +1,4 @@
-"""Decides whether a sample's errors are light-tailed enough to put an upper limit on a mean loss.
+"""These tests decide whether errors are light-tailed enough to put an upper confidence limit on a mean loss.
 
 A sample from a heavy tail usually lacks the largest losses, so both its mean and its spread are too small.
 """
@@ -20,7 +20,10 @@ _FEW = 5
 
 
 def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
-    """Whether the errors look normal, or are many and thin out quickly. A share is bounded, so it has no tail."""
+    """Return whether the errors look normal, or are many and have a light tail by the Hill estimator.
+
+    A bounded metric always passes. Other metrics of classes pass unless five rows cause over 40% of the loss.
+    """
     losses, forecast = evaluation.measure.losses, evaluation.forecast
     if losses is None or evaluation.metric.is_share:
         return True
@@ -42,7 +45,10 @@ def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
 
 
 def passes_hill_test(evaluation: Evaluation, sizes: Floats) -> bool:
-    """Whether these non-negative values, one per row, are many, have a light tail and are spread over the groups."""
+    """Return whether non-negative values, one per row, are light-tailed by the Hill estimator.
+
+    There must be enough of them to tell, and no five groups may hold over half of their total.
+    """
     return (
         len(sizes) >= _FEWEST_ROWS_FOR_HILL
         and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
@@ -63,7 +69,7 @@ def _standardised(values: Floats) -> Floats:
 
 
 def _look_normal(errors: Floats, group_count: int) -> bool:
-    """Whether skewness and excess kurtosis are both within 2.4 standard errors of 0."""
+    """Test for normality by moments: skewness, either way, and excess kurtosis must be under 2.4 standard errors."""
     # A group's rows are alike, so the sample is worth something between its groups and its rows.
     size = 2 / (1 / len(errors) + 1 / group_count)
     excess_kurtosis = float(np.square(np.square(_standardised(errors))).mean()) - 3
@@ -73,7 +79,10 @@ def _look_normal(errors: Floats, group_count: int) -> bool:
 
 
 def _hill_estimate(sizes: Floats) -> float:
-    """Hill's tail index from the largest 3√n values: their mean log ratio to the next largest."""
+    """Return the Hill estimator of the extreme-value index, which is larger for a heavier tail.
+
+    It is the mean log ratio of the largest 3√n values to the next largest.
+    """
     count = int(3 * math.sqrt(len(sizes)))
     largest = np.partition(sizes, -count - 1)[-count - 1 :]
     return float(np.log(largest[1:] / largest[0]).mean()) if largest[0] > 0 else math.inf

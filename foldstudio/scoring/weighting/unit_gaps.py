@@ -1,4 +1,4 @@
-"""Says why the weighting units give different scores on this data."""
+"""These functions explain in words why the weighting units give a model different scores."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ _NEGLIGIBLE = 0.01
 
 
 def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str, Score]], noun: Noun) -> str | None:
-    """One sentence for each unit that is over 1% from the score per record, by the evaluation's own metric."""
+    """Write a sentence for each weighting unit whose score is over 1% from the score per record."""
     by_unit = by_metric[evaluation.metric.name]
     record = by_unit["record"].value
     others = {unit: score.value for unit, score in by_unit.items() if unit != "record" and score.value is not None}
@@ -31,7 +31,7 @@ def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str
 
 
 def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
-    """A clause on the metric that the unit moves most, if it moves one by over 5%."""
+    """Write a clause naming the metric that depends most on the unit, or nothing if none varies by over 5%."""
     values = {name: [score.value for score in by_unit.values() if score.value] for name, by_unit in by_metric.items()}
     ratios = {name: max(scores) / min(scores) for name, scores in values.items() if scores}
     if max(ratios.values(), default=1) <= 1.05:
@@ -74,6 +74,6 @@ def _by_fold(evaluation: Evaluation, _noun: Noun, _gap: float) -> str:
 
 
 def _contrast(evaluation: Evaluation, rows: Bools, gap: float) -> str:
-    """How these rows score against the rest, if that runs the same way as the gap that it is to explain."""
+    """Write a clause comparing these rows' score with the rest's, if that difference has the same sign as `gap`."""
     rest, these = evaluation.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
     return f" and score {figure(these)} against {figure(rest)} for the rest" if (these - rest) * gap > 0 else ""

@@ -1,4 +1,4 @@
-"""What counts equally in a score. A score is the plain mean over the parts of its unit's weighting."""
+"""This is the registry of weighting units, which say what counts equally in a score."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
 
 @dataclass(frozen=True)
 class Unit:
+    """A weighting unit weights the rows and divides them into parts. A score is the plain mean of the parts' scores."""
+
     name: str
     # The texts take the user's own words for {group} and {groups}.
     title: str

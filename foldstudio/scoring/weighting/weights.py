@@ -1,4 +1,4 @@
-"""The rows that a score covers, and how much each of them counts."""
+"""These values hold the rows that a score covers, and how much each of them counts."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -11,7 +11,7 @@ from foldstudio.base.cached import cached_property
 
 @dataclass(frozen=True, eq=False)
 class ScoredRows:
-    """Validated rows with an outcome. Hand-made splits may validate a row more than once."""
+    """These are the validated rows that have an outcome. A row recurs if custom splits validate it more than once."""
 
     # In the table.
     positions: Ints
@@ -39,7 +39,7 @@ class ScoredRows:
 
     @cached_property
     def group_sizes_in_split(self) -> Ints:
-        """For each row, how many rows its group has in its split."""
+        """Return, for each row, how many rows its group has in the same split."""
         pairs = self.groups * np.int64(self.split_count) + self.splits
         _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
         return counts[places]
@@ -52,7 +52,7 @@ class ScoredRows:
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
-    """Rows with weights, in parts that are each scored on their own."""
+    """A weighting gives each row a weight and a part, such as its fold. Each part is scored on its own."""
 
     row_count: int
     # None where the rows count equally.
@@ -62,7 +62,7 @@ class Weighting:
     part_count: int = 1
 
     def totals(self, values: Floats) -> Floats:
-        """The weighted total in each part."""
+        """Return the weighted total of the values in each part."""
         if self.weights is not None:
             values = values * self.weights
         if self.parts is None:
@@ -70,7 +70,7 @@ class Weighting:
         return np.bincount(self.parts, values, self.part_count).astype(float, copy=False)
 
     def means(self, values: Floats) -> Floats:
-        """NaN for a part that weighs nothing."""
+        """Return the weighted mean of the values in each part, with NaN for a part that has no weight."""
         with np.errstate(invalid="ignore"):
             return self.totals(values) / self._part_weights
 
@@ -83,7 +83,7 @@ class Weighting:
 
     @cached_property
     def shares(self) -> Floats:
-        """Each row's share of its part's weight."""
+        """Return each row's share of the total weight of its part."""
         return self.row_weights / self.per_row(self._part_weights)
 
     @cached_property
@@ -92,5 +92,5 @@ class Weighting:
 
     @cached_property
     def filled(self) -> Bools:
-        """The parts that weigh anything."""
+        """Return a mask of the parts whose total weight is above 0."""
         return self._part_weights > 0

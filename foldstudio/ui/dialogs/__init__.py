@@ -1,1 +1,1 @@
-"""The windows that open over the main one."""
+"""This package holds the windows that open over the main one. Start with import_dialog.py or export_dialog.py."""

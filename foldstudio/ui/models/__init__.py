@@ -1,1 +1,1 @@
-"""What the window knows and decides, free of Qt."""
+"""This package holds the window's state and decisions, without Qt. Start with session.py."""

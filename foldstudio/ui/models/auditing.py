@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[Apply]:
-    """None while the settings already make use of earlier folds."""
+    """Offer to audit the folds that the file holds, unless the settings already use earlier folds."""
     sets = auditable(suggestions.fold_sets, settings)
     for folds in sets[:MOST_SETS]:
         label = "Audit " + ("those folds" if len(sets) == 1 else folds.name)

@@ -1,1 +1,1 @@
-"""The parts of the main window."""
+"""This package holds the parts of the main window. Start with workspace.py, which puts them side by side."""

@@ -120,7 +120,7 @@ class GridTab(Tab[Contents]):
         self.refresh(self.isVisible())
 
     def _sort(self, place: int) -> None:
-        """Up, then down, then back to the order of the file."""
+        """Cycle a column's order through ascending, descending and the order of the file."""
         if place < 0:
             return
         name = self.view.cells.grid.columns[place].name

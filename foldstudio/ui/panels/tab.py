@@ -19,7 +19,7 @@ _BLINK_MS = 150
 
 
 class Tab(QFrame, Generic[T]):
-    """What it shows is veiled once it is out of date, until `present` replaces it."""
+    """A tab dims its contents once they are out of date, until `present` replaces them."""
 
     title = ""
     needs_folds = True
@@ -49,7 +49,7 @@ class Tab(QFrame, Generic[T]):
         return self.session.study
 
     def subject(self) -> object:
-        """Whatever its contents depend on."""
+        """Return the values that the tab's contents depend on."""
         return self.session.study, self.session.repeat
 
     def job(self) -> Callable[[], T]:
@@ -97,7 +97,7 @@ class Tab(QFrame, Generic[T]):
 
 
 class _Veil(QWidget):
-    """Comes down after a blink, so that an update that is over by then does not flash."""
+    """This overlay dims a stale tab. It appears after a short delay, so that a quick update does not flash."""
 
     def __init__(self, parent: QWidget, try_again: Callable[[], None]) -> None:
         super().__init__(parent)

@@ -1,1 +1,1 @@
-"""Controls that know nothing of the session, shared by panels and dialogs."""
+"""This package holds the controls that panels and dialogs share, which know no session. Start with basics.py."""

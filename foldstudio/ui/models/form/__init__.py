@@ -1,1 +1,1 @@
-"""The settings as the window's form shows and edits them. Start with sections.py."""
+"""This package decides how the window's form shows and edits the settings. Start with sections.py."""

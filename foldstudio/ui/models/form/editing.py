@@ -22,7 +22,7 @@ _RESETS = {
 
 
 def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Raises InputError for a value that its setting cannot take."""
+    """Return the settings after a change, or raise InputError for a value that its setting cannot take."""
     changed = replace(settings, **changes)
     moved = [name for name in changes if getattr(changed, name) != getattr(settings, name)]
     resets = {other for name in moved for other in _RESETS.get(name, ())}
@@ -36,7 +36,7 @@ def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
 
 
 def within(settings: Settings, table: "Table") -> Settings:
-    """The settings less the columns that a table, read in a new way, no longer has."""
+    """Return the settings without the columns that a table no longer has after being read in a new way."""
     lost = {
         name: None
         for name, value in settings.given().items()

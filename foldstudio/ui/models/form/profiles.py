@@ -10,7 +10,7 @@ _SLOT = "profile"
 
 
 class Profiles:
-    """One column to a job, so that the folds never wait long behind them."""
+    """This profiles columns on demand, one per job, so that making folds never waits long behind them."""
 
     def __init__(self, table: Table, jobs: Jobs) -> None:
         self.table, self._jobs = table, jobs

@@ -76,7 +76,7 @@ class Form:
         return cls(settings, replace(session.opened.suggestions, predictions=predictions), latest if same else None)
 
     def fields(self) -> dict[str, Field]:
-        """Those that apply, by name."""
+        """Return the fields of the settings that apply, by name."""
         names, given = applicable_settings(self.settings), self.settings.given()
         return {name: self._field(name) for name in names if name in given or self._matters(name)}
 

@@ -1,1 +1,1 @@
-"""The tables of rows and of groups that the window lets people browse. Start with grid.py."""
+"""This package prepares the tables of rows and of groups that people browse in the window. Start with grid.py."""

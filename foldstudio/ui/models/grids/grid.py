@@ -35,7 +35,7 @@ class GridColumn:
     colour: Callable[[int], str | None] | None = None
 
     def texts(self, rows: Ints) -> list[str]:
-        """A screenful. Slicing is quick whatever the column's length, where `take` would first join its chunks."""
+        """Return the text of one screenful of cells, by slicing, since `take` would first join the column's chunks."""
         if not len(rows):
             return []
         pieces = [chunk for row in rows.tolist() for chunk in self.cells.slice(row, 1).chunks]

@@ -42,7 +42,7 @@ def groups_grid(study: Study, repeat: int) -> GridData:
 
 
 def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Digits sort as numbers do once they are the same length."""
+    """Make a sort key for IDs, padding digits to one length so that they sort as numbers."""
     return pc.utf8_lpad(ids, 24, "0") if pc.all(pc.ascii_is_decimal(ids)).as_py() else pc.utf8_lower(ids)
 
 
