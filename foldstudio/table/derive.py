@@ -1,6 +1,7 @@
 """Derives the columns in use from a table's cells."""
 
 from dataclasses import replace
+from typing import assert_never
 
 import numpy as np
 
@@ -106,15 +107,19 @@ def _per_exposure(outcome: Numbers, exposure: Floats, is_total: bool) -> Numbers
 
 
 def _positive(outcome: Variable | None, wanted: str | None) -> int | None:
-    if isinstance(outcome, Classes):
-        return positive_class(outcome, wanted)
-    if outcome is not None and wanted is not None:
-        raise InputError(
-            f"{quoted(outcome.name)} is read as numbers, so it has no positive class.",
-            Remedy("Name no positive class", "positive", None),
-            _AS_CLASSES,
-        )
-    return None
+    match outcome:
+        case Classes():
+            return positive_class(outcome, wanted)
+        case Numbers() if wanted is not None:
+            raise InputError(
+                f"{quoted(outcome.name)} is read as numbers, so it has no positive class.",
+                Remedy("Name no positive class", "positive", None),
+                _AS_CLASSES,
+            )
+        case Numbers() | None:
+            return None
+        case _:
+            assert_never(outcome)
 
 
 def _with_exposure(data: Dataset, name: str) -> Dataset:
