@@ -7,7 +7,7 @@ ROWS = np.arange(6)
 # Folds made elsewhere may differ in number from one repeat to the next.
 K_FOLD = Plan("folds", (Labelling.of_folds(ROWS % 2, 2), Labelling.of_folds(ROWS % 4, 3, test_share=0.2)))
 HOLDOUT = Plan("holdout", tuple(Labelling.of_parts(one % 3, (TRAIN, VALIDATE, TEST)) for one in (ROWS, ROWS + 1)))
-BACK_TEST = Plan("splits", tuple(Labelling.of_split(ROWS < end, end == ROWS, 6) for end in (3, 4, 5)))
+BACK_TEST = Plan("splits", tuple(Labelling.of_split(end > ROWS, end == ROWS, 6) for end in (3, 4, 5)))
 
 
 @pytest.mark.parametrize(
