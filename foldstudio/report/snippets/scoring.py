@@ -97,11 +97,12 @@ def scoring_of(study: Study) -> Scoring | None:
     data, outcome = study.data, study.data.outcome
     if outcome is None:
         return None
+    classes, numbers = None, {}
     match outcome:
         case Classes():
-            classes, numbers = _class_numbers(study, outcome), {}
+            classes = _class_numbers(study, outcome)
         case Numbers():
-            classes, numbers = None, {"y": _number_recipe(study, outcome.name)}
+            numbers["y"] = _number_recipe(study, outcome.name)
         case _:
             assert_never(outcome)
     if data.exposure_name:
