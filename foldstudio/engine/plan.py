@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD, Noun
 
@@ -82,7 +82,7 @@ class Labelling:
 
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         """Yields the positions of the training rows and of the validation rows for each validated label."""
-        trains = np.append(self.trains, False)[self.codes]
+        trains = look_up(self.trains, self.codes, missing=False)
         for code in self.validated:
             held_out = self.codes == code
             yield np.flatnonzero(trains & ~held_out), np.flatnonzero(held_out)

@@ -1,4 +1,4 @@
-"""What a method is given, and what a method is."""
+"""Defines the input of every method (`Problem`) and what a method must declare about itself (`Method`)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ SizeBy: TypeAlias = Literal["rows", "groups", "weight"]
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """Holds the rows' groups, the columns to balance and the settings from which a method makes a plan."""
+
     # Each row's group, numbered in an order free of row order; -1 for an excluded row.
     groups: Ints
     group_count: int
@@ -38,6 +40,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class Method:
+    """Describes one way of making a plan: its names, its function and the settings that it accepts."""
+
     name: str
     title: str
     # One or two sentences on how it assigns, with {group} and {groups} for the user's own word.

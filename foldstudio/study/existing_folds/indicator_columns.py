@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools
+from foldstudio.base.arrays import Bools, look_up
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
 from foldstudio.study.existing_folds.labels import FoldColumn, labels_of
 from foldstudio.study.existing_folds.part_words import part_named, roles_of
@@ -20,7 +20,7 @@ def is_indicator(column: FoldColumn) -> bool:
 
 
 def marked_rows(column: FoldColumn) -> Bools:
-    return np.array([*(label.casefold() in _YES for label in column.labels), False])[column.codes]
+    return look_up(np.array([label.casefold() in _YES for label in column.labels], bool), column.codes, missing=False)
 
 
 def from_indicators(columns: list[FoldColumn], included: Bools) -> list[FoldColumn] | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import GROUP, ROW, listing, percent, quoted
@@ -74,7 +74,7 @@ def _combined(ids: list[IdColumn]) -> Ints:
 
 def _linked(single: Groups, links: list[IdColumn]) -> Groups:
     sets = connected_components(single.codes, single.count, [one.codes for one in links])
-    codes = np.append(sets, -1).astype(np.int32)[single.codes]
+    codes = look_up(sets.astype(np.int32), single.codes, missing=-1)
     members = np.bincount(sets)
     names_of = _set_names(single, sets, members)
     groups = Groups(single.ids or tuple(links), codes, len(members), GROUP, names_of, links=tuple(links))

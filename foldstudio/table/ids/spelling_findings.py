@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, Noun, agree, listing, quoted
@@ -56,7 +56,7 @@ def placeholder_findings(ids: IdColumn, group_of_row: Ints, missing: tuple[str, 
     counts = ids.spellings.counts
     filled = ids.ids >= 0
     id_rows = np.bincount(ids.ids[filled], counts[filled], ids.count)
-    rows = np.append(id_rows, 0)[ids.ids]
+    rows = look_up(id_rows, ids.ids, missing=0)
     times_the_mean = rows * (ids.count - 1) / np.maximum(id_rows.sum() - rows, 1)
     large = np.flatnonzero((rows >= _FEWEST_PLACEHOLDER_ROWS) & (times_the_mean >= _MANY_FOR_A_WORD))
     keys = keys_of(ids.spellings.texts.take(large), exact=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
@@ -76,7 +76,7 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Classes
     spelled = sorted(zip(places, -spellings.counts, trimmed(spellings.texts).to_pylist(), strict=True))
     labels = {place: text for place, _, text in reversed(spelled)}
     order = _in_order(table, distinct)
-    codes = np.append(np.argsort(order), -1).astype(np.int32)[places]
+    codes = look_up(np.argsort(order).astype(np.int32), places, missing=-1)
     return Classes(column.name, codes[spellings.codes], tuple(labels[place] for place in order))
 
 

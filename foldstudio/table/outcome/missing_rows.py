@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools
+from foldstudio.base.arrays import Bools, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, agree, percent, quoted
 from foldstudio.table.dataset import Dataset
@@ -32,7 +32,7 @@ def outcome_by_design(data: Dataset, name: str, known: Bools) -> tuple[Finding, 
     if has_any.all():
         return (note,)
     lacking = int(np.count_nonzero(~has_any))
-    rows = np.flatnonzero(np.append(~has_any, False)[groups.codes])
+    rows = np.flatnonzero(look_up(~has_any, groups.codes, missing=False))
     message = (
         f"{quoted(name)} is missing for {noun.counted(lacking)} ({percent(lacking / groups.count)}; "
         f"{data.table.rows_named(rows)}). {agree(lacking, 'It still gets', 'They still get')} a fold, but "
