@@ -8,8 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from foldstudio.ui.commands import Commands
-from foldstudio.ui.dialogs.help_dialog import HelpDialog
-from foldstudio.ui.dialogs.messages import show_about
+from foldstudio.ui.dialogs.messages import HelpDialog, show_about
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.preferences import Preferences
 from foldstudio.ui.theme import DARK, LIGHT, SYSTEM, Theme

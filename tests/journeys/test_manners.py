@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from foldstudio.base.progress import report_progress
 from foldstudio.study.make import make_study
-from foldstudio.ui.dialogs.help_dialog import HelpDialog
+from foldstudio.ui.dialogs.messages import HelpDialog
 from foldstudio.ui.faults import FaultReporter
 from foldstudio.ui.widgets.key_before_editors import KeyBeforeEditors
 

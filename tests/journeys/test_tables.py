@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from foldstudio.charts.palette import fold_colour
+from tests.charts.drawing.points import position
 
 
 def click_heading(user, place):
@@ -27,7 +28,7 @@ def test_groups_come_largest_first_and_open_their_rows(folded):
 
 def test_clicking_a_group_in_a_chart_shows_its_rows(folded):
     view = folded.preview.overview.views[0]
-    in_first_bar = view.plot.mapTo(view, view.plot.position_of(0, 10))
+    in_first_bar = position(view, 0, 10)
     QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=in_first_bar)
     folded.wait()
     assert folded.table()["Policy"] == ["FLEET"] * 60

@@ -48,11 +48,6 @@ class Plot(QWidget):
         point = self._area.mapSceneToView(self._canvas.mapToScene(position))
         return self.chart.tip_at(point.x(), point.y()) if self.chart else None
 
-    def position_of(self, x: float, y: float) -> QPoint:
-        """Where a point of the chart lies in this widget."""
-        position: QPoint = self._canvas.mapFromScene(self._area.mapViewToScene(pg.Point(x, y)))
-        return position
-
     def sizeHint(self) -> QSize:
         return QSize(400, 240)
 

@@ -1,12 +1,13 @@
-"""Short messages: the question about unsaved work, a refusal, an unexpected error, and About."""
+"""These small dialogs ask about unsaved work, and show a refusal, an unexpected error, About and Help."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QTextBrowser, QWidget
 
+from foldstudio.base.resources import resource_path
 from foldstudio.base.version import __version__
 from foldstudio.ui.theme import application_icon
 from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
@@ -71,3 +72,20 @@ class FaultDialog(QDialog):
             margins=(18, 16),
         )
         self.resize(680, 420)
+
+
+class HelpDialog(QDialog):
+    """This shows the short help, and can stay open beside the window."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Fold Studio help")
+        self.page = named(QTextBrowser(), "Help")
+        self.page.document().setDocumentMargin(24)
+        self.page.setHtml(resource_path("help.html").read_text(encoding="utf-8"))
+        column(self.page, on=self)
+        self.resize(640, 620)
+
+    @classmethod
+    def of(cls, window: QWidget) -> "HelpDialog":
+        return window.findChild(cls) or cls(window)

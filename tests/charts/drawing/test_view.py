@@ -7,6 +7,7 @@ from foldstudio.charts.data import chart_data
 from foldstudio.charts.drawing.images import render_chart
 from foldstudio.charts.drawing.view import ChartView
 from foldstudio.charts.palette import fold_colour
+from tests.charts.drawing.points import position
 from tests.studies import ids_of_sizes, study_of
 
 # Three folds of 30, 20 and 10 rows, each one group.
@@ -28,10 +29,6 @@ def view(qtbot, charts):
     with qtbot.waitExposed(view):
         view.show()
     return view
-
-
-def position(view, x, y):
-    return view.plot.mapTo(view, view.plot.position_of(x, y))
 
 
 def colour_at(view, x, y):
