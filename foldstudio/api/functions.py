@@ -39,9 +39,15 @@ def audit_folds(data: Data, *, fold_column: str | list[str], **settings: Any) ->
     return _folds(data, settings_from(Settings, {**settings, "fold_column": fold_column}))
 
 
-def open_project(path: str | os.PathLike[str], data: str | os.PathLike[str] | None = None) -> Folds:
-    """Return the folds stored in a project. `data` says where its data file is, if that has moved."""
-    return Folds(project.open_project(Path(path), None if data is None else Path(data)))
+def open_project(
+    path: str | os.PathLike[str], data: str | os.PathLike[str] | None = None, *, same_data: bool = False
+) -> Folds:
+    """Open the folds stored in a project.
+
+    `data` says where its data file is, if that has moved. `same_data` vouches that the data of a project of
+    release 1.0.0 was only saved again.
+    """
+    return Folds(project.open_project(Path(path), None if data is None else Path(data), same_data))
 
 
 def _folds(data: Data, settings: Settings) -> Folds:

@@ -71,6 +71,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("--json", action="store_true", help="Print one JSON object and nothing else.")
     if command == "verify":
         parser.add_argument("--data", action="append", metavar="FILE", help=_DATA.help)
+        vouch = "Vouch that the data of a project of release 1.0.0 was only saved again."
+        parser.add_argument("--same-data", action="store_true", help=vouch)
     elif command == "inspect":
         _add_settings(parser, "reading", ReadSettings)
     else:

@@ -62,12 +62,14 @@ def _make_or_audit(parsed: Namespace) -> _Result:
 
 def _verify(parsed: Namespace) -> _Result:
     try:
-        study = open_project(Path(parsed.file), Path(parsed.data) if parsed.data else None)
+        study = open_project(Path(parsed.file), Path(parsed.data) if parsed.data else None, parsed.same_data)
     except DataMoved as moved:
         raise InputError(moved.message, Remedy("Name the file", "data")) from moved
     except DataChanged as changed:
-        finding = Finding("data-changed", "error", changed.message)
+        finding = Finding("data-changed", "error", changed.explained(Remedy.as_option))
         summary = {"passed": False, "same_data": False, "findings": findings_summary([finding])}
         return _Result(summary, lambda: wrapped(finding.message, "FAILED  "))
     same = "The data in use is unchanged since the project was saved."
+    if any(finding.code == "data-unconfirmed" for finding in study.planning_findings):
+        same = "The stored folds fit the data's IDs."
     return _Result({"same_data": True, **study_summary(study)}, lambda: f"{same}\n\n{study_text(study)}")

@@ -68,7 +68,13 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
     if file.suffix in DELIMITERS and not exact_text:
         _refuse_formulas([pa.array(clean.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
     write_clean(stream, file.suffix, clean, exact_text=True)
-    return [_unlisted_note(unlisted, file)] if unlisted else []
+    notes = [_unlisted_note(unlisted, file)] if unlisted else []
+    if settings.keep_from and study.lookup_hash is None:
+        notes.append(
+            "A project of release 1.0.0 cannot tell whether its earlier lookup was replaced since. Check that "
+            f"{file.path.name} lists the IDs that are absent from this data."
+        )
+    return notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +144,11 @@ def _with_earlier_rows(record: _Record, study: Study) -> _Record:
         raise InputError(
             f"The new lookup has to keep every ID of {name}, but that file now gives other folds than these. "
             "Restore it, or make the folds again."
+        )
+    if study.lookup_hash not in (None, earlier.absent_hash):
+        raise InputError(
+            f"The new lookup has to keep every ID of {name}, but the IDs or link values that only that file knows "
+            "have changed since these folds were made. Restore it, or make the folds again."
         )
     table, rows = earlier.table, len(record.has_id)
 

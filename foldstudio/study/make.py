@@ -116,7 +116,7 @@ def _filled_up(settings: Settings, choices: Choices, data: Dataset) -> Study:
     kept = read_kept_folds(data, settings, choices)
     plan = make_plan(data, kept.choices, kept.pinned)
     plan = replace(plan, labellings=(replace(plan.labellings[0], labels=kept.labels),))
-    return _made(settings, kept.choices, data, plan, kept.finding)
+    return replace(_made(settings, kept.choices, data, plan, kept.finding), lookup_hash=kept.lookup_hash)
 
 
 def _custom(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:

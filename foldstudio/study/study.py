@@ -40,6 +40,8 @@ class Study:
     planning_findings: tuple[Finding, ...] = ()
     # A reopened project's, which its signed report shows.
     saved_fingerprint: str | None = None
+    # The earlier lookup's `absent_hash` when the folds were made, to notice a file that was replaced since.
+    lookup_hash: str | None = None
 
     @property
     def table(self) -> Table:

@@ -98,6 +98,8 @@ class MainWindow(QMainWindow):
                 self.session.open_anew(path, settings)
             case offers.FindData():
                 self.commands.find_data()
+            case offers.VouchForData():
+                self.session.vouch_for_data()
             case offers.Retry():
                 self.session.refresh()
 

@@ -182,3 +182,18 @@ def test_rows_that_swap_places_are_a_change_where_folds_go_by_row(foldstudio, se
     foldstudio(f"make data.csv {settings} --project p.foldstudio")
     Path("data.csv").write_text("\n".join(["policy,x", *rows[::-1]]))
     assert foldstudio("verify p.foldstudio").status == 1
+
+
+@pytest.mark.parametrize("is_id_changed", [False, True])
+def test_format_1_opens_on_a_workbook_saved_again_only_if_its_ids_fit_and_the_user_vouches(foldstudio, is_id_changed):
+    copy_of_format_1("workbook")
+    book = openpyxl.load_workbook("policies.xlsx")
+    if is_id_changed:
+        book["Claims"]["A4"] = "Z9"
+    book.properties.title = "Saved again"
+    book.save("policies.xlsx")
+    ran = foldstudio("verify p.foldstudio")
+    assert (ran.status, "--same-data" in ran.out) == (1, not is_id_changed)
+    ran = foldstudio("verify p.foldstudio --same-data --json")
+    assert (ran.status, ran.json.get("fingerprint")) == ((1, None) if is_id_changed else (0, "ce1caa82db0c432b"))
+    assert ("data-unconfirmed" in [one["code"] for one in ran.json["findings"]]) != is_id_changed

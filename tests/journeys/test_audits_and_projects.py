@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 from PySide6.QtWidgets import QMessageBox
 
 
@@ -153,3 +156,13 @@ def test_an_export_of_changed_data_offers_to_reload(folded, write_csv, claims_ro
     for button in ("Export…", "Export", "Reload the data"):
         folded.click(button)
     assert folded.front is folded.window and len(folded.session.study.table) == 230
+
+
+def test_a_first_release_project_opens_on_the_word_that_its_data_was_only_saved_again(folded, tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "study" / "project" / "format_1", tmp_path / "old")
+    (old / "policies.csv").write_bytes((old / "policies.csv").read_bytes() + b"\n")
+    save(folded, tmp_path / "plan.foldstudio")
+    folded.open(old / "exposure.foldstudio")
+    assert folded.session.study is None
+    folded.click("It was only saved again")
+    assert folded.session.study.fingerprint == "2497a2e273fa0b2f" and folded.window.isWindowModified()

@@ -30,8 +30,11 @@ _LABEL = (
 )
 
 
-def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Table:
-    """Reads a project's data with its stored settings. The table's own settings name any rows read otherwise today."""
+def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_end: int | None = None) -> Table:
+    """Reads a project's data with its stored settings. The table's own settings name any rows read otherwise today.
+
+    `chosen_end` is the last row if the user gave one, so that the rows after it were not lost by mistake.
+    """
     if settings.last_row is None:
         return read_table(path, settings)
     # That format knew no other quoting. Only a text file has a separator.
@@ -48,7 +51,9 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int) -> Tabl
     dropped = rows[is_dropped]
     keep, drop = (as_ranges(grid.row_numbers[one]) for one in (np.setdiff1d(aside, dropped), dropped))
     table = table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
-    if not settings.header_row or not len(lost := grid.row_numbers[np.intersect1d(dropped, layout.data)]):
+    lost = grid.row_numbers[np.intersect1d(dropped, layout.data) if settings.header_row else dropped[:0]]
+    today = grid.row_numbers[find_layout(grid, replace(settings, last_row=chosen_end), path.name).data]
+    if not len(lost := np.append(lost, today[today > settings.last_row])):
         return table
     message = f"The project has no fold for {named_rows(lost)}, which may be data. Make new folds from the data file."
     return replace(table, findings=(*table.findings, Finding("rows-without-fold", "warning", message)))

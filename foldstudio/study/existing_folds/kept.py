@@ -30,6 +30,7 @@ class KeptFolds:
     # Each group's place in `labels`, or -1.
     pinned: Ints
     finding: Finding
+    lookup_hash: str | None
 
 
 def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> KeptFolds:
@@ -49,9 +50,9 @@ def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> Kept
         choices, labels = _fit_folds(shares, origin, settings, choices)
     pinned = _pins(relabelled(codes, found, labels), labels, origin, data, choices)
     finding = _finding(pinned, origin, data, choices)
-    return KeptFolds(
-        choices, labels, pinned, _with_link_warning(finding, lookup, data, settings) if lookup else finding
-    )
+    if lookup is None:
+        return KeptFolds(choices, labels, pinned, finding, None)
+    return KeptFolds(choices, labels, pinned, _with_link_warning(finding, lookup, data, settings), lookup.absent_hash)
 
 
 def _fit_folds(

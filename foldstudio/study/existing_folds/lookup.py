@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
@@ -12,6 +13,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.plain_table import read_plain_table
 from foldstudio.study.existing_folds.labels import read_labels
+from foldstudio.study.fingerprint import text_hash
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.dataset import Dataset, Groups
@@ -31,6 +33,8 @@ class EarlierLookup:
     codes_of_ids: Ints
     # The label that it gives each row of the data, by its own ID or through its group; otherwise -1.
     data_codes: Ints
+    # A hash of what only this file knows: the folds of the IDs and link values that the data lacks.
+    absent_hash: str
 
 
 def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
@@ -51,7 +55,27 @@ def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
     data_codes = _labels_of_groups(keys, lookup, codes, labels, data, path)[data.groups.codes]
     listed = np.flatnonzero((keys[0][: len(lookup)] >= 0) & (codes >= 0))
     one_per_id = listed[np.unique(keys[0][listed], return_index=True)[1]]
-    return EarlierLookup(lookup, codes, labels, tuple(links), codes[one_per_id], data_codes)
+    by_link = dict(zip((lookup.column(link.name).name for link in shared_links), keys[1:], strict=True))
+    entries = [_absent_entries(lookup, groups.id_names, keys[0], codes, labels, data)]
+    entries += [_absent_entries(lookup, (name,), by_link.get(name), codes, labels, data) for name in links]
+    absent_hash = f"{text_hash(pa.concat_arrays(entries).unique().sort()):016x}"
+    return EarlierLookup(lookup, codes, labels, tuple(links), codes[one_per_id], data_codes, absent_hash)
+
+
+def _absent_entries(
+    lookup: Table, names: tuple[str, ...], key: Ints | None, codes: Ints, labels: tuple[str, ...], data: Dataset
+) -> pa.Array:
+    """Returns a text of value and label for each row of the lookup whose value in these columns the data lacks."""
+    is_absent = (codes >= 0) & has_any_value(lookup, list(names))
+    if key is not None:
+        earlier, now = key[: len(lookup)], key[len(lookup) :]
+        is_absent &= (earlier >= 0) & ~np.isin(earlier, now[data.groups.included])
+    rows = np.flatnonzero(is_absent)
+    spellings = (spellings_of(lookup, lookup.column(name)) for name in names)
+    # Writing a link value again may put an apostrophe before it.
+    parts = [pc.utf8_ltrim(one.texts.take(one.codes[rows]), "'") for one in spellings]
+    parts.append(pa.array(labels, pa.string()).take(codes[rows]))
+    return pc.binary_join_element_wise(*(one.cast(pa.string()) for one in parts), "\t")
 
 
 def _joint_codes(lookup: Table, table: Table, ids: IdColumn, settings: Settings) -> Ints:

@@ -48,6 +48,7 @@ class Project:
     # How the outcome was read, which later defaults must not change: its kind, and its positive class by place.
     outcome_kind: str | None = None
     positive: int | None = None
+    lookup_hash: str | None = None
     format: int = FORMAT
 
 
@@ -62,6 +63,7 @@ def encode(project: Project) -> bytes:
             "sha256": project.data_sha256,
             "layout": project.layout.given(),
             "cells": project.cells,
+            **({"lookup": project.lookup_hash} if project.lookup_hash else {}),
         },
         "settings": project.settings.given(),
         "choices": asdict(project.choices) | {"target": project.choices.target.name},
@@ -98,7 +100,10 @@ def _checksum(content: dict[str, Any]) -> str:
 def _seal(content: dict[str, Any]) -> str:
     """Ties all that a result rests on to the data's hash. Unlike the checksum, it leaves the path and new keys free."""
     source = content["source"]
-    sealed = [*(content[key] for key in _SEALED), source["layout"], source["cells"]]
+    sealed = [
+        *(content[key] for key in _SEALED),
+        *(source[key] for key in ("layout", "cells", "lookup") if key in source),
+    ]
     return hmac.new(source["sha256"].encode(), json.dumps(sealed, sort_keys=True).encode(), "sha256").hexdigest()
 
 
@@ -177,6 +182,7 @@ def _project(content: dict[str, Any]) -> Project:
         cells={name: _list_of(hashes, str) for name, hashes in cells.items()},
         outcome_kind=_among(outcome.get("kind"), (None, "number", "class")),
         positive=_among(outcome.get("positive"), (None, 0, 1)),
+        lookup_hash=_typed(source.get("lookup", ""), str) or None,
         format=format,
     )
 

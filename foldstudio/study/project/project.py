@@ -1,11 +1,13 @@
 """Saves a study as a project, and opens it again on the same data with the stored folds."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.files.formats import file_format
@@ -59,6 +61,7 @@ def project_bytes(study: Study, path: Path) -> bytes:
             cells={name: cell_hashes(study.table, name) for name in _columns_in_use(study, identity)},
             outcome_kind=_kind_of_outcome(study.data),
             positive=study.data.positive,
+            lookup_hash=study.lookup_hash,
         )
     )
 
@@ -90,7 +93,7 @@ def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
     )
 
 
-def open_project(path: Path, data: Path | None = None) -> Study:
+def open_project(path: Path, data: Path | None = None, same_data: bool = False) -> Study:
     """The stored folds, checked afresh. `data` says where the data is now, if it has moved."""
     project, folder, name = _read_project(path), path.resolve().parent, quoted(path.name)
     settings = project.settings
@@ -102,6 +105,8 @@ def open_project(path: Path, data: Path | None = None) -> Study:
     if not is_there:
         raise DataMoved(f"The project's data is not at {quoted(str(data), 300)}. Say where it is now.")
     same_bytes = file_sha256(data) == project.data_sha256
+    if project.format == 1 and not same_bytes:
+        return _format_1_saved_again(data, project, settings, same_data)
     table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
     if len(table) != len(project.plan.labellings[0].codes):
         raise edited(name, "its folds do not fit the rows of its data")
@@ -124,7 +129,7 @@ def _stored_rows(data: Path, project: Project) -> Table:
     """Reads the very rows that were labelled, whatever this release would take for data."""
     layout, row_count = project.layout, len(project.plan.labellings[0].codes)
     if project.format == 1:
-        return read_as_format_1(data, layout, row_count)
+        return read_as_format_1(data, layout, row_count, project.settings.last_row)
     table = read_table(data, layout)
     if len(table) == row_count or layout.last_row is None:
         return table
@@ -133,22 +138,52 @@ def _stored_rows(data: Path, project: Project) -> Table:
 
 def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
     """Reads a file whose bytes have changed, and accepts it if every cell in use is what it was."""
-    difference = " This project is in format 1, which counts any saving of the file as a change."
-    if project.format > 1:
-        # The end of the table is looked for afresh, so that added rows are noticed.
-        wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
-        try:
-            table = read_table(data, wanted.without(wanted.given().keys() - settings_with_meaning(file_format(data))))
-            if not (difference := _difference(table, project)):
-                return table
-        except InputError as error:
-            difference = f" {error.message}"
+    # The end of the table is looked for afresh, so that added rows are noticed.
+    wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
+    try:
+        table = read_table(data, wanted.without(wanted.given().keys() - settings_with_meaning(file_format(data))))
+        if not (difference := _difference(table, project)):
+            return table
+    except InputError as error:
+        difference = f" {error.message}"
+    raise _changed(data, settings, difference)
+
+
+def _format_1_saved_again(data: Path, project: Project, settings: Settings, same_data: bool) -> Study:
+    """Opens a project of format 1 on changed bytes, if its fingerprint fits and the user vouches for the rest.
+
+    That fingerprint covers only each ID's place in sorted order and its labels, so alone it proves too little.
+    """
+    study = None
+    with suppress(InputError):
+        if len(table := _stored_rows(data, project)) == len(project.plan.labellings[0].codes):
+            study = _study(project, settings, table)
+    if study is None or format_1_fingerprint(study.plan, study.data) != project.fingerprint:
+        raise _changed(data, settings, " Its rows or IDs do not fit the project's fingerprint.")
+    if not same_data:
+        unsure = DataChanged(
+            f"{quoted(data.name)} was saved again or changed since the project was saved. The folds still fit its "
+            "IDs, but a project of release 1.0.0 cannot show whether other cells are the same. If the file was only "
+            "saved again, say so to open the project.",
+            Remedy("It was only saved again", "same_data", True),
+        )
+        unsure.settings, unsure.data_path = settings, data
+        raise unsure
+    message = (
+        "The data file was saved again after release 1.0.0 made these folds. They still fit its IDs. That its cells "
+        "are unchanged is the user's word, and could not be checked."
+    )
+    findings = (*study.planning_findings, Finding("data-unconfirmed", "warning", message))
+    return replace(study, saved_fingerprint=project.fingerprint, planning_findings=findings)
+
+
+def _changed(data: Path, settings: Settings, difference: str) -> DataChanged:
     changed = DataChanged(
         f"{quoted(data.name)} has changed since the project was saved, or is another file.{difference} The stored "
         "folds belong to the old rows, so they are not applied. Use the original file, or make new folds."
     )
     changed.settings, changed.data_path = settings, data
-    raise changed
+    return changed
 
 
 def _difference(table: Table, project: Project) -> str:
@@ -171,7 +206,17 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
         folds = choices.folds if plan.is_holdout else plan.splits_per_repeat
         choices = replace(choices, folds=folds, repeats=plan.repeats)
     checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))
-    return Study(settings, choices, dataset, plan, names, checks, "stored", project.planning_findings)
+    return Study(
+        settings,
+        choices,
+        dataset,
+        plan,
+        names,
+        checks,
+        "stored",
+        project.planning_findings,
+        lookup_hash=project.lookup_hash,
+    )
 
 
 def _misfit(project: Project, study: Study, code: str) -> str | None:

@@ -13,7 +13,17 @@ from foldstudio.export.request import ExportRequest
 from foldstudio.study.existing_folds.fold_sets import auditable
 from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.auditing import audit_offers
-from foldstudio.ui.models.offers import Apply, Choose, FindData, Offer, OpenAnew, Retry, ShowGroups, offers_for
+from foldstudio.ui.models.offers import (
+    Apply,
+    Choose,
+    FindData,
+    Offer,
+    OpenAnew,
+    Retry,
+    ShowGroups,
+    VouchForData,
+    offers_for,
+)
 from foldstudio.ui.models.session import Session
 
 if TYPE_CHECKING:
@@ -106,6 +116,7 @@ def _project_offers(problem: InputError) -> Iterator[Offer]:
     from foldstudio.study.project.project import DataChanged, DataMoved  # Loaded by the job that failed.
 
     if isinstance(problem, DataChanged):
+        yield from (VouchForData(remedy.label) for remedy in problem.remedies)
         yield OpenAnew("Make new folds with the same settings", problem.data_path, problem.settings)
     if isinstance(problem, DataMoved | DataChanged):
         yield FindData("Find the data…" if isinstance(problem, DataMoved) else "Find the original data…")

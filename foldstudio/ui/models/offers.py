@@ -44,6 +44,11 @@ class FindData:
 
 
 @dataclass(frozen=True)
+class VouchForData:
+    label: str
+
+
+@dataclass(frozen=True)
 class Retry:
     label: str
 
@@ -53,7 +58,7 @@ class Reload:
     label: str
 
 
-Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | Retry | Reload
+Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | VouchForData | Retry | Reload
 
 
 def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:

@@ -43,6 +43,7 @@ class Session:
         self.review: Review | None = None
         self.problem: BaseException | None = None
         self.repeat = 0
+        self._same_data = False
         # Wishes keep the settings that do not apply just now, which come back when they do.
         self._wishes = self._kept = settings
         self._undone: list[Settings] = []
@@ -102,7 +103,12 @@ class Session:
 
     def find_data(self, path: Path) -> None:
         """Say where the data of the project is now."""
-        self.path, self._data_moved = path, True
+        self.path, self._data_moved, self._same_data = path, True, False
+        self.refresh()
+
+    def vouch_for_data(self) -> None:
+        """Open the project on the user's word that its data was only saved again."""
+        self._same_data = self._data_moved = True
         self.refresh()
 
     def close(self) -> None:
@@ -156,7 +162,8 @@ class Session:
         path, project, settings = self.path, self.project, self.settings
         reading = ReadSettings.taken_from(settings)
         if project is not None and self.latest is None:
-            self._jobs.start(_SLOT, lambda: _work().read_project(project, path), self._restore, self._fail)
+            same_data = self._same_data
+            self._jobs.start(_SLOT, lambda: _work().read_project(project, path, same_data), self._restore, self._fail)
         elif path is not None and (self.opened is None or reading != self._reading):
             self.opened = None
             self._jobs.start(_SLOT, lambda: _work().read_data(path, reading), self._take_table, self._fail)

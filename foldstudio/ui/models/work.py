@@ -48,8 +48,8 @@ def read_data(path: Path, reading: ReadSettings) -> Opened:
     return Opened(table, suggest_columns(table))
 
 
-def read_project(path: Path, data: Path | None) -> Opened:
-    study = open_project(path, data)
+def read_project(path: Path, data: Path | None, same_data: bool) -> Opened:
+    study = open_project(path, data, same_data)
     return Opened(study.table, suggest_columns(study.table), _result_of(study))
 
 

@@ -9,3 +9,10 @@ def test_claims_that_format_1_took_for_subtotals_stay_out_with_a_warning(tmp_pat
     table = read_as_format_1(path, ReadSettings(header_row=1, last_row=8), 5)
     assert table.row_numbers.tolist() == [2, 3, 5, 6, 8]
     assert "no fold for rows 4 and 7" in findings_of(table)["rows-without-fold"].message
+
+
+def test_last_rows_that_format_1_lost_are_named_unless_the_user_left_them_out(tmp_path):
+    path, stored = tmp_path / "claims.csv", ReadSettings(header_row=1, last_row=4)
+    path.write_text("id,kind,paid\nP1,Glass,120\nP2,Glass,180\nP3,Glass,5\nP4,Total loss,9100\nTotal,,9405\n")
+    assert "no fold for row 5," in findings_of(read_as_format_1(path, stored, 3))["rows-without-fold"].message
+    assert "rows-without-fold" not in findings_of(read_as_format_1(path, stored, 3, chosen_end=4))

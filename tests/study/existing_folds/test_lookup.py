@@ -135,3 +135,28 @@ def test_a_link_value_that_looks_like_a_formula_stays_text_and_still_links(tmp_p
     before = carried(first, lookup, link="home").labels.tolist()
     assert carried(later, lookup, link="home", seed=9).labels.tolist() == before
     assert pd.read_csv(lookup)["home"].tolist() == [f"'{phone}" for phone in phones] * 2
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("fault", ["lost ID", "moved ID", "lost link"])
+def test_a_lookup_may_be_replaced_by_its_own_export_but_not_by_one_that_knows_less(tmp_path, suffix, fault):
+    earlier, data, project = tmp_path / f"l{suffix}", tmp_path / "data.csv", tmp_path / "p.foldstudio"
+    carried(month(range(20)), earlier, link="home")
+    month(range(10, 30)).to_csv(data, index=False)
+    plan = carried(data, earlier, link="home")
+    plan.export(project=project)
+    for again in (plan, open_project(project)):
+        again.export(lookup=earlier, force=True)
+    plan.export(lookup=tmp_path / "whole.csv")
+    rows = pd.read_csv(tmp_path / "whole.csv")
+    assert len(rows) == 30
+    if fault == "lost ID":
+        rows = rows[:-1]
+    else:
+        column, value = ("home", None) if fault == "lost link" else ("fold", rows["fold"][29] % 5 + 1)
+        rows.loc[29, column] = value
+    write = {".xlsx": rows.to_excel, ".parquet": rows.to_parquet}.get(suffix, rows.to_csv)
+    write(earlier, index=False, **({"sep": "\t"} if suffix == ".tsv" else {}))
+    for again in (plan, open_project(project)):
+        with pytest.raises(InputError, match="only that file knows"):
+            again.export(lookup=tmp_path / "new.csv")
