@@ -17,6 +17,7 @@ from foldstudio.scoring.weighting.units import UNITS
 _BEYOND_CHANCE = 1.5
 _OFF_BY = 1.3
 _NEAR_PERFECT = 0.995
+_SPREAD_OFF_BY = 3
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
 
 
@@ -82,7 +83,9 @@ def scale_error(evaluation: Evaluation) -> float | None:
     ((actual, predicted),) = _actual_and_predicted(evaluation)
     if evaluation.rows.exposure is not None:
         actual, predicted = actual * evaluation.rows.exposure, predicted * evaluation.rows.exposure
-    if not (0 < actual.sum() < math.inf and 0 < predicted.sum() < math.inf):
+    if actual.sum() < 0:
+        actual, predicted = -actual, -predicted
+    if _cancels_out(evaluation) or not (0 < actual.sum() < math.inf and 0 < predicted.sum() < math.inf):
         return None
     ratio = float(predicted.sum() / actual.sum())
     margin = margin_of_sum(evaluation, predicted / predicted.sum() - actual / actual.sum())
@@ -90,6 +93,30 @@ def scale_error(evaluation: Evaluation) -> float | None:
         # The sample may just lack its largest outcomes.
         margin *= upward_widening(evaluation)
     return ratio if abs(math.log(ratio)) > max(math.log(_OFF_BY), _BEYOND_CHANCE * margin) else None
+
+
+def spread_error(evaluation: Evaluation) -> float | None:
+    """For an outcome of both signs, whose total says little: how many times too widely the predictions vary.
+
+    It is None unless they vary over 3 times as much as the outcome, or under a third as much as would fit it best.
+    """
+    forecast = evaluation.forecast
+    if not isinstance(forecast, NumberForecast) or len(evaluation.rows) < _FEWEST_ROWS or not _cancels_out(evaluation):
+        return None
+    actual, predicted = forecast.actual - forecast.actual.mean(), forecast.predicted - forecast.predicted.mean()
+    with np.errstate(over="ignore", invalid="ignore"):
+        variation = float(predicted @ predicted)
+        if not 0 < variation < math.inf or not (slope := float(actual @ predicted) / variation) > 0:
+            return None
+        margin = _BEYOND_CHANCE * margin_of_sum(evaluation, predicted * (actual - slope * predicted) / variation)
+        too_wide = slope > margin and predicted.std() > _SPREAD_OFF_BY * actual.std()
+    return 1 / slope if too_wide or slope - margin > _SPREAD_OFF_BY else None
+
+
+def _cancels_out(evaluation: Evaluation) -> bool:
+    """Whether outcomes of opposite signs cancel over half of each other, as changes from a baseline do."""
+    actual = evaluation.forecast.actual
+    return bool(abs(actual.sum()) < np.abs(actual).sum() / 2)
 
 
 def _actual_and_predicted(evaluation: Evaluation) -> Iterator[tuple[Floats, Floats]]:

@@ -10,7 +10,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
-from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error
+from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error, spread_error
 from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.prediction import OutOfFold, Prediction
@@ -100,6 +100,12 @@ def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> 
         return _reversed(scorer, prediction)
     if not prediction.is_labels and (ratio := scale_error(evaluation)) is not None:
         return _off_by_factor(scorer, name, ratio)
+    if (ratio := spread_error(evaluation)) is not None:
+        message = (
+            f"{name} varies {figure(ratio, 2)} times as much as would fit {quoted(scorer.outcome.name)}. "
+            "Check that it is in the outcome's units."
+        )
+        return Finding("prediction-scale", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
     if is_near_perfect(evaluation):
         message = (
             f"{name} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen rows. Check that "
