@@ -99,7 +99,5 @@ class Chart:
     tips: tuple[Tip, ...]
 
     def tip_at(self, x: float, y: float) -> Tip | None:
-        """Return the last tip that covers a point, because a detail's tip is listed after that of the shape
-        around it.
-        """
+        """Return the last tip that covers a point, since a detail's tip is listed after that of its whole."""
         return next((tip for tip in reversed(self.tips) if tip.box.holds(x, y)), None)

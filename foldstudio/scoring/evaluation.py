@@ -44,6 +44,7 @@ class Evaluation:
 
     @cached_property
     def by_split(self) -> Floats:
+        """Return each split's own score, with NaN where it is undefined."""
         return self.part_scores(self.rows.by_split)
 
     def part_scores(self, weighting: Weighting) -> Floats:

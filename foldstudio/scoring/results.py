@@ -17,7 +17,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    """This is a cluster-robust 95% confidence interval. Its note says why it, or one of its limits, is None."""
+    """This is a cluster-robust 95% interval. Its note says why it or a limit is None, or what it assumes."""
 
     bounds: tuple[float | None, float | None] | None
     note: str | None = None

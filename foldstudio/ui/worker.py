@@ -109,9 +109,7 @@ class Lane(QObject):
             self._hand_over(job, None, error)
 
     def _hand_over(self, job: _Job, result: object, error: BaseException | None) -> None:
-        """Deliver a result and delay the next job until the window has taken it, so that they do not contend for the
-        GIL.
-        """
+        """Delay the next job until the window has taken this result, so that they do not contend for the GIL."""
         taken_in = threading.Event()
         self._posted.emit(partial(self._land, job, result, error))
         self._posted.emit(taken_in.set)

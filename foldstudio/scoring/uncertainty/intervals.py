@@ -58,7 +58,7 @@ def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Int
 
 
 def _rare_error_caution(evaluation: Evaluation, noun: Noun) -> str | None:
-    """Says what a small sample can have missed: by the rule of three, anything that affects under 3 / n of groups."""
+    """Warn of what a small sample can miss: by the rule of three, errors that affect under 3 / n of the groups."""
     count = evaluation.rows.group_count
     if isinstance(evaluation.forecast, ClassForecast) or count >= _GROUPS_TO_SEE_RARE_ERRORS:
         return None

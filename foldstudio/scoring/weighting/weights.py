@@ -46,7 +46,7 @@ class ScoredRows:
 
     @cached_property
     def by_split(self) -> "Weighting":
-        """Each split on its own, with its rows weighted by their exposure if they have one."""
+        """Return the weighting that scores each split on its own, with rows weighted by any exposure."""
         return Weighting(len(self), self.exposure, self.splits, self.split_count)
 
 
