@@ -31,7 +31,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Area:
+class FilledArea:
     outline: tuple[Point, ...]
     colour: str
     opacity: float
@@ -66,7 +66,7 @@ class Labels:
     plated: bool = False
 
 
-Mark: TypeAlias = Bar | Area | Line | Dots | Labels
+Mark: TypeAlias = Bar | FilledArea | Line | Dots | Labels
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class Presenter:
         return self._labelled.findings
 
     @property
-    def assigned_units(self) -> str:
+    def assigned_items(self) -> str:
         """Name what the method assigns to folds, in the plural: the groups, or else rows."""
         return self.group.many if self.keeps_groups else ROW.many
 
@@ -107,7 +107,7 @@ class Presenter:
     def positive_class(self) -> str | None:
         return self.study.data.positive_label
 
-    def measure(self, variable: Variable) -> str:
+    def name_of(self, variable: Variable) -> str:
         """Name a column, or its rate if it is divided by exposure."""
         divided = variable.exposure is not None
         if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":

@@ -12,14 +12,13 @@ from foldstudio.study.sample_data import SAMPLE_PATH
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
 from foldstudio.ui.loading import load_in_steps
-from foldstudio.ui.menus import EXPORT_KEY, Menus
+from foldstudio.ui.menus import EXPORT_KEY, KeyBeforeEditors, Menus
 from foldstudio.ui.models import offers
 from foldstudio.ui.models.notices import headline
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.start_screen import StartScreen
 from foldstudio.ui.preferences import Preferences
 from foldstudio.ui.theme import SYSTEM, Theme, application_icon
-from foldstudio.ui.widgets.key_before_editors import KeyBeforeEditors
 from foldstudio.ui.widgets.status_bar import StatusBar
 from foldstudio.ui.worker import Worker
 
@@ -72,7 +71,7 @@ class MainWindow(QMainWindow):
         self.once_current(lambda: self.commands.export(self.preview.report.show_ids.isChecked()))()
 
     def once_current(self, act: Callable[[], object]) -> Callable[[], None]:
-        """`act`, on the folds of the settings as they stand on screen, even one that is still being typed."""
+        """Wrap `act` so that it waits for the folds of the settings on screen, including one still being typed."""
 
         def when_ready() -> None:
             self._when_current = None

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QMainWindow, QMenu, QTextEdit, QWidget
 
 from foldstudio.ui.commands import Commands
 from foldstudio.ui.dialogs.messages import HelpDialog, show_about
@@ -123,3 +124,18 @@ class Menus:
         if when is not None:
             self._conditions[action] = when
         return action
+
+
+class KeyBeforeEditors(QObject):
+    """This keeps a menu shortcut from the text editors, which on Linux take Ctrl+E to mean the end of the line."""
+
+    def __init__(self, key: str, within: QWidget) -> None:
+        super().__init__(within)
+        self._key = QKeySequence(key)
+        for kind in (QLineEdit, QAbstractSpinBox, QTextEdit):
+            for editor in within.findChildren(kind):
+                editor.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_claim = event.type() == QEvent.Type.ShortcutOverride
+        return is_claim and isinstance(event, QKeyEvent) and QKeySequence(event.keyCombination()) == self._key

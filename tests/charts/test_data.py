@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from foldstudio.charts.chart import Area, Bar, Dots, Labels, Line
+from foldstudio.charts.chart import Bar, Dots, FilledArea, Labels, Line
 from foldstudio.charts.data import chart_data
 from foldstudio.charts.folds.fold_axis import MOST_SHOWN
 from foldstudio.charts.folds.gaps import compared_gaps
@@ -27,7 +27,7 @@ def texts_of(chart):
 
 def assert_within_titled_axes(chart):
     points = [point for mark in marks_of(chart, Dots) for point in mark.points]
-    points += [point for mark in marks_of(chart, Area) for point in mark.outline]
+    points += [point for mark in marks_of(chart, FilledArea) for point in mark.outline]
     points += [point for mark in marks_of(chart, Line) for point in (mark.start, mark.end)]
     for box in (bar.box for bar in marks_of(chart, Bar)):
         points += [(box.left, box.bottom), (box.right, box.top)]

@@ -13,7 +13,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.study.make import make_study
 from foldstudio.ui.dialogs.messages import HelpDialog
 from foldstudio.ui.faults import FaultReporter
-from foldstudio.ui.widgets.key_before_editors import KeyBeforeEditors
+from foldstudio.ui.menus import KeyBeforeEditors
 
 
 @pytest.fixture

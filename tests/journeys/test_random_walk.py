@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from foldstudio.base.errors import InputError
 from foldstudio.ui.widgets.column_picker import ColumnPicker
-from foldstudio.ui.widgets.controls import Choice, Radios, Switch, Typed
+from foldstudio.ui.widgets.controls import OptionList, Radios, Switch, TextInput
 
 STEPS = 36
 TYPED = ["2", "3", "7", "0", "70", "", "x", "20%", "70,30", "60,20,20"]
@@ -20,13 +20,13 @@ def use_a_control(user, dice):
         case ColumnPicker():
             adding = control.add_button.isVisible() and dice.random() < 0.6
             user.pick(name, dice.choice(user.session.table.names), adding)
-        case Choice() if control.box.count():
+        case OptionList() if control.box.count():
             user.choose(name, control.box.itemText(dice.randrange(control.box.count())))
         case Radios():
             user.click(dice.choice(control.buttons))
         case Switch():
             user.click(control.box)
-        case Typed():
+        case TextInput():
             user.type(name, dice.choice(TYPED), wait=dice.random() < 0.5)
 
 

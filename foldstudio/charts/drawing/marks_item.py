@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from foldstudio.charts.chart import INK, PAPER, Area, Bar, Chart, Dots, Labels, Line, Symbol
+from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Dots, FilledArea, Labels, Line, Symbol
 
 _CORNERS: dict[Symbol, tuple[tuple[float, float], ...]] = {
     "■": ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)),
@@ -50,7 +50,7 @@ class MarksItem(QGraphicsItem):
             match mark:
                 case Bar():
                     self._paint_bar(painter, to_pixels, mark)
-                case Area():
+                case FilledArea():
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(self._colour(mark.colour, mark.opacity))
                     painter.drawPolygon(to_pixels.map(QPolygonF([QPointF(*p) for p in mark.outline])))

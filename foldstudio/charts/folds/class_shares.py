@@ -17,7 +17,7 @@ MOST_CLASSES_SHOWN = 7
 
 def class_shares_chart(presenter: Presenter, key: str, spread: Spread, labels: tuple[str, ...]) -> Chart:
     """`labels` name the columns of the spread's counts: classes, or the few values that a number takes."""
-    name = presenter.measure(spread.variable)
+    name = presenter.name_of(spread.variable)
     title = f"Mix of {shortened(name, 60)} in each {presenter.part.one}"
     if len(labels) <= 2:
         shown = presenter.headline_class(spread)

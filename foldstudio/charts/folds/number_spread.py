@@ -10,7 +10,7 @@ from foldstudio.audit.results import Spread
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, percent, shortened
-from foldstudio.charts.chart import INK, PAPER, Area, Axis, Bar, Chart, Dots, Labels, Line, Mark, Tip
+from foldstudio.charts.chart import INK, PAPER, Axis, Bar, Chart, Dots, FilledArea, Labels, Line, Mark, Tip
 from foldstudio.charts.folds.fold_axis import FoldSlot, fold_slots
 from foldstudio.charts.palette import MOST_COLOURED, NEUTRAL
 from foldstudio.charts.scales import Scale
@@ -38,7 +38,7 @@ class _Sample:
 def number_spread_chart(
     presenter: Presenter, key: str, spread: Spread, variable: Numbers, membership: Membership
 ) -> Chart:
-    name, means = presenter.measure(variable), np.asarray(spread.means)
+    name, means = presenter.name_of(variable), np.asarray(spread.means)
     columns, x_axis = fold_slots(presenter.part, presenter.labels, means, "mean")
     few = len(columns) <= MOST_COLOURED
     everything = FoldSlot(-1, -1.2 if few else -len(columns) / 20, f"All {presenter.part.many}", NEUTRAL)
@@ -93,7 +93,7 @@ def _foot_of_zeros(axis: Axis, samples: list[_Sample]) -> tuple[Axis, Labels]:
     return replace(axis, low=axis.low - line, ticks=ticks), Labels(shares, "on", room=1, plated=True)
 
 
-def _densities(samples: list[_Sample], scale: Scale) -> list[Area]:
+def _densities(samples: list[_Sample], scale: Scale) -> list[FilledArea]:
     """Estimate every sample's density on the bins and scale of the first, the whole data, so that they compare."""
     low, high = scale.place(samples[0].values[[0, -1]])
     places = np.linspace(low, high, _DENSITY_BINS + 1)
@@ -107,7 +107,7 @@ def _densities(samples: list[_Sample], scale: Scale) -> list[Area]:
         reach = 0.46 * np.interp(ys, middles, shares) / widest
         xs = sample.column.x + np.concatenate([reach, -reach[::-1]])
         outline = zip(xs.tolist(), np.concatenate([ys, ys[::-1]]).tolist(), strict=True)
-        areas.append(Area(tuple(outline), sample.column.colour, 0.4))
+        areas.append(FilledArea(tuple(outline), sample.column.colour, 0.4))
     return areas
 
 

@@ -25,7 +25,7 @@ def range_counts_chart(presenter: Presenter, outcome: Numbers, membership: Membe
     if not 2 <= len(presenter.labels) <= MOST_COLOURED:
         return None
     skewed = presenter.balance.outcomes.amounts is not None
-    name = amount_name(presenter) if skewed else presenter.measure(outcome)
+    name = amount_name(presenter) if skewed else presenter.name_of(outcome)
     ranges = value_ranges(row_amounts(outcome) if skewed else outcome.values, membership, skewed=skewed)
     counts = ranges.counts
     due, reference = _rows_due(presenter, counts)

@@ -38,7 +38,7 @@ def versus_random_chart(presenter: Presenter, random: Balance) -> Chart:
     return Chart(
         "versus-random",
         f"Beside random {presenter.part.many}",
-        f"{colours}: these {presenter.part.many}. Grey: {presenter.assigned_units} dealt at random."
+        f"{colours}: these {presenter.part.many}. Grey: {presenter.assigned_items} dealt at random."
         + (" Distance 0: the same distribution as the whole." if len(gaps) > 1 else "")
         + (
             f" One {presenter.group.one} fills a {presenter.part.one}, which sets it apart."

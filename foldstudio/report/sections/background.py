@@ -83,7 +83,7 @@ def _described(presenter: Presenter, outcome: Variable) -> str:
             if presenter.positive_class is not None:
                 kind += f"; probabilities are of {quoted(presenter.positive_class)}"
         case Numbers():
-            rate = presenter.measure(outcome)
+            rate = presenter.name_of(outcome)
             kind = "a number" if rate == outcome.name else f"a number, taken as {rate}"
         case _:
             assert_never(outcome)
@@ -95,7 +95,7 @@ def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
     study, choices = presenter.study, presenter.study.choices
     sentences = [choices.method_description]
     if choices.stratifies:
-        names = [presenter.measure(variable) for variable in study.data.variables]
+        names = [presenter.name_of(variable) for variable in study.data.variables]
         sentences.append(f"The {agree(len(names), 'column', 'columns')} evened out: {listing(names, most=12)}.")
     if choices.size_by != "rows":
         unit = presenter.group.many if choices.size_by == "groups" else study.data.exposure_name

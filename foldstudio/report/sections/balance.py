@@ -68,7 +68,7 @@ def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
     if random is not None:
         shown = replace(random, spreads=presenter.without_ids(random.spreads))
         sentence = balance_sentence(shown, study.data, study.choices.size_by)
-        yield Paragraph(sentence, lead=f"With {presenter.assigned_units} dealt at random instead.")
+        yield Paragraph(sentence, lead=f"With {presenter.assigned_items} dealt at random instead.")
         text += f", against {_gap(random.imbalance)} at random"
     names = [variable.name for variable in study.data.variables]
     text += (
@@ -103,7 +103,7 @@ def _size_figures(presenter: Presenter) -> Iterator[FoldFigures]:
 
 def _spread_figures(presenter: Presenter, spread: Spread) -> Iterator[FoldFigures]:
     variable = spread.variable
-    name = shortened(presenter.measure(variable), 40)
+    name = shortened(presenter.name_of(variable), 40)
     match variable:
         case Numbers():
             means = np.asarray(spread.means)

@@ -39,7 +39,7 @@ def finding_blocks(presenter: Presenter) -> Iterator[Block]:
 
 def _main_figures(presenter: Presenter) -> Iterator[tuple[str, str]]:
     study, groups = presenter.study, presenter.study.data.groups
-    outcome = f"{presenter.measure(study.data.outcome)}, for " if study.data.outcome else ""
+    outcome = f"{presenter.name_of(study.data.outcome)}, for " if study.data.outcome else ""
     yield "To predict", outcome + presenter.predicts if outcome else upper_first(presenter.predicts)
     rows = ROW.counted(int(groups.sizes.sum()))
     yield "Data", f"{rows} of {groups.noun.counted(groups.count)}" if presenter.grouped else rows

@@ -90,7 +90,7 @@ def score_blocks(presenter: Presenter) -> Iterator[Block]:
     outcome = presenter.study.data.outcome
     yield Facts(
         (
-            *([("What is scored", presenter.measure(outcome))] if outcome else []),
+            *([("What is scored", presenter.name_of(outcome))] if outcome else []),
             *([("Positive class", quoted(scores.positive))] if scores and scores.positive is not None else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
             ("Weighting unit", presenter.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),

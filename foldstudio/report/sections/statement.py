@@ -28,7 +28,7 @@ def _failed(presenter: Presenter) -> str:
 
 def _folds(presenter: Presenter) -> str:
     plan = presenter.study.plan
-    noun, counts = _units(presenter)
+    noun, counts = _held_out_counts(presenter)
     validated = plan.labellings[0].validated
     held_out, folds = int(counts[validated].sum()), len(validated)
     if any(len(one.validated) != folds for one in plan.labellings):
@@ -105,13 +105,13 @@ def _grouping(presenter: Presenter) -> str:
     return f"grouped by {listing(columns)}" + (f" and linked by {listing(links)}" if links else "")
 
 
-def _units(presenter: Presenter) -> tuple[Noun, Ints]:
+def _held_out_counts(presenter: Presenter) -> tuple[Noun, Ints]:
     """Word what is held out in one piece, and how many of those each part has."""
     return (presenter.group, presenter.balance.groups) if presenter.keeps_groups else (ROW, presenter.balance.rows)
 
 
 def _held(presenter: Presenter, part: int) -> str:
-    noun, counts = _units(presenter)
+    noun, counts = _held_out_counts(presenter)
     share = presenter.balance.rows[part] / presenter.study.data.groups.sizes.sum()
     return f"{noun.counted(int(counts[part]))} ({percent(share)} of the rows)"
 

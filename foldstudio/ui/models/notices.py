@@ -45,7 +45,7 @@ class Notice:
 
 
 def headline(session: Session) -> Notice | None:
-    """The one thing to know: the verdict, or what stands in its way."""
+    """Return the main notice: the verdict, or whatever prevents one."""
     if session.problem is not None:
         notice = problem_notice(session.problem, _what_failed(session))
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
@@ -147,7 +147,7 @@ def _existing_folds(session: Session) -> Finding | None:
 
 
 def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
-    """A tick for new folds would be taken for one on the file's own, so it is withheld where those leak."""
+    """Withhold the tick for new folds if the file's own folds leak, since it could be read as passing those."""
     finding = _existing_folds(session)
     if finding is None or session.opened is None:
         return verdict

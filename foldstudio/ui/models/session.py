@@ -24,7 +24,7 @@ _SLOT = "session"
 
 
 class Session:
-    """`result` is only ever that of `settings`: it is gone from the moment that they change."""
+    """A session holds the open file, its settings and their result, which is dropped as soon as a setting changes."""
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
@@ -116,7 +116,7 @@ class Session:
         self._notify()
 
     def change(self, changes: Mapping[str, Any]) -> None:
-        """Raises InputError, and changes nothing, for a value that its setting cannot take."""
+        """Change settings. A value that its setting cannot take raises InputError and changes nothing."""
         if self.opened is not None:
             changes = with_their_folds(changes, self.opened.suggestions, self.settings)
         wishes = edited(self._wishes, changes)

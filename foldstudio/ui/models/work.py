@@ -28,7 +28,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """What takes a look at the table's other columns, which the charts need not wait for."""
+    """A review holds the results that need a scan of the table's other columns, which the charts do not wait for."""
 
     study: Study
     findings: tuple[Finding, ...]

@@ -16,7 +16,7 @@ from foldstudio.ui.models.session import Session
 from foldstudio.ui.theme import icon
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, paragraph, row, section_title
 from foldstudio.ui.widgets.column_picker import ColumnPicker
-from foldstudio.ui.widgets.controls import Control, Radios, Typed
+from foldstudio.ui.widgets.controls import Control, Radios, TextInput
 from foldstudio.ui.widgets.form_row import FormRow, control_for
 
 _UNDER_MORE = frozenset(name for names in MORE_SECTIONS.values() for name in names)
@@ -75,7 +75,7 @@ class SettingsPanel(Scroller):
     def commit_typing(self) -> str:
         """Let what has been typed take effect. A refusal is brought into view and returned, once."""
         for form_row in self.rows.values():
-            if isinstance(form_row.control, Typed):
+            if isinstance(form_row.control, TextInput):
                 form_row.control.commit()
         for name, form_row in self.rows.items():
             if form_row.refused and not form_row.isHidden():

@@ -74,7 +74,7 @@ class DropDown(QComboBox):
         super().showPopup()
 
 
-class Choice(Control):
+class OptionList(Control):
     def __init__(self, name: str) -> None:
         self.box = DropDown()
         super().__init__(name, self.box)
@@ -133,7 +133,7 @@ class Switch(Control):
         self.box.setChecked(field.value)
 
 
-class Typed(Control):
+class TextInput(Control):
     """Text that takes effect on Enter or on leaving the control. Emptying it restores the default."""
 
     def __init__(self, name: str, editor: "QLineEdit | _Stepper | None" = None) -> None:
@@ -162,18 +162,18 @@ class Typed(Control):
             self.line.setText(_as_typed(field.value))
 
 
-class Words(Typed):
+class WordsInput(TextInput):
     def _parsed(self, text: str) -> object:
         return tuple(word.strip() for word in text.split(",") if word.strip())
 
 
-class Share(Typed):
+class ShareInput(TextInput):
     def _parsed(self, text: str) -> object:
         """No share is 1 or more, so 20 can only mean 20%."""
         return f"{text}%" if re.fullmatch(r"[1-9][\d.]*", text) else text or None
 
 
-class Count(Typed):
+class CountInput(TextInput):
     """A whole number of any size, which a QSpinBox could not hold. The setting itself knows its limits."""
 
     def __init__(self, name: str, allows: Callable[[int], bool]) -> None:

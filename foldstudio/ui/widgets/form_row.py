@@ -10,7 +10,16 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.setting import Declaration
 from foldstudio.ui.models.form.fields import Field
 from foldstudio.ui.widgets.basics import STRETCH, button, column, empty, label, paragraph, row, say, tip
-from foldstudio.ui.widgets.controls import Choice, Control, Count, FileChoice, Share, Switch, Typed, Words
+from foldstudio.ui.widgets.controls import (
+    Control,
+    CountInput,
+    FileChoice,
+    OptionList,
+    ShareInput,
+    Switch,
+    TextInput,
+    WordsInput,
+)
 
 _SPACING = 6
 _SUGGESTED_CHARACTERS = 22
@@ -21,14 +30,14 @@ def control_for(name: str, declared: Declaration) -> Control:
     if declared.is_switch:
         return Switch(name)
     if declared.choices or declared.metavar in ("VALUE", "NAME", "CHAR"):
-        return Choice(name)
+        return OptionList(name)
     if declared.metavar in ("K", "N", "R"):
-        return Count(name, partial(_allows, declared))
+        return CountInput(name, partial(_allows, declared))
     if declared.metavar == "LOOKUP":
         return FileChoice(name)
     if name == "test_share":
-        return Share(name)
-    return Words(name) if declared.repeatable else Typed(name)
+        return ShareInput(name)
+    return WordsInput(name) if declared.repeatable else TextInput(name)
 
 
 def _allows(declared: Declaration, value: int) -> bool:

@@ -75,7 +75,7 @@ def _outcome_columns(presenter: Presenter) -> Iterator[GridColumn]:
         case Numbers():
             values = np.nan_to_num(outcome.values)
             weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
-            yield _figures(f"Mean {presenter.measure(outcome)}", mean(values, weights), figure)
+            yield _figures(f"Mean {presenter.name_of(outcome)}", mean(values, weights), figure)
             if presenter.study.settings.outcome_is != "rate":
                 yield _figures(f"Total {outcome.name}", total(values * weights), figure)
         case Classes():
