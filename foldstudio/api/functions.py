@@ -9,6 +9,7 @@ from foldstudio.api.folds import Folds
 from foldstudio.api.keywords import settings_from
 from foldstudio.base.errors import InputError
 from foldstudio.files import read
+from foldstudio.files.formats import FILE_SETTINGS
 from foldstudio.study.make import make_study
 from foldstudio.study.project import project
 from foldstudio.study.settings.settings import Settings
@@ -58,6 +59,6 @@ def _folds(data: Data, settings: Settings) -> Folds:
         if reading.given():
             raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
         return Folds(make_study(data, replace(settings, **data.settings.given())))
-    if about_files := reading.given().keys() - read.settings_with_meaning("parquet"):
+    if about_files := reading.given().keys() & FILE_SETTINGS:
         raise InputError(f"A DataFrame has no use for {', '.join(sorted(about_files))}, which is for reading a file.")
     return Folds(make_study(table_from_frame(data, reading), settings, data), data.index)

@@ -25,7 +25,7 @@ _LEADS = {"error": "ERROR   ", "warning": "Warning ", "info": "Note    "}
 def table_text(table: Table, summary: dict[str, Any]) -> str:
     header = f"header on row {summary['header_row']}" if summary["header_row"] else "no header row"
     facts = [f"{_file(table)}: {ROW.counted(len(table))}", f"{len(table.names):,} columns"]
-    facts += [header] if summary["format"] != "parquet" else []
+    facts += [header] if table.source and table.source.has_layout else []
     for key, name in (("delimiter", "separator"), ("decimal", "decimal mark"), ("encoding", "encoding")):
         facts += [f"{name} {summary[key]!r}"] if summary.get(key) else []
     others = [quoted(sheet) for sheet in summary["sheets"] if sheet != summary["sheet"]]

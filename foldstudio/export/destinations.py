@@ -11,14 +11,15 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
-from foldstudio.files.writing.new_file import CLEAN_SUFFIXES, DELIMITERS
+from foldstudio.files.formats import COPY_SUFFIXES, NEW_FILE_SUFFIXES, OFFERED_SUFFIXES
+from foldstudio.files.writing.add_columns import copy_suffix
 from foldstudio.files.writing.staging import explaining_failure
 from foldstudio.table.source import Source
 
 Content = Literal["labelled table", "lookup table", "report", "project"]
 _SUFFIXES: dict[Content, tuple[str, ...]] = {
-    "labelled table": (*CLEAN_SUFFIXES, ".txt", ".xlsm"),
-    "lookup table": (*CLEAN_SUFFIXES, ".txt"),
+    "labelled table": tuple(dict.fromkeys((*NEW_FILE_SUFFIXES, *COPY_SUFFIXES))),
+    "lookup table": NEW_FILE_SUFFIXES,
     "report": REPORT_SUFFIXES,
     "project": (PROJECT_SUFFIX,),
 }
@@ -57,13 +58,8 @@ def destinations_of(request: ExportRequest) -> list[Destination]:
 def table_suffixes(source: Source | None) -> tuple[str, ...]:
     """The suffixes to offer for a labelled table, starting with the one that is most like the source."""
     if source is None:
-        return CLEAN_SUFFIXES
-    own = source.path.suffix.lower()
-    if source.format == "csv":
-        best = own if own in DELIMITERS else ".csv"
-    else:
-        best = f".{source.format}" if source.format in ("parquet", "xlsm") else ".xlsx"
-    return tuple(dict.fromkeys((best, *CLEAN_SUFFIXES)))
+        return OFFERED_SUFFIXES
+    return tuple(dict.fromkeys((copy_suffix(source) or ".xlsx", *OFFERED_SUFFIXES)))
 
 
 def check_destinations(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:

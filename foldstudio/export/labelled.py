@@ -10,11 +10,12 @@ from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.destinations import Destination
+from foldstudio.files.file_format import CopyResult
+from foldstudio.files.formats import FORMAT_BY_SUFFIX
 from foldstudio.files.workbook.references import column_letters
-from foldstudio.files.writing.add_columns import Widened, is_own_format, write_widened
+from foldstudio.files.writing.add_columns import is_own_format, is_unchanged, write_labelled_copy
 from foldstudio.files.writing.labels import LabelColumn
-from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_clean
-from foldstudio.files.writing.original import is_unchanged
+from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_new_file
 from foldstudio.study.existing_folds.labels import read_labels
 from foldstudio.study.study import Study
 from foldstudio.table.source import Source
@@ -29,12 +30,14 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source
     if source and is_own_format(source, file.suffix):
-        widened = write_widened(stream, study.table, source, labels, exact_text)
-        return [*_apostrophe_notes(widened.apostrophes, file), *_outside_notes(widened, file)]
-    if file.suffix == ".xlsm":
-        raise InputError(f"Only the copy of an XLSM workbook can be one. Let {file.path.name} end in .xlsx.")
-    clean = labelled_table(study.table, labels, file.suffix, _column_uses(study))
-    apostrophes = write_clean(stream, file.suffix, clean, exact_text)
+        copy = write_labelled_copy(stream, study.table, source, labels, exact_text)
+        return [*_apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
+    if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:
+        raise InputError(
+            f"Only the copy of an {format.name.upper()} workbook can be one. Let {file.path.name} end in .xlsx."
+        )
+    new_table = labelled_table(study.table, labels, file.suffix, _column_uses(study))
+    apostrophes = write_new_file(stream, file.suffix, new_table, exact_text)
     return [*_apostrophe_notes(apostrophes, file), *(_source_notes(source, file) if source else ())]
 
 
@@ -61,13 +64,13 @@ def _apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
         )
 
 
-def _outside_notes(widened: Widened, file: Destination) -> Iterator[str]:
-    if widened.moved_to is not None:
+def _outside_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
+    if copy.moved_to is not None:
         yield (
             f"The cells next to the table are in use, so the labels in {file.path.name} start in column "
-            f"{column_letters(widened.moved_to)}. Take that column along if you sort the rows."
+            f"{column_letters(copy.moved_to)}. Take that column along if you sort the rows."
         )
-    elif widened.is_outside_table:
+    elif copy.is_outside_table:
         yield (
             f"The labels in {file.path.name} lie beside an Excel table that cannot take them in, such as one fed by "
             "a query or an XML map. They will not move with their rows if you sort or refresh it. To keep them "

@@ -14,10 +14,11 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
 from foldstudio.export.destinations import Destination
+from foldstudio.files.text.format import DELIMITERS
 from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.files.writing.labels import LabelColumn
-from foldstudio.files.writing.new_file import DELIMITERS, write_clean
-from foldstudio.files.writing.new_table import CleanTable, rows_at, texts_of
+from foldstudio.files.writing.new_file import write_new_file
+from foldstudio.files.writing.new_table import NewTable, rows_at, texts_of
 from foldstudio.study.existing_folds.lookup import has_any_value, read_earlier_lookup
 from foldstudio.study.study import Study
 from foldstudio.table.ids.column import IdColumn, read_id_column
@@ -64,10 +65,10 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
     keys, linked = [one.at(id_rows) for one in record.ids], [one.at(link_rows) for one in record.links]
     linked = list(map(_guarded, linked)) if guards_links else linked
     columns = (*keys, *labels, *linked)
-    clean = CleanTable(tuple(column.name for column in columns), columns)
+    new_table = NewTable(tuple(column.name for column in columns), columns)
     if file.suffix in DELIMITERS and not exact_text:
-        _refuse_formulas([pa.array(clean.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
-    write_clean(stream, file.suffix, clean, exact_text=True)
+        _refuse_formulas([pa.array(new_table.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
+    write_new_file(stream, file.suffix, new_table, exact_text=True)
     notes = [_unlisted_note(unlisted, file)] if unlisted else []
     if settings.keep_from and study.lookup_hash is None:
         notes.append(

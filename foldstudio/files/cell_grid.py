@@ -21,7 +21,7 @@ _MOST_RUNS_VIEWED = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class RowSelection:
     """Some of a grid's rows, by position and in order."""
 
     positions: Ints
@@ -64,7 +64,7 @@ def in_ranges(numbers: Ints, setting: tuple[str, ...]) -> Bools:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     # Each column's text cells, and its other cells if it has any, as in Column.typed.
     texts: Sequence[pa.ChunkedArray]
     typed: Sequence[pa.StructArray | None]
@@ -110,21 +110,21 @@ class Grid:
 
     def text_rows(self, positions: Ints, columns: range) -> list[tuple[str, ...]]:
         """A few rows as they stand, with "" for a blank."""
-        rows = Rows(positions)
+        rows = RowSelection(positions)
         cells = ([cell or "" for cell in as_text(*self._cells(column, rows)).to_pylist()] for column in columns)
         return list(zip(*cells, strict=True))
 
     def trimmed_rows(self, positions: Ints, columns: range) -> list[tuple[str, ...]]:
         return [tuple(map(str.strip, row)) for row in self.text_rows(positions, columns)]
 
-    def column(self, position: int, name: str, rows: Rows) -> Column:
+    def column(self, position: int, name: str, rows: RowSelection) -> Column:
         column = typed_column(name, *self._cells(position, rows))
         spans = self.merged.get(int(self.column_numbers[position]))
         return (
             replace(column, merged=_merged_runs(np.array(spans), self.row_numbers[rows.positions])) if spans else column
         )
 
-    def _cells(self, column: int, rows: Rows) -> tuple[pa.ChunkedArray, pa.StructArray | None]:
+    def _cells(self, column: int, rows: RowSelection) -> tuple[pa.ChunkedArray, pa.StructArray | None]:
         typed = self.typed[column]
         return rows.of(self.texts[column]), None if typed is None else typed.take(rows.positions)
 

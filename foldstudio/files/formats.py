@@ -1,35 +1,59 @@
-"""Tells a file's format from its content, whatever its name."""
+"""Lists the file formats, and recognises a file's format from its content, whatever its name.
+
+To add a format, declare a `Format` in a file of its own, as parquet.py does, and put it in FORMATS. The readers, the
+file dialogs and the export suffixes all follow from that list.
+"""
 
 import zipfile
-import zlib
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
+from foldstudio.files.file_format import ROW_SETTINGS, ZIP_FAULTS, Format, Signature, damaged, protected
+from foldstudio.files.parquet import PARQUET
+from foldstudio.files.text.format import TEXT, other_content
+from foldstudio.files.workbook.format import ODS, XLS, XLSB, XLSM, XLSX
 from foldstudio.table.size_limits import check_size
 
-CHOOSE_SHEET = Remedy("Choose the sheet", "sheet")
-# What zipfile raises for a damaged archive.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError)
-FORMAT_BY_SUFFIX = {
-    **dict.fromkeys((".csv", ".tsv", ".txt"), "csv"),
-    **{f".{name}": name for name in ("xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")},
-}
-_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_NOT_TABLES = {
-    (b"%pdf-",): "a PDF document",
-    (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zxz", b"(\xb5/\xfd", b"rar!\x1a"): "a compressed archive",
-    (b"\x89png", b"\xff\xd8\xff"): "an image",
-    (b"<!doctype html", b"<html", b"<table", b"<meta ", b"<style", b"mime-version:"): "a web page",
-    (b"<?xml",): "an XML document",
-    (b'{"', b'[{"', b"{\n", b"[\n", b"{\r", b"[\r"): "a JSON document",
-}
+# Where several recognise a file, the last one reads it. Text is first because it has no mark of its own.
+FORMATS = (TEXT, XLSX, XLSM, XLSB, XLS, ODS, PARQUET)
+
+FORMAT_BY_NAME = {format.name: format for format in FORMATS}
+FORMAT_BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
+# The read settings that only a file has a use for.
+FILE_SETTINGS = ROW_SETTINGS.union(*(format.own_settings for format in FORMATS))
+# What the export dialog offers, with the two most used first, and all that a new file or a labelled copy may end in.
+OFFERED_SUFFIXES = tuple(
+    dict.fromkeys([".csv", ".xlsx", *(one for format in FORMATS for one in format.offered_suffixes)])
+)
+NEW_FILE_SUFFIXES = tuple(
+    dict.fromkeys([*OFFERED_SUFFIXES, *(one for one, format in FORMAT_BY_SUFFIX.items() if format.write_new)])
+)
+COPY_SUFFIXES = tuple(suffix for suffix, format in FORMAT_BY_SUFFIX.items() if format.add_columns)
 
 
-def file_format(path: Path) -> str:
-    """One of the formats of a Source. Refuses what is no table, and what is too large."""
+def detect_format(path: Path) -> Format:
+    """Returns the format of a file's content. Raises InputError if the file is not a table or is too large."""
+    signature = _signature(path)
+    format = next((format for format in reversed(FORMATS) if format.recognises(signature)), None)
+    if format is None:
+        raise _refusal(path, signature)
+    if format is TEXT and b"\0" in signature.first_bytes and FORMAT_BY_SUFFIX.get(signature.suffix, TEXT) is not TEXT:
+        raise damaged(path)
+    return format
+
+
+def misnamed_findings(path: Path, found: Format) -> list[Finding]:
+    """Returns a note if the file's suffix names another format than the one that was found in it."""
+    if FORMAT_BY_SUFFIX.get(path.suffix.lower(), found) is found:
+        return []
+    content = "delimited text" if found is TEXT else found.name.upper()
+    message = f"The file's name ends in {path.suffix}, but it holds {content} and was read as that."
+    return [Finding("misnamed-file", "info", message)]
+
+
+def _signature(path: Path) -> Signature:
     if path.is_dir():
         raise InputError(f"{quoted(str(path), 200)} is a folder. Choose a file in it.")
     size = path.stat().st_size
@@ -40,41 +64,10 @@ def file_format(path: Path) -> str:
     check_size(size, "on disk")
     with path.open("rb") as file:
         start = file.read(512)
-    if start.startswith(b"PK\x03\x04"):
-        return _zipped_format(path)
-    if start.startswith(_OFFICE_CONTAINER):
-        return "xls"
-    if start.startswith(b"PAR1\x15") or (start.startswith(b"PAR1") and path.suffix.lower() == ".parquet"):
-        return "parquet"
-    for marks, what in _NOT_TABLES.items():
-        if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(marks):
-            raise _not_a_table(path, what)
-    if b"\0" in start and FORMAT_BY_SUFFIX.get(path.suffix.lower(), "csv") != "csv":
-        raise damaged(path)
-    return "csv"
+    return Signature(path.suffix.lower(), start, _zip_members(path) if start.startswith(b"PK\x03\x04") else None)
 
 
-def misnamed_findings(path: Path, found: str) -> list[Finding]:
-    if FORMAT_BY_SUFFIX.get(path.suffix.lower(), found) == found:
-        return []
-    content = "delimited text" if found == "csv" else found.upper()
-    message = f"The file's name ends in {path.suffix}, but it holds {content} and was read as that."
-    return [Finding("misnamed-file", "info", message)]
-
-
-def damaged(path: Path) -> InputError:
-    return InputError(f"{quoted(path.name)} is damaged or was cut off. Copy, download or save it again.")
-
-
-def protected(path: Path) -> InputError:
-    return InputError(f"{quoted(path.name)} is protected by a password. Save a copy without one, and open that.")
-
-
-def _not_a_table(path: Path, what: str) -> InputError:
-    return InputError(f"{quoted(path.name)} is {what}, not a table. Save its data as XLSX or CSV, and open that.")
-
-
-def _zipped_format(path: Path) -> str:
+def _zip_members(path: Path) -> frozenset[str]:
     try:
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
@@ -83,13 +76,11 @@ def _zipped_format(path: Path) -> str:
     check_size(sum(part.file_size for part in parts), "unpacked")
     if any(part.flag_bits & 1 for part in parts):
         raise protected(path)
-    names = {part.filename.replace("\\", "/").lower() for part in parts}
-    if "xl/workbook.bin" in names:
-        return "xlsb"
-    if any(name.startswith("xl/") for name in names):
-        return "xlsm" if "xl/vbaproject.bin" in names or path.suffix.lower() == ".xlsm" else "xlsx"
-    if "content.xml" in names:
-        return "ods"
-    if "encrypted-package" in names:
-        raise protected(path)
-    raise _not_a_table(path, "a Word document" if "word/document.xml" in names else "a ZIP archive")
+    return frozenset(part.filename.replace("\\", "/").lower() for part in parts)
+
+
+def _refusal(path: Path, signature: Signature) -> InputError:
+    if "encrypted-package" in (signature.members or ()):
+        return protected(path)
+    what = other_content(signature)
+    return InputError(f"{quoted(path.name)} is {what}, not a table. Save its data as XLSX or CSV, and open that.")

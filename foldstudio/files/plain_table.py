@@ -8,10 +8,11 @@ import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
-from foldstudio.files.cell_grid import Rows
-from foldstudio.files.formats import file_format
+from foldstudio.files.cell_grid import RowSelection
+from foldstudio.files.file_format import Format
+from foldstudio.files.formats import detect_format
 from foldstudio.files.read import explained_faults, read_grid, read_table
-from foldstudio.files.writing.new_file import DELIMITERS
+from foldstudio.files.text.format import DELIMITERS, TEXT
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
@@ -22,10 +23,10 @@ _MOST_TITLE_ROWS = 30
 def read_plain_table(path: Path, names: tuple[str, ...]) -> Table:
     """The header is the first row that has all of `names`, or else the first row."""
     with explained_faults(path):
-        format = file_format(path)
-        if format == "parquet":
+        format = detect_format(path)
+        if not format.has_layout:
             return read_table(path)
-        if format == "csv":
+        if format is TEXT:
             # As we write it. A spreadsheet program may have saved it again in another way.
             with suppress(InputError):
                 written = ReadSettings(
@@ -40,7 +41,7 @@ def _has_all(table: Table, names: tuple[str, ...]) -> bool:
     return all(table.find(name) is not None for name in names)
 
 
-def _read(path: Path, format: str, settings: ReadSettings, names: tuple[str, ...]) -> Table:
+def _read(path: Path, format: Format, settings: ReadSettings, names: tuple[str, ...]) -> Table:
     grid, source = read_grid(path.absolute(), format, settings)
     filled = np.flatnonzero(grid.filled_rows(range(grid.width)))
     if len(filled) < 2:
@@ -48,6 +49,6 @@ def _read(path: Path, format: str, settings: ReadSettings, names: tuple[str, ...
     heads = grid.text_rows(filled[:-1][:_MOST_TITLE_ROWS], range(grid.width))
     empty = [Table(unique_names(cells), [], filled[:0], cells, source) for cells in heads]
     header = next((place for place, table in enumerate(empty) if _has_all(table, names)), 0)
-    rows, table = Rows(filled[header + 1 :]), empty[header]
+    rows, table = RowSelection(filled[header + 1 :]), empty[header]
     columns = [grid.column(place, name, rows) for place, name in enumerate(table.names)]
     return replace(table, columns=columns, row_numbers=grid.row_numbers[rows.positions])

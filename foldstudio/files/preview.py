@@ -8,27 +8,27 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
-from foldstudio.files.cell_grid import Grid
-from foldstudio.files.formats import file_format
-from foldstudio.files.parquet import read_parquet
-from foldstudio.files.read import explained_faults, read_grid, settings_with_meaning, table_in
-from foldstudio.files.text.read import read_delimited_start
+from foldstudio.files.cell_grid import CellGrid
+from foldstudio.files.file_format import Format
+from foldstudio.files.formats import detect_format
+from foldstudio.files.read import applicable_settings, explained_faults, read_grid, table_in
+from foldstudio.files.text.format import TEXT
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 
-Role: TypeAlias = Literal["header", "data", "set aside", "unknown"]
+PreviewRole: TypeAlias = Literal["header", "data", "set aside", "unknown"]
 _FIRST_ROWS, _LAST_ROWS, _COLUMNS = 50, 10, 200
 _MOST_BYTES_READ_WHOLE = 64 * 2**20
 
 
 @dataclass(frozen=True)
 class PreviewRow:
-    # 0 for the names of a Parquet file, which are on no row.
+    # 0 for the names of a file without a layout, which are on no row.
     number: int
     cells: tuple[str, ...]
-    role: Role
+    role: PreviewRole
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,20 +52,21 @@ def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
     """Never raises InputError. Settings that the format has no use for are passed over."""
     try:
         with explained_faults(path):
-            format = file_format(path)
-            settable = settings_with_meaning(format)
+            format = detect_format(path)
+            settable = applicable_settings(format)
             settings = ReadSettings(**{name: value for name, value in settings.given().items() if name in settable})
             return replace(_preview(path.absolute(), format, settings), settable=settable)
     except InputError as error:
         return FilePreview(error=error)
 
 
-def _preview(path: Path, format: str, settings: ReadSettings) -> FilePreview:
-    if format == "parquet":
-        return _parquet_preview(read_parquet(path, settings))
-    is_whole = format != "csv" or path.stat().st_size <= _MOST_BYTES_READ_WHOLE
+def _preview(path: Path, format: Format, settings: ReadSettings) -> FilePreview:
+    if format.read_table:
+        return _preview_without_layout(format.read_table(path, settings))
+    read_start = format.read_grid_start if path.stat().st_size > _MOST_BYTES_READ_WHOLE else None
+    is_whole = read_start is None
     try:
-        grid, source = read_grid(path, format, settings) if is_whole else read_delimited_start(path, settings)
+        grid, source = read_start(path, settings) if read_start else read_grid(path, format, settings)
     except InputError as error:
         return replace(_without_grid(path, format, settings), error=error)
     try:
@@ -76,7 +77,7 @@ def _preview(path: Path, format: str, settings: ReadSettings) -> FilePreview:
     return replace(_shown(grid, table, is_whole), source=table.source, table=table)
 
 
-def _shown(grid: Grid, table: Table | None, is_whole: bool) -> FilePreview:
+def _shown(grid: CellGrid, table: Table | None, is_whole: bool) -> FilePreview:
     positions = _ends(len(grid.row_numbers), is_whole)
     columns = range(min(grid.width, _COLUMNS))
     rows = tuple(
@@ -91,7 +92,7 @@ def _ends(count: int, is_whole: bool) -> Ints:
     return np.append(np.arange(first), np.arange(max(first, count - _LAST_ROWS) if is_whole else count, count))
 
 
-def _role(table: Table | None, number: int) -> Role:
+def _role(table: Table | None, number: int) -> PreviewRole:
     if table is None or table.source is None:
         return "unknown"
     if number == table.source.header_row:
@@ -101,16 +102,16 @@ def _role(table: Table | None, number: int) -> Role:
     )
 
 
-def _parquet_preview(table: Table) -> FilePreview:
+def _preview_without_layout(table: Table) -> FilePreview:
     texts = Lazy(len(table.names), lambda position: table.columns[position].cells)
-    shown = _shown(Grid(texts, [None] * len(texts), table.row_numbers, np.arange(len(texts))), table, is_whole=True)
+    shown = _shown(CellGrid(texts, [None] * len(texts), table.row_numbers, np.arange(len(texts))), table, is_whole=True)
     header = PreviewRow(0, table.names[:_COLUMNS], "header")
     return replace(shown, rows=(header, *shown.rows), source=table.source, table=table)
 
 
-def _without_grid(path: Path, format: str, settings: ReadSettings) -> FilePreview:
+def _without_grid(path: Path, format: Format, settings: ReadSettings) -> FilePreview:
     """What can still be shown: a text file's lines, or the sheets of a workbook that lacks the one asked for."""
-    if format != "csv":
+    if format is not TEXT:
         others = _preview(path, format, replace(settings, sheet=None)) if settings.sheet is not None else FilePreview()
         return FilePreview(source=others.source)
     with path.open(encoding="utf-8-sig", errors="replace") as file:

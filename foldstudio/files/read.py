@@ -13,8 +13,9 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
-from foldstudio.files.cell_grid import Grid, Rows, as_ranges
-from foldstudio.files.formats import CHOOSE_SHEET, file_format, misnamed_findings
+from foldstudio.files.cell_grid import CellGrid, RowSelection, as_ranges
+from foldstudio.files.file_format import CHOOSE_SHEET, Format
+from foldstudio.files.formats import FILE_SETTINGS, detect_format, misnamed_findings
 from foldstudio.files.layout.findings import layout_findings
 from foldstudio.files.layout.locate import check_rows_named, find_layout
 from foldstudio.files.text.decoding import CHOOSE_ENCODING
@@ -26,18 +27,14 @@ from foldstudio.table.size_limits import check_shape
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table, never_calculated
 
-_ABOUT_LAYOUT = {"sheet", "header_row", "last_row", "keep_rows", "drop_rows", "delimiter", "quoting", "encoding"}
-
 
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
     path, settings = Path(path), settings or ReadSettings()
     with explained_faults(path):
-        format = file_format(path)
-        _refuse_settings_without_meaning(path, format, settings)
-        if format == "parquet":
-            from foldstudio.files.parquet import read_parquet
-
-            table = read_parquet(path.absolute(), settings)
+        format = detect_format(path)
+        _refuse_inapplicable_settings(path, format, settings)
+        if format.read_table:
+            table = format.read_table(path.absolute(), settings)
         else:
             table = table_in(*read_grid(path.absolute(), format, settings), settings)
     return replace(table, findings=(*misnamed_findings(path, format), *table.findings))
@@ -63,22 +60,19 @@ def explained_faults(path: Path) -> Iterator[None]:
         raise InputError(f"{name} could not be read: {fault.strerror or fault}.") from None
 
 
-def settings_with_meaning(format: str) -> frozenset[str]:
-    without = {"csv": {"sheet"}, "parquet": _ABOUT_LAYOUT}.get(format, {"delimiter", "quoting", "encoding"})
-    return frozenset(ReadSettings.declarations().keys() - without)
+def applicable_settings(format: Format) -> frozenset[str]:
+    """Returns the names of all the read settings that have an effect on a file of this format."""
+    return frozenset(ReadSettings.declarations().keys() - (FILE_SETTINGS - format.settings))
 
 
-def read_grid(path: Path, format: str, settings: ReadSettings) -> tuple[Grid, Source]:
-    if format == "csv":
-        from foldstudio.files.text.read import read_delimited
-
-        return read_delimited(path, settings)
-    from foldstudio.files.workbook.read import read_workbook
-
-    return read_workbook(path, format, settings.sheet)
+def read_grid(path: Path, format: Format, settings: ReadSettings) -> tuple[CellGrid, Source]:
+    """Reads all the cells of a file whose format has a layout, without looking for the table among them."""
+    if format.read_grid is None:
+        raise InputError(f"{quoted(path.name)} has no header row or last row to choose.")
+    return format.read_grid(path, settings)
 
 
-def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool = True) -> Table:
+def table_in(grid: CellGrid, source: Source, settings: ReadSettings, is_whole: bool = True) -> Table:
     name = quoted(source.path.name)
     layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
     if is_whole:
@@ -91,7 +85,7 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool 
         *layout_findings(grid, layout, settings),
     )
     names = unique_names(layout.header_cells or [""] * len(layout.columns))
-    rows = Rows(layout.data)
+    rows = RowSelection(layout.data)
     columns = Lazy(len(names), lambda position: grid.column(layout.columns[position], names[position], rows))
     source = replace(
         source,
@@ -107,8 +101,8 @@ def table_in(grid: Grid, source: Source, settings: ReadSettings, is_whole: bool 
     return Table(names, columns, numbers, layout.header_cells, source, settings, findings, uncalculated)
 
 
-def _refuse_settings_without_meaning(path: Path, format: str, settings: ReadSettings) -> None:
-    for name in sorted(_ABOUT_LAYOUT.intersection(settings.given()) - settings_with_meaning(format)):
+def _refuse_inapplicable_settings(path: Path, format: Format, settings: ReadSettings) -> None:
+    for name in sorted(FILE_SETTINGS.intersection(settings.given()) - format.settings):
         label = settings.declarations()[name].label.lower()
         raise InputError(f"{quoted(path.name)} has no {label} to choose.", Remedy("Read it as it is", name, None))
 

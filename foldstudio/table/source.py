@@ -7,7 +7,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Source:
     path: Path
-    # csv (any delimited text), xlsx, xlsm, xlsb, xls, ods or parquet.
+    # The name of a format in files/formats.py. Any delimited text is "csv".
     format: str
     # Of the bytes that were read, to notice a file that has changed since.
     sha256: str
@@ -28,3 +28,5 @@ class Source:
     escape: str = ""
     # Whether its columns are lined up with spaces, so that a run of them is one separator.
     is_aligned: bool = False
+    # False for a format such as Parquet, which stores its column names and has no header row or rows to set aside.
+    has_layout: bool = True

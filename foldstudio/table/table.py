@@ -123,7 +123,7 @@ class Table:
         return wider
 
     def _place_read(self) -> str:
-        if self.source is None or self.source.format == "parquet":
+        if self.source is None or not self.source.has_layout:
             return ""
         what = "The file" if self.source.sheet is None else f"Sheet {quoted(self.source.sheet)}"
         header = f"row {self.source.header_row} as the header" if self.source.header_row else "no header"
@@ -131,7 +131,7 @@ class Table:
 
     def _other_places(self, name: str) -> Iterator[Remedy]:
         """Suggest where a column may be that is not here."""
-        if self.source is None or self.source.format == "parquet":
+        if self.source is None or not self.source.has_layout:
             return
         heads = [cell_text(column.cells[:_HEAD_ROWS]).to_pylist() for column in self.columns[:_HEAD_COLUMNS]]
         for number, *cells in zip(self.row_numbers[:_HEAD_ROWS].tolist(), *heads, strict=True):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from foldstudio.base.arrays import Ints
-from foldstudio.files.cell_grid import Grid
+from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.workbook.parts import ExcelTable
 
 
-def main_table(grid: Grid, header_row: int | None) -> ExcelTable | None:
+def main_table(grid: CellGrid, header_row: int | None) -> ExcelTable | None:
     """The one that holds most of the sheet's cells, unless the user has chosen another header."""
     if not grid.tables:
         return None
@@ -21,7 +21,7 @@ def main_table(grid: Grid, header_row: int | None) -> ExcelTable | None:
     return None
 
 
-def columns_around(grid: Grid, table: ExcelTable, columns: range, rows: Ints) -> range:
+def columns_around(grid: CellGrid, table: ExcelTable, columns: range, rows: Ints) -> range:
     """Those of `columns` that no empty column parts from the table."""
     own = _own_columns(grid, table)
     empty = [column for column in columns if column not in own and not grid.filled(column)[rows].any()]
@@ -29,5 +29,5 @@ def columns_around(grid: Grid, table: ExcelTable, columns: range, rows: Ints) ->
     return range(start, min((column for column in empty if column > own[-1]), default=columns.stop))
 
 
-def _own_columns(grid: Grid, table: ExcelTable) -> range:
+def _own_columns(grid: CellGrid, table: ExcelTable) -> range:
     return range(*np.searchsorted(grid.column_numbers, [table.area.left, table.area.right + 1]))

@@ -6,25 +6,25 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
-from foldstudio.files.cell_grid import Grid, as_ranges, in_ranges, runs
-from foldstudio.files.layout.locate import Layout, Role
-from foldstudio.files.layout.total_labels import is_label
+from foldstudio.files.cell_grid import CellGrid, as_ranges, in_ranges, runs
+from foldstudio.files.layout.locate import Layout, RowRole
+from foldstudio.files.layout.total_labels import is_total_label
 from foldstudio.files.workbook.references import column_letters
 from foldstudio.table.read_settings import ReadSettings
 
 _MOST_RUNS_NAMED, _MOST_RUNS_IN_REMEDY = 8, 100
 _WHY = {
-    Role.ABOVE: "above the data",
-    Role.UNDER_HEADER: "describing the columns",
-    Role.REPEAT: "repeating the header",
-    Role.BESIDE: "with nothing in the table's columns",
-    Role.TOTAL: "summing up other rows",
-    Role.BELOW: "under the data",
-    Role.DROPPED: "as asked",
+    RowRole.ABOVE: "above the data",
+    RowRole.UNDER_HEADER: "describing the columns",
+    RowRole.REPEAT: "repeating the header",
+    RowRole.BESIDE: "with nothing in the table's columns",
+    RowRole.TOTAL: "summing up other rows",
+    RowRole.BELOW: "under the data",
+    RowRole.DROPPED: "as asked",
 }
 
 
-def layout_findings(grid: Grid, layout: Layout, settings: ReadSettings) -> list[Finding]:
+def layout_findings(grid: CellGrid, layout: Layout, settings: ReadSettings) -> list[Finding]:
     findings = (
         _set_aside(grid, layout, settings),
         _columns_set_aside(grid, layout),
@@ -43,7 +43,7 @@ def named_rows(numbers: Ints) -> str:
     return f"{ROW.of(len(numbers))} {listing(parts, len(parts) + rest, _MOST_RUNS_NAMED)}"
 
 
-def _set_aside(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:
+def _set_aside(grid: CellGrid, layout: Layout, settings: ReadSettings) -> Finding | None:
     numbers = grid.row_numbers
     aside = layout.set_aside
     kinds = {role: rows for role in _WHY if len(rows := aside[layout.roles[aside] == role])}
@@ -53,22 +53,22 @@ def _set_aside(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | 
         plain, full = ([*parts, f"empty {named_rows(empty)}"] for parts in (plain, full))
     if not plain:
         return None
-    remedies = [Remedy("Choose the header row", "header_row")] if Role.ABOVE in kinds else []
-    for role in sorted(kinds.keys() - {Role.BESIDE, Role.NONE if layout.header is None else Role.ABOVE}):
+    remedies = [Remedy("Choose the header row", "header_row")] if RowRole.ABOVE in kinds else []
+    for role in sorted(kinds.keys() - {RowRole.BESIDE, RowRole.NONE if layout.header is None else RowRole.ABOVE}):
         if len(found := numbers[kinds[role]][~in_ranges(numbers[kinds[role]], settings.drop_rows)]):
             remedies.append(_keep(found, settings))
-    if Role.DROPPED in kinds:
+    if RowRole.DROPPED in kinds:
         remedies.append(Remedy("Drop no rows", "drop_rows", None))
     message, anonymous = (f"Set aside as not data: {'; '.join(parts)}." for parts in (full, plain))
     return Finding("rows-set-aside", "info", message, anonymous, tuple(remedies))
 
 
-def _example(grid: Grid, rows: Ints) -> str:
+def _example(grid: CellGrid, rows: Ints) -> str:
     cells = list(filter(None, grid.trimmed_rows(rows[:1], range(grid.width))[0]))
-    return quoted(next((cell for cell in cells if is_label(cell)), cells[0]), 40)
+    return quoted(next((cell for cell in cells if is_total_label(cell)), cells[0]), 40)
 
 
-def _empty_rows(grid: Grid, layout: Layout) -> Ints:
+def _empty_rows(grid: CellGrid, layout: Layout) -> Ints:
     """The numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
@@ -76,7 +76,7 @@ def _empty_rows(grid: Grid, layout: Layout) -> Ints:
     return np.flatnonzero(is_empty[first + 1 : last]) + int(first) + 1
 
 
-def _columns_set_aside(grid: Grid, layout: Layout) -> Finding | None:
+def _columns_set_aside(grid: CellGrid, layout: Layout) -> Finding | None:
     outside = (column for column in range(grid.width) if column not in layout.columns and grid.has_cells(column))
     rows = layout.data if layout.header is None else np.append(layout.header, layout.data)
     letters = [column_letters(grid.column_numbers[column]) for column in outside if grid.filled(column)[rows].any()]
@@ -113,7 +113,7 @@ def _in_short(numbers: Ints) -> str:
     return named_rows(numbers) if len(runs(numbers)) <= 3 else f"the {len(numbers):,} rows from row {numbers[0]}"
 
 
-def _no_header(grid: Grid, layout: Layout, settings: ReadSettings) -> Finding | None:
+def _no_header(grid: CellGrid, layout: Layout, settings: ReadSettings) -> Finding | None:
     if layout.header is not None or settings.header_row is not None:
         return None
     first = int(grid.row_numbers[layout.data[0]])

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from foldstudio.files.layout.total_labels import is_label
-from foldstudio.files.layout.typical_rows import Row, Sample, has_digit, is_rule, is_value, is_word
+from foldstudio.files.layout.total_labels import is_total_label
+from foldstudio.files.layout.typical_rows import Row, TypicalRows, has_digit, is_ruled_line, is_value, is_word
 
 _NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
 _DATE_OR_TIME = re.compile(r"\d[-/.]\w+[-/.]\d|\d:\d\d")
 
 
-def first_note(body: Sample, rows: Sequence[Row], after_gap: Sequence[bool], past_end: int) -> int:
+def first_note(body: TypicalRows, rows: Sequence[Row], after_gap: Sequence[bool], past_end: int) -> int:
     """Where the notes begin among the last rows; their number if none is one. An Excel table ends before `past_end`."""
     apart = (place for place, is_apart in enumerate(after_gap) if is_apart)
     start = next((place for place in apart if _is_another_table(body, rows[place:], place >= past_end)), len(rows))
@@ -19,33 +19,33 @@ def first_note(body: Sample, rows: Sequence[Row], after_gap: Sequence[bool], pas
     return start
 
 
-def _is_another_table(body: Sample, rows: Sequence[Row], is_outside: bool) -> bool:
+def _is_another_table(body: TypicalRows, rows: Sequence[Row], is_outside: bool) -> bool:
     """Whether a heading or a header stands over rows none of which begins as the data's rows do."""
     has_heading = _is_note(body, rows[0], is_apart=True, leads_remarks=False) or body.is_header(rows[0])
     openings = (next((column, cell) for column, cell in enumerate(row) if cell) for row in rows)
-    return (has_heading or is_outside) and all(_is_foreign(body, *opening) for opening in openings)
+    return (has_heading or is_outside) and all(_is_unlike_column(body, *opening) for opening in openings)
 
 
-def _is_note(body: Sample, row: Row, is_apart: bool, leads_remarks: bool) -> bool:
+def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool) -> bool:
     """`leads_remarks` says that the next row is a note outside the first column, as remarks that wander are."""
     cells = [(column, cell) for column, cell in enumerate(row) if cell]
     column, first = cells[0]
-    if is_rule(row):
+    if is_ruled_line(row):
         return True
     if len(row) == 1 or not is_word(first) or any(cell in body.columns[own] for own, cell in cells):
         return False
     is_marked = bool(_NOTE.fullmatch(first)) and not any(map(_NOTE.fullmatch, body.columns[column]))
     if any(is_value(cell) for _, cell in cells):
         # Such as "Printed on, 2024-01-31", where the date is out of place.
-        is_remark = is_marked or (_is_foreign(body, column, first) and cells[-1][0] not in body.value_columns)
-        return is_apart and len(cells) == 2 and is_remark and not is_label(first)
+        is_remark = is_marked or (_is_unlike_column(body, column, first) and cells[-1][0] not in body.value_columns)
+        return is_apart and len(cells) == 2 and is_remark and not is_total_label(first)
     is_stray = len(cells) == 1 or (column > 0 and 2 * len(cells) <= body.usual_count)
     if is_marked:
         return 2 * len(cells) <= max(2, body.usual_count) or any(is_word(row[own]) for own in body.value_columns)
-    return is_stray and (_is_foreign(body, column, first) or (leads_remarks and not has_digit(first)))
+    return is_stray and (_is_unlike_column(body, column, first) or (leads_remarks and not has_digit(first)))
 
 
-def _is_foreign(body: Sample, column: int, cell: str) -> bool:
+def _is_unlike_column(body: TypicalRows, column: int, cell: str) -> bool:
     """Whether a text is a word among codes or numbers, or a sentence where the column has a few words at most."""
     words, most = cell.split(), max((len(other.split()) for other in body.columns[column]), default=0)
     is_name = len(words) <= 5 and (cell.isupper() or (words[0].istitle() and words[-1].istitle()))

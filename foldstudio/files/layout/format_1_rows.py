@@ -11,11 +11,11 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.files.cell_grid import Grid, Rows, as_ranges
-from foldstudio.files.formats import file_format
+from foldstudio.files.cell_grid import CellGrid, RowSelection, as_ranges
+from foldstudio.files.formats import detect_format
 from foldstudio.files.layout.findings import named_rows
-from foldstudio.files.layout.locate import Role, find_layout, sample_of
-from foldstudio.files.layout.totals import digit_count, readings, run_starts
+from foldstudio.files.layout.locate import RowRole, find_layout, typical_rows_of
+from foldstudio.files.layout.totals import digit_count, number_readings, run_starts
 from foldstudio.files.read import explained_faults, read_grid, read_table, table_in
 from foldstudio.table.cells.arrow import matches
 from foldstudio.table.cells.spellings import Spellings
@@ -40,9 +40,9 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_
     # That format knew no other quoting. Only a text file has a separator.
     settings = replace(settings, quoting="standard") if settings.delimiter else settings
     with explained_faults(path):
-        grid, source = read_grid(path.absolute(), file_format(path), settings)
+        grid, source = read_grid(path.absolute(), detect_format(path), settings)
     layout = find_layout(grid, settings, path.name)
-    aside = np.flatnonzero(np.isin(layout.roles, (Role.UNDER_HEADER, Role.TOTAL)))
+    aside = np.flatnonzero(np.isin(layout.roles, (RowRole.UNDER_HEADER, RowRole.TOTAL)))
     rows = np.union1d(layout.data, aside)
     is_dropped = np.append(_subtotals(grid, layout.columns, rows)[:-1], False)
     # Nor does it store a row of units under the header, or titles over a table with none: only the count shows them.
@@ -59,9 +59,9 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_
     return replace(table, findings=(*table.findings, Finding("rows-without-fold", "warning", message)))
 
 
-def _subtotals(grid: Grid, columns: range, rows: Ints) -> Bools:
+def _subtotals(grid: CellGrid, columns: range, rows: Ints) -> Bools:
     def spellings(column: int) -> Spellings:
-        return Spellings.of(grid.column(columns[column], "", Rows(rows)).cells)
+        return Spellings.of(grid.column(columns[column], "", RowSelection(rows)).cells)
 
     claims, starts, found = {}, {0: run_starts(spellings(0))}, np.zeros(len(rows), np.bool_)
     for column, own in enumerate(map(spellings, range(len(columns))[:12])):
@@ -69,8 +69,8 @@ def _subtotals(grid: Grid, columns: range, rows: Ints) -> Bools:
         if (labelled if len(rows) <= 50_000 else np.append(labelled[:200], labelled[-200:])).any():
             starts[column] = run_starts(own)
             claims[column] = labelled & (np.bincount(starts[column])[starts[column]] == 1)
-    amounts = sample_of(grid, rows, columns).value_columns[-8:] if claims else []
-    for values, column in product([one for amount in amounts for one in readings(spellings(amount))], claims):
+    amounts = typical_rows_of(grid, rows, columns).value_columns[-8:] if claims else []
+    for values, column in product([one for amount in amounts for one in number_readings(spellings(amount))], claims):
         at = np.flatnonzero(claims[column][1:]) + 1
         for skipped in (np.logical_or.reduce(list(claims.values())), claims[column]):
             found[_adding_up(values, skipped, at, [starts[0][at - 1], starts[column][at - 1], 0 * at])] = True

@@ -5,8 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from foldstudio.files.layout.total_labels import is_label
-from foldstudio.files.layout.typical_rows import Row, Sample, filled_count, has_digit, is_rule, is_value, is_word
+from foldstudio.files.layout.total_labels import is_total_label
+from foldstudio.files.layout.typical_rows import (
+    Row,
+    TypicalRows,
+    filled_count,
+    has_digit,
+    is_ruled_line,
+    is_value,
+    is_word,
+)
 
 _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
@@ -20,78 +28,80 @@ _DIGITS = re.compile(r"\d+")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
 
-def find_header(sample: Sample, row_numbers: Sequence[int]) -> tuple[int | None, int]:
+def find_header(typical: TypicalRows, row_numbers: Sequence[int]) -> tuple[int | None, int]:
     """The header and the first row of data, as places in the sample, which holds no empty rows."""
-    counts = [filled_count(row) for row in sample.rows]
+    counts = [filled_count(row) for row in typical.rows]
     # Whether each row is followed by the next with no empty one between.
     joined = [number + 1 == following for number, following in pairwise(row_numbers)]
-    first_full = _first_full_row(sample, counts, joined)
+    first_full = _first_full_row(typical, counts, joined)
     # Where all is text, any row passes for names, so a fairly full one right above has the better claim.
     above = first_full - 1
-    is_outranked = above >= 0 and joined[above] and not sample.value_columns and 2 * counts[above] > sample.usual_count
-    if _is_labels(sample, sample.rows[first_full]) and not is_outranked:
+    is_outranked = (
+        above >= 0 and joined[above] and not typical.value_columns and 2 * counts[above] > typical.usual_count
+    )
+    if _looks_like_names(typical, typical.rows[first_full]) and not is_outranked:
         return first_full, first_full + 1
-    header = _header_with_blanks(sample, counts[:first_full], joined)
+    header = _header_with_blanks(typical, counts[:first_full], joined)
     if header is None:
-        return None, _title_count(sample, first_full, joined)
+        return None, _title_count(typical, first_full, joined)
     return header, header + 1
 
 
-def _header_with_blanks(sample: Sample, counts: list[int], joined: list[bool]) -> int | None:
+def _header_with_blanks(typical: TypicalRows, counts: list[int], joined: list[bool]) -> int | None:
     """Such a header is less full than its data, as where pandas wrote an unnamed index."""
     claims = {
-        place: (sample.is_header(row), count, joined[place])
-        for place, (row, count) in enumerate(zip(sample.rows, counts, strict=False))
-        if _is_labels(sample, row) and (count > 1 or (sample.usual_count == 2 and not row[0]))
+        place: (typical.is_header(row), count, joined[place])
+        for place, (row, count) in enumerate(zip(typical.rows, counts, strict=False))
+        if _looks_like_names(typical, row) and (count > 1 or (typical.usual_count == 2 and not row[0]))
     }
     return max(claims, key=claims.__getitem__, default=None)
 
 
-def _title_count(sample: Sample, first_full: int, joined: list[bool]) -> int:
+def _title_count(typical: TypicalRows, first_full: int, joined: list[bool]) -> int:
     """How many titles head a table with no header. A text right above the data may be a name with nothing beside it."""
-    most_words = max(len(row[0].split()) or 1 for row in sample.rows[first_full:])
-    titles = enumerate(takewhile(_is_title, sample.rows[:first_full]))
+    most_words = max(len(row[0].split()) or 1 for row in typical.rows[first_full:])
+    titles = enumerate(takewhile(_is_title, typical.rows[:first_full]))
     return max((n + 1 for n, row in titles if not joined[n] or len("".join(row).split()) > most_words), default=0)
 
 
-def rows_under_header(header: Row, sample: Sample) -> int:
+def rows_under_header(header: Row, typical: TypicalRows) -> int:
     """How many of the first rows, short of the last, still describe the columns."""
     count, names = 0, {(column, _letters(name)) for column, name in enumerate(header) if _letters(name)}
-    for place, row in enumerate(sample.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
+    for place, row in enumerate(typical.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
         cells = list(filter(None, row))
         if all(cell.startswith('{"ImportId"') for cell in cells):
             return place + 1
-        units = [row[column].strip("()[]") for column in sample.value_columns if row[column]]
+        units = [row[column].strip("()[]") for column in typical.value_columns if row[column]]
         is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
-        restates = sample.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
-        count += count == place and (is_rule(row) or is_units or restates)
+        restates = typical.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
+        count += count == place and (is_ruled_line(row) or is_units or restates)
     return count
 
 
-def is_words_over_values(sample: Sample) -> bool:
+def is_words_over_values(typical: TypicalRows) -> bool:
     """Whether the first row has no ID, and only words that occur nowhere else where the others have values."""
-    first, *others = sample.rows
-    words = [(column, first[column]) for column in sample.value_columns if first[column]]
+    first, *others = typical.rows
+    words = [(column, first[column]) for column in typical.value_columns if first[column]]
     is_new = all(is_word(cell) and all(row[column] != cell for row in others) for column, cell in words)
-    return bool(words and others) and is_new and not _is_coded(first[0], sample.columns[0])
+    return bool(words and others) and is_new and not _is_coded(first[0], typical.columns[0])
 
 
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _first_full_row(sample: Sample, counts: list[int], joined: list[bool]) -> int:
+def _first_full_row(typical: TypicalRows, counts: list[int], joined: list[bool]) -> int:
     """A title can be as full as the rows of a narrow or sparse table. The header is then fuller, or stands apart."""
-    found = next(place for place, count in enumerate(counts) if count >= sample.usual_count)
+    found = next(place for place, count in enumerate(counts) if count >= typical.usual_count)
     for place in range(found + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
-        above, row = sample.rows[place - 1], sample.rows[place]
-        if not (_is_labels(sample, above) or (counts[place - 1] <= 2 and _is_title(above))):
+        above, row = typical.rows[place - 1], typical.rows[place]
+        if not (_looks_like_names(typical, above) or (counts[place - 1] <= 2 and _is_title(above))):
             break
         stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
-        outdoes = sample.is_header(row) if sample.value_columns else _is_plain_title(sample.rows[found], row)
-        outdoes = outdoes and not _is_coded(row[0], sample.columns[0])
-        if (counts[place] > counts[found] or is_as_full) and row != sample.rows[found] and outdoes:
+        outdoes = typical.is_header(row) if typical.value_columns else _is_plain_title(typical.rows[found], row)
+        outdoes = outdoes and not _is_coded(row[0], typical.columns[0])
+        if (counts[place] > counts[found] or is_as_full) and row != typical.rows[found] and outdoes:
             found = place
     return found
 
@@ -107,20 +117,20 @@ def _is_title(row: Row) -> bool:
     return len(others) <= 1 and is_word(first) and (" " in first or not has_digit(first))
 
 
-def _is_labels(sample: Sample, row: Row) -> bool:
-    if _is_coded(row[0], sample.columns[0]):
+def _looks_like_names(typical: TypicalRows, row: Row) -> bool:
+    if _is_coded(row[0], typical.columns[0]):
         return False
-    over_values = [row[column] for column in sample.value_columns if row[column]]
+    over_values = [row[column] for column in typical.value_columns if row[column]]
     words = sum(map(is_word, over_values))
     values = [cell for cell in over_values if is_value(cell)]
     if values:
-        return words > len(values) or _values_are_names(sample, row, values, has_words=words > 0)
+        return words > len(values) or _values_are_names(typical, row, values, has_words=words > 0)
     if over_values:
         return words > 0
-    if any(map(_is_coded, row, sample.columns)):
+    if any(map(_is_coded, row, typical.columns)):
         return False
-    repeats = sample.rows.count(row)
-    recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, sample.columns, strict=True))
+    repeats = typical.rows.count(row)
+    recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, typical.columns, strict=True))
     return 2 * recurring < filled_count(row)
 
 
@@ -130,13 +140,13 @@ def _is_coded(cell: str, column: Counter[str]) -> bool:
     return is_word(cell) and has_digit(cell) and 2 * alike >= len(column)
 
 
-def _values_are_names(sample: Sample, row: Row, values: list[str], has_words: bool) -> bool:
+def _values_are_names(typical: TypicalRows, row: Row, values: list[str], has_words: bool) -> bool:
     """Columns named by year or date over other values, or numbered in order beside named ones."""
-    below = [other[column] for other in sample.rows[-3:] if other != row for column in sample.value_columns]
+    below = [other[column] for other in typical.rows[-3:] if other != row for column in typical.value_columns]
     if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
         return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
     is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
     # pandas numbers unnamed columns from 0.
     is_numbered = values == list(map(str, range(max(len(values), 2)))) and not any(map(str.isdecimal, below))
-    is_named = has_words or (len(values) > 1 and sample.is_among_codes(0, row[0]) and not is_label(row[0]))
+    is_named = has_words or (len(values) > 1 and typical.is_among_codes(0, row[0]) and not is_total_label(row[0]))
     return is_numbered or (is_named and is_rising and is_word(next(filter(None, row))))

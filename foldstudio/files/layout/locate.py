@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.files.cell_grid import Grid, in_ranges
+from foldstudio.files.cell_grid import CellGrid, in_ranges
 from foldstudio.files.layout.excel_table import columns_around, main_table
 from foldstudio.files.layout.footer import first_note
 from foldstudio.files.layout.header import find_header, is_words_over_values, rows_under_header
-from foldstudio.files.layout.total_labels import is_label
+from foldstudio.files.layout.total_labels import is_total_label
 from foldstudio.files.layout.totals import find_totals
-from foldstudio.files.layout.typical_rows import Sample, filled_count, is_value
+from foldstudio.files.layout.typical_rows import TypicalRows, filled_count, is_value
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.read_settings import ReadSettings, row_ranges
 
@@ -25,7 +25,7 @@ _LEAST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 12, 200
 _MOST_FOOTER_ROWS = 40
 
 
-class Role(IntEnum):
+class RowRole(IntEnum):
     """What a row is taken for, in the order in which a message names them."""
 
     NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, BESIDE, TOTAL, BELOW, DROPPED = range(9)
@@ -39,7 +39,7 @@ class Layout:
     header_cells: tuple[str, ...] | None
     columns: range
     data: Ints
-    # Each row's Role. The header and empty rows have none.
+    # Each row's RowRole. The header and empty rows have none.
     roles: Ints
     # Rows of data that look like a total, or that may belong to the header.
     possible_totals: Ints
@@ -47,10 +47,10 @@ class Layout:
 
     @property
     def set_aside(self) -> Ints:
-        return np.flatnonzero(self.roles > int(Role.DATA))
+        return np.flatnonzero(self.roles > int(RowRole.DATA))
 
 
-def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
+def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
     """`what` names the file or the sheet in a message."""
     numbers, is_filled = grid.row_numbers, grid.filled_rows(range(grid.width))
     if not is_filled.any():
@@ -59,48 +59,50 @@ def find_layout(grid: Grid, settings: ReadSettings, what: str) -> Layout:
     is_kept = in_ranges(numbers, settings.keep_rows) & ~is_dropped
     is_within = is_filled & (numbers <= (settings.last_row or numbers[-1]))
     table = main_table(grid, settings.header_row)
-    wanted = _some(np.flatnonzero(is_within & ~is_dropped), what, settings)
+    wanted = _require_rows(np.flatnonzero(is_within & ~is_dropped), what, settings)
     header, body = _split_at_header(grid, wanted, (table and table.header_row) or settings.header_row, what)
-    columns = _table_columns(grid, header, _some(body, what, settings))
+    columns = _table_columns(grid, header, _require_rows(body, what, settings))
     if table:
         columns = columns_around(grid, table, columns, wanted[numbers[wanted] <= table.area.bottom])
     header_cells = None if header is None else _header_cells(grid, header, columns)
 
     # Dropped rows are judged with the others, as a total under them still includes them.
-    roles, start = is_filled * np.int8(Role.DATA), body[0] if header is None else header + 1
-    roles[:start] *= Role.ABOVE
-    roles[is_filled & ~is_within] = Role.BELOW
-    roles[start:][(is_within & _repeats(grid, columns, header_cells))[start:]] = Role.REPEAT
+    roles, start = is_filled * np.int8(RowRole.DATA), body[0] if header is None else header + 1
+    roles[:start] *= RowRole.ABOVE
+    roles[is_filled & ~is_within] = RowRole.BELOW
+    roles[start:][(is_within & _repeats(grid, columns, header_cells))[start:]] = RowRole.REPEAT
     if len(columns) < grid.width:
-        roles[start:][(is_within & ~grid.filled_rows(columns))[start:]] = Role.BESIDE
-    rows = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
-    sample = sample_of(grid, rows, columns)
-    if extra := rows_under_header(header_cells, sample) if header_cells else 0:
-        roles[rows[:extra]], rows = Role.UNDER_HEADER, rows[extra:]
+        roles[start:][(is_within & ~grid.filled_rows(columns))[start:]] = RowRole.BESIDE
+    rows = _require_rows(np.flatnonzero(roles == int(RowRole.DATA)), what, settings)
+    typical = typical_rows_of(grid, rows, columns)
+    if extra := rows_under_header(header_cells, typical) if header_cells else 0:
+        roles[rows[:extra]], rows = RowRole.UNDER_HEADER, rows[extra:]
     end = (
         len(rows)
         if settings.last_row
         else _notes_start(grid, columns, rows, table.area.bottom if table else numbers[-1])
     )
-    roles[rows[end:]], rows = Role.BELOW, rows[:end]
-    sample = sample_of(grid, rows, columns) if extra or end < len(sample.rows) else sample
-    is_total, is_doubted = find_totals(grid, columns, rows, sample)
-    roles[rows[is_total]] = Role.TOTAL
+    roles[rows[end:]], rows = RowRole.BELOW, rows[:end]
+    typical = typical_rows_of(grid, rows, columns) if extra or end < len(typical.rows) else typical
+    is_total, is_doubted = find_totals(grid, columns, rows, typical)
+    roles[rows[is_total]] = RowRole.TOTAL
     if table and table.totals_row:
-        roles[is_within & (numbers == table.totals_row)] = Role.TOTAL
+        roles[is_within & (numbers == table.totals_row)] = RowRole.TOTAL
 
     if header is not None:
-        roles[header], is_kept[:header] = Role.NONE, False
+        roles[header], is_kept[:header] = RowRole.NONE, False
     is_end = numbers == (settings.last_row or 0)
-    roles[(is_kept & (roles > 0) & (roles != int(Role.BESIDE))) | (is_end & (roles == int(Role.TOTAL)))] = Role.DATA
-    roles[is_dropped & (roles == int(Role.DATA))] = Role.DROPPED
-    data = _some(np.flatnonzero(roles == int(Role.DATA)), what, settings)
-    doubts = (rows[is_doubted], rows[: header is not None and is_words_over_values(sample)])
-    totals, first = (one[(roles[one] == Role.DATA) & ~is_kept[one]] for one in doubts)
+    roles[(is_kept & (roles > 0) & (roles != int(RowRole.BESIDE))) | (is_end & (roles == int(RowRole.TOTAL)))] = (
+        RowRole.DATA
+    )
+    roles[is_dropped & (roles == int(RowRole.DATA))] = RowRole.DROPPED
+    data = _require_rows(np.flatnonzero(roles == int(RowRole.DATA)), what, settings)
+    doubts = (rows[is_doubted], rows[: header is not None and is_words_over_values(typical)])
+    totals, first = (one[(roles[one] == RowRole.DATA) & ~is_kept[one]] for one in doubts)
     return Layout(header, header_cells, columns, data, roles, totals, first)
 
 
-def check_rows_named(grid: Grid, layout: Layout, settings: ReadSettings) -> None:
+def check_rows_named(grid: CellGrid, layout: Layout, settings: ReadSettings) -> None:
     """Refuses a number that can have no effect, as it is likely a slip."""
     header, end = 0 if layout.header is None else grid.row_numbers[layout.header], grid.row_numbers[-1]
     for name in ("keep_rows", "drop_rows"):
@@ -113,11 +115,11 @@ def check_rows_named(grid: Grid, layout: Layout, settings: ReadSettings) -> None
                 raise InputError(message, Remedy("Choose the header row", "header_row"), undo)
 
 
-def sample_of(grid: Grid, rows: Ints, columns: range) -> Sample:
-    return Sample(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
+def typical_rows_of(grid: CellGrid, rows: Ints, columns: range) -> TypicalRows:
+    return TypicalRows(grid.trimmed_rows(rows[: _sample_size(len(columns))], columns))
 
 
-def _some(rows: Ints, what: str, settings: ReadSettings) -> Ints:
+def _require_rows(rows: Ints, what: str, settings: ReadSettings) -> Ints:
     if len(rows):
         return rows
     if settings.drop_rows:
@@ -131,7 +133,7 @@ def _sample_size(width: int) -> int:
     return min(max(_SAMPLE_CELLS // width, _LEAST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
 
 
-def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
+def _split_at_header(grid: CellGrid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
     """The header, and the rows under it."""
     if header_row == 0:
         return None, filled
@@ -141,12 +143,12 @@ def _split_at_header(grid: Grid, filled: Ints, header_row: int | None, what: str
             message = f"{what} has nothing on row {header_row} to take for a header."
             raise InputError(message, Remedy("Find the header", "header_row", None))
         return int(filled[matches[0]]), filled[matches[0] + 1 :]
-    sample = sample_of(grid, filled, range(grid.width))
-    header, first = find_header(sample, grid.row_numbers[filled[: len(sample.rows)]].tolist())
+    typical = typical_rows_of(grid, filled, range(grid.width))
+    header, first = find_header(typical, grid.row_numbers[filled[: len(typical.rows)]].tolist())
     return None if header is None else int(filled[header]), filled[first:]
 
 
-def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
+def _header_cells(grid: CellGrid, header: int, columns: range) -> tuple[str, ...]:
     """A name that is merged down through a header of two rows lies in the upper one."""
     cells = list(grid.text_rows(np.array([header]), columns)[0])
     for place, column in enumerate(columns):
@@ -157,7 +159,7 @@ def _header_cells(grid: Grid, header: int, columns: range) -> tuple[str, ...]:
     return tuple(cells)
 
 
-def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:
+def _table_columns(grid: CellGrid, header: int | None, body: Ints) -> range:
     """From the first named column to the last, and on through unnamed neighbours that hold something."""
     naming = body[: _sample_size(grid.width)] if header is None else np.array([header])
     is_named = np.array([any(cells) for cells in zip(*grid.trimmed_rows(naming, range(grid.width)), strict=True)])
@@ -172,7 +174,7 @@ def _table_columns(grid: Grid, header: int | None, body: Ints) -> range:
     return range(first, last + 1)
 
 
-def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bools:
+def _repeats(grid: CellGrid, columns: range, header: tuple[str, ...] | None) -> Bools:
     """The rows that say what the header does, as where files were joined or pages printed."""
     names = {column: cell for column, cell in zip(columns, header or (), strict=False) if cell and not is_value(cell)}
     repeats = np.full(len(grid.row_numbers), bool(names) and len(columns) > 1)
@@ -188,14 +190,14 @@ def _repeats(grid: Grid, columns: range, header: tuple[str, ...] | None) -> Bool
     return repeats
 
 
-def _notes_start(grid: Grid, columns: range, rows: Ints, bottom: int) -> int:
+def _notes_start(grid: CellGrid, columns: range, rows: Ints, bottom: int) -> int:
     first = max(len(rows) - min(_MOST_FOOTER_ROWS, _sample_size(len(columns))), 1)
-    head, tail = sample_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
+    head, tail = typical_rows_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
     after_gap = np.diff(grid.row_numbers[rows[first - 1 :]]) > 1
     # Where empty rows part the data too, one says nothing about what follows it.
     after_gap &= after_gap.any() and np.count_nonzero(np.diff(grid.row_numbers[rows]) > 1) <= 3
     # The last rows count as data up to the first that could be a note, so that none is its own evidence.
-    both = Sample([*head, *tail])
+    both = TypicalRows([*head, *tail])
     plain = takewhile(lambda row: 2 * filled_count(row) > both.usual_count and not both.is_header(row), tail[:-1])
-    body = Sample([row for row in (*head, *plain) if not any(map(is_label, row[:1]))] or head)
+    body = TypicalRows([row for row in (*head, *plain) if not any(map(is_total_label, row[:1]))] or head)
     return first + first_note(body, tail, after_gap.tolist(), int(np.sum(grid.row_numbers[rows[first:]] <= bottom)))

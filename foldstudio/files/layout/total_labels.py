@@ -29,7 +29,7 @@ _LABEL = rf"(?i:(?:.+ )?{_MARKS}(?:{_ANY_WORD})(?:{_MARKS}|[ :].*))"
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class TotalCandidates:
     """The rows that one column labels in one way. They are judged together."""
 
     column: int
@@ -40,11 +40,11 @@ class Labelled:
     rows: Ints
 
 
-def is_label(cell: str) -> bool:
+def is_total_label(cell: str) -> bool:
     return re.fullmatch(_LABEL, cell) is not None
 
 
-def labelled_rows(column: int, texts: pa.ChunkedArray) -> Iterator[Labelled]:
+def total_candidates(column: int, texts: pa.ChunkedArray) -> Iterator[TotalCandidates]:
     if not any(map(_holds_a_word, texts.chunks)):
         return
     spellings = Spellings.of(texts)
@@ -56,7 +56,7 @@ def labelled_rows(column: int, texts: pa.ChunkedArray) -> Iterator[Labelled]:
             own[own] = matches(spellings.texts.filter(own), f"(?i:{form.format(words=words, marks=_MARKS)})")
             if own.any():
                 is_left &= ~own
-                yield Labelled(column, statistic, is_bare, spellings.rows_of(own))
+                yield TotalCandidates(column, statistic, is_bare, spellings.rows_of(own))
 
 
 def _holds_a_word(texts: pa.Array) -> bool:

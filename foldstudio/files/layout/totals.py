@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.files.cell_grid import Grid, Rows
-from foldstudio.files.layout.total_labels import Labelled, is_label, labelled_rows
-from foldstudio.files.layout.typical_rows import Row, Sample, has_digit, is_word
+from foldstudio.files.cell_grid import CellGrid, RowSelection
+from foldstudio.files.layout.total_labels import TotalCandidates, is_total_label, total_candidates
+from foldstudio.files.layout.typical_rows import Row, TypicalRows, has_digit, is_word
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.numbers.parsing import MARKS, NumberTexts
@@ -20,43 +20,45 @@ _MOST_COLUMNS = 50
 _ROWS_TRIED_FIRST = 30
 
 
-def find_totals(grid: Grid, columns: range, rows: Ints, sample: Sample) -> tuple[Bools, Bools]:
+def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows) -> tuple[Bools, Bools]:
     """Which of `rows` are totals, and which others are in doubt."""
-    body_rows = Rows(rows)
+    body_rows = RowSelection(rows)
     labels = [
         one
         for column in range(len(columns))[:_MOST_COLUMNS]
-        for one in labelled_rows(column, body_rows.of(grid.texts[columns[column]]))
+        for one in total_candidates(column, body_rows.of(grid.texts[columns[column]]))
     ]
     is_labelled, found, doubted = np.zeros((3, len(rows)), np.bool_)
     for label in labels:
         is_labelled[label.rows] = True
     last = grid.trimmed_rows(rows[-1:], columns)[0]
     # The last row needs no label if it has no ID and no other text: `,,105.5` or `Portfolio,,105.5`.
-    if not is_labelled[-1] and not any(map(is_word, last[1:])) and (not last[0] or sample.is_among_codes(0, last[0])):
-        labels.append(Labelled(0, "sum", False, np.array([len(rows) - 1])))
-    is_coded = all(has_digit(cell) or is_label(cell) for cell in sample.columns[0] if cell)
+    if not is_labelled[-1] and not any(map(is_word, last[1:])) and (not last[0] or typical.is_among_codes(0, last[0])):
+        labels.append(TotalCandidates(0, "sum", False, np.array([len(rows) - 1])))
+    is_coded = all(has_digit(cell) or is_total_label(cell) for cell in typical.columns[0] if cell)
     labels.sort(key=lambda one: -len(one.rows))
     # A lone row such as Min is tried again, as it may follow from a summary beside it.
     for label in (*labels, *(one for one in labels[::-1] if len(one.rows) == 1)):
         for step in (1, -1):
             turned = replace(label, rows=np.sort(label.rows if step > 0 else len(rows) - 1 - label.rows))
             if not found[label.rows].any():
-                body = _Body(grid, columns, rows, sample, turned, step)
+                body = _TotalsSearch(grid, columns, rows, typical, turned, step)
                 found[::step][body.summaries(is_labelled[::step], found[::step])] = True
         # Past the first column such words are mostly categories, and among names Max is one more.
         is_first = label.column == 0 and (label.statistic in ("sum", "mean") or is_coded)
         doubted[label.rows] |= is_labelled[label.rows] & (is_first or (label.statistic == "sum" and label.is_bare))
     first = body_rows.of(grid.texts[columns[0]])
-    has_codes = 2 * sum(has_digit(row[0]) for row in sample.rows) > len(sample.rows)
+    has_codes = 2 * sum(has_digit(row[0]) for row in typical.rows) > len(typical.rows)
     lacks_id = ~flags(pc.match_substring_regex(first, r"\d" if has_codes else r"\S").fill_null(False))
     for statistic in ("sum", "mean"):
-        unlabelled = Labelled(0, statistic, True, np.flatnonzero(lacks_id & ~is_labelled))
-        doubted[_Body(grid, columns, rows, sample, unlabelled, 1).suspects(is_labelled | lacks_id | found)] = True
+        unlabelled = TotalCandidates(0, statistic, True, np.flatnonzero(lacks_id & ~is_labelled))
+        doubted[_TotalsSearch(grid, columns, rows, typical, unlabelled, 1).suspects(is_labelled | lacks_id | found)] = (
+            True
+        )
     return found, doubted & ~found
 
 
-def readings(spellings: Spellings) -> Iterator[Floats]:
+def number_readings(spellings: Spellings) -> Iterator[Floats]:
     """A column's numbers under each decimal mark that makes a difference; NaN for any other cell."""
     numbers = NumberTexts.of(spellings.texts)
     for mark in MARKS if numbers.marks_shown or numbers.two_ways.any() else MARKS[:1]:
@@ -76,14 +78,14 @@ def digit_count(number: float) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class _Body:
+class _TotalsSearch:
     """A table's rows, top down or, to find totals that head their rows, bottom up."""
 
-    grid: Grid
+    grid: CellGrid
     columns: range
     rows: Ints
-    sample: Sample
-    label: Labelled
+    typical: TypicalRows
+    label: TotalCandidates
     step: int
 
     def summaries(self, is_labelled: Bools, found: Bools) -> Ints:
@@ -128,21 +130,23 @@ class _Body:
 
         @cache
         def spellings(column: int) -> Spellings:
-            own = Spellings.of(self.grid.column(self.columns[column], "", Rows(rows)).cells)
+            own = Spellings.of(self.grid.column(self.columns[column], "", RowSelection(rows)).cells)
             return replace(own, codes=own.codes[:: self.step])
 
         @cache
         def amounts(column: int) -> list[Floats]:
-            return list(readings(spellings(column)))
+            return list(number_readings(spellings(column)))
 
         def fit(starts: Ints) -> tuple[Bools, Ints]:
             fits, has_amount, digits = starts < at, np.zeros(len(at), np.bool_), np.zeros(len(at), int)
-            for column in self.sample.value_columns[:_MOST_COLUMNS]:
+            for column in self.typical.value_columns[:_MOST_COLUMNS]:
                 # Left of the label, a year or a numeric ID is repeated to say what is summed up.
                 codes = spellings(column).codes
                 is_key = (codes[at] == codes[above]) & (column < label.column)
                 is_amount = ~is_key & np.any([~np.isnan(values[at]) for values in amounts(column)], axis=0)
-                agree, telling = np.max([_check(label, one, skipped, starts, at) for one in amounts(column)], axis=0)
+                agree, telling = np.max(
+                    [_matches_statistic(label, one, skipped, starts, at) for one in amounts(column)], axis=0
+                )
                 fits &= ~is_amount | (agree > 0)
                 has_amount |= is_amount
                 digits += telling * is_amount
@@ -164,13 +168,15 @@ class _Body:
     def _names_group(self, row: int) -> bool:
         """Whether a label such as "P001 Total" follows a row of P001."""
         name, own = (self._cells(one)[self.label.column] for one in (row - 1, row))
-        return bool(name) and not is_label(name) and f" {name} " in f" {own} "
+        return bool(name) and not is_total_label(name) and f" {name} " in f" {own} "
 
     def _cells(self, row: int) -> Row:
         return self.grid.trimmed_rows(self.rows[:: self.step][[row]], self.columns)[0]
 
 
-def _check(label: Labelled, values: Floats, skipped: Bools, starts: Ints, at: Ints) -> tuple[Bools, Ints]:
+def _matches_statistic(
+    label: TotalCandidates, values: Floats, skipped: Bools, starts: Ints, at: Ints
+) -> tuple[Bools, Ints]:
     """Whether each row's figure is the label's statistic of its run, and how many digits speak against chance."""
     is_term = ~np.isnan(values) & ~skipped[: len(values)]
     terms, claimed = np.where(is_term, values, 0), values[at]

@@ -27,7 +27,7 @@ def is_word(cell: str) -> bool:
     return not is_value(cell) and cell.casefold() not in _NOT_WORDS and any(map(str.isalpha, cell))
 
 
-def is_rule(row: Row) -> bool:
+def is_ruled_line(row: Row) -> bool:
     """A line drawn with characters, such as ----- or ```."""
     return all(map(_RULE.fullmatch, filter(None, row)))
 
@@ -41,7 +41,7 @@ def filled_count(row: Row) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class TypicalRows:
     rows: Sequence[Row]
 
     @cached_property

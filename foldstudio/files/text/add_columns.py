@@ -12,14 +12,14 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.files.file_format import CopyJob, CopyResult
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.formulas import FIRST_BYTES, runs_as_formula
 from foldstudio.files.text.records import Records, record_blocks
 from foldstudio.files.text.write_new import quoted_if_needed
-from foldstudio.files.writing.label_positions import Placement, SheetColumn
+from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.new_table import WRITING
-from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at
-from foldstudio.table.source import Source
+from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at
 
 _BLOCK_BYTES = 1 << 20
 _IS_FIRST_BYTE = np.isin(np.arange(256), list(FIRST_BYTES))
@@ -31,25 +31,28 @@ _MARKED = {
 }
 
 
-def widen_text(stream: BinaryIO, original: BinaryIO, source: Source, placement: Placement, exact: bool) -> int:
-    """Returns how many cells got an apostrophe."""
+def add_text_columns(stream: BinaryIO, job: CopyJob) -> CopyResult:
+    """Writes the copy, and reports how many cells got an apostrophe so that they do not run as formulas."""
+    original, source, positions = job.original, job.source, LabelPositions.of(job.labels, job.table, job.source)
     dialect = Dialect.of(source)
     encoding = _exact_encoding(original, source.encoding or "utf-8")
     encoder = codecs.getincrementalencoder(encoding)()
     first_row, guarded = 1, 0
     for records in record_blocks(_as_utf8(original, encoding), dialect):
-        report_progress(WRITING, min(1, first_row / int(placement.rows[-1])))
-        here = placement.between(first_row, first_row + len(records))
-        edits = _label_edits(_evened(records, source.short_row, first_row), here.rows - first_row, here, dialect)
+        report_progress(WRITING, min(1, first_row / int(positions.rows[-1])))
+        here = positions.between(first_row, first_row + len(records))
+        edits = _label_edits(
+            _with_short_row_aligned(records, source.short_row, first_row), here.rows - first_row, here, dialect
+        )
         if not dialect.quote:
             edits.append(_quotes_around_strays(records))
-        if not exact:
+        if not job.exact_text:
             edits.append(_apostrophes(records, dialect))
             guarded += len(edits[-1].starts)
         block = edited(records.data, edits)
         stream.write(block if encoding == "utf-8" else encoder.encode(str(block, "utf-8")))
         first_row += len(records)
-    return guarded
+    return CopyResult(apostrophes=guarded)
 
 
 def _exact_encoding(original: BinaryIO, encoding: str) -> str:
@@ -65,7 +68,7 @@ def _as_utf8(original: BinaryIO, encoding: str) -> Iterator[bytes]:
     return chunks if encoding == "utf-8" else map(str.encode, codecs.iterdecode(chunks, encoding))
 
 
-def _evened(records: Records, short_row: int | None, first_row: int) -> Records:
+def _with_short_row_aligned(records: Records, short_row: int | None, first_row: int) -> Records:
     """A row that lacks its first cell counts its cells from one earlier."""
     if short_row is None:
         return records
@@ -73,25 +76,25 @@ def _evened(records: Records, short_row: int | None, first_row: int) -> Records:
     return replace(records, first_cells=records.first_cells - is_short, widths=records.widths + is_short)
 
 
-def _label_edits(records: Records, rows: Ints, placement: Placement, dialect: Dialect) -> list[Edits]:
+def _label_edits(records: Records, rows: Ints, positions: LabelPositions, dialect: Dialect) -> list[ByteEdits]:
     """New cells go right after the table's last column, ahead of anything that a row holds beyond it."""
     first_cells, widths = records.first_cells[rows], records.widths[rows]
-    table_ends = records.ends[first_cells + np.minimum(widths, placement.end) - 1]
+    table_ends = records.ends[first_cells + np.minimum(widths, positions.end) - 1]
     edits, delimiter = [], dialect.delimiter
-    for column in placement.filled:
+    for column in positions.filled:
         labelled = np.flatnonzero(column.codes >= 0)
         present = labelled[widths[labelled] > column.index]
         cells = first_cells[present] + column.index
         texts = _texts(column, dialect)
-        edits.append(Edits(records.starts[cells], records.ends[cells], texts.take(present)))
+        edits.append(ByteEdits(records.starts[cells], records.ends[cells], texts.take(present)))
         short = np.setdiff1d(labelled, present, assume_unique=True)
         padded = joined(_padding(delimiter, column.index + 1 - widths[short]), texts.take(short))
-        edits.append(Edits(table_ends[short], table_ends[short], padded))
+        edits.append(ByteEdits(table_ends[short], table_ends[short], padded))
         widths[short] = column.index + 1
-    if placement.added:
-        padding = _padding(delimiter, np.maximum(placement.end - widths, 0))
-        cells_added = joined(padding, *(_texts(one, dialect) for one in placement.added), separator=delimiter)
-        edits.append(Edits(table_ends, table_ends, cells_added))
+    if positions.added:
+        padding = _padding(delimiter, np.maximum(positions.end - widths, 0))
+        cells_added = joined(padding, *(_texts(one, dialect) for one in positions.added), separator=delimiter)
+        edits.append(ByteEdits(table_ends, table_ends, cells_added))
     return edits
 
 
@@ -109,14 +112,16 @@ def _padding(delimiter: str, counts: Ints) -> pa.Array:
     return pc.binary_repeat(delimiter, counts)
 
 
-def _quotes_around_strays(records: Records) -> Edits:
+def _quotes_around_strays(records: Records) -> ByteEdits:
     """A cell that begins with a stray quotation mark is quoted, or other programs would lose the rows after it."""
     cells = (records.ends > records.starts) & (records.data.take(records.starts, mode="clip") == ord('"'))
     starts, ends = records.starts[cells], records.ends[cells]
-    return Edits(starts, ends, joined('"', pc.replace_substring(texts_at(records.data, starts, ends), '"', '""'), '"'))
+    return ByteEdits(
+        starts, ends, joined('"', pc.replace_substring(texts_at(records.data, starts, ends), '"', '""'), '"')
+    )
 
 
-def _apostrophes(records: Records, dialect: Dialect) -> Edits:
+def _apostrophes(records: Records, dialect: Dialect) -> ByteEdits:
     # A spreadsheet knows no other quotation mark, and to it a single one is the apostrophe already.
     data, quote = records.data, ord('"')
     first_bytes = data.take(records.starts, mode="clip")
@@ -127,4 +132,4 @@ def _apostrophes(records: Records, dialect: Dialect) -> Edits:
     suspects = (starts < ends) & _IS_FIRST_BYTE[data.take(starts, mode="clip")]
     starts, ends = starts[suspects], ends[suspects]
     formulas = starts[runs_as_formula(texts_at(data, starts, ends)).to_numpy(zero_copy_only=False)]
-    return Edits.of_one_text(formulas, formulas, "'")
+    return ByteEdits.of_one_text(formulas, formulas, "'")

@@ -1,5 +1,6 @@
 """The characters with which a text file marks off its cells."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,6 +8,7 @@ from foldstudio.table.source import Source
 
 # The quotation mark and the escape character that each value of the setting `quoting` stands for.
 QUOTINGS = {"standard": ('"', ""), "backslash": ('"', "\\"), "single": ("'", ""), "none": ("", "")}
+_SEPARATOR_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,3 +28,8 @@ class Dialect:
     def quoting(self) -> str | None:
         """The value of the setting that gives this quotation mark and escape character, if one does."""
         return next((name for name, marks in QUOTINGS.items() if marks == (self.quote, self.escape)), None)
+
+
+def separator_line(start: bytes) -> re.Match[bytes] | None:
+    """The line, if the text begins with one. Its group 1 is the separator."""
+    return _SEPARATOR_LINE.match(start)

@@ -7,13 +7,13 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, upper_first
-from foldstudio.files.cell_grid import Grid
+from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.layout.findings import named_rows
 from foldstudio.files.layout.locate import Layout
 from foldstudio.table.read_settings import ReadSettings
 
 
-def check_cell_counts(grid: Grid, layout: Layout, settings: ReadSettings) -> list[Finding]:
+def check_cell_counts(grid: CellGrid, layout: Layout, settings: ReadSettings) -> list[Finding]:
     """Refuses rows whose cells may have slipped into other columns, and a last row that was cut off."""
     if grid.cell_counts is None:
         return []
@@ -49,7 +49,7 @@ def _are_halves(rows: Ints, counts: Ints, expected: int) -> bool:
     return bool(((rows[1::2] == rows[::2] + 1) & (counts[::2] + counts[1::2] == expected + 1)).all())
 
 
-def _refuse_long_rows(grid: Grid, layout: Layout, counts: Ints, expected: int, usual: int) -> None:
+def _refuse_long_rows(grid: CellGrid, layout: Layout, counts: Ints, expected: int, usual: int) -> None:
     if counts.max() <= expected:
         return
     is_long = grid.filled_rows(range(expected, grid.width))[layout.data]

@@ -13,13 +13,17 @@ import pyarrow.csv
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.files.cell_grid import Grid
+from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.text.decoding import TextFile
-from foldstudio.files.text.dialect import Dialect
+from foldstudio.files.text.dialect import Dialect, separator_line
 from foldstudio.files.text.records import LF, Records, escape_places, record_blocks
-from foldstudio.files.text.separator_line import separator_line
 from foldstudio.files.text.sniffing import sniff_dialect
-from foldstudio.files.text.stray_quotes import Stray, strays_in_quoted_text, strays_in_unquoted_text, unclosed_quote
+from foldstudio.files.text.stray_quotes import (
+    StrayQuote,
+    strays_in_quoted_text,
+    strays_in_unquoted_text,
+    unclosed_quote,
+)
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.size_limits import check_shape
@@ -41,7 +45,7 @@ class _Block:
     cell_counts: Ints
 
 
-def read_delimited(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
+def read_delimited(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
     file = TextFile(path, settings.encoding)
     pieces = file.pieces()
     start, dialect, first_row = _opening(next(pieces), path, settings)
@@ -55,7 +59,7 @@ def read_delimited(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
     return grid, replace(source, short_row=first_row if is_short else None)
 
 
-def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[Grid, Source]:
+def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
     """The first few megabytes, for a look at a large file. The source has no hash."""
     file = TextFile(path, settings.encoding)
     start, dialect, first_row = _opening(next(file.pieces()), path, settings)
@@ -155,12 +159,12 @@ class _Parser:
     def _uneven_blocks(self, records: Records) -> Iterator[_Block]:
         check_shape(columns=records.widths.max())
         if self._dialect.quote:
-            self._heed(strays_in_quoted_text(records, self._dialect, self._next_row))
+            self._report_strays(strays_in_quoted_text(records, self._dialect, self._next_row))
         if self._dialect.is_aligned:
-            records = _closed_up(records)
+            records = _single_spaced(records)
         yield from self._padded_blocks(records, 0, len(records))
 
-    def _heed(self, strays: list[Stray]) -> None:
+    def _report_strays(self, strays: list[StrayQuote]) -> None:
         """Raises the first error, and keeps the first finding. Rows that the user left out do not count."""
         for row, told in sorted(strays, key=lambda stray: stray[0]):
             if self._last_row is None or row <= self._last_row:
@@ -205,13 +209,13 @@ class _Parser:
 
     def _counted(self, block: _Block) -> _Block:
         if not self._dialect.quote:
-            self._heed(strays_in_unquoted_text(block.cells, self._next_row))
+            self._report_strays(strays_in_unquoted_text(block.cells, self._next_row))
         self._next_row += len(block.cells)
         check_shape(rows=self._next_row - _HEAD_ROWS)
         return block
 
 
-def _closed_up(records: Records) -> Records:
+def _single_spaced(records: Records) -> Records:
     """Aligned rows with one space between their cells, which is how Arrow must have them."""
     data = np.append(records.data, np.uint8(LF))
     data[records.ends[records.first_cells + records.widths - 1]] = LF
@@ -229,7 +233,7 @@ def _with_plain_escapes_doubled(text: memoryview, dialect: Dialect) -> memoryvie
     return np.insert(data, places[~np.isin(data[places + 1], marks)], ord(dialect.escape)).data
 
 
-def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> Grid:
+def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> CellGrid:
     width = max((block.cells.num_columns for block in blocks), default=0)
     counts = np.concatenate([np.zeros(0, np.int16), *(block.cell_counts for block in blocks)])
     blanks = pa.nulls(max((len(block.cells) for block in blocks), default=0), pa.string())
@@ -242,7 +246,7 @@ def _joined(blocks: list[_Block], first_row: int, ends_mid_line: bool) -> Grid:
         return pa.chunked_array(chain.from_iterable(parts), pa.string())
 
     row_numbers = np.arange(first_row, first_row + len(counts), dtype=np.int32)
-    return Grid(Lazy(width, column), [None] * width, row_numbers, np.arange(width), {}, counts, ends_mid_line)
+    return CellGrid(Lazy(width, column), [None] * width, row_numbers, np.arange(width), {}, counts, ends_mid_line)
 
 
 def _endless_row(row: int) -> InputError:

@@ -12,10 +12,10 @@ from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.records import CR, LF, Records, without_escaped
 
 # The row of a stray quotation mark, and what to tell the user: an error stops the reading.
-Stray = tuple[int, InputError | Finding]
+StrayQuote = tuple[int, InputError | Finding]
 
 
-def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) -> list[Stray]:
+def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) -> list[StrayQuote]:
     """The first mark of each kind that joins what seem to be cells or rows of their own."""
     data, quote, delimiter = without_escaped(records.data, dialect), ord(dialect.quote), ord(dialect.delimiter)
     cells = np.flatnonzero((records.ends > records.starts) & (data.take(records.starts, mode="clip") == quote))
@@ -45,9 +45,9 @@ def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) ->
     return [(row, told(row)) for is_kind, told in kinds for row in (rows[is_kind][:1] + first_row).tolist()]
 
 
-def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[Stray]:
+def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[StrayQuote]:
     """Where quotation marks are plain text: the first in each column that begins a cell, and the first that is one."""
-    strays: list[Stray] = []
+    strays: list[StrayQuote] = []
     for column in cells.columns:
         if (place := pc.index(column, '"').as_py()) >= 0:
             strays.append((first_row + place, _ditto_mark(first_row + place)))

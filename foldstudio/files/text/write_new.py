@@ -6,16 +6,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.files.text.formulas import runs_as_formula
-from foldstudio.files.writing.new_table import CleanTable, texts_of
+from foldstudio.files.writing.new_table import NewTable, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.table.cells.as_text import is_number
 
 
-def write_text(stream: BinaryIO, clean: CleanTable, delimiter: str, exact: bool) -> int:
+def write_text(stream: BinaryIO, table: NewTable, delimiter: str, exact: bool) -> int:
     """Returns how many cells got an apostrophe."""
-    header = [pa.array([name]) for name in clean.header]
+    header = [pa.array([name]) for name in table.header]
     guarded = _write_rows(stream, header, delimiter, exact)
-    for _, columns in clean.blocks():
+    for _, columns in table.blocks():
         guarded += _write_rows(stream, [column.cells for column in columns], delimiter, exact)
     return guarded
 

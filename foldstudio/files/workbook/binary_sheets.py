@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import olefile
 
-from foldstudio.files.workbook.far_cells import Reach
+from foldstudio.files.workbook.far_cells import SheetExtent
 from foldstudio.files.workbook.references import Area
 
 # What a cell's value is stored in: a formula, several numbers, rich text, shared text, a number, text, a boolean.
@@ -21,7 +21,7 @@ _QUICK_BYTES = 2**20
 _FOUR_SHORTS = struct.Struct("<4H")
 
 
-def xls_reaches(content: bytes) -> list[Reach]:
+def xls_extents(content: bytes) -> list[SheetExtent]:
     """One for each sheet, since calamine loads them all at once."""
     try:
         with olefile.OleFileIO(io.BytesIO(content)) as container:
@@ -29,10 +29,10 @@ def xls_reaches(content: bytes) -> list[Reach]:
     except (ValueError, IndexError, OverflowError, struct.error) as fault:
         # olefile reports only some kinds of damage as OSError.
         raise OSError from fault
-    return [reach for stream in streams[:1] for reach in _xls_sheets(stream)]
+    return [extent for stream in streams[:1] for extent in _xls_sheets(stream)]
 
 
-def _xls_sheets(stream: bytes) -> Iterator[Reach]:
+def _xls_sheets(stream: bytes) -> Iterator[SheetExtent]:
     rows: list[int] = []
     columns: set[int] = set()
     place, depth = 0, 0
@@ -48,15 +48,15 @@ def _xls_sheets(stream: bytes) -> Iterator[Reach]:
             rows += [row] * count
             columns.update((column, column + count - 1))
         elif kind == _XLS_END and not depth:
-            yield from _reach(rows, columns)
+            yield from _extent(rows, columns)
             rows, columns = [], set()
         place += 4 + size
 
 
-def xlsb_reaches(archive: ZipFile) -> list[Reach]:
+def xlsb_extents(archive: ZipFile) -> list[SheetExtent]:
     """One for each sheet that may be mostly empty."""
     parts = [name for name in archive.namelist() if re.fullmatch(r"(?i)xl.worksheets.[^/\\]+\.bin", name)]
-    return [reach for part in parts if _may_be_sparse(archive, part) for reach in _xlsb_sheet(archive.read(part))]
+    return [extent for part in parts if _may_be_sparse(archive, part) for extent in _xlsb_sheet(archive.read(part))]
 
 
 def _may_be_sparse(archive: ZipFile, part: str) -> bool:
@@ -69,7 +69,7 @@ def _may_be_sparse(archive: ZipFile, part: str) -> bool:
     return bool((bottom - top + 1) * (right - left + 1) > size)
 
 
-def _xlsb_sheet(data: bytes) -> Iterator[Reach]:
+def _xlsb_sheet(data: bytes) -> Iterator[SheetExtent]:
     rows: list[int] = []
     columns: set[int] = set()
     place, row = 0, 0
@@ -82,7 +82,7 @@ def _xlsb_sheet(data: bytes) -> Iterator[Reach]:
             rows.append(row)
             columns.add(int.from_bytes(data[place : place + 4], "little"))
         place += size
-    return _reach(rows, columns)
+    return _extent(rows, columns)
 
 
 def _varint(data: bytes, place: int) -> tuple[int, int]:
@@ -95,6 +95,6 @@ def _varint(data: bytes, place: int) -> tuple[int, int]:
     raise EOFError
 
 
-def _reach(rows: list[int], columns: set[int]) -> Iterator[Reach]:
+def _extent(rows: list[int], columns: set[int]) -> Iterator[SheetExtent]:
     if rows:
-        yield Reach(Area(min(rows) + 1, min(columns), max(rows) + 1, max(columns)), len(rows))
+        yield SheetExtent(Area(min(rows) + 1, min(columns), max(rows) + 1, max(columns)), len(rows))

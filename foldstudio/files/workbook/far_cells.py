@@ -31,7 +31,7 @@ _CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
 
 
 @dataclass(frozen=True, eq=False)
-class Squeezed:
+class CompactedSheet:
     workbook: bytes
     # Where the copy's rows (from 1) and columns (from 0) lie in the original.
     row_numbers: Ints
@@ -39,16 +39,16 @@ class Squeezed:
 
 
 @dataclass(frozen=True)
-class Reach:
+class SheetExtent:
     """The rectangle around a sheet's values, and how many values the file stores for it."""
 
     area: Area
     values: int
 
 
-def refuse_far_cells(reaches: Iterable[Reach]) -> None:
+def refuse_far_cells(extents: Iterable[SheetExtent]) -> None:
     """Raises InputError if the sheets that are almost empty would together take too much memory."""
-    sparse = [reach.area for reach in reaches if _cell_count(reach.area) > _MOST_CELLS_PER_VALUE * reach.values]
+    sparse = [extent.area for extent in extents if _cell_count(extent.area) > _MOST_CELLS_PER_VALUE * extent.values]
     if sum(map(_cell_count, sparse)) > _MOST_CELLS_AROUND_GAPS:
         raise InputError(
             f"A sheet spans {max(sparse, key=_cell_count).reference()}, because of a cell far from the data. "
@@ -70,7 +70,7 @@ def is_mostly_empty(archive: ZipFile, part: str) -> bool:
     return cells > max(_HARMLESS_CELLS, archive.getinfo(part).file_size // _SPARSE_BYTES_PER_CELL)
 
 
-def squeezed(archive: ZipFile, part: str) -> Squeezed | None:
+def compact_sheet(archive: ZipFile, part: str) -> CompactedSheet | None:
     """None for a sheet in which some cells leave their place unsaid."""
     rows: set[bytes] = set()
     columns: set[bytes] = set()
@@ -89,7 +89,7 @@ def squeezed(archive: ZipFile, part: str) -> Squeezed | None:
         # An empty cell is passed over wherever it lies.
         return cell[1] + new_columns.get(cell[2], b"A") + new_rows.get(cell[3], b"1") + cell[4]
 
-    return Squeezed(
+    return CompactedSheet(
         _with_only_sheet(archive, part, (_CELL.sub(moved, piece) for piece in whole_tags(archive, part))),
         np.array([int(row) for row in old_rows], np.int64),
         np.array(old_columns, np.int64),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from foldstudio.files.workbook.far_cells import Reach
+from foldstudio.files.workbook.far_cells import SheetExtent
 from foldstudio.files.workbook.parts import whole_tags
 from foldstudio.files.workbook.references import Area
 
@@ -40,17 +40,17 @@ def ods_uncalculated(archive: ZipFile, sheet: str) -> dict[int, list[int]]:
     return dict(rows)
 
 
-def ods_far_reaches(archive: ZipFile) -> list[Reach]:
+def ods_sparse_extents(archive: ZipFile) -> list[SheetExtent]:
     """One for each sheet, unless no value lies beyond a long stretch of empty rows or columns."""
     if not _has_value_after_gap(archive):
         return []
-    reaches: dict[str, Reach] = {}
+    extents: dict[str, SheetExtent] = {}
     for name, place, cell in _cells(archive):
         if cell.get(_VALUE_TYPE):
-            so_far = reaches.get(name, Reach(place, 0))
+            so_far = extents.get(name, SheetExtent(place, 0))
             top, left, right = so_far.area.top, min(so_far.area.left, place.left), max(so_far.area.right, place.right)
-            reaches[name] = Reach(Area(top, left, place.bottom, right), so_far.values + 1)
-    return list(reaches.values())
+            extents[name] = SheetExtent(Area(top, left, place.bottom, right), so_far.values + 1)
+    return list(extents.values())
 
 
 def _has_value_after_gap(archive: ZipFile) -> bool:

@@ -3,12 +3,16 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import IO, BinaryIO
 from urllib.parse import unquote
 from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 from foldstudio.base.progress import report_progress
 from foldstudio.files.workbook.references import Area
+
+# The most bytes of XML that a written cell takes, besides its text.
+MOST_XML_PER_CELL = 120
 
 
 @dataclass(frozen=True)
@@ -83,3 +87,13 @@ def whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
             report_progress("Reading the sheet")
             whole, mark, rest = (rest + piece).rpartition(b">")
             yield whole + mark
+
+
+def new_archive(stream: BinaryIO) -> ZipFile:
+    # Packing is most of the work, and the fastest level makes a sheet only a little larger.
+    return ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1)
+
+
+def open_part(archive: ZipFile, name: str, most_bytes: int) -> IO[bytes]:
+    """Some spreadsheets cannot open ZIP64, so it is used only where it may be needed."""
+    return archive.open(name, "w", force_zip64=most_bytes > ZIP64_LIMIT)

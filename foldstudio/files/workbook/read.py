@@ -29,11 +29,11 @@ from python_calamine import (
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import listing, quoted
-from foldstudio.files.cell_grid import Grid
-from foldstudio.files.formats import CHOOSE_SHEET, ZIP_FAULTS, damaged, protected
-from foldstudio.files.workbook.binary_sheets import xls_reaches, xlsb_reaches
-from foldstudio.files.workbook.far_cells import Squeezed, is_mostly_empty, refuse_far_cells, squeezed
-from foldstudio.files.workbook.ods import ods_far_reaches, ods_merges, ods_uncalculated
+from foldstudio.files.cell_grid import CellGrid
+from foldstudio.files.file_format import CHOOSE_SHEET, ZIP_FAULTS, damaged, protected
+from foldstudio.files.workbook.binary_sheets import xls_extents, xlsb_extents
+from foldstudio.files.workbook.far_cells import CompactedSheet, compact_sheet, is_mostly_empty, refuse_far_cells
+from foldstudio.files.workbook.ods import ods_merges, ods_sparse_extents, ods_uncalculated
 from foldstudio.files.workbook.parts import excel_tables, sheet_parts, whole_tags
 from foldstudio.files.workbook.references import Area
 from foldstudio.files.workbook.uncalculated import UncalculatedFormulas
@@ -45,7 +45,7 @@ _BATCH_CELLS = 30_000
 _XLSX_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
 
 
-def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, Source]:
+def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[CellGrid, Source]:
     content = path.read_bytes()
     try:
         book = _Workbook(content, format)
@@ -64,12 +64,12 @@ def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[Grid, So
 @dataclass(frozen=True, eq=False)
 class _Sheet:
     cells: CalamineSheet
-    copy: Squeezed | None = None
+    copy: CompactedSheet | None = None
 
     def filled_cells(self) -> int:
         return sum(len(batch) - batch.count(None) for batch in self._batches())
 
-    def grid(self, merges: list[Area], uncalculated: dict[int, list[int]]) -> Grid:
+    def grid(self, merges: list[Area], uncalculated: dict[int, list[int]]) -> CellGrid:
         top, left = self.cells.start or (0, 0)
         rows, columns = np.arange(self.cells.height) + top, np.arange(self.cells.width) + left
         rows, columns = (
@@ -83,7 +83,7 @@ class _Sheet:
         merged = defaultdict(list)
         for area in merges:
             merged[area.left].append((area.top, area.bottom))
-        return Grid(
+        return CellGrid(
             Lazy(width, lambda column: split[column][0]),
             Lazy(width, lambda column: split[column][1]),
             rows,
@@ -108,9 +108,9 @@ class _Workbook:
         self._format = format
         self._archive = None if format == "xls" else ZipFile(io.BytesIO(content))
         if not self._archive:
-            refuse_far_cells(xls_reaches(content))
+            refuse_far_cells(xls_extents(content))
         elif format in ("ods", "xlsb"):
-            refuse_far_cells(ods_far_reaches(self._archive) if format == "ods" else xlsb_reaches(self._archive))
+            refuse_far_cells(ods_sparse_extents(self._archive) if format == "ods" else xlsb_extents(self._archive))
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self._parts = sheet_parts(self._archive) if self._archive and format in ("xlsx", "xlsm") else {}
         self._worksheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -132,11 +132,11 @@ class _Workbook:
             except CalamineError as fault:
                 if not _is_cell_limit(fault):
                     raise
-        copy = squeezed(self._archive, part)
+        copy = compact_sheet(self._archive, part)
         book = CalamineWorkbook.from_filelike(io.BytesIO(copy.workbook)) if copy else self._book
         return _Sheet(book.get_sheet_by_name(name, load_merged_cells=False), copy)
 
-    def grid(self, sheet: _Sheet) -> Grid:
+    def grid(self, sheet: _Sheet) -> CellGrid:
         name = sheet.cells.name
         if self._archive and self._format == "ods":
             return sheet.grid(ods_merges(self._archive, name), ods_uncalculated(self._archive, name))

@@ -1,47 +1,89 @@
-"""Gives users their own file back, with the labels added."""
+"""Copies the source file with the fold labels added, after checking that it has not changed since it was read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BufferedReader
 from typing import BinaryIO
 
-from foldstudio.files.text.add_columns import widen_text
-from foldstudio.files.workbook.xlsx.add_columns import widen_workbook
-from foldstudio.files.writing.label_positions import Placement
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import report_progress
+from foldstudio.base.words import quoted
+from foldstudio.files.file_format import CopyJob, CopyResult
+from foldstudio.files.formats import FORMAT_BY_NAME
+from foldstudio.files.read import explained_faults
+from foldstudio.files.text.format import DELIMITERS, TEXT
 from foldstudio.files.writing.labels import LabelColumn
-from foldstudio.files.writing.new_file import DELIMITERS
-from foldstudio.files.writing.original import open_unchanged
-from foldstudio.files.writing.widened_parquet import widen_parquet
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 
 
-@dataclass(frozen=True)
-class Widened:
-    apostrophes: int = 0
-    # The sheet column at which the new columns start, if they could not go right next to the table.
-    moved_to: int | None = None
-    # Whether they lie beside an Excel table that could not take them in.
-    is_outside_table: bool = False
+class SourceChanged(InputError):
+    """The data file is still there but is no longer what was read, so reading it again would help."""
 
 
 def is_own_format(source: Source, suffix: str) -> bool:
-    """A semicolon CSV stays one as .csv, but tab-separated text that is asked for as .csv gets commas."""
-    if source.format != "csv":
-        return suffix == f".{source.format}"
-    if suffix not in DELIMITERS:
+    """Returns whether a file with this suffix is written as a copy of the source, and not as a new file.
+
+    A CSV file with semicolons is copied as .csv, but tab-separated text that is asked for as .csv is written anew.
+    """
+    format = FORMAT_BY_NAME[source.format]
+    if format.add_columns is None or suffix not in format.suffixes:
         return False
-    return suffix in (".txt", source.path.suffix.lower()) or DELIMITERS[suffix] == source.delimiter
+    return (
+        format is not TEXT or suffix in (".txt", source.path.suffix.lower()) or DELIMITERS[suffix] == source.delimiter
+    )
 
 
-def write_widened(
+def copy_suffix(source: Source) -> str | None:
+    """Returns the suffix under which the source is copied with its labels, or None if its format cannot be copied."""
+    format, own = FORMAT_BY_NAME[source.format], source.path.suffix.lower()
+    if format.add_columns is None:
+        return None
+    return own if own in format.suffixes else format.suffixes[0]
+
+
+def write_labelled_copy(
     stream: BinaryIO, table: Table, source: Source, labels: Sequence[LabelColumn], exact_text: bool
-) -> Widened:
+) -> CopyResult:
+    """Writes a copy of the source file with the labels added. Check first that `is_own_format` allows it."""
+    add_columns = FORMAT_BY_NAME[source.format].add_columns
+    assert add_columns is not None
     with open_unchanged(source) as original:
-        if source.format == "parquet":
-            widen_parquet(stream, original, table, labels)
-            return Widened()
-        placement = Placement.of(labels, table, source)
-        if source.format == "csv":
-            return Widened(apostrophes=widen_text(stream, original, source, placement, exact_text))
-        start, is_outside = widen_workbook(stream, original, source, placement)
-        return Widened(moved_to=None if start == placement.end else start, is_outside_table=is_outside)
+        return add_columns(stream, CopyJob(original, source, table, labels, exact_text))
+
+
+@contextmanager
+def open_unchanged(source: Source) -> Iterator[BufferedReader]:
+    """Labels are placed by row number, so in a file that has changed they could land on the wrong rows."""
+    report_progress("Checking that the source is unchanged")
+    if not source.path.is_file():
+        raise InputError(_refusal(source, "been moved or deleted"))
+    with explained_faults(source.path):
+        original = source.path.open("rb")
+    with original:
+        before = _state(original)
+        if hashlib.file_digest(original, "sha256").hexdigest() != source.sha256:
+            raise SourceChanged(_refusal(source, "changed"))
+        original.seek(0)
+        yield original
+        if _state(original) != before:
+            raise SourceChanged(_refusal(source, "changed"))
+
+
+def is_unchanged(source: Source) -> bool:
+    try:
+        with open_unchanged(source):
+            return True
+    except InputError:
+        return False
+
+
+def _state(file: BufferedReader) -> tuple[int, int]:
+    status = os.fstat(file.fileno())
+    return status.st_size, status.st_mtime_ns
+
+
+def _refusal(source: Source, what: str) -> str:
+    return f"{quoted(source.path.name)} has {what} since it was read, so its copy cannot be labelled. Open it again."

@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.files.writing.exactness import fits_a_double
 from foldstudio.table.cells.arrow import matches, trimmed
 from foldstudio.table.cells.missing import among, missing_texts
 from foldstudio.table.cells.selection import sample_cells
@@ -17,6 +16,8 @@ from foldstudio.table.table import Table
 _PLAIN_NUMBER = r"-?(?:(?:0|[1-9][0-9.,]*)?[.,][0-9]+|0|[1-9][0-9.,]*)(?:[eE][-+][0-2]?[0-9]{1,2})?"
 _DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _MOMENT = rf"{_DAY}(?:[ T][0-9]{{2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:\.[0-9]{{1,6}})?)?)?"
+# A double keeps any 15 digits, and a spreadsheet shows no more.
+SURE_DIGITS = 15
 
 
 def typed_values(table: Table, cells: pa.ChunkedArray, is_amount: bool) -> pa.Array | None:
@@ -75,3 +76,20 @@ def _dates_or_booleans(texts: pa.Array) -> pa.Array | None:
         return texts.cast(pa.date32() if matches(texts, _DAY).all() else pa.timestamp("us"))
     except pa.ArrowInvalid:  # Such as the 30th of February.
         return None
+
+
+def fits_a_double(texts: pa.Array) -> pa.BooleanArray:
+    """For numbers such as -12.5 and 1e-7. Longer decimals fit if they are how a double is printed."""
+    fits = pc.less_equal(pc.binary_length(texts), SURE_DIGITS)
+    doubtful = pc.invert(fits).fill_null(False)
+    if doubtful.true_count == 0:
+        return fits
+    long = texts.filter(doubtful)
+    same_digits = pc.equal(_digits(long), _digits(long.cast(pa.float64()).cast(pa.string())))
+    too_large = pc.match_substring_regex(long, f"^-?[0-9]{{{SURE_DIGITS + 1}}}")
+    return pc.replace_with_mask(fits, doubtful, pc.and_not(same_digits, too_large))
+
+
+def _digits(texts: pa.Array) -> pa.Array:
+    mantissas = pc.list_element(pc.split_pattern(pc.ascii_lower(texts), "e"), 0)
+    return pc.ascii_trim(pc.replace_substring(mantissas, ".", ""), "-0")

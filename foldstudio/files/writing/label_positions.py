@@ -23,7 +23,7 @@ class SheetColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class Placement:
+class LabelPositions:
     # The numbers of the header row, if there is one, and of the table's rows.
     rows: Ints
     # The sheet column after the table's last, from 0.

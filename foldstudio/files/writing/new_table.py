@@ -17,7 +17,7 @@ _USUAL_CELL_BYTES = 64
 
 
 @dataclass(frozen=True, eq=False)
-class CleanTable:
+class NewTable:
     # Unlike the columns' names, these may be blank or repeated.
     header: tuple[str, ...]
     columns: tuple[Column, ...]

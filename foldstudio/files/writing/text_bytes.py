@@ -15,7 +15,7 @@ Bytes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
-class Edits:
+class ByteEdits:
     """Each text takes the place of the bytes from its start to its end, which may be none."""
 
     starts: Ints
@@ -44,7 +44,7 @@ def texts_at(data: Bytes, starts: Ints, ends: Ints) -> pa.Array:
     return _cut(data, starts, ends).take(np.arange(1, 2 * len(starts), 2))
 
 
-def edited(data: Bytes, edits: Sequence[Edits]) -> memoryview:
+def edited(data: Bytes, edits: Sequence[ByteEdits]) -> memoryview:
     """The data with edits that do not overlap. Those that start together are made in the order given."""
     if not edits:
         return data.data

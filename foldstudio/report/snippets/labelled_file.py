@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.files.text.dialect import Dialect
+from foldstudio.files.text.format import DELIMITERS
 from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.files.writing.add_columns import is_own_format
-from foldstudio.files.writing.new_file import DELIMITERS
 from foldstudio.study.study import Study
 
 DEFAULT_NAME = "labelled.csv"
@@ -61,7 +61,7 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     """The file of this name that an export gives: a copy of the source with its layout, or a plain table."""
     name = Path(name).name if name else DEFAULT_NAME
     table, source, suffix = study.table, study.table.source, Path(name).suffix.lower()
-    if source is None or source.format == "parquet" or not is_own_format(source, suffix):
+    if source is None or not source.has_layout or not is_own_format(source, suffix):
         dialect = Dialect(DELIMITERS[suffix]) if suffix in DELIMITERS else None
         return LabelledFile(name, _places(study, 0, has_header=True), dialect)
     rows = table.row_numbers

@@ -10,9 +10,9 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
-from foldstudio.files.formats import file_format
+from foldstudio.files.formats import detect_format
 from foldstudio.files.layout.format_1_rows import read_as_format_1
-from foldstudio.files.read import explained_faults, file_sha256, read_table, settings_with_meaning
+from foldstudio.files.read import applicable_settings, explained_faults, file_sha256, read_table
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.study.checking import check_plan, splits_asked_for
@@ -79,7 +79,7 @@ def _relative(path: Path, folder: Path) -> str:
 
 def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
     overruled = ReadSettings.taken_from(settings)
-    if source.format == "parquet":
+    if not source.has_layout:
         return overruled
     return replace(
         overruled,
@@ -88,7 +88,7 @@ def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
         last_row=last_row,
         drop_rows=source.set_aside,
         delimiter=source.delimiter,
-        quoting=Dialect.of(source).quoting if source.format == "csv" else None,
+        quoting=Dialect.of(source).quoting if source.delimiter else None,
         encoding=source.encoding,
     )
 
@@ -141,7 +141,7 @@ def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
     # The end of the table is looked for afresh, so that added rows are noticed.
     wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
     try:
-        table = read_table(data, wanted.without(wanted.given().keys() - settings_with_meaning(file_format(data))))
+        table = read_table(data, wanted.without(wanted.given().keys() - applicable_settings(detect_format(data))))
         if not (difference := _difference(table, project)):
             return table
     except InputError as error:

@@ -34,7 +34,7 @@ def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
     """Stop if IDs have lost their last digits, since different entities may then share one."""
     rounded = _in_scientific_form(ids) | _past_a_floats_digits(table, ids)
     if rounded.any():
-        is_from_sheet = table.source is not None and table.source.format != "parquet"
+        is_from_sheet = table.source is not None and table.source.has_layout
         advice = _EXPORT_AGAIN if is_from_sheet else "Load that column again from where it came, as text or integers."
         raise InputError(
             f"{quoted(ids.name)} holds IDs that have been rounded as if they were numbers, such as "

@@ -13,7 +13,7 @@ from foldstudio.base.progress import Cancelled
 from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
-from foldstudio.files.writing.original import SourceChanged
+from foldstudio.files.writing.add_columns import SourceChanged
 from foldstudio.study.settings.command import command_for
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer

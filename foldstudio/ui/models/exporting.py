@@ -9,7 +9,7 @@ from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.destinations import table_suffixes
 from foldstudio.export.lookup import why_no_lookup
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
-from foldstudio.files.writing.new_file import DELIMITERS
+from foldstudio.files.text.format import DELIMITERS
 from foldstudio.study.study import Study
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foldstudio.files.text import add_columns as widened_text
-from tests.files.writing.copies import widened
+from foldstudio.files.text import add_columns as add_columns
+from tests.files.writing.copies import labelled_copy
 
 RAW_CELLS = st.sampled_from(["", "é", "-1.5", " x ", '5" pipe', '"a;b,c\t"', '"x\r\ny"', '"say ""hi"""', '""', "'"])
 FORMS = [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff"), ("cp1252", "")]
@@ -17,7 +17,7 @@ def copy_of(tmp_path_factory):
 
     def copy(content, **options):
         path.write_bytes(content)
-        return widened(path, **options)
+        return labelled_copy(path, **options)
 
     return copy
 
@@ -38,7 +38,7 @@ def test_the_copy_is_the_file_byte_for_byte_plus_the_column(copy_of, rows, delim
     lines = [delimiter.join(cells) for cells in [('"id"', "é", "b"), *((f"P{i}", *row) for i, row in enumerate(rows))]]
     labelled = [line + delimiter + label for line, label in zip(lines, ["fold", *["1", "2", "test"] * 2], strict=False)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(widened_text, "_BLOCK_BYTES", block)
+        patch.setattr(add_columns, "_BLOCK_BYTES", block)
         assert copy_of(file(lines), delimiter=delimiter, header_row=1, last_row=len(lines)) == file(labelled)
 
 

@@ -10,7 +10,7 @@ import pytest
 from foldstudio.base.errors import InputError
 from foldstudio.files.text import decoding
 from tests.files.samples import findings_of, read_text, rows_of
-from tests.files.writing.copies import widened
+from tests.files.writing.copies import labelled_copy
 
 PLAIN = [[f"P{number}", "nail", str(number)] for number in range(3_000)]
 INCH = ['P1,"big box,2', "P2,nail,3", "P3,rod,4", 'P4,pipe 5",5']
@@ -47,7 +47,7 @@ def test_read_and_copied(tmp_path, case, line_end):
     table = read_text(tmp_path, text_of(lines, line_end))
     assert [row[1] for row in rows_of(table)] == notes
     assert ("stray-quotes" in findings_of(table)) == ("stray" in case)
-    copy = widened(tmp_path / "data.csv")
+    copy = labelled_copy(tmp_path / "data.csv")
     expected = [[*row, label] for row, label in zip(rows_of(table), ["1", "2", "test", "1"], strict=False)]
     assert rows_of(read_text(tmp_path, copy, "copy.csv")) == expected
     assert pd.read_csv(io.BytesIO(copy), dtype=str, **options).to_numpy().tolist() == expected
@@ -89,7 +89,7 @@ def test_a_backslash_before_no_mark_is_text(tmp_path):
 def test_columns_lined_up_with_spaces(tmp_path, text):
     rows = [["P1", "north", "1.5"], ["P22", "far east", "20"]]
     assert rows_of(read_text(tmp_path, text, "data.txt")) == rows
-    copy = widened(tmp_path / "data.txt", names=("s_1", "s_2"), codes=[-1, 2])
+    copy = labelled_copy(tmp_path / "data.txt", names=("s_1", "s_2"), codes=[-1, 2])
     expected = [[*rows[0], "", ""], [*rows[1], "test", "test"]]
     assert rows_of(read_text(tmp_path, copy, "copy.txt")) == expected
     assert pd.read_csv(io.BytesIO(copy), sep=r"\s+", dtype=str).fillna("").to_numpy().tolist() == expected
@@ -109,7 +109,7 @@ def test_two_single_spaces_enclose_a_blank(tmp_path):
 def test_cp1252_that_begins_like_utf8(tmp_path, encoding):
     table = read_text(tmp_path, "id,name\n1,JOSÉ’S BAR\n2,Café Müller\n".encode(encoding))
     assert [row[1] for row in rows_of(table)] == ["JOSÉ’S BAR", "Café Müller"]
-    assert widened(tmp_path / "data.csv").decode(encoding) == "id,name,fold\n1,JOSÉ’S BAR,1\n2,Café Müller,2\n"
+    assert labelled_copy(tmp_path / "data.csv").decode(encoding) == "id,name,fold\n1,JOSÉ’S BAR,1\n2,Café Müller,2\n"
 
 
 def test_standard_csv_is_never_taken_for_another_dialect(tmp_path):

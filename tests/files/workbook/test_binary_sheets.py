@@ -7,13 +7,13 @@ import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.files.read import read_table
-from foldstudio.files.workbook.binary_sheets import xls_reaches
+from foldstudio.files.workbook.binary_sheets import xls_extents
 from tests.files.workbook.test_read import SAVED, ods_cell, ods_row, write_ods
 
 
 def test_xls(tmp_path):
     content = (SAVED / "merged.xls").read_bytes()
-    assert [reach.area.reference() for reach in xls_reaches(content)] == ["A1:C5"]
+    assert [reach.area.reference() for reach in xls_extents(content)] == ["A1:C5"]
     last_text = b"\xfd\0\x0a\0" + struct.pack("<HH", 4, 1)
     (tmp_path / "far.xls").write_bytes(content.replace(last_text, last_text[:4] + struct.pack("<HH", 65_535, 255)))
     with pytest.raises(InputError, match="spans A1:IV65536"):

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
 from foldstudio.base.errors import InputError
-from foldstudio.files.writing.new_file import write_clean
-from foldstudio.files.writing.new_table import CleanTable
+from foldstudio.files.writing.new_file import write_new_file
+from foldstudio.files.writing.new_table import NewTable
 from foldstudio.table.table import Column
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None)
@@ -41,7 +41,7 @@ def written(suffix, *columns, exact=False):
         for place, one in enumerate(columns)
     ]
     stream = io.BytesIO()
-    write_clean(stream, suffix, CleanTable(tuple(column.name for column in columns), tuple(columns)), exact)
+    write_new_file(stream, suffix, NewTable(tuple(column.name for column in columns), tuple(columns)), exact)
     stream.seek(0)
     return stream
 
@@ -139,6 +139,6 @@ def test_too_many_rows_for_a_sheet_are_refused():
 
 
 def test_blocks_hold_every_row_once():
-    clean = CleanTable(("n",), (Column("n", pa.chunked_array([[0, 1, 2], [3, 4, 5, 6]])),))
+    clean = NewTable(("n",), (Column("n", pa.chunked_array([[0, 1, 2], [3, 4, 5, 6]])),))
     blocks = [(first, columns[0].cells.to_pylist()) for first, columns in clean.blocks(cells=2)]
     assert blocks == [(0, [0, 1]), (2, [2, 3]), (4, [4, 5]), (6, [6])]

@@ -9,52 +9,59 @@ import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.files.workbook.parts import relationships, sheet_parts, workbook_part
+from foldstudio.files.file_format import CopyJob, CopyResult
+from foldstudio.files.workbook.parts import (
+    MOST_XML_PER_CELL,
+    new_archive,
+    open_part,
+    relationships,
+    sheet_parts,
+    workbook_part,
+)
 from foldstudio.files.workbook.references import SHEET_COLUMNS, Area
 from foldstudio.files.workbook.xlsx import ranges
-from foldstudio.files.workbook.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.workbook.xlsx.label_cells import LabelWriter
 from foldstudio.files.workbook.xlsx.sheet_xml import SheetXml, UnusualSheet, read_sheet
 from foldstudio.files.workbook.xlsx.styles import Styles
 from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS
-from foldstudio.files.writing.label_positions import Placement
+from foldstudio.files.writing.label_positions import LabelPositions
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.table.source import Source
 
 _COPY_BYTES = 1 << 20
 
 
-def widen_workbook(stream: BinaryIO, original: BinaryIO, source: Source, placement: Placement) -> tuple[int, bool]:
-    """Returns the sheet column, from 0, at which the new columns start, and whether a table leaves them out."""
+def add_workbook_columns(stream: BinaryIO, job: CopyJob) -> CopyResult:
+    """Writes the copy, and reports whether the new columns had to move or lie outside an Excel table."""
     try:
-        with ZipFile(original) as old, new_archive(stream) as new:
-            return _widen(old, new, source, placement)
+        with ZipFile(job.original) as old, new_archive(stream) as new:
+            return _copy_with_labels(old, new, job.source, LabelPositions.of(job.labels, job.table, job.source))
     except UnicodeDecodeError:
         raise UnusualSheet from None
 
 
-def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> tuple[int, bool]:
+def _copy_with_labels(old: ZipFile, new: ZipFile, source: Source, positions: LabelPositions) -> CopyResult:
     workbook, part = workbook_part(old), sheet_parts(old).get(source.sheet or "")
     if part is None:
         raise UnusualSheet
     with old.open(part.path) as xml:
-        sheet = read_sheet(xml, min([placement.end - 1, *(column.index for column in placement.filled)]))
+        sheet = read_sheet(xml, min([positions.end - 1, *(column.index for column in positions.filled)]))
     tables, style_parts = _related(old, part.path, "table"), _related(old, workbook, "styles")
-    head, tail, changed, start = sheet.head, sheet.tail, {}, placement.end
-    if placement.added:
-        area = _free_area(sheet, tables.values(), placement)
-        placement, start = placement.added_at(area.left), area.left
-        names = [column.texts[-1] for column in placement.added]
+    head, tail, changed, start = sheet.head, sheet.tail, {}, positions.end
+    if positions.added:
+        area = _free_area(sheet, tables.values(), positions)
+        positions, start = positions.added_at(area.left), area.left
+        names = [column.texts[-1] for column in positions.added]
         head = ranges.with_columns_shown(ranges.with_size(head, area), area)
         tail = ranges.with_ranges_joined(tail, area)
         changed = {name: ranges.with_table_joined(xml, area, names, source.header_row) for name, xml in tables.items()}
         if tail != sheet.tail:
             changed[workbook] = ranges.with_filter_name_joined(old.read(workbook).decode(), part.index, area)
 
-    is_outside = bool(placement.added) and any(_leaves_out(changed[name], placement) for name in tables)
+    is_outside = bool(positions.added) and any(_leaves_out(changed[name], positions) for name in tables)
     styles = Styles(next(iter(style_parts.values()), ""))
-    rows = _labelled_rows(sheet, placement, styles)
-    growth = MOST_XML_PER_CELL * len(placement.rows) * (len(placement.filled) + len(placement.added))
+    rows = _labelled_rows(sheet, positions, styles)
+    growth = MOST_XML_PER_CELL * len(positions.rows) * (len(positions.filled) + len(positions.added))
     # The styles go last, since writing the sheet may add to them.
     for name in sorted(dict.fromkeys(old.namelist()), key=lambda name: name in style_parts):
         with open_part(new, name, old.getinfo(name).file_size + growth) as copy:
@@ -66,13 +73,13 @@ def _widen(old: ZipFile, new: ZipFile, source: Source, placement: Placement) -> 
                 copy.write(changed.get(name, styles.xml()).encode())
             else:
                 copy.writelines(_pieces(old, name))
-    return start, is_outside
+    return CopyResult(moved_to=None if start == positions.end else start, is_outside_table=is_outside)
 
 
-def _leaves_out(table: str, placement: Placement) -> bool:
+def _leaves_out(table: str, positions: LabelPositions) -> bool:
     """Whether an Excel table would sort the labelled rows without their labels."""
-    rows = Area(int(placement.rows[0]), 0, int(placement.rows[-1]), 0)
-    return any(area.shares_rows(rows) and area.right < placement.end for area in ranges.areas(table, "table"))
+    rows = Area(int(positions.rows[0]), 0, int(positions.rows[-1]), 0)
+    return any(area.shares_rows(rows) and area.right < positions.end for area in ranges.areas(table, "table"))
 
 
 def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
@@ -80,21 +87,21 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     return {link.target: archive.read(link.target).decode() for link in links}
 
 
-def _free_area(sheet: SheetXml, tables: Iterable[str], placement: Placement) -> Area:
+def _free_area(sheet: SheetXml, tables: Iterable[str], positions: LabelPositions) -> Area:
     """The first columns to the right of the table in which nothing lies beside it."""
-    beside = Area(int(placement.rows[0]), placement.end, int(placement.rows[-1]), placement.end)
+    beside = Area(int(positions.rows[0]), positions.end, int(positions.rows[-1]), positions.end)
     table_areas = [area for xml in tables for area in ranges.areas(xml, "table")]
     # An Excel table that takes the new columns in may reach further, as with a totals row.
     reach = [beside, *(area for area in table_areas if ranges.adjoins(area, beside))]
     beside = Area(min(area.top for area in reach), beside.left, max(area.bottom for area in reach), beside.right)
-    taken = np.arange(SHEET_COLUMNS) < placement.end
+    taken = np.arange(SHEET_COLUMNS) < positions.end
     for block in sheet.blocks:
         rows, columns = np.divmod(block.cells.addresses[block.cells.filled], SHEET_COLUMNS)
         taken[columns[(rows >= beside.top) & (rows <= beside.bottom)]] = True
     for area in (*table_areas, *ranges.areas(sheet.tail, "mergeCell")):
         if area.shares_rows(beside):
             taken[area.left : area.right + 1] = True
-    count = len(placement.added)
+    count = len(positions.added)
     left = taken.tobytes().find(bytes(count))
     if left < 0:
         raise InputError(
@@ -103,10 +110,10 @@ def _free_area(sheet: SheetXml, tables: Iterable[str], placement: Placement) -> 
     return Area(beside.top, left, beside.bottom, left + count - 1)
 
 
-def _labelled_rows(sheet: SheetXml, placement: Placement, styles: Styles) -> Iterator[memoryview]:
-    if not np.isin(placement.rows, np.concatenate([[0], *(block.numbers for block in sheet.blocks)])).all():
+def _labelled_rows(sheet: SheetXml, positions: LabelPositions, styles: Styles) -> Iterator[memoryview]:
+    if not np.isin(positions.rows, np.concatenate([[0], *(block.numbers for block in sheet.blocks)])).all():
         raise UnusualSheet
-    writer = LabelWriter(placement, sheet.prefix, styles)
+    writer = LabelWriter(positions, sheet.prefix, styles)
     for done, block in enumerate(sheet.blocks):
         report_progress(WRITING, done / len(sheet.blocks))
         yield writer.labelled(block)

@@ -1,7 +1,7 @@
 """Everything in a new workbook but its sheet."""
 
 from foldstudio.files.workbook.references import Area
-from foldstudio.files.workbook.xlsx.values import Kind
+from foldstudio.files.workbook.xlsx.values import CellKind
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -14,12 +14,12 @@ _SHEET_NAME = "Data"
 _GENERAL, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 21, 49, 164, 165
 # The text format keeps 007 and =A1 as they are even when somebody edits the cell.
 _FORMATS = {
-    Kind.NUMBER: _GENERAL,
-    Kind.BOOLEAN: _GENERAL,
-    Kind.TEXT: _TEXT,
-    Kind.DATE: _DATE,
-    Kind.DATE_AND_TIME: _DATE_AND_TIME,
-    Kind.TIME: _TIME,
+    CellKind.NUMBER: _GENERAL,
+    CellKind.BOOLEAN: _GENERAL,
+    CellKind.TEXT: _TEXT,
+    CellKind.DATE: _DATE,
+    CellKind.DATE_AND_TIME: _DATE_AND_TIME,
+    CellKind.TIME: _TIME,
 }
 STYLES = {kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, code) in enumerate(_FORMATS.items())}
 HEADER_STYLE = len(_FORMATS)

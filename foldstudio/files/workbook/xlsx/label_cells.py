@@ -7,23 +7,23 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.files.workbook.references import SHEET_COLUMNS, column_letters
-from foldstudio.files.workbook.xlsx.sheet_xml import Cells, RowBlock
+from foldstudio.files.workbook.xlsx.sheet_xml import CellIndex, RowBlock
 from foldstudio.files.workbook.xlsx.styles import Styles
 from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values
-from foldstudio.files.writing.label_positions import Placement, SheetColumn
+from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.labels import label_cells
-from foldstudio.files.writing.text_bytes import Edits, edited, joined, texts_at
+from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at
 
 
 class LabelWriter:
-    def __init__(self, placement: Placement, prefix: str, styles: Styles) -> None:
-        self._placement = placement
+    def __init__(self, positions: LabelPositions, prefix: str, styles: Styles) -> None:
+        self._positions = positions
         self._prefix = prefix
         self._styles = styles
-        self._endings = {one.index: self._cell_endings(one) for one in (*placement.filled, *placement.added)}
+        self._endings = {one.index: self._cell_endings(one) for one in (*positions.filled, *positions.added)}
 
     def labelled(self, block: RowBlock) -> memoryview:
-        here = self._placement.between(block.numbers[0], block.numbers[-1] + 1)
+        here = self._positions.between(block.numbers[0], block.numbers[-1] + 1)
         edits = [self._edits(block, here.rows, one, one.index) for one in here.filled]
         edits += [self._edits(block, here.rows, one, here.end - 1) for one in here.added]
         return edited(block.data, [*edits, _without_spans(block, np.searchsorted(block.numbers, here.rows))])
@@ -32,7 +32,7 @@ class LabelWriter:
         kinds = sheet_values(label_cells("", pa.chunked_array([column.texts])))
         return pc.coalesce(*(values.cell_endings(self._prefix, '"') for values in kinds))
 
-    def _edits(self, block: RowBlock, rows: Ints, column: SheetColumn, styled_like: int) -> Edits:
+    def _edits(self, block: RowBlock, rows: Ints, column: SheetColumn, styled_like: int) -> ByteEdits:
         """A label takes the place of a blank cell, or goes in before the row's next cell or its end."""
         labelled = column.codes >= 0
         rows, cells = rows[labelled].astype(np.int64), block.cells
@@ -50,10 +50,10 @@ class LabelWriter:
             pa.array(styles).cast(pa.string()),
             self._endings[column.index].take(column.codes[labelled]),
         )
-        return Edits(starts, ends, texts)
+        return ByteEdits(starts, ends, texts)
 
 
-def _find(cells: Cells, rows: Ints, column: int) -> tuple[Ints, Bools]:
+def _find(cells: CellIndex, rows: Ints, column: int) -> tuple[Ints, Bools]:
     """The place that each row's cell has or would have, and whether it is there."""
     wanted = rows * SHEET_COLUMNS + column
     places = np.searchsorted(cells.addresses, wanted)
@@ -72,8 +72,8 @@ def _refuse_formulas(block: RowBlock, places: Ints) -> None:
         )
 
 
-def _without_spans(block: RowBlock, rows: Ints) -> Edits:
+def _without_spans(block: RowBlock, rows: Ints) -> ByteEdits:
     """A row may give the span of its cells as a hint, which would now be wrong."""
     starts, ends = block.starts[rows], block.tag_ends[rows]
     tags = texts_at(block.data, starts, ends)
-    return Edits(starts, ends, pc.replace_substring_regex(tags, r"""\sspans=["'][^"']*["']""", ""))
+    return ByteEdits(starts, ends, pc.replace_substring_regex(tags, r"""\sspans=["'][^"']*["']""", ""))

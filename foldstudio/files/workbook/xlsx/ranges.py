@@ -21,11 +21,11 @@ def adjoins(area: Area, new: Area) -> bool:
 
 
 def with_size(head: str, new: Area) -> str:
-    def widened(found: re.Match[str]) -> str:
+    def extended(found: re.Match[str]) -> str:
         area = Area.parse(attribute(found[0], "ref"))
         return with_attributes(found[0], ref=replace(area, right=max(area.right, new.right)).reference())
 
-    return elements("dimension").sub(widened, head)
+    return elements("dimension").sub(extended, head)
 
 
 def with_columns_shown(head: str, new: Area) -> str:

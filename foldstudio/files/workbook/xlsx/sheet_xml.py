@@ -29,7 +29,7 @@ class UnusualSheet(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class CellIndex:
     # Row number times SHEET_COLUMNS, plus column; rising.
     addresses: Ints
     starts: Ints
@@ -47,7 +47,7 @@ class RowBlock:
     starts: Ints
     tag_ends: Ints
     closes: Ints
-    cells: Cells
+    cells: CellIndex
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def _indexed(tags: Tags, prefix: str, last_row: int, first_column: int) -> RowBl
     ends = np.minimum(np.append(cells, len(tags.data))[kept + 1], closes[cell_rows[kept]])
     # An empty cell is one tag, or a start tag and an end tag.
     filled = tags.count_between(starts, ends) > 2
-    index = Cells(addresses[kept], starts, ends, tags.digits(tags.values(starts, "s")), filled)
+    index = CellIndex(addresses[kept], starts, ends, tags.digits(tags.values(starts, "s")), filled)
     return RowBlock(tags.data, numbers, rows, tags.ends(rows), closes, index)
 
 

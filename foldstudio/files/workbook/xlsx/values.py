@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
-from foldstudio.files.writing.exactness import fits_a_double
+from foldstudio.files.writing.column_types import fits_a_double
 from foldstudio.files.writing.new_table import texts_of
 from foldstudio.files.writing.text_bytes import joined
 from foldstudio.table.cells.arrow import one_array
@@ -27,7 +27,7 @@ _CONTROL = "".join(rf"\x{{{code:x}}}" for code in _NOT_IN_XML)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 
 
-class Kind(Enum):
+class CellKind(Enum):
     TEXT = "text"
     NUMBER = "number"
     BOOLEAN = "boolean"
@@ -38,17 +38,17 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class SheetValues:
-    kind: Kind
+    kind: CellKind
     # As the sheet's XML spells them; null for a cell that is blank or not of this kind.
     stored: pa.Array
 
     def cell_endings(self, prefix: str = "", attributes: str = "") -> pa.Array:
         """Each cell's XML from the end of its reference on. Text is inline, so it is never a formula."""
-        if self.kind is Kind.TEXT:
+        if self.kind is CellKind.TEXT:
             opening = f' t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">'
             closing = f"</{prefix}t></{prefix}is>"
         else:
-            opening = (' t="b"' if self.kind is Kind.BOOLEAN else "") + f"><{prefix}v>"
+            opening = (' t="b"' if self.kind is CellKind.BOOLEAN else "") + f"><{prefix}v>"
             closing = f"</{prefix}v>"
         return joined(attributes + opening, self.stored, f"{closing}</{prefix}c>")
 
@@ -73,7 +73,7 @@ def text_values(texts: pa.Array, where: str) -> SheetValues:
                 f"{where} has a cell of {length:,} characters, and an XLSX cell holds {_LONGEST_TEXT:,}. "
                 f"Write {OTHER_FORMATS}."
             )
-    return SheetValues(Kind.TEXT, _escaped(texts))
+    return SheetValues(CellKind.TEXT, _escaped(texts))
 
 
 def _escaped(texts: pa.Array) -> pa.Array:
@@ -94,15 +94,15 @@ def _typed(cells: pa.Array) -> SheetValues | None:
     if cells.null_count == len(cells):
         return None
     if pa.types.is_boolean(kind):
-        return SheetValues(Kind.BOOLEAN, cells.cast(pa.int8()).cast(pa.string()))
+        return SheetValues(CellKind.BOOLEAN, cells.cast(pa.int8()).cast(pa.string()))
     if pa.types.is_floating(kind):
-        return SheetValues(Kind.NUMBER, pc.if_else(pc.is_finite(cells), cells.cast(pa.string()), None))
+        return SheetValues(CellKind.NUMBER, pc.if_else(pc.is_finite(cells), cells.cast(pa.string()), None))
     if pa.types.is_integer(kind) or pa.types.is_decimal(kind):
         texts = cells.cast(pa.string())
-        return SheetValues(Kind.NUMBER, pc.if_else(fits_a_double(texts), texts, None))
+        return SheetValues(CellKind.NUMBER, pc.if_else(fits_a_double(texts), texts, None))
     if pa.types.is_time(kind):
         nanoseconds = cells.cast(pa.time64("ns")).cast(pa.int64())
-        return SheetValues(Kind.TIME, _days(nanoseconds.cast(pa.timestamp("ns"))).cast(pa.string()))
+        return SheetValues(CellKind.TIME, _days(nanoseconds.cast(pa.timestamp("ns"))).cast(pa.string()))
     if pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and kind.tz is None):
         return _dates(cells.cast(pa.timestamp("ms")) if pa.types.is_date(kind) else cells)
     return None
@@ -113,7 +113,7 @@ def _dates(moments: pa.Array) -> SheetValues:
     known = pc.and_(
         pc.greater_equal(days, (_FIRST_DAY - _DAY_ZERO).days), pc.less(days, (_LAST_DAY - _DAY_ZERO).days + 1)
     )
-    kind = Kind.DATE_AND_TIME if pc.not_equal(days, pc.floor(days)).true_count else Kind.DATE
+    kind = CellKind.DATE_AND_TIME if pc.not_equal(days, pc.floor(days)).true_count else CellKind.DATE
     return SheetValues(kind, pc.if_else(known, days, None).cast(pa.string()))
 
 

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
+from foldstudio.files.workbook.parts import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.workbook.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
-from foldstudio.files.workbook.xlsx.archive import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.workbook.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
 from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values, text_values
-from foldstudio.files.writing.new_table import CleanTable, texts_of
+from foldstudio.files.writing.new_table import NewTable, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.table.table import Column
 
@@ -30,31 +30,31 @@ def check_sheet_size(rows: int, columns: int) -> None:
             )
 
 
-def write_workbook(stream: BinaryIO, clean: CleanTable) -> None:
-    check_sheet_size(len(clean), len(clean.columns))
-    area = Area(1, 0, len(clean) + 1, len(clean.columns) - 1)
-    most_bytes = MOST_XML_PER_CELL * len(clean) * len(clean.columns) + len("&amp;") * clean.nbytes
+def write_workbook(stream: BinaryIO, table: NewTable) -> None:
+    check_sheet_size(len(table), len(table.columns))
+    area = Area(1, 0, len(table) + 1, len(table.columns) - 1)
+    most_bytes = MOST_XML_PER_CELL * len(table) * len(table.columns) + len("&amp;") * table.nbytes
     with new_archive(stream) as archive:
         for name, xml in blank_parts(area).items():
             with open_part(archive, name, len(xml)) as part:
                 part.write(xml.encode())
         with open_part(archive, SHEET_PART, most_bytes) as part:
-            for piece in _sheet(clean, area):
+            for piece in _sheet(table, area):
                 part.write(piece)
 
 
-def _sheet(clean: CleanTable, area: Area) -> Iterator[bytes | memoryview]:
+def _sheet(table: NewTable, area: Area) -> Iterator[bytes | memoryview]:
     widths = "".join(
         f'<col min="{number}" max="{number}" width="{_width(name, column)}" customWidth="1"/>'
-        for number, (name, column) in enumerate(zip(clean.header, clean.columns, strict=True), 1)
+        for number, (name, column) in enumerate(zip(table.header, table.columns, strict=True), 1)
     )
     yield (
         f'<worksheet xmlns="{MAIN}"><dimension ref="{area.reference()}"/>'
         '<sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{_header_row(clean.header)}"
+        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{_header_row(table.header)}"
     ).encode()
-    for first, columns in clean.blocks():
+    for first, columns in table.blocks():
         yield _rows(columns, first + 2)
     yield f'</sheetData><autoFilter ref="{area.reference()}"/></worksheet>'.encode()
 

@@ -16,7 +16,7 @@ from foldstudio.files.read import read_table
 from foldstudio.files.workbook.xlsx import sheet_xml
 from foldstudio.study.make import make_study
 from foldstudio.study.settings.settings import Settings
-from tests.files.writing.copies import widened
+from tests.files.writing.copies import labelled_copy
 
 SHEET = "xl/worksheets/sheet1.xml"
 ROWS = [["id", "claim"], ["A", 10], ["B", 20], ["C", 35]]
@@ -89,7 +89,7 @@ def test_every_cell_stays_however_the_sheet_is_spelled(tmp_path_factory, cells, 
     path = rewritten(workbook(tmp_path_factory.mktemp("book") / "data.xlsx", rows=rows), SPELLINGS[spelling])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sheet_xml, "_BLOCK_BYTES", block)
-        copy = widened(path, header_row=1, last_row=len(rows))
+        copy = labelled_copy(path, header_row=1, last_row=len(rows))
     assert values(copy) == [[*row, label] for row, label in zip(rows, ["fold", *[1, 2, "test"] * 2], strict=False)]
 
 
@@ -102,7 +102,7 @@ def test_other_parts_keep_every_byte_and_formulas_their_values(tmp_path):
         sheet.insert_chart("F2", chart)
 
     path = rewritten(workbook(tmp_path / "data.xlsm", more), lambda _: "macros", "xl/vbaProject.bin")
-    before, copy = parts(path.read_bytes()), widened(path)
+    before, copy = parts(path.read_bytes()), labelled_copy(path)
     assert parts(copy) == {**before, SHEET: parts(copy)[SHEET]}
     assert (opened(copy)["B4"].value, opened(copy, data_only=True)["B4"].value) == ("=B2+B3+5", 35)
     assert opened(copy, read_only=True).calculate_dimension() == "A1:C4"
@@ -114,14 +114,14 @@ def test_labels_look_like_their_neighbours_but_are_not_dates(path):
         sheet.write("B1", "day", book.add_format({"bold": True, "bg_color": "#FFFF00"}))
         sheet.write_column("B2", [datetime(2020, 1, 1)] * 3, book.add_format({"num_format": "d mmm", "border": 1}))
 
-    sheet = opened(widened(workbook(path, more)))
+    sheet = opened(labelled_copy(workbook(path, more)))
     assert (sheet["C1"].font.b, sheet["C1"].fill.fgColor.rgb) == (True, "FFFFFF00")
     assert (sheet["C2"].value, sheet["C2"].number_format, sheet["C2"].border.left.style) == (1, "General", "thin")
     assert sheet["B2"].number_format == "d mmm"
 
 
 def test_the_labels_join_the_filter(path):
-    copy = widened(workbook(path, lambda _, sheet: sheet.autofilter("B3:C6"), corner=(2, 1)))
+    copy = labelled_copy(workbook(path, lambda _, sheet: sheet.autofilter("B3:C6"), corner=(2, 1)))
     assert opened(copy).auto_filter.ref == "B3:D6"
     assert b"'Claims &amp; co'!$B$3:$D$6<" in parts(copy)["xl/workbook.xml"]
 
@@ -132,7 +132,7 @@ def add_table(_, sheet):
 
 
 def test_the_labels_join_an_excel_table(path):
-    copy = widened(workbook(path, add_table), names=("s_1", "s_2"), last_row=4)
+    copy = labelled_copy(workbook(path, add_table), names=("s_1", "s_2"), last_row=4)
     (table,) = opened(copy).tables.values()
     assert (table.ref, table.autoFilter.ref) == ("A1:D5", "A1:D4")
     assert [(one.id, one.name) for one in table.tableColumns] == [(1, "id"), (2, "claim"), (3, "s_1"), (4, "s_2")]
@@ -143,7 +143,7 @@ def test_the_labels_join_an_excel_table(path):
 def test_a_table_that_excel_would_then_repair_is_left_alone(path, kind, header_row):
     part = "xl/tables/table1.xml"
     rewritten(workbook(path, add_table), lambda xml: xml.replace("<table ", f'<table tableType="{kind}" '), part)
-    assert parts(widened(path, header_row=header_row, last_row=4))[part] == parts(path.read_bytes())[part]
+    assert parts(labelled_copy(path, header_row=header_row, last_row=4))[part] == parts(path.read_bytes())[part]
 
 
 @pytest.mark.parametrize("kind", ["queryTable", "xml", "worksheet"])
@@ -159,8 +159,8 @@ def test_labels_that_a_sort_would_leave_behind_get_a_note(path, kind):
 
 def test_a_note_to_the_right_stays_where_it_is(path):
     workbook(path, lambda _, sheet: sheet.write("D3", "note"))
-    assert values(widened(path))[2] == ["B", 20, 2, "note"]
-    assert values(widened(path, names=("s_1", "s_2")))[2] == ["B", 20, None, "note", 2, 2]
+    assert values(labelled_copy(path))[2] == ["B", 20, 2, "note"]
+    assert values(labelled_copy(path, names=("s_1", "s_2")))[2] == ["B", 20, None, "note", 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_a_note_to_the_right_stays_where_it_is(path):
 )
 def test_a_cell_that_only_looks_free_is_passed_over(path, obstacle):
     rewritten(workbook(path, obstacle), lambda xml: xml.replace("</f><v>0</v>", "</f>"))
-    assert [row[3] for row in values(widened(path))] == ["fold", 1, 2, "test"]
+    assert [row[3] for row in values(labelled_copy(path))] == ["fold", 1, 2, "test"]
 
 
 def test_a_title_above_and_empty_formatted_cells_are_not_in_the_way(path):
@@ -181,28 +181,30 @@ def test_a_title_above_and_empty_formatted_cells_are_not_in_the_way(path):
         sheet.merge_range("A1:E1", "Claims")
         sheet.write_column("C3", [None] * 4, book.add_format({"border": 1}))
 
-    assert [row[:3] for row in values(widened(workbook(path, more, corner=(2, 0))))[2:]] == LABELLED
+    assert [row[:3] for row in values(labelled_copy(workbook(path, more, corner=(2, 0))))[2:]] == LABELLED
 
 
 def test_a_hidden_column_is_shown_for_the_labels(path):
-    columns = opened(widened(workbook(path, lambda _, sheet: sheet.set_column("C:XFD", None, None, {"hidden": 1}))))
+    columns = opened(
+        labelled_copy(workbook(path, lambda _, sheet: sheet.set_column("C:XFD", None, None, {"hidden": 1})))
+    )
     shown = [(one.min, one.max, one.hidden) for one in columns.column_dimensions.values()]
     assert shown == [(3, 3, False), (4, 16384, True)]
 
 
 def test_without_a_header_no_name_is_written(path):
-    assert values(widened(workbook(path, rows=ROWS[1:]), header_row=0)) == LABELLED[1:]
+    assert values(labelled_copy(workbook(path, rows=ROWS[1:]), header_row=0)) == LABELLED[1:]
 
 
 def test_the_last_column_in_use_leaves_no_room(path):
     with pytest.raises(InputError, match=r"no room.*CSV, TSV or Parquet"):
-        widened(workbook(path, corner=(0, 16382)))
-    assert opened(widened(workbook(path, corner=(0, 16381))))["XFD2"].value == 1
+        labelled_copy(workbook(path, corner=(0, 16382)))
+    assert opened(labelled_copy(workbook(path, corner=(0, 16381))))["XFD2"].value == 1
 
 
 def test_blanks_are_filled_in_place(path):
     rows = [["id", "fold", "x"], ["A", "1", 5], ["B", None, 6], ["C", "NA", 7], ["D", None, 8]]
-    copy = widened(workbook(path, rows=rows), codes=[-1, 1, 2, -1])
+    copy = labelled_copy(workbook(path, rows=rows), codes=[-1, 1, 2, -1])
     assert values(copy) == [rows[0], rows[1], ["B", 2, 6], ["C", "test", 7], rows[4]]
 
 
@@ -210,10 +212,10 @@ def test_a_formula_that_shows_a_blank_is_not_overwritten(path):
     rows = [["id", "fold"], ["A", 1], ["B"]]
     workbook(path, lambda _, sheet: sheet.write_formula("B3", "=NA()", None, "#N/A"), rows)
     with pytest.raises(InputError, match="Cell B3 looks blank but holds a formula"):
-        widened(path, codes=[-1, 1], last_row=3)
+        labelled_copy(path, codes=[-1, 1], last_row=3)
 
 
 def test_rows_that_are_stored_out_of_order_are_refused(path):
     rewritten(workbook(path), lambda xml: re.sub(r'(<row r="2".*?</row>)(<row r="3".*?</row>)', r"\2\1", xml))
     with pytest.raises(InputError, match="stored in an unusual way"):
-        widened(path)
+        labelled_copy(path)
