@@ -1,1 +1,1 @@
-"""A study becomes files."""
+"""Writes a study's files: the labelled table, the lookup table, the report and the project. Start with export.py."""

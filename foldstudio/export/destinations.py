@@ -1,4 +1,4 @@
-"""The files that a request names, and whether each may be written."""
+"""Lists the files that an export request names, and checks that each may be written."""
 
 import os
 import unicodedata
@@ -26,7 +26,7 @@ _SUFFIXES: dict[Content, tuple[str, ...]] = {
 
 
 class DestinationExists(InputError):
-    """The only thing in the way is that files would be replaced."""
+    """This error says that the export could go ahead if existing files were replaced."""
 
     def __init__(self, *paths: Path) -> None:
         names = listing([str(path) for path in paths])
@@ -56,14 +56,14 @@ def destinations_of(request: ExportRequest) -> list[Destination]:
 
 
 def table_suffixes(source: Source | None) -> tuple[str, ...]:
-    """The suffixes to offer for a labelled table, starting with the one that is most like the source."""
+    """Returns the suffixes to offer for a labelled table, starting with the one that is most like the source."""
     if source is None:
         return OFFERED_SUFFIXES
     return tuple(dict.fromkeys((copy_suffix(source) or ".xlsx", *OFFERED_SUFFIXES)))
 
 
 def check_destinations(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:
-    """Refuse a request that could not be met, or that would destroy a file that the folds were made from."""
+    """Refuses a request that could not be met, or that would destroy a file that the folds were made from."""
     files = destinations_of(request)
     for file in files:
         with explaining_failure(file.path):
@@ -120,12 +120,12 @@ def _check_suffix(file: Destination) -> None:
 
 
 def _same_file(one: Path, other: Path) -> bool:
-    """The file system decides, since it knows about links and whether letter case matters."""
+    """Returns whether two paths are one file, asking the file system, which knows about links and letter case."""
     if one.exists() and other.exists():
         return one.samefile(other)
     return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _spelling(path: Path) -> str:
-    """The same for names that would be one file on Windows or macOS, even before it exists."""
+    """Returns a key that is equal for paths that would be one file on Windows or macOS, even before it exists."""
     return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

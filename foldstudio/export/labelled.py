@@ -1,4 +1,4 @@
-"""The labelled table: every row of the data with its fold."""
+"""Writes the labelled table, which is every row of the data with its fold."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -25,7 +25,7 @@ _CELL = Noun("text cell", "text cells")
 
 
 def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
-    """Returns what the user should know about the file."""
+    """Writes a labelled copy of the source if the suffix allows, or else a new file. Returns notes for the user."""
     named = zip(study.column_names, study.plan.labellings, strict=True)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source

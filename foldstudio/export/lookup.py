@@ -1,4 +1,4 @@
-"""The lookup table: one row per ID as it is spelled in the data, with its fold and link values."""
+"""Writes the lookup table, which has one row for each spelling of an ID, with its fold and link values."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ from foldstudio.table.table import Column
 
 
 def why_no_lookup(study: Study) -> str | None:
-    """None where each ID has one fold."""
+    """Returns the reason why a lookup table cannot be written, or None if each ID has one fold."""
     groups = study.data.groups
     if not groups.is_grouped:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
@@ -36,7 +36,7 @@ def why_no_lookup(study: Study) -> str | None:
 
 
 def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
-    """Returns what the user should know about the file."""
+    """Writes the lookup table, and returns notes for the user."""
     settings, groups = study.settings, study.data.groups
     ids = groups.ids
     links = {one.name: one for one in groups.links if one.name not in groups.id_names}.values()
@@ -80,7 +80,7 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
 
 @dataclass(frozen=True, eq=False)
 class _Key:
-    """A column of IDs or link values, as one cell per spelling and each row's place among those."""
+    """A key is a column of IDs or link values, held as one cell per spelling and each row's index among those."""
 
     cells: Column
     codes: Ints
@@ -100,7 +100,7 @@ class _Key:
         return cls(cells, np.zeros(rows, np.int32), np.zeros(rows, np.bool_))
 
     def at(self, rows: Ints) -> Column:
-        """The cells of these rows, and a blank for -1."""
+        """Returns the cells of these rows, and a blank for -1."""
         return rows_at(self.cells, np.where(rows < 0, -1, self.codes[rows]))
 
     def followed_by(self, other: Self) -> Self:
@@ -113,7 +113,7 @@ class _Key:
 
 @dataclass(frozen=True, eq=False)
 class _Record:
-    """Every row that the lookup must account for: the data's, then those of an earlier lookup."""
+    """A record holds every row that the lookup must account for: the data's, then those of an earlier lookup."""
 
     ids: list[_Key]
     links: list[_Key]
@@ -123,7 +123,7 @@ class _Record:
 
 
 def _joined(first: Column, second: Column) -> Column:
-    """The cells keep the first column's type if every text survives that, and otherwise become text."""
+    """Appends one column to another. The first column's type is kept if no text changes, or else both become text."""
     texts = texts_of(second.cells)
     with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
         if texts_of(cast := texts.cast(first.cells.type)).equals(texts):
@@ -167,7 +167,8 @@ def _with_earlier_rows(record: _Record, study: Study) -> _Record:
 
 
 def _rows_to_list(record: _Record) -> tuple[Ints, Ints, Ints]:
-    """For each row of the lookup, the record's row that gives its ID, its link values and its fold; -1 for none.
+    """Returns, for each row of the lookup, the record's row that gives its ID, its link values and its fold; -1 for
+    none.
 
     An ID has one row, so that a join never repeats data. A link value that fits on none gets a row without an ID.
     """
@@ -198,7 +199,7 @@ def _guarded(column: Column) -> Column:
 
 
 def _refuse_formulas(texts: list[pa.Array], file: Destination) -> None:
-    """An apostrophe would keep the key from joining, and without one the file is not safe to open."""
+    """Raises InputError for a key that would run as a formula, since an apostrophe would stop it from joining."""
     formulas = pa.concat_arrays([one.filter(runs_as_formula(one)) for one in texts])
     if len(formulas):
         raise InputError(

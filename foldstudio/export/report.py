@@ -1,4 +1,4 @@
-"""The report with its charts, as HTML or PDF."""
+"""Renders the report with its charts, as HTML or PDF."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -28,7 +28,7 @@ def report_bytes(
 
 
 def report_preview(study: Study, show_ids: bool, render: Render | None = None) -> str:
-    """The report as rich text for a QTextBrowser on white."""
+    """Returns the report as rich text for a QTextBrowser on white."""
     return rich_text_page(_document(study, show_ids, render))
 
 

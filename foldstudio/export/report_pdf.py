@@ -85,7 +85,7 @@ def _laid_out(markup: str) -> QTextDocument:
 
 
 def _stretches(text: QTextDocument) -> list[QRectF]:
-    """All of a text, or a sheet's worth at a time of one that no sheet can hold."""
+    """Returns the areas to draw: the whole text, or one page of it at a time if it is too long for a sheet."""
     if text.size().height() <= _TEXT_HEIGHT:
         return [QRectF(0, 0, PAGE_WIDTH, text.size().height())]
     text.setPageSize(QSizeF(PAGE_WIDTH, _TEXT_HEIGHT))

@@ -1,4 +1,4 @@
-"""Which files to write, and how."""
+"""Declares the export settings, which say which files to write and how."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""All the cells of a sheet or a text file, before it is known where the table lies among them."""
+"""Holds all the cells of a sheet or text file, before it is known where the table lies among them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ _MOST_RUNS_VIEWED = 64
 
 @dataclass(frozen=True, eq=False)
 class RowSelection:
-    """Some of a grid's rows, by position and in order."""
+    """A row selection picks some of a grid's rows, by position and in order, out of any of its columns."""
 
     positions: Ints
 
@@ -44,19 +44,19 @@ class RowSelection:
 
 
 def runs(numbers: Ints) -> Ints:
-    """The first and last of each run of consecutive numbers."""
+    """Returns the first and last of each run of consecutive numbers."""
     breaks = np.flatnonzero(np.diff(numbers) != 1)
     return np.column_stack([np.append(numbers[:1], numbers[breaks + 1]), np.append(numbers[breaks], numbers[-1:])])
 
 
 def as_ranges(numbers: Ints) -> tuple[str, ...]:
-    """Row numbers as the value of a setting: ("3,5-7",)."""
+    """Returns row numbers in the form that keep_rows and drop_rows take, such as ("3,5-7",)."""
     parts = [str(first) if first == last else f"{first}-{last}" for first, last in runs(numbers).tolist()]
     return (",".join(parts),) if parts else ()
 
 
 def in_ranges(numbers: Ints, setting: tuple[str, ...]) -> Bools:
-    """Which row numbers a setting such as ("3,5-7",) names."""
+    """Returns which row numbers a setting such as ("3,5-7",) names."""
     if not setting:
         return np.zeros(len(numbers), np.bool_)
     firsts, lasts = np.sort(np.array(row_ranges(",".join(setting))), axis=0).T
@@ -65,6 +65,8 @@ def in_ranges(numbers: Ints, setting: tuple[str, ...]) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class CellGrid:
+    """A cell grid holds a sheet or text file column by column, with its titles, header and notes still in it."""
+
     # Each column's text cells, and its other cells if it has any, as in Column.typed.
     texts: Sequence[pa.ChunkedArray]
     typed: Sequence[pa.StructArray | None]
@@ -91,7 +93,7 @@ class CellGrid:
         return bool(self.texts[column].null_count < len(self.row_numbers)) or self.typed[column] is not None
 
     def filled(self, column: int) -> Bools:
-        """Which of a column's cells hold more than spaces."""
+        """Returns which of a column's cells hold more than spaces."""
         text = self.texts[column]
         filled = np.zeros(len(text), np.bool_)
         if text.null_count < len(text):
@@ -109,7 +111,7 @@ class CellGrid:
         return filled
 
     def text_rows(self, positions: Ints, columns: range) -> list[tuple[str, ...]]:
-        """A few rows as they stand, with "" for a blank."""
+        """Returns a few rows as untrimmed text, with "" for a blank cell."""
         rows = RowSelection(positions)
         cells = ([cell or "" for cell in as_text(*self._cells(column, rows)).to_pylist()] for column in columns)
         return list(zip(*cells, strict=True))
@@ -130,7 +132,7 @@ class CellGrid:
 
 
 def _merged_runs(spans: Ints, row_numbers: Ints) -> tuple[tuple[int, int], ...]:
-    """Merged cells by position in the table. One that starts outside it, as a header may, covers nothing."""
+    """Returns each merged cell's first and last position in the table, leaving out any that starts outside the data."""
     firsts = np.searchsorted(row_numbers, spans[:, 0])
     lasts = np.searchsorted(row_numbers, spans[:, 1], side="right") - 1
     kept = (lasts > firsts) & np.isin(spans[:, 0], row_numbers)

@@ -1,4 +1,6 @@
-"""Reads a table with no guessing: a row of known names, and every filled row under it."""
+"""Reads a table whose column names are known, such as a lookup table, without setting any row under
+the header aside.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -21,7 +23,9 @@ _MOST_TITLE_ROWS = 30
 
 
 def read_plain_table(path: Path, names: tuple[str, ...]) -> Table:
-    """The header is the first row that has all of `names`, or else the first row."""
+    """Reads every filled row under the header, which is the first row that has all of `names`, or
+    else the first row.
+    """
     with explained_faults(path):
         format = detect_format(path)
         if not format.has_layout:

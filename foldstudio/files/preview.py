@@ -1,4 +1,4 @@
-"""A file's first and last rows as they stand, and what would be made of them, even if it cannot be read."""
+"""Previews a file's first and last rows and how each would be read, even if the file as a whole cannot be read."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -49,7 +49,7 @@ class FilePreview:
 
 
 def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
-    """Never raises InputError. Settings that the format has no use for are passed over."""
+    """Returns a preview, which holds any InputError instead of raising it. Settings that do not apply are ignored."""
     try:
         with explained_faults(path):
             format = detect_format(path)
@@ -110,7 +110,9 @@ def _preview_without_layout(table: Table) -> FilePreview:
 
 
 def _without_grid(path: Path, format: Format, settings: ReadSettings) -> FilePreview:
-    """What can still be shown: a text file's lines, or the sheets of a workbook that lacks the one asked for."""
+    """Returns what can still be shown: a text file's lines, or the sheets of a workbook that lacks
+    the one asked for.
+    """
     if format is not TEXT:
         others = _preview(path, format, replace(settings, sheet=None)) if settings.sheet is not None else FilePreview()
         return FilePreview(source=others.source)

@@ -29,6 +29,7 @@ from foldstudio.table.table import Table, never_calculated
 
 
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
+    """Reads the table in a file. The settings overrule what would be found; bad input raises InputError."""
     path, settings = Path(path), settings or ReadSettings()
     with explained_faults(path):
         format = detect_format(path)
@@ -47,6 +48,7 @@ def file_sha256(path: str | os.PathLike[str]) -> str:
 
 @contextmanager
 def explained_faults(path: Path) -> Iterator[None]:
+    """Turns the system's errors in reading a file into an InputError that says what to do."""
     name = quoted(str(path), 200)
     try:
         yield
@@ -73,6 +75,7 @@ def read_grid(path: Path, format: Format, settings: ReadSettings) -> tuple[CellG
 
 
 def table_in(grid: CellGrid, source: Source, settings: ReadSettings, is_whole: bool = True) -> Table:
+    """Finds the table in a grid and builds it, with findings about what was set aside or assumed."""
     name = quoted(source.path.name)
     layout = find_layout(grid, settings, name if source.sheet is None else f"Sheet {quoted(source.sheet)} of {name}")
     if is_whole:

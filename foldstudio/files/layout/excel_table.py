@@ -1,4 +1,4 @@
-"""What an Excel table says about where the data lies."""
+"""Uses a sheet's Excel table, if it has one, to decide where the data lies."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from foldstudio.files.workbook.parts import ExcelTable
 
 
 def main_table(grid: CellGrid, header_row: int | None) -> ExcelTable | None:
-    """The one that holds most of the sheet's cells, unless the user has chosen another header."""
+    """Returns the Excel table that holds most of the sheet's cells, unless the user has chosen another header row."""
     if not grid.tables:
         return None
     filled = {column: grid.filled(column) for column in filter(grid.has_cells, range(grid.width))}
@@ -22,7 +22,7 @@ def main_table(grid: CellGrid, header_row: int | None) -> ExcelTable | None:
 
 
 def columns_around(grid: CellGrid, table: ExcelTable, columns: range, rows: Ints) -> range:
-    """Those of `columns` that no empty column parts from the table."""
+    """Narrows `columns` to the Excel table and its neighbours, up to the first empty column on each side."""
     own = _own_columns(grid, table)
     empty = [column for column in columns if column not in own and not grid.filled(column)[rows].any()]
     start = max((column + 1 for column in empty if column < own[0]), default=columns.start)

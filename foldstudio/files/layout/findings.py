@@ -1,4 +1,4 @@
-"""Says what was left out of a table, and what was assumed about it."""
+"""Builds the findings that say which rows and columns were left out of a table, and what was assumed about it."""
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def layout_findings(grid: CellGrid, layout: Layout, settings: ReadSettings) -> l
 
 
 def named_rows(numbers: Ints) -> str:
-    """'rows 1 to 4, 9 and 12 more'."""
+    """Returns row numbers as a phrase for a message, such as "rows 1 to 4, 9 and 12 more"."""
     shown = runs(numbers)[:_MOST_RUNS_NAMED].tolist()
     parts = [str(first) if first == last else f"{first} to {last}" for first, last in shown]
     rest = len(numbers) - sum(last - first + 1 for first, last in shown)
@@ -69,7 +69,7 @@ def _example(grid: CellGrid, rows: Ints) -> str:
 
 
 def _empty_rows(grid: CellGrid, layout: Layout) -> Ints:
-    """The numbers of the empty rows between the header and the last row of data."""
+    """Returns the numbers of the empty rows between the header and the last row of data."""
     first, last = grid.row_numbers[[layout.data[0] if layout.header is None else layout.header, layout.data[-1]]]
     is_empty = np.ones(grid.row_numbers[-1] + 1, np.bool_)
     is_empty[grid.row_numbers[layout.roles > 0]] = False

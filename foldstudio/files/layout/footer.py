@@ -11,7 +11,10 @@ _DATE_OR_TIME = re.compile(r"\d[-/.]\w+[-/.]\d|\d:\d\d")
 
 
 def first_note(body: TypicalRows, rows: Sequence[Row], after_gap: Sequence[bool], past_end: int) -> int:
-    """Where the notes begin among the last rows; their number if none is one. An Excel table ends before `past_end`."""
+    """Returns the position among the last rows at which notes begin, or `len(rows)` if there are none.
+
+    Rows from position `past_end` on lie under the end of an Excel table.
+    """
     apart = (place for place, is_apart in enumerate(after_gap) if is_apart)
     start = next((place for place in apart if _is_another_table(body, rows[place:], place >= past_end)), len(rows))
     while start and _is_note(body, rows[start - 1], any(after_gap[:start]), start < len(rows) and not rows[start][0]):
@@ -20,14 +23,18 @@ def first_note(body: TypicalRows, rows: Sequence[Row], after_gap: Sequence[bool]
 
 
 def _is_another_table(body: TypicalRows, rows: Sequence[Row], is_outside: bool) -> bool:
-    """Whether a heading or a header stands over rows none of which begins as the data's rows do."""
+    """Returns whether a heading or a header stands over rows none of which begins as the data's rows do."""
     has_heading = _is_note(body, rows[0], is_apart=True, leads_remarks=False) or body.is_header(rows[0])
     openings = (next((column, cell) for column, cell in enumerate(row) if cell) for row in rows)
     return (has_heading or is_outside) and all(_is_unlike_column(body, *opening) for opening in openings)
 
 
 def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool) -> bool:
-    """`leads_remarks` says that the next row is a note outside the first column, as remarks that wander are."""
+    """Returns whether a row under the data is a note.
+
+    `is_apart` says that an empty row lies above it, and `leads_remarks` that the next row is a note with a blank
+    first cell.
+    """
     cells = [(column, cell) for column, cell in enumerate(row) if cell]
     column, first = cells[0]
     if is_ruled_line(row):
@@ -46,7 +53,9 @@ def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool) -
 
 
 def _is_unlike_column(body: TypicalRows, column: int, cell: str) -> bool:
-    """Whether a text is a word among codes or numbers, or a sentence where the column has a few words at most."""
+    """Returns whether a text is a word among codes or numbers, or a sentence where the column has a
+    few words at most.
+    """
     words, most = cell.split(), max((len(other.split()) for other in body.columns[column]), default=0)
     is_name = len(words) <= 5 and (cell.isupper() or (words[0].istitle() and words[-1].istitle()))
     is_name &= not _DATE_OR_TIME.search(cell)

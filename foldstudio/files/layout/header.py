@@ -29,7 +29,7 @@ _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
 
 def find_header(typical: TypicalRows, row_numbers: Sequence[int]) -> tuple[int | None, int]:
-    """The header and the first row of data, as places in the sample, which holds no empty rows."""
+    """Returns the positions of the header (None if there is none) and the first data row among the non-empty rows."""
     counts = [filled_count(row) for row in typical.rows]
     # Whether each row is followed by the next with no empty one between.
     joined = [number + 1 == following for number, following in pairwise(row_numbers)]
@@ -48,7 +48,7 @@ def find_header(typical: TypicalRows, row_numbers: Sequence[int]) -> tuple[int |
 
 
 def _header_with_blanks(typical: TypicalRows, counts: list[int], joined: list[bool]) -> int | None:
-    """Such a header is less full than its data, as where pandas wrote an unnamed index."""
+    """Finds a header that has fewer filled cells than the data, as where pandas wrote an unnamed index."""
     claims = {
         place: (typical.is_header(row), count, joined[place])
         for place, (row, count) in enumerate(zip(typical.rows, counts, strict=False))
@@ -58,14 +58,14 @@ def _header_with_blanks(typical: TypicalRows, counts: list[int], joined: list[bo
 
 
 def _title_count(typical: TypicalRows, first_full: int, joined: list[bool]) -> int:
-    """How many titles head a table with no header. A text right above the data may be a name with nothing beside it."""
+    """Counts the titles above a table with no header. A short text right above the data is taken for data."""
     most_words = max(len(row[0].split()) or 1 for row in typical.rows[first_full:])
     titles = enumerate(takewhile(_is_title, typical.rows[:first_full]))
     return max((n + 1 for n, row in titles if not joined[n] or len("".join(row).split()) > most_words), default=0)
 
 
 def rows_under_header(header: Row, typical: TypicalRows) -> int:
-    """How many of the first rows, short of the last, still describe the columns."""
+    """Counts the rows right under the header that describe the columns, such as units. The last row never counts."""
     count, names = 0, {(column, _letters(name)) for column, name in enumerate(header) if _letters(name)}
     for place, row in enumerate(typical.rows[:-1][:_MOST_ROWS_UNDER_HEADER]):
         cells = list(filter(None, row))
@@ -79,7 +79,7 @@ def rows_under_header(header: Row, typical: TypicalRows) -> int:
 
 
 def is_words_over_values(typical: TypicalRows) -> bool:
-    """Whether the first row has no ID, and only words that occur nowhere else where the others have values."""
+    """Returns whether the first row has no ID, and only words that occur nowhere else where the others have values."""
     first, *others = typical.rows
     words = [(column, first[column]) for column in typical.value_columns if first[column]]
     is_new = all(is_word(cell) and all(row[column] != cell for row in others) for column, cell in words)
@@ -91,7 +91,9 @@ def _letters(name: str) -> str:
 
 
 def _first_full_row(typical: TypicalRows, counts: list[int], joined: list[bool]) -> int:
-    """A title can be as full as the rows of a narrow or sparse table. The header is then fuller, or stands apart."""
+    """Returns the first row that is as full as the data, passing over titles that a fuller or
+    separate header follows.
+    """
     found = next(place for place, count in enumerate(counts) if count >= typical.usual_count)
     for place in range(found + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
         above, row = typical.rows[place - 1], typical.rows[place]
@@ -107,12 +109,12 @@ def _first_full_row(typical: TypicalRows, counts: list[int], joined: list[bool])
 
 
 def _is_plain_title(above: Row, row: Row) -> bool:
-    """Over an all-text table, only a lone text or one with a value can be told from the header."""
+    """Returns whether `above` is a title and `row` the header, in a table that holds only text."""
     return _is_title(above) and sum(map(is_word, above)) == 1 and all(map(is_word, filter(None, row)))
 
 
 def _is_title(row: Row) -> bool:
-    """Words, perhaps followed by one value, as in "Printed, 2024-01-31"."""
+    """Returns whether a row is one text, perhaps followed by one value, as in "Printed, 2024-01-31"."""
     first, *others = filter(None, row)
     return len(others) <= 1 and is_word(first) and (" " in first or not has_digit(first))
 
@@ -135,13 +137,13 @@ def _looks_like_names(typical: TypicalRows, row: Row) -> bool:
 
 
 def _is_coded(cell: str, column: Counter[str]) -> bool:
-    """Whether a cell is an ID such as P1, of the form that most others in its column have."""
+    """Returns whether a cell is an ID such as P1, of the form that most others in its column have."""
     alike = sum(_DIGITS.sub("0", other) == _DIGITS.sub("0", cell) for other in column if other != cell)
     return is_word(cell) and has_digit(cell) and 2 * alike >= len(column)
 
 
 def _values_are_names(typical: TypicalRows, row: Row, values: list[str], has_words: bool) -> bool:
-    """Columns named by year or date over other values, or numbered in order beside named ones."""
+    """Returns whether a row's numbers are column names: years over other values, or a rising series such as 0, 1, 2."""
     below = [other[column] for other in typical.rows[-3:] if other != row for column in typical.value_columns]
     if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
         return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))

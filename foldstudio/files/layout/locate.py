@@ -26,14 +26,14 @@ _MOST_FOOTER_ROWS = 40
 
 
 class RowRole(IntEnum):
-    """What a row is taken for, in the order in which a message names them."""
+    """A role says what a row is taken for. Messages name the roles in this order."""
 
     NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, BESIDE, TOTAL, BELOW, DROPPED = range(9)
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Rows and columns by their position in the grid."""
+    """A layout says which rows and columns of a grid are the table, by their positions in the grid."""
 
     header: int | None
     header_cells: tuple[str, ...] | None
@@ -51,7 +51,7 @@ class Layout:
 
 
 def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
-    """`what` names the file or the sheet in a message."""
+    """Finds the header, the columns and each row's role. `what` names the file or sheet in error messages."""
     numbers, is_filled = grid.row_numbers, grid.filled_rows(range(grid.width))
     if not is_filled.any():
         raise InputError(f"{what} is empty.")
@@ -103,7 +103,7 @@ def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
 
 
 def check_rows_named(grid: CellGrid, layout: Layout, settings: ReadSettings) -> None:
-    """Refuses a number that can have no effect, as it is likely a slip."""
+    """Raises InputError for a number in keep_rows or drop_rows that can have no effect, since it is probably a slip."""
     header, end = 0 if layout.header is None else grid.row_numbers[layout.header], grid.row_numbers[-1]
     for name in ("keep_rows", "drop_rows"):
         for first, last in (one for text in getattr(settings, name) for one in row_ranges(text)):
@@ -134,7 +134,7 @@ def _sample_size(width: int) -> int:
 
 
 def _split_at_header(grid: CellGrid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
-    """The header, and the rows under it."""
+    """Returns the header's position, or None, and the positions of the filled rows under it."""
     if header_row == 0:
         return None, filled
     if header_row is not None:
@@ -149,7 +149,7 @@ def _split_at_header(grid: CellGrid, filled: Ints, header_row: int | None, what:
 
 
 def _header_cells(grid: CellGrid, header: int, columns: range) -> tuple[str, ...]:
-    """A name that is merged down through a header of two rows lies in the upper one."""
+    """Returns the header's texts. A cell that is merged down into the header row gives the text at its top."""
     cells = list(grid.text_rows(np.array([header]), columns)[0])
     for place, column in enumerate(columns):
         for first, last in grid.merged.get(int(grid.column_numbers[column]), ()):
@@ -160,7 +160,7 @@ def _header_cells(grid: CellGrid, header: int, columns: range) -> tuple[str, ...
 
 
 def _table_columns(grid: CellGrid, header: int | None, body: Ints) -> range:
-    """From the first named column to the last, and on through unnamed neighbours that hold something."""
+    """Returns the columns from the first named one to the last, plus adjoining unnamed ones that hold something."""
     naming = body[: _sample_size(grid.width)] if header is None else np.array([header])
     is_named = np.array([any(cells) for cells in zip(*grid.trimmed_rows(naming, range(grid.width)), strict=True)])
     # An empty stretch that the grid skips parts the table from whatever lies far off.
@@ -175,7 +175,7 @@ def _table_columns(grid: CellGrid, header: int | None, body: Ints) -> range:
 
 
 def _repeats(grid: CellGrid, columns: range, header: tuple[str, ...] | None) -> Bools:
-    """The rows that say what the header does, as where files were joined or pages printed."""
+    """Marks the rows that repeat the header, as happens where files were joined or pages printed."""
     names = {column: cell for column, cell in zip(columns, header or (), strict=False) if cell and not is_value(cell)}
     repeats = np.full(len(grid.row_numbers), bool(names) and len(columns) > 1)
     for column, name in names.items():

@@ -30,7 +30,7 @@ _LABEL = rf"(?i:(?:.+ )?{_MARKS}(?:{_ANY_WORD})(?:{_MARKS}|[ :].*))"
 
 @dataclass(frozen=True, eq=False)
 class TotalCandidates:
-    """The rows that one column labels in one way. They are judged together."""
+    """Total candidates are the rows that have the same kind of total label in one column. They are judged together."""
 
     column: int
     # A key of _WORDS.

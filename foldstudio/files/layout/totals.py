@@ -1,4 +1,4 @@
-"""Finds the rows that sum up other rows: those whose label and all of whose amounts say so."""
+"""Recognises total rows: those with a label such as Total whose amounts all match that statistic of other rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ _ROWS_TRIED_FIRST = 30
 
 
 def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows) -> tuple[Bools, Bools]:
-    """Which of `rows` are totals, and which others are in doubt."""
+    """Returns two masks over `rows`: the totals, and the rows that are labelled like totals but do not match."""
     body_rows = RowSelection(rows)
     labels = [
         one
@@ -59,7 +59,7 @@ def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows
 
 
 def number_readings(spellings: Spellings) -> Iterator[Floats]:
-    """A column's numbers under each decimal mark that makes a difference; NaN for any other cell."""
+    """Yields a column's numbers once for each decimal mark that changes them, with NaN for other cells."""
     numbers = NumberTexts.of(spellings.texts)
     for mark in MARKS if numbers.marks_shown or numbers.two_ways.any() else MARKS[:1]:
         values = numbers.values(mark)[spellings.codes]
@@ -67,19 +67,19 @@ def number_readings(spellings: Spellings) -> Iterator[Floats]:
 
 
 def run_starts(spellings: Spellings) -> Ints:
-    """For each row, where its run of equal cells begins."""
+    """Returns for each row where its run of equal cells begins."""
     is_new = np.diff(spellings.codes, prepend=-1) != 0
     return np.maximum.accumulate(np.where(is_new, np.arange(len(is_new)), 0))
 
 
 def digit_count(number: float) -> int:
-    """A figure's digits without the zeros at its ends. The more it has, the less it can be met by chance."""
+    """Counts a number's significant digits, to two decimals. The more there are, the less likely is a chance match."""
     return len(f"{abs(number):.2f}".replace(".", "").strip("0"))
 
 
 @dataclass(frozen=True, eq=False)
 class _TotalsSearch:
-    """A table's rows, top down or, to find totals that head their rows, bottom up."""
+    """This search tests one set of candidates against the rows above them or, if `step` is -1, the rows below them."""
 
     grid: CellGrid
     columns: range
@@ -89,7 +89,7 @@ class _TotalsSearch:
     step: int
 
     def summaries(self, is_labelled: Bools, found: Bools) -> Ints:
-        """Those of the label's rows that are set aside."""
+        """Returns the candidate rows that are confirmed as totals."""
         label, own = self.label, found.copy()
         own[label.rows] = True
         # Rows with another label may be summaries of another level, or data such as "Total loss".
@@ -124,7 +124,11 @@ class _TotalsSearch:
         return at[agrees if is_pattern else digits >= 5]
 
     def _agreeing(self, at: Ints, skipped: Bools) -> tuple[Bools, Ints, Bools]:
-        """Whether all of each row's amounts fit one run above it, their telling digits, and if that run is all."""
+        """Compares each candidate's amounts with the runs of rows that it could sum up.
+
+        Returns whether they all match one run, how many significant digits match, and whether that run is all the
+        rows before it.
+        """
         label = self.label
         rows = self.rows[:: self.step][: at[-1] + 1][:: self.step]
 
@@ -166,7 +170,7 @@ class _TotalsSearch:
         return agrees | is_whole, digits, is_whole
 
     def _names_group(self, row: int) -> bool:
-        """Whether a label such as "P001 Total" follows a row of P001."""
+        """Returns whether a label such as "P001 Total" follows a row of P001."""
         name, own = (self._cells(one)[self.label.column] for one in (row - 1, row))
         return bool(name) and not is_total_label(name) and f" {name} " in f" {own} "
 
@@ -177,7 +181,9 @@ class _TotalsSearch:
 def _matches_statistic(
     label: TotalCandidates, values: Floats, skipped: Bools, starts: Ints, at: Ints
 ) -> tuple[Bools, Ints]:
-    """Whether each row's figure is the label's statistic of its run, and how many digits speak against chance."""
+    """Returns whether each candidate's amount is the labelled statistic of its run, and how many
+    digits are evidence.
+    """
     is_term = ~np.isnan(values) & ~skipped[: len(values)]
     terms, claimed = np.where(is_term, values, 0), values[at]
     running = (np.append(0, np.cumsum(one)) for one in (terms, is_term, terms != 0, terms**2))

@@ -1,4 +1,4 @@
-"""What a table's rows usually look like, against which a title, a header or a note stands out."""
+"""Describes what a table's rows usually look like, so that a title, header or note can be told from them."""
 
 import re
 from collections import Counter
@@ -23,12 +23,12 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    """Text that could name or describe something, unlike a value or a mark for a missing one."""
+    """Returns whether a cell is text that could name something, and not a number, date, boolean or missing value."""
     return not is_value(cell) and cell.casefold() not in _NOT_WORDS and any(map(str.isalpha, cell))
 
 
 def is_ruled_line(row: Row) -> bool:
-    """A line drawn with characters, such as ----- or ```."""
+    """Returns whether a row is only a line drawn with characters, such as -----."""
     return all(map(_RULE.fullmatch, filter(None, row)))
 
 
@@ -42,32 +42,34 @@ def filled_count(row: Row) -> int:
 
 @dataclass(frozen=True, eq=False)
 class TypicalRows:
+    """Typical rows are a table's first rows, with a summary of what each column usually holds."""
+
     rows: Sequence[Row]
 
     @cached_property
     def usual_count(self) -> int:
-        """How many cells a well-filled row has."""
+        """Returns how many cells a well-filled row has."""
         counts = sorted(map(filled_count, self.rows))
         return counts[len(counts) * 3 // 4]
 
     @cached_property
     def columns(self) -> list[Counter[str]]:
-        """How often each column holds each text, in the rows that are more than a stray remark."""
+        """Returns how often each column holds each text, in the rows that are more than a stray remark."""
         rows = [row for row in self.rows if 2 * filled_count(row) > self.usual_count]
         return [Counter(cells) for cells in zip(*rows, strict=True)]
 
     @cached_property
     def value_columns(self) -> list[int]:
-        """The columns that mostly hold numbers or dates."""
+        """Returns the columns that mostly hold numbers or dates."""
         return [column for column, cells in enumerate(self.columns) if _mostly_values(cells)]
 
     def is_among_codes(self, column: int, cell: str) -> bool:
-        """Whether a word without a digit stands where every other row has a code, such as P001, or a number."""
+        """Returns whether a word without a digit stands where every other row has a code, such as P001, or a number."""
         others = [one for one in self.columns[column] if one != cell and (is_value(one) or is_word(one))]
         return is_word(cell) and not has_digit(cell) and bool(others) and all(map(has_digit, others))
 
     def is_header(self, row: Row) -> bool:
-        """Whether a word stands over every column of values."""
+        """Returns whether a word stands over every column of values."""
         return bool(self.value_columns) and all(is_word(row[column]) for column in self.value_columns)
 
 

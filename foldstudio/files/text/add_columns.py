@@ -69,7 +69,7 @@ def _as_utf8(original: BinaryIO, encoding: str) -> Iterator[bytes]:
 
 
 def _with_short_row_aligned(records: Records, short_row: int | None, first_row: int) -> Records:
-    """A row that lacks its first cell counts its cells from one earlier."""
+    """Shifts the row that lacks its first cell, such as R's header, so that its cells line up with the others."""
     if short_row is None:
         return records
     is_short = np.arange(first_row, first_row + len(records)) == short_row
@@ -77,7 +77,7 @@ def _with_short_row_aligned(records: Records, short_row: int | None, first_row: 
 
 
 def _label_edits(records: Records, rows: Ints, positions: LabelPositions, dialect: Dialect) -> list[ByteEdits]:
-    """New cells go right after the table's last column, ahead of anything that a row holds beyond it."""
+    """Returns the edits that fill blank labels and insert new cells right after the table's last column."""
     first_cells, widths = records.first_cells[rows], records.widths[rows]
     table_ends = records.ends[first_cells + np.minimum(widths, positions.end) - 1]
     edits, delimiter = [], dialect.delimiter
@@ -113,7 +113,7 @@ def _padding(delimiter: str, counts: Ints) -> pa.Array:
 
 
 def _quotes_around_strays(records: Records) -> ByteEdits:
-    """A cell that begins with a stray quotation mark is quoted, or other programs would lose the rows after it."""
+    """Returns edits that quote each cell starting with a stray quotation mark, or other programs would lose rows."""
     cells = (records.ends > records.starts) & (records.data.take(records.starts, mode="clip") == ord('"'))
     starts, ends = records.starts[cells], records.ends[cells]
     return ByteEdits(

@@ -1,4 +1,4 @@
-"""A text file as UTF-8, a piece at a time."""
+"""Detects a text file's encoding and converts the file to UTF-8, a piece at a time."""
 
 import codecs
 import hashlib
@@ -22,7 +22,7 @@ _UTF8_TEXT = ("ï»¿", "Ã[¡-º¼Ÿ]", "â€[“”˜™œ]")
 
 
 class TextFile:
-    """`encoding` and `sha256` are settled once all the pieces have been read."""
+    """A text file is read as pieces of UTF-8. Its `encoding` and `sha256` are final once all pieces have been read."""
 
     def __init__(self, path: Path, encoding: str | None) -> None:
         self._path = path
@@ -39,7 +39,7 @@ class TextFile:
         return self._hash.hexdigest()
 
     def pieces(self) -> Iterator[bytes]:
-        """ASCII reads the same in every usual encoding, so the choice waits for the first piece that is not."""
+        """Yields the file as UTF-8. The encoding is detected at the first piece that is not ASCII."""
         decoder, start = None, 0
         for piece in self._raw_pieces():
             if self._encoding is None and not piece.isascii():
@@ -54,7 +54,7 @@ class TextFile:
             start += len(piece)
 
     def _raw_pieces(self) -> Iterator[bytes]:
-        """Ends with an empty piece."""
+        """Yields the file's bytes in pieces, hashing them on the way, and then one empty piece."""
         size = self._path.stat().st_size
         with self._path.open("rb") as file, ThreadPoolExecutor(1) as hasher:
             while piece := file.read(PIECE_BYTES) + file.readline(_MOST_BYTES_TO_LINE_END):

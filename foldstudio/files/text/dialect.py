@@ -1,4 +1,4 @@
-"""The characters with which a text file marks off its cells."""
+"""Describes how a text file marks off its cells, and reads the `sep=;` line with which it may name its separator."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNOR
 
 @dataclass(frozen=True)
 class Dialect:
-    """The fields mean what those of a `Source` do. The defaults describe standard CSV."""
+    """A dialect holds a text file's separator, quotation mark and escape character. The defaults are standard CSV."""
 
     delimiter: str = ","
     quote: str = '"'
@@ -26,10 +26,10 @@ class Dialect:
 
     @property
     def quoting(self) -> str | None:
-        """The value of the setting that gives this quotation mark and escape character, if one does."""
+        """Returns the value of the `quoting` setting that stands for this dialect, or None if none does."""
         return next((name for name, marks in QUOTINGS.items() if marks == (self.quote, self.escape)), None)
 
 
 def separator_line(start: bytes) -> re.Match[bytes] | None:
-    """The line, if the text begins with one. Its group 1 is the separator."""
+    """Matches a `sep=;` line at the start of the text. Group 1 is the separator, and the line counts as row 1."""
     return _SEPARATOR_LINE.match(start)

@@ -1,4 +1,4 @@
-"""Which CSV cells a spreadsheet would run as formulas, and so get a leading apostrophe."""
+"""Finds the CSV cells that a spreadsheet would run as formulas, so that they can be given a leading apostrophe."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,7 +12,7 @@ _HARMLESS = rf"(?i)^\s*(?:{_NUMBER}|[+-]inf(?:inity)?|[+-]+)\s*$"
 
 
 def runs_as_formula(texts: pa.Array) -> pa.BooleanArray:
-    """True for =A1, @x and -1+2. False for blanks, for signed numbers and for signs alone."""
+    """Marks the texts that a spreadsheet would run, such as =A1, @x and -1+2, but not signed numbers or lone signs."""
     suspects = pc.match_substring_regex(texts, _FORMULA)
     if suspects.true_count:
         suspects = pc.and_not(suspects, pc.match_substring_regex(texts, _HARMLESS))

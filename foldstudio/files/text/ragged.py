@@ -43,7 +43,7 @@ def check_cell_counts(grid: CellGrid, layout: Layout, settings: ReadSettings) ->
 
 
 def _are_halves(rows: Ints, counts: Ints, expected: int) -> bool:
-    """Whether the short rows all come in pairs that would make one whole row."""
+    """Returns whether the short rows all come in pairs that would make one whole row."""
     if len(rows) % 2:
         return False
     return bool(((rows[1::2] == rows[::2] + 1) & (counts[::2] + counts[1::2] == expected + 1)).all())

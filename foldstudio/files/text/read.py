@@ -1,4 +1,4 @@
-"""Delimited text to a grid. Arrow parses it; only a piece that it cannot take as it stands is looked into."""
+"""Reads delimited text into a cell grid. Arrow parses it; pieces with uneven rows are checked and padded first."""
 
 import re
 from collections.abc import Generator, Iterator
@@ -60,7 +60,7 @@ def read_delimited(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source
 
 
 def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    """The first few megabytes, for a look at a large file. The source has no hash."""
+    """Reads only the first few megabytes, to preview a large file. The source that it returns has no hash."""
     file = TextFile(path, settings.encoding)
     start, dialect, first_row = _opening(next(file.pieces()), path, settings)
     start = _first_cell(dialect) + start if _has_short_header(start, dialect) else start
@@ -69,7 +69,7 @@ def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, 
 
 
 def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, Dialect, int]:
-    """A file's first piece without any `sep=` line, its dialect, and the number of the row that it begins with."""
+    """Returns a file's first piece without any `sep=` line, its dialect, and the number of its first row."""
     delimiter, first_row = settings.delimiter, 1
     if line := separator_line(start):
         start, delimiter, first_row = start[line.end() :], delimiter or line[1].decode(), 2
@@ -81,12 +81,12 @@ def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, D
 
 
 def _first_cell(dialect: Dialect) -> bytes:
-    """An empty cell, to begin a header that lacks one."""
+    """Returns an empty cell and a separator, to put before a header that lacks its first cell."""
     return (2 * dialect.quote + dialect.delimiter).encode()
 
 
 def _has_short_header(start: bytes, dialect: Dialect) -> bool:
-    """R's write.table begins each row with its number in quotes, and has no cell for those in the header."""
+    """Returns whether the header lacks a cell over quoted row numbers, as in the output of R's write.table."""
     if not start.startswith(b'"'):
         return False
     records = next(record_blocks([start[:_SAMPLE_BYTES]], dialect))
@@ -118,7 +118,7 @@ class _Parser:
             yield from self._uneven_blocks(records)
 
     def whole_rows(self, text: bytes) -> Generator[_Block, None, bytes]:
-        """Parse the rows that are complete, and return what is left."""
+        """Parses the rows that are complete, and returns what is left."""
         check_shape(columns=self._first_width(text))
         end = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
         if end and not self._dialect.is_aligned and (block := self._even_block(text, end)):
@@ -132,7 +132,7 @@ class _Parser:
         return text[len(records.data) :]
 
     def _has_marks(self, text: bytes) -> bool:
-        """Whether a line end in the text could lie within a cell."""
+        """Returns whether a line end in the text could lie within a cell."""
         return any(mark.encode() in text for mark in self._dialect.quote + self._dialect.escape)
 
     def _first_width(self, text: bytes) -> int:
@@ -141,7 +141,7 @@ class _Parser:
         return int(next(record_blocks([line], self._dialect)).widths[0]) if line else 0
 
     def _even_block(self, text: bytes, end: int) -> _Block | None:
-        """The usual case: one row to a line, all equally wide."""
+        """Parses text with one row to a line and all rows equally wide. Returns None for any other text."""
         has_quotes, width = self._has_marks(text), self._first_width(text)
         # Arrow's threads share out blocks, but each block costs a chunk in every column.
         block_bytes = 2**20 if width < _WIDE else end // 2 + 1
@@ -165,7 +165,9 @@ class _Parser:
         yield from self._padded_blocks(records, 0, len(records))
 
     def _report_strays(self, strays: list[StrayQuote]) -> None:
-        """Raises the first error, and keeps the first finding. Rows that the user left out do not count."""
+        """Raises the first error about stray quotation marks, or keeps the first finding. Rows past
+        `last_row` are ignored.
+        """
         for row, told in sorted(strays, key=lambda stray: stray[0]):
             if self._last_row is None or row <= self._last_row:
                 if isinstance(told, InputError):
@@ -173,7 +175,9 @@ class _Parser:
                 self.findings = self.findings or (told,)
 
     def _padded_blocks(self, records: Records, first: int, end: int) -> Iterator[_Block]:
-        """Short rows get empty cells. One very wide row is split off, so that it does not widen all the others."""
+        """Parses records after padding short rows with empty cells, halving the block while that
+        needs too much padding.
+        """
         widths = records.widths[first:end]
         lacking = widths.max() - widths
         if lacking.sum() > _MOST_PADDING_BYTES:
@@ -216,7 +220,7 @@ class _Parser:
 
 
 def _single_spaced(records: Records) -> Records:
-    """Aligned rows with one space between their cells, which is how Arrow must have them."""
+    """Returns space-aligned rows with exactly one space between cells, which is what Arrow can parse."""
     data = np.append(records.data, np.uint8(LF))
     data[records.ends[records.first_cells + records.widths - 1]] = LF
     lengths = records.ends - records.starts + 1
@@ -226,7 +230,7 @@ def _single_spaced(records: Records) -> Records:
 
 
 def _with_plain_escapes_doubled(text: memoryview, dialect: Dialect) -> memoryview:
-    """Arrow drops every backslash, but one that stands before no mark, as in a file's path, is part of the text."""
+    """Doubles each backslash that escapes nothing, as in a file path, because Arrow would drop it."""
     data = np.frombuffer(text, np.uint8)
     places = escape_places(data, dialect.escape)
     marks = list(f'{dialect.delimiter}{dialect.quote}{dialect.escape}"\r\n'.encode())

@@ -15,7 +15,7 @@ CR, LF = b"\r\n"
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """Whole records. An empty line is a record of one empty cell."""
+    """Records are whole rows of delimited text with the byte span of each cell. An empty line has one empty cell."""
 
     data: NDArray[np.uint8]
     # Each cell's span in `data`, with its quotes and without the separator or line end that follows.
@@ -30,7 +30,7 @@ class Records:
 
 
 def record_blocks(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Records]:
-    """Cut UTF-8 text, which may arrive in any pieces, between records. The blocks hold every byte of it."""
+    """Cuts UTF-8 text, which may arrive in any pieces, between records. The blocks hold every byte of it."""
     pending, skipped = b"", None
     for chunk in chunks:
         pending += chunk
@@ -45,14 +45,18 @@ def record_blocks(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Records
 
 
 def escape_places(data: NDArray[np.uint8], escape: str) -> Ints:
-    """Where an escape character acts on the next byte: the first of a run, the third, and so on."""
+    """Returns the positions of the escape characters that act on the next byte: the first of a run,
+    the third, and so on.
+    """
     places = np.flatnonzero(data[:-1] == ord(escape))
     run_starts = np.maximum.accumulate(np.where(np.diff(places, prepend=-2) > 1, places, 0))
     return np.compress((places - run_starts) % 2 == 0, places)
 
 
 def without_escaped(data: NDArray[np.uint8], dialect: Dialect) -> NDArray[np.uint8]:
-    """The bytes with each escaped one blotted out, so that it is not taken for a mark."""
+    """Returns the bytes with each escaped one set to zero, so that it is not taken for a separator
+    or quotation mark.
+    """
     if dialect.escape:
         data = data.copy()
         data[escape_places(data, dialect.escape) + 1] = 0
@@ -90,7 +94,7 @@ def _without_padding(records: Records) -> Records:
 
 
 def _with_crlf_as_one(data: NDArray[np.uint8], breaks: Ints) -> tuple[Ints, Ints]:
-    """Where each cell ends, and where the next begins."""
+    """Returns where each cell ends and where the next begins, counting CR LF as one line end."""
     marks = data[breaks]
     is_pair = np.zeros(len(breaks), np.bool_)
     is_pair[:-1] = (marks[:-1] == CR) & (marks[1:] == LF) & (np.diff(breaks) == 1)
@@ -99,10 +103,11 @@ def _with_crlf_as_one(data: NDArray[np.uint8], breaks: Ints) -> tuple[Ints, Ints
 
 
 def _within_quotes(is_quote: Bools, is_break: Bools, positions: Ints, first_byte: int) -> Bools:
-    """A quote opens only at the start of a cell, so the one in `5" pipe` is plain text.
+    """Marks the `positions` that lie inside a quoted cell.
 
-    An even run of quotes changes nothing. An odd run after a break opens a quoted cell or closes one. Any
-    other odd run leaves the text unquoted, so only the runs since the last of those need counting.
+    A quote opens only at the start of a cell, so the one in `5" pipe` is plain text. An even run of quotes changes
+    nothing. An odd run after a break opens a quoted cell or closes one. Any other odd run leaves the text unquoted,
+    so only the runs since the last of those need counting.
     """
     quotes = np.flatnonzero(is_quote)
     run_starts = np.flatnonzero(np.diff(quotes, prepend=-2) > 1)

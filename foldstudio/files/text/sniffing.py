@@ -13,7 +13,9 @@ _FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
 
 
 def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_be_space: bool) -> Dialect:
-    """The dialect of UTF-8 text. A `delimiter` or `quoting` that is given stands."""
+    """Detects the dialect from the start of UTF-8 text. A `delimiter` or `quoting` that is given
+    overrules detection.
+    """
     from clevercsv import Detector
     from clevercsv.dialect import SimpleDialect
 
@@ -30,7 +32,10 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
 
 
 def _possible_separators(sample: str, may_be_space: bool) -> str:
-    """Where every line has as many of one separator, a mark that the header lacks is text, as in `drama|comedy`."""
+    """Returns the characters that may be the separator.
+
+    If every line has equally many of one, only those in the first line remain, so that `drama|comedy` stays one cell.
+    """
     lines = [line for line in re.sub(r'"[^"]*"', '""', sample).splitlines() if line.strip()] or [""]
     marks = _SEPARATORS + " " * (may_be_space and _spaces_make_columns(lines))
     in_header = "".join(mark for mark in marks if mark in lines[0])
@@ -39,7 +44,9 @@ def _possible_separators(sample: str, may_be_space: bool) -> str:
 
 
 def _spaces_make_columns(lines: list[str]) -> bool:
-    """A list of names has spaces too. A table has even rows, padding, quoted cells, or numbers under a header."""
+    """Returns whether spaces separate columns, as shown by even rows, padding, quoted cells or
+    numbers under a header.
+    """
     rows = [line.split() for line in lines]
     width = mode(map(len, rows))
     full = [row for row in rows if len(row) == width]
@@ -53,7 +60,7 @@ def _spaces_make_columns(lines: list[str]) -> bool:
 
 
 def _sample(text: bytes) -> str:
-    """The first lines, and those from where a quotation mark and an escaped one first appear."""
+    """Returns the lines to detect from: the first ones, and those where a plain and an escaped quote first appear."""
     lines, end = [], 0
     for place in sorted({0, max(text.find(b'"'), 0), max(text.find(b'\\"'), 0)}):
         if place >= end:
@@ -64,7 +71,7 @@ def _sample(text: bytes) -> str:
 
 
 def _first_lines(text: bytes) -> bytes:
-    """Whole lines that fill the sample, and several of them even where they are long."""
+    """Returns enough whole lines to fill the sample, and at least several where lines are long."""
     several = _FIRST_LINES.match(text)
     if len(text) <= _SAMPLE_BYTES or not several:
         return text
@@ -72,7 +79,9 @@ def _first_lines(text: bytes) -> bytes:
 
 
 def _quotes_swallow_rows(sample: str, delimiter: str) -> bool:
-    """Whether each quoted cell of several lines has a whole line inside it, and all its lines are as wide as rows."""
+    """Returns whether each quoted cell of several lines has a whole line inside it, and all its
+    lines are as wide as rows.
+    """
     text, swallows = re.sub("\r\n?", "\n", sample.rstrip("\r\n")) + "\n", []
     for cell in re.finditer(rf'(?<![^\n{re.escape(delimiter)}])"([^"\n]*\n[^"]*)', text):
         lines = text[text.rfind("\n", 0, cell.start()) + 1 : text.find("\n", cell.end())].split("\n")
@@ -82,7 +91,7 @@ def _quotes_swallow_rows(sample: str, delimiter: str) -> bool:
 
 
 def _is_aligned(sample: str) -> bool:
-    """Two spaces enclose a blank cell only if that makes the rows more alike in length than padding would."""
+    """Returns whether runs of spaces are padding, judged by which reading gives the rows more equal cell counts."""
     lines = re.sub(r'"[^"]*"', "x", sample).splitlines()
     single, padded = ({len(line.split(gap)) for line in lines if line.strip()} for gap in (" ", None))
     return single != padded and len(padded) <= len(single)

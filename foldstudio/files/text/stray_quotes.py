@@ -16,7 +16,9 @@ StrayQuote = tuple[int, InputError | Finding]
 
 
 def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) -> list[StrayQuote]:
-    """The first mark of each kind that joins what seem to be cells or rows of their own."""
+    """Returns the first unclosed quotation mark, the first ditto mark, and the first quoted cell
+    that holds whole rows.
+    """
     data, quote, delimiter = without_escaped(records.data, dialect), ord(dialect.quote), ord(dialect.delimiter)
     cells = np.flatnonzero((records.ends > records.starts) & (data.take(records.starts, mode="clip") == quote))
     if not len(cells):
@@ -46,7 +48,9 @@ def strays_in_quoted_text(records: Records, dialect: Dialect, first_row: int) ->
 
 
 def strays_in_unquoted_text(cells: pa.Table, first_row: int) -> list[StrayQuote]:
-    """Where quotation marks are plain text: the first in each column that begins a cell, and the first that is one."""
+    """Returns each column's first ditto mark and first cell starting with a quotation mark, in text
+    read without quoting.
+    """
     strays: list[StrayQuote] = []
     for column in cells.columns:
         if (place := pc.index(column, '"').as_py()) >= 0:

@@ -1,4 +1,4 @@
-"""Writes a clean CSV or TSV in UTF-8, quoting only the cells that need it."""
+"""Writes a new CSV or TSV file in UTF-8, quoting only the cells that need it."""
 
 from typing import BinaryIO
 
@@ -12,7 +12,7 @@ from foldstudio.table.cells.as_text import is_number
 
 
 def write_text(stream: BinaryIO, table: NewTable, delimiter: str, exact: bool) -> int:
-    """Returns how many cells got an apostrophe."""
+    """Writes the table, and returns how many cells got an apostrophe so that they do not run as formulas."""
     header = [pa.array([name]) for name in table.header]
     guarded = _write_rows(stream, header, delimiter, exact)
     for _, columns in table.blocks():

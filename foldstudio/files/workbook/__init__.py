@@ -1,1 +1,1 @@
-"""Reads workbooks, and writes XLSX. Start with read.py."""
+"""Reads XLSX, XLSM, XLSB, XLS and ODS workbooks. Start with read.py; xlsx/ does the writing."""

@@ -1,4 +1,4 @@
-"""How far the cells of XLS and XLSB sheets reach, found from their records before calamine takes memory for them."""
+"""Measures the extent of XLS and XLSB sheets from their records, before calamine allocates memory for them."""
 
 import io
 import re
@@ -22,7 +22,7 @@ _FOUR_SHORTS = struct.Struct("<4H")
 
 
 def xls_extents(content: bytes) -> list[SheetExtent]:
-    """One for each sheet, since calamine loads them all at once."""
+    """Returns the extent of every sheet in an XLS file, since calamine loads them all at once."""
     try:
         with olefile.OleFileIO(io.BytesIO(content)) as container:
             streams = [container.openstream(name).read() for name in ("Workbook", "Book") if container.exists(name)]
@@ -54,7 +54,7 @@ def _xls_sheets(stream: bytes) -> Iterator[SheetExtent]:
 
 
 def xlsb_extents(archive: ZipFile) -> list[SheetExtent]:
-    """One for each sheet that may be mostly empty."""
+    """Returns the extent of each sheet in an XLSB file that may be mostly empty."""
     parts = [name for name in archive.namelist() if re.fullmatch(r"(?i)xl.worksheets.[^/\\]+\.bin", name)]
     return [extent for part in parts if _may_be_sparse(archive, part) for extent in _xlsb_sheet(archive.read(part))]
 
@@ -86,7 +86,7 @@ def _xlsb_sheet(data: bytes) -> Iterator[SheetExtent]:
 
 
 def _varint(data: bytes, place: int) -> tuple[int, int]:
-    """A number of seven bits to the byte, and the place after it."""
+    """Decodes a variable-length integer of seven bits to the byte, and returns it with the position after it."""
     number = 0
     for count, byte in enumerate(data[place : place + 4]):
         number |= (byte & 0x7F) << 7 * count

@@ -32,6 +32,8 @@ _CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
 
 @dataclass(frozen=True, eq=False)
 class CompactedSheet:
+    """A compacted sheet is a copy of a workbook's sheet without its empty rows and wide gaps between columns."""
+
     workbook: bytes
     # Where the copy's rows (from 1) and columns (from 0) lie in the original.
     row_numbers: Ints
@@ -40,7 +42,7 @@ class CompactedSheet:
 
 @dataclass(frozen=True)
 class SheetExtent:
-    """The rectangle around a sheet's values, and how many values the file stores for it."""
+    """A sheet's extent is the rectangle around its values, with the number of values stored in it."""
 
     area: Area
     values: int
@@ -61,7 +63,7 @@ def _cell_count(area: Area) -> int:
 
 
 def is_mostly_empty(archive: ZipFile, part: str) -> bool:
-    """By the extent that the sheet declares."""
+    """Returns whether an XLSX sheet declares far more cells than its size in bytes could hold."""
     with archive.open(part) as sheet:
         declared = _DIMENSION.search(sheet.read(2**12))
     if not declared:
@@ -71,7 +73,7 @@ def is_mostly_empty(archive: ZipFile, part: str) -> bool:
 
 
 def compact_sheet(archive: ZipFile, part: str) -> CompactedSheet | None:
-    """None for a sheet in which some cells leave their place unsaid."""
+    """Copies a sheet without its empty stretches. Returns None if some cells do not state their address."""
     rows: set[bytes] = set()
     columns: set[bytes] = set()
     for piece in whole_tags(archive, part):
@@ -97,7 +99,7 @@ def compact_sheet(archive: ZipFile, part: str) -> CompactedSheet | None:
 
 
 def _with_narrow_gaps(columns: set[bytes]) -> list[int]:
-    """The filled columns, and the empty ones that may lie within a table."""
+    """Returns the filled columns, and the empty ones that may lie within a table."""
     filled = sorted(Area.parse(letters.decode()).left for letters in columns)
     gaps = (range(left + 1, right) for left, right in pairwise(filled))
     return sorted(chain(filled, *(gap for gap in gaps if len(gap) <= _WIDEST_GAP_KEPT)))

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an ODS file: merged cells, uncalculated formulas, and how far its sheets reach."""
+"""Reads what calamine does not report about an ODS file: merged cells, uncalculated formulas and sheet extents."""
 
 import re
 from collections import defaultdict
@@ -30,7 +30,7 @@ def ods_merges(archive: ZipFile, sheet: str) -> list[Area]:
 
 
 def ods_uncalculated(archive: ZipFile, sheet: str) -> dict[int, list[int]]:
-    """By sheet column, the row numbers of formulas that have no stored value."""
+    """Returns the row numbers of the formulas that have no stored value, by sheet column."""
     rows = defaultdict(list)
     if any(b":formula=" in piece and _BARE_FORMULA.search(piece) for piece in whole_tags(archive, _CONTENT)):
         for name, place, cell in _cells(archive):
@@ -41,7 +41,7 @@ def ods_uncalculated(archive: ZipFile, sheet: str) -> dict[int, list[int]]:
 
 
 def ods_sparse_extents(archive: ZipFile) -> list[SheetExtent]:
-    """One for each sheet, unless no value lies beyond a long stretch of empty rows or columns."""
+    """Returns every sheet's extent if a value lies beyond a long empty stretch, and otherwise nothing."""
     if not _has_value_after_gap(archive):
         return []
     extents: dict[str, SheetExtent] = {}
@@ -68,7 +68,7 @@ def _has_value_after_gap(archive: ZipFile) -> bool:
 
 
 def _cells(archive: ZipFile) -> Iterator[tuple[str, Area, Element]]:
-    """Each cell, with its sheet and the area that it is repeated over."""
+    """Yields each cell, with its sheet and the area that it is repeated over."""
     sheet, top = "", 1
     with archive.open(_CONTENT) as content:
         for event, element in iterparse(content, ("start", "end")):

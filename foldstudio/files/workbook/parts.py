@@ -1,4 +1,4 @@
-"""Finds the parts of an XLSX or XLSM file, which name one another through relationships."""
+"""Opens and finds the parts of an XLSX or XLSM file, which are files in a ZIP archive linked by relationships."""
 
 import posixpath
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ class ExcelTable:
 
 
 def relationships(archive: ZipFile, part: str) -> list[Relationship]:
-    """What a part refers to within the archive. The part "" is the archive itself."""
+    """Returns a part's links to other parts of the archive. The part "" stands for the archive itself."""
     # Some programs spell a part's name one way in the archive and another in a reference to it.
     stored = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
     folder, name = posixpath.split(part.replace("\\", "/"))
@@ -59,7 +59,7 @@ def workbook_part(archive: ZipFile) -> str:
 
 
 def sheet_parts(archive: ZipFile) -> dict[str, SheetPart]:
-    """By the sheet's name."""
+    """Returns the part that holds each sheet, by the sheet's name."""
     workbook = workbook_part(archive)
     targets = {link.id: link.target for link in relationships(archive, workbook)}
     parts = {}
@@ -80,7 +80,7 @@ def excel_tables(archive: ZipFile, sheet: str) -> Iterator[ExcelTable]:
 
 
 def whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
-    """A part in pieces that are cut between tags."""
+    """Yields a part's XML in pieces that never end in the middle of a tag."""
     rest = b""
     with archive.open(part) as stream:
         while piece := stream.read(2**19):
@@ -95,5 +95,7 @@ def new_archive(stream: BinaryIO) -> ZipFile:
 
 
 def open_part(archive: ZipFile, name: str, most_bytes: int) -> IO[bytes]:
-    """Some spreadsheets cannot open ZIP64, so it is used only where it may be needed."""
+    """Opens a new part for writing. It uses ZIP64 only if the size may need it, since some
+    spreadsheets cannot open that.
+    """
     return archive.open(name, "w", force_zip64=most_bytes > ZIP64_LIMIT)

@@ -1,6 +1,6 @@
-"""A workbook's sheet to a grid.
+"""Reads one sheet of a workbook into a cell grid.
 
-python-calamine is the binding that keeps each cell's own type, and it parses without holding Python's lock.
+It uses python-calamine, which keeps each cell's own type and parses without holding Python's lock.
 """
 
 import hashlib
@@ -93,7 +93,7 @@ class _Sheet:
         )
 
     def _batches(self) -> Iterator[list[Any]]:
-        """The cells from the first that is filled to the last, row after row."""
+        """Yields the cells of the rectangle around the sheet's content, row after row, in batches."""
         if self.cells.start is None:
             return
         rows = islice(self.cells.iter_rows(empty_as_none=True), self.cells.start[0], None)
@@ -117,7 +117,7 @@ class _Workbook:
         self.sheets = tuple(sheet.name for sheet in self._worksheets)
 
     def likely_sheets(self) -> list[str]:
-        """Those that may hold the data, which is seldom hidden."""
+        """Returns the sheets that may hold the data: the visible ones, or all if none is visible."""
         visible = [sheet.name for sheet in self._worksheets if sheet.visible == SheetVisibleEnum.Visible]
         return visible or list(self.sheets)
 
@@ -160,7 +160,11 @@ def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:
 
 
 def _needs_password(content: bytes, format: str) -> bool:
-    """calamine says why a file will not open only if its name tells its format. An encrypted XLSX looks like XLS."""
+    """Returns whether a workbook is encrypted.
+
+    calamine tells that only for a file whose suffix names its format, and an encrypted XLSX looks like XLS, so both
+    are tried.
+    """
     with TemporaryDirectory() as folder:
         for path in (Path(folder, f"book.{suffix}") for suffix in {format, "xlsx"}):
             try:

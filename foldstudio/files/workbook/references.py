@@ -1,4 +1,4 @@
-"""Cell references, such as C7 and A1:F15, and the size of a sheet."""
+"""Parses and spells cell references, such as C7 and A1:F15."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ _CORNER = re.compile(r"\$?([A-Z]*)\$?([0-9]*)")
 
 
 def column_letters(index: int) -> str:
-    """A for 0, AA for 26."""
+    """Returns a column's letters from its index: A for 0 and AA for 26."""
     return "" if index < 0 else column_letters(index // 26 - 1) + chr(ord("A") + index % 26)
 
 
@@ -20,7 +20,7 @@ def _column_index(letters: str) -> int:
 
 @dataclass(frozen=True)
 class Area:
-    """A rectangle of cells with its edges included. Rows count from 1 and columns from 0."""
+    """An area is a rectangle of cells, edges included. Rows count from 1 and columns from 0."""
 
     top: int
     left: int

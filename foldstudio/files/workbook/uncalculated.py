@@ -22,7 +22,7 @@ _ZEROS = (b"0", b"0.0")
 
 
 class UncalculatedFormulas:
-    """Is fed the sheet's XML in order, and then tells which cells they are."""
+    """This scanner is fed a sheet's XML in order, and then reports the cells whose formulas were never calculated."""
 
     def __init__(self, archive: ZipFile) -> None:
         self._doubts_zeros = bool(_NOT_CALCULATED.search(archive.read(workbook_part(archive))))
@@ -51,7 +51,7 @@ class UncalculatedFormulas:
                 self._empty[letters].append(int(row))
 
     def rows_by_column(self) -> dict[int, list[int]]:
-        """Zeros count only in a column where no formula has another value."""
+        """Returns the row numbers by sheet column. Zeros count only in a column where no formula has another value."""
         zeros = [(letters, rows) for letters, rows in self._zeros.items() if letters not in self._columns_with_values]
         found: dict[int, list[int]] = defaultdict(list)
         for letters, rows in (*self._empty.items(), *zeros):

@@ -1,1 +1,5 @@
-"""Tables become files: clean ones, or the source file with the labels added."""
+"""Holds the steps of writing that all formats share.
+
+Start with add_columns.py for a labelled copy of the source file, or new_file.py for a new file. staging.py makes
+several files appear together or not at all.
+"""

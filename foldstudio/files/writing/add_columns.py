@@ -20,7 +20,7 @@ from foldstudio.table.table import Table
 
 
 class SourceChanged(InputError):
-    """The data file is still there but is no longer what was read, so reading it again would help."""
+    """This error says that the data file has changed since it was read, so that reading it again would help."""
 
 
 def is_own_format(source: Source, suffix: str) -> bool:
@@ -56,7 +56,7 @@ def write_labelled_copy(
 
 @contextmanager
 def open_unchanged(source: Source) -> Iterator[BufferedReader]:
-    """Labels are placed by row number, so in a file that has changed they could land on the wrong rows."""
+    """Opens the source file, and raises InputError if it has changed, since labels are placed by row number."""
     report_progress("Checking that the source is unchanged")
     if not source.path.is_file():
         raise InputError(_refusal(source, "been moved or deleted"))

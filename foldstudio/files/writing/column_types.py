@@ -21,9 +21,9 @@ SURE_DIGITS = 15
 
 
 def typed_values(table: Table, cells: pa.ChunkedArray, is_amount: bool) -> pa.Array | None:
-    """Numbers, dates or booleans, with null for a missing value; None unless one type suits every cell.
+    """Returns text as numbers, dates or booleans, with null for missing values, or None if no one type suits all.
 
-    In a column that is not known to hold amounts, 1.1 and 1.10 may be two codes.
+    In a column that is not known to hold amounts, 1.1 and 1.10 may be two codes, so it stays text.
     """
     sample = trimmed(Spellings.of(sample_cells(cells)).texts)
     is_plain = matches(sample, f"{_PLAIN_NUMBER}|{_MOMENT}|(?i:true|false)")
@@ -57,7 +57,7 @@ def _numbers(table: Table, texts: pa.Array, is_amount: bool) -> pa.Array | None:
 
 
 def _marks_are_sure(table: Table, texts: pa.Array, mark: str) -> bool:
-    """1,2 and 101,202 may be lists, and 1.100 a code. Only the likes of 1,234.50 speak for themselves."""
+    """Returns whether points and commas are surely number marks, as in 1,234.50, and not parts of lists or codes."""
     has_point, has_comma = matches(texts, r".*\..*"), matches(texts, ".*,.*")
     if (has_point & has_comma).any():
         return True
@@ -79,7 +79,7 @@ def _dates_or_booleans(texts: pa.Array) -> pa.Array | None:
 
 
 def fits_a_double(texts: pa.Array) -> pa.BooleanArray:
-    """For numbers such as -12.5 and 1e-7. Longer decimals fit if they are how a double is printed."""
+    """Marks the numbers, given as text such as -12.5 or 1e-7, that lose no digit when stored as a 64-bit float."""
     fits = pc.less_equal(pc.binary_length(texts), SURE_DIGITS)
     doubtful = pc.invert(fits).fill_null(False)
     if doubtful.true_count == 0:

@@ -1,4 +1,4 @@
-"""Where in the source's sheet the labels go, with the header as one more row to label."""
+"""Works out which cells of the source's sheet get which label. The header counts as one more row to label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +24,8 @@ class SheetColumn:
 
 @dataclass(frozen=True, eq=False)
 class LabelPositions:
+    """Label positions say which rows and columns of the source's sheet are written, and with what text."""
+
     # The numbers of the header row, if there is one, and of the table's rows.
     rows: Ints
     # The sheet column after the table's last, from 0.
@@ -54,7 +56,7 @@ class LabelPositions:
         return replace(self, added=tuple(replace(one, index=index) for index, one in enumerate(self.added, start)))
 
     def between(self, first_row: int, end_row: int) -> Self:
-        """The part that lies on a run of the sheet's rows."""
+        """Returns the positions on the sheet's rows from `first_row` up to, but not including, `end_row`."""
         span = slice(*np.searchsorted(self.rows, np.array([first_row, end_row], self.rows.dtype)))
         filled, added = (
             tuple(replace(column, codes=column.codes[span]) for column in columns)

@@ -1,4 +1,4 @@
-"""A column of fold labels, ready to be written."""
+"""Holds a column of fold labels that is ready to be written."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,9 @@ class LabelColumn:
         return rows_at(label_cells(self.name, pa.chunked_array([self.labels])), self.codes)
 
     def filled_into(self, cells: pa.ChunkedArray) -> pa.ChunkedArray:
-        """Numbers keep their type if the labels are numbers too. Anything else becomes text."""
+        """Returns the cells with the labels filled in. They stay numbers if the labels are numbers,
+        or else become text.
+        """
         if not np.any(self.codes >= 0):
             return cells
         new = self.as_column().cells
@@ -35,7 +37,7 @@ class LabelColumn:
 
 
 def label_cells(name: str, texts: pa.ChunkedArray) -> Column:
-    """Labels as cells: a number for a numbered fold, and otherwise text."""
+    """Returns labels as a column in which numbered folds are numbers and other labels are text."""
     numbered = pc.match_substring_regex(texts, "^(0|[1-9][0-9]{0,14})$")
     numbers = pc.if_else(numbered, texts, None).cast(pa.int64())
     if numbers.null_count == texts.null_count:

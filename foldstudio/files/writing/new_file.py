@@ -1,4 +1,4 @@
-"""Writes a table afresh, with its labels, in the format that a suffix names."""
+"""Writes a table with its labels as a new file, in the format that a suffix names."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -25,14 +25,14 @@ from foldstudio.table.table import Column, Table
 
 @dataclass(frozen=True)
 class ColumnUses:
-    """What is known of a text file's columns, by name: IDs stay text, however like numbers they look."""
+    """Column uses name the columns that hold IDs, which stay text however like numbers they look, and amounts."""
 
     ids: Collection[str] = ()
     amounts: Collection[str] = ()
 
 
 def write_new_file(stream: BinaryIO, suffix: str, table: NewTable, exact_text: bool) -> int:
-    """Returns how many cells got an apostrophe."""
+    """Writes the table in the suffix's format, and returns how many cells got an apostrophe to stop a formula."""
     write_new = FORMAT_BY_SUFFIX[suffix].write_new
     assert write_new is not None
     return write_new(stream, suffix, table, exact_text)
@@ -56,7 +56,9 @@ def labelled_table(table: Table, labels: Sequence[LabelColumn], suffix: str, use
 
 
 def _unmerged(column: Column, is_id: bool) -> Column:
-    """Each row that a merged cell covered gets its ID, text or date. A number stays on one row, or sums would grow."""
+    """Copies a merged cell's ID, text or date to each row that it covers. A number stays on one
+    row, or sums would grow.
+    """
     if not column.merged:
         return column
     firsts = Spellings.of(column.cells.take([first for first, _ in column.merged]))
@@ -72,7 +74,10 @@ def _filled(column: Column, labels: LabelColumn) -> Column:
 
 
 def _typed(table: Table, column: Column, format: Format, uses: ColumnUses) -> Column:
-    """A word such as NA among numbers stays in a sheet, and is null in Parquet, where a column has one type."""
+    """Gives a column the types that the format can store.
+
+    A word such as NA among numbers is kept where each cell has a type, and becomes null where each column has one.
+    """
     if format.cell_types == "text" or column.name in uses.ids:
         return column
     if table.source and FORMAT_BY_NAME[table.source.format].cell_types == "text":

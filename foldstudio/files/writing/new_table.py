@@ -1,4 +1,4 @@
-"""The cells that a clean table is written from."""
+"""Holds the header and cells from which a new file is written."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class NewTable:
         return sum(column.cells.nbytes for column in self.columns)
 
     def blocks(self, cells: int = 500_000) -> Iterator[tuple[int, list[Column]]]:
-        """Runs of rows of about so many cells, each with its first row's position."""
+        """Yields the table in blocks of about so many cells, each with the position of its first row."""
         fitting = cells * _USUAL_CELL_BYTES * len(self) // max(1, self.nbytes)
         size = max(1, min(cells // len(self.columns), fitting))
         for first in range(0, len(self), size):
@@ -39,12 +39,12 @@ class NewTable:
 
 
 def texts_of(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
-    """A block's cells as one array of text."""
+    """Returns a block's cells as one array of text."""
     return one_array(cell_text(cells).cast(pa.string()))
 
 
 def rows_at(column: Column, positions: Ints) -> Column:
-    """The cells at these positions, and a blank for -1."""
+    """Returns a column of the cells at these positions, with a blank for -1."""
     picks = pa.array(positions, mask=positions < 0)
     return Column(
         column.name, plain_cells(column.cells).take(picks), None if column.typed is None else column.typed.take(picks)

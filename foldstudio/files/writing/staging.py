@@ -24,7 +24,7 @@ _FOLDER_CLOSED = "you have no permission to write in its folder. Choose another 
 
 
 class Staging:
-    """Holds finished files under hidden names until `commit`. Leaving the block removes what is left."""
+    """A staging area holds finished files under hidden names until `commit`. Leaving the block removes what is left."""
 
     def __init__(self) -> None:
         self._drafts: dict[Path, Path] = {}
@@ -53,7 +53,7 @@ class Staging:
                 os.fsync(stream.fileno())
 
     def commit(self) -> None:
-        """Give every file its name. If one cannot take it, put back what was there before."""
+        """Gives every file its name. If one cannot take it, this puts back what was there before."""
         with ExitStack() as undo:
             for target, draft in self._drafts.items():
                 with explaining_failure(target, denied=_LOCKED):
@@ -87,7 +87,7 @@ class Staging:
 
 @contextmanager
 def explaining_failure(target: Path, denied: str = _FOLDER_CLOSED) -> Iterator[None]:
-    """Turn the system's refusal into a message that names the cause."""
+    """Turns the system's refusal into a message that names the cause."""
     try:
         yield
     except OSError as error:

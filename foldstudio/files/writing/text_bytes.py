@@ -16,7 +16,7 @@ Bytes = NDArray[np.uint8]
 
 @dataclass(frozen=True, eq=False)
 class ByteEdits:
-    """Each text takes the place of the bytes from its start to its end, which may be none."""
+    """Each of these edits replaces the bytes from its start to its end with its text. An empty span is an insertion."""
 
     starts: Ints
     ends: Ints
@@ -28,24 +28,24 @@ class ByteEdits:
 
 
 def joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
-    """Each row's parts as one text; null where one of them is."""
+    """Joins each row's parts into one text, which is null if any part is."""
     return pc.binary_join_element_wise(*parts, separator)
 
 
 def bytes_of(texts: pa.Array) -> memoryview:
-    """The texts end to end, without a copy."""
+    """Returns the bytes of all the texts end to end, without copying them."""
     _, offsets, data = texts.buffers()
     first, last = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
     return memoryview(data)[first:last]
 
 
 def texts_at(data: Bytes, starts: Ints, ends: Ints) -> pa.Array:
-    """Spans of UTF-8, which must be in order and must not overlap."""
+    """Returns spans of UTF-8 bytes as texts. The spans must be in order and must not overlap."""
     return _cut(data, starts, ends).take(np.arange(1, 2 * len(starts), 2))
 
 
 def edited(data: Bytes, edits: Sequence[ByteEdits]) -> memoryview:
-    """The data with edits that do not overlap. Those that start together are made in the order given."""
+    """Applies edits that do not overlap. Those that start at the same byte are made in the order given."""
     if not edits:
         return data.data
     starts = np.concatenate([one.starts for one in edits])
@@ -57,7 +57,7 @@ def edited(data: Bytes, edits: Sequence[ByteEdits]) -> memoryview:
 
 
 def _cut(data: Bytes, starts: Ints, ends: Ints) -> pa.Array:
-    """What lies before the first span, then the span, and so on to what lies after the last."""
+    """Cuts the data at each span's start and end, so that gaps and spans alternate, with a gap first and last."""
     offsets = np.empty(2 * len(starts) + 2, np.int32)
     offsets[0], offsets[1:-1:2], offsets[2:-1:2], offsets[-1] = 0, starts, ends, len(data)
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, data))])

@@ -1,1 +1,1 @@
-"""Writes XLSX as XML: a new workbook, or new cells in an existing one."""
+"""Writes XLSX as XML. Start with write_new.py for a new workbook, or add_columns.py for a labelled copy of one."""

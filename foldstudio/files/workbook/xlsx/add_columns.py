@@ -77,7 +77,7 @@ def _copy_with_labels(old: ZipFile, new: ZipFile, source: Source, positions: Lab
 
 
 def _leaves_out(table: str, positions: LabelPositions) -> bool:
-    """Whether an Excel table would sort the labelled rows without their labels."""
+    """Returns whether an Excel table would sort the labelled rows without their labels."""
     rows = Area(int(positions.rows[0]), 0, int(positions.rows[-1]), 0)
     return any(area.shares_rows(rows) and area.right < positions.end for area in ranges.areas(table, "table"))
 
@@ -88,7 +88,7 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
 
 
 def _free_area(sheet: SheetXml, tables: Iterable[str], positions: LabelPositions) -> Area:
-    """The first columns to the right of the table in which nothing lies beside it."""
+    """Returns the first columns to the right of the table that are empty on all its rows and can take the labels."""
     beside = Area(int(positions.rows[0]), positions.end, int(positions.rows[-1]), positions.end)
     table_areas = [area for xml in tables for area in ranges.areas(xml, "table")]
     # An Excel table that takes the new columns in may reach further, as with a totals row.

@@ -1,4 +1,4 @@
-"""Everything in a new workbook but its sheet."""
+"""Builds the fixed parts of a new workbook, which are everything but its sheet."""
 
 from foldstudio.files.workbook.references import Area
 from foldstudio.files.workbook.xlsx.values import CellKind

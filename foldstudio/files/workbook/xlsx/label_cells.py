@@ -33,7 +33,9 @@ class LabelWriter:
         return pc.coalesce(*(values.cell_endings(self._prefix, '"') for values in kinds))
 
     def _edits(self, block: RowBlock, rows: Ints, column: SheetColumn, styled_like: int) -> ByteEdits:
-        """A label takes the place of a blank cell, or goes in before the row's next cell or its end."""
+        """Returns the edits that write one label column, replacing blank cells or inserting cells
+        where there are none.
+        """
         labelled = column.codes >= 0
         rows, cells = rows[labelled].astype(np.int64), block.cells
         places, exists = _find(cells, rows, column.index)
@@ -54,7 +56,9 @@ class LabelWriter:
 
 
 def _find(cells: CellIndex, rows: Ints, column: int) -> tuple[Ints, Bools]:
-    """The place that each row's cell has or would have, and whether it is there."""
+    """Returns the position that each row's cell in this column has or would have in the index, and
+    whether it exists.
+    """
     wanted = rows * SHEET_COLUMNS + column
     places = np.searchsorted(cells.addresses, wanted)
     return places, np.append(cells.addresses, -1)[places] == wanted
@@ -73,7 +77,7 @@ def _refuse_formulas(block: RowBlock, places: Ints) -> None:
 
 
 def _without_spans(block: RowBlock, rows: Ints) -> ByteEdits:
-    """A row may give the span of its cells as a hint, which would now be wrong."""
+    """Returns edits that remove the rows' optional `spans` attribute, which the new cells would make wrong."""
     starts, ends = block.starts[rows], block.tag_ends[rows]
     tags = texts_at(block.data, starts, ends)
     return ByteEdits(starts, ends, pc.replace_substring_regex(tags, r"""\sspans=["'][^"']*["']""", ""))

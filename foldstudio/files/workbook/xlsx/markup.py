@@ -1,4 +1,4 @@
-"""Small edits to a workbook's lesser parts. They are made on the text, so that all else stays as it was.
+"""Edits a workbook's small XML parts as text, so that everything else in them stays as it was.
 
 Parsing and writing XML again would rename namespace prefixes, which Excel refers to by name.
 """
@@ -10,7 +10,7 @@ _ATTRIBUTES = r"""(?:\s+[^\s=>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 
 
 def elements(name: str) -> re.Pattern[str]:
-    """Matches a whole element, with the groups prefix, start (its start tag), content and end."""
+    """Returns a pattern that matches a whole element of this name, with the groups prefix, start, content and end."""
     return re.compile(
         rf"(?P<start><(?P<prefix>[\w.-]+:|){name}{_ATTRIBUTES}(?P<empty>/)?>)"
         rf"(?(empty)|(?P<content>.*?)(?P<end></(?P=prefix){name}\s*>))",
@@ -19,13 +19,13 @@ def elements(name: str) -> re.Pattern[str]:
 
 
 def attribute(element: str, name: str) -> str:
-    """From the element's start tag; empty if it has none."""
+    """Returns the value of an attribute in the element's start tag, or "" if it has none."""
     found = _attribute(name).search(_start_tag(element))
     return found[1][1:-1] if found else ""
 
 
 def with_attributes(element: str, **values: object) -> str:
-    """None takes an attribute away."""
+    """Returns the element with these attributes set. A value of None removes the attribute."""
     tag = _start_tag(element)
     rest = element[len(tag) :]
     for name, value in values.items():
@@ -36,7 +36,7 @@ def with_attributes(element: str, **values: object) -> str:
 
 
 def with_children(parent: re.Match[str], children: list[str], count: int) -> str:
-    """The text in which a list element was found, with more children at the end of that list."""
+    """Returns the whole XML text with children appended to the matched element and its count updated."""
     start = with_attributes(parent["start"], count=count)
     text = parent.string
     return text[: parent.start()] + start + parent["content"] + "".join(children) + text[parent.start("end") :]
@@ -47,5 +47,5 @@ def _attribute(name: str) -> re.Pattern[str]:
 
 
 def _start_tag(element: str) -> str:
-    """Up to its closing bracket."""
+    """Returns the element's start tag without its closing bracket."""
     return str(re.findall(rf"^<[^\s/>]+{_ATTRIBUTES}", element)[0])

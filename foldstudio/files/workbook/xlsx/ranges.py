@@ -1,4 +1,4 @@
-"""Stretches what surrounds a table over its new columns: the sheet's size, its filter and an Excel table."""
+"""Extends a sheet's declared size, its filter and its Excel table over the new label columns."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def with_size(head: str, new: Area) -> str:
 
 
 def with_columns_shown(head: str, new: Area) -> str:
-    """People hide the columns beyond their table, or keep a thin one there as a margin."""
+    """Unhides and widens the columns that take the labels, since people hide or narrow those beside their table."""
 
     def shown(found: re.Match[str]) -> str:
         columns = found[0]
@@ -46,7 +46,7 @@ def with_columns_shown(head: str, new: Area) -> str:
 
 
 def with_ranges_joined(xml: str, new: Area) -> str:
-    """A label outside the filter or the table would stay behind when its row is sorted."""
+    """Extends adjoining filter, sort and table ranges over the new columns, so that labels move with sorted rows."""
 
     def joined(found: re.Match[str]) -> str:
         area = Area.parse(attribute(found["start"], "ref"))
@@ -60,7 +60,7 @@ def with_ranges_joined(xml: str, new: Area) -> str:
 
 
 def with_filter_name_joined(workbook: str, sheet_index: int, new: Area) -> str:
-    """A filter's range is stored a second time, as a hidden name."""
+    """Extends the hidden defined name in which a workbook stores a filter's range a second time."""
 
     def joined(found: re.Match[str]) -> str:
         identity = attribute(found[0], "name"), attribute(found[0], "localSheetId")
@@ -73,7 +73,10 @@ def with_filter_name_joined(workbook: str, sheet_index: int, new: Area) -> str:
 
 
 def with_table_joined(xml: str, new: Area, names: Sequence[str], header_row: int | None) -> str:
-    """Excel repairs a table whose header cells are not its column names, or whose query lacks a column."""
+    """Adds the new columns to an adjoining Excel table, unless Excel would then report it as damaged.
+
+    That happens if a query feeds the table, or if its header is not the row on which the new names are written.
+    """
     table, columns = elements("table").search(xml), elements("tableColumns").search(xml)
     if not (table and columns) or attribute(table["start"], "tableType") not in ("", "worksheet"):
         return xml

@@ -1,4 +1,4 @@
-"""A sheet's XML, kept as the bytes that it is, with an index of its rows and cells."""
+"""Indexes the rows and cells of a sheet's XML by byte position, so that it can be edited without being parsed."""
 
 import re
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ class SheetXml:
 
 
 def read_sheet(part: IO[bytes], first_column: int) -> SheetXml:
-    """Cells to the left of `first_column` are left out of the index."""
+    """Reads and indexes a sheet's XML. Cells to the left of `first_column` are left out of the index."""
     chunks = iter(partial(part.read, _BLOCK_BYTES), b"")
     start = b""
     while not (opening := _SHEET_DATA.search(start)):
@@ -109,7 +109,7 @@ def _indexed(tags: Tags, prefix: str, last_row: int, first_column: int) -> RowBl
 
 
 def _counted_on(numbers: Ints, before: int) -> Ints:
-    """A row or cell that gives no number, and so has 0, follows the one before it."""
+    """Fills in the numbers that rows or cells omit, given as 0, by counting on from the one before."""
     if numbers.all():
         return numbers
     numbers = np.append(before, numbers)

@@ -1,4 +1,4 @@
-"""Cell styles for the labels: their neighbours' look, without their number format."""
+"""Gives label cells the style of their neighbours, without the neighbours' number format."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from foldstudio.files.workbook.xlsx.markup import attribute, elements, with_attr
 
 
 class Styles:
-    """A workbook's styles, which grow by the ones that the labels need."""
+    """This holds a workbook's cell styles, and adds those that the labels need."""
 
     def __init__(self, xml: str) -> None:
         self._xml = xml
@@ -17,7 +17,9 @@ class Styles:
         self._added: list[str] = []
 
     def plain(self, styles: Ints) -> Ints:
-        """In a neighbour's date format, fold 1 would show as a day in 1900."""
+        """Returns each style's equivalent with the General number format. In a date format, fold 1
+        would show as 1900.
+        """
         distinct, places = np.unique(styles, return_inverse=True)
         return np.array([self._plain(style) for style in distinct.tolist()], np.int64)[places]
 

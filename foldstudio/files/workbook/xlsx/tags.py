@@ -32,7 +32,7 @@ class Tags:
         return cls(data, opens, closes, equals)
 
     def named(self, name: str) -> Ints:
-        """Where the tags of this name start. An end tag's name begins with its slash."""
+        """Returns where the tags of this name start. An end tag's name includes its slash."""
         starts, spelled = self.opens, name.encode()
         for offset, byte in enumerate(spelled, 1):
             starts = starts[self._at(starts + offset) == byte]
@@ -45,18 +45,20 @@ class Tags:
         return np.searchsorted(self.opens, ends) - np.searchsorted(self.opens, starts)
 
     def values(self, starts: Ints, letter: str) -> Ints:
-        """Where the value of a one-letter attribute starts in each of these tags; -1 where it has none."""
+        """Returns where the value of a one-letter attribute starts in each of these tags, or -1 where it is absent."""
         signs = self.equals[self._at(self.equals - 1) == ord(letter)]
         signs = np.append(signs[_IS_SPACE[self._at(signs - 2)]], len(self.data))
         nearest = signs[np.searchsorted(signs, starts)]
         return np.where(nearest < self.ends(starts), nearest + len('="'), -1)
 
     def letters(self, positions: Ints) -> tuple[Ints, Ints]:
-        """The number that letters spell (1 for A, 0 for none), and where they end."""
+        """Reads the column letters at each position, and returns their number (1 for A, 0 for none)
+        and where they end.
+        """
         return self._spelled(positions, first=ord("A"), base=26, least=1)
 
     def digits(self, positions: Ints) -> Ints:
-        """The number that digits spell; 0 for none."""
+        """Reads the whole number at each position, giving 0 where there is none."""
         return self._spelled(positions, first=ord("0"), base=10, least=0)[0]
 
     def _spelled(self, positions: Ints, first: int, base: int, least: int) -> tuple[Ints, Ints]:

@@ -43,7 +43,7 @@ class SheetValues:
     stored: pa.Array
 
     def cell_endings(self, prefix: str = "", attributes: str = "") -> pa.Array:
-        """Each cell's XML from the end of its reference on. Text is inline, so it is never a formula."""
+        """Returns each cell's XML from the end of its reference on. Text is inline, so it is never a formula."""
         if self.kind is CellKind.TEXT:
             opening = f' t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">'
             closing = f"</{prefix}t></{prefix}is>"
@@ -54,7 +54,7 @@ class SheetValues:
 
 
 def sheet_values(column: Column) -> list[SheetValues]:
-    """A column's cells by kind. Each cell takes the first kind that has a value for it."""
+    """Splits a column's cells by kind. Each cell is written as the first kind that has a value for it."""
     typed = [] if column.typed is None else [_typed(field) for field in column.typed.flatten()]
     cells = one_array(plain_cells(column.cells))
     if pa.types.is_floating(cells.type):
@@ -77,7 +77,7 @@ def text_values(texts: pa.Array, where: str) -> SheetValues:
 
 
 def _escaped(texts: pa.Array) -> pa.Array:
-    """Text as XML holds it, with the format's own _xHHHH_ for the characters that XML lacks."""
+    """Escapes text for XML, using XLSX's _xHHHH_ for the characters that XML cannot hold."""
     if pc.match_substring_regex(texts, rf"[&<>\r{_CONTROL}]|_x").true_count == 0:
         return texts
     texts = pc.replace_substring_regex(texts, "_(x[0-9A-Fa-f]{4})", r"_x005F_\1")
@@ -118,7 +118,7 @@ def _dates(moments: pa.Array) -> SheetValues:
 
 
 def _days(moments: pa.Array) -> pa.Array:
-    """Days since 1970; null for a moment finer than the millisecond, to which spreadsheets round."""
+    """Returns days since 1970, or null for a time finer than the millisecond, to which spreadsheets round."""
     rounded = moments.cast(pa.timestamp("ms"), safe=False)
     days = pc.divide(rounded.cast(pa.int64()).cast(pa.float64(), safe=False), _MS_PER_DAY)
     return pc.if_else(pc.equal(rounded, moments), days, None)

@@ -1,4 +1,4 @@
-"""Writes a clean workbook of one sheet, with a bold, frozen header row and a filter."""
+"""Writes a new workbook of one sheet, with a bold, frozen header row and a filter."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -60,7 +60,7 @@ def _sheet(table: NewTable, area: Area) -> Iterator[bytes | memoryview]:
 
 
 def _width(name: str, column: Column) -> int:
-    """Room for the name with its filter button, and for the first cells."""
+    """Returns a column width that fits the name with its filter button, and the first cells."""
     longest = pc.max(pc.utf8_length(texts_of(column.cells[:_ROWS_MEASURED]))).as_py() or 0
     return min(50, max(9, len(name) + 4, longest + 2))
 
