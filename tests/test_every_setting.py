@@ -1,0 +1,180 @@
+"""Every declared setting changes the result that it is for. A new setting needs a line in one of the tables."""
+
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from foldstudio import InputError, make_folds
+from foldstudio.export.request import ExportRequest
+from foldstudio.files.read import read_table
+from foldstudio.study.make import make_study
+from foldstudio.study.settings.settings import Settings
+from foldstudio.table.read_settings import ReadSettings
+from tests.studies import portfolio
+
+
+def by_remainder(divisor):
+    def splitter(row_count, folds, frame, outcome):
+        fold = frame["policy"].str[1:].astype(int).to_numpy() // divisor % 5
+        return [(np.flatnonzero(fold != one), np.flatnonzero(fold == one)) for one in range(5)]
+
+    return splitter
+
+
+def labels(study):
+    """The folds themselves, not what the study says that it was asked for."""
+    return [np.array([*one.labels, ""])[one.codes].tolist() for one in study.plan.labellings]
+
+
+def groups(study):
+    return study.data.groups.codes.tolist()
+
+
+def outcome(study):
+    return repr(study.data.outcome)
+
+
+def score(study):
+    model = (*study.scores.predictions, *study.scores.baselines)[0]
+    return next(iter(model.by_unit.values())).value
+
+
+def cells(study):
+    return [study.table.column(name).cells.to_pylist() for name in study.table.names]
+
+
+LOSS, TIME = {"outcome": "loss"}, {"target": "later", "time": "year"}
+# Each case is the result to watch, the setting's value, and the other settings, which may hold an earlier value.
+STUDY = {
+    "group": (groups, "household", {}),
+    "no_group": (groups, True, {}),
+    "link": (groups, "household", {}),
+    "blank_ids": (groups, "own", {"group": "with blanks", "blank_ids": "together"}),
+    "exact_ids": (groups, True, {"group": "respelled"}),
+    "outcome": (labels, "loss", {}),
+    "outcome_kind": (outcome, "number", {"outcome": "claim"}),
+    "positive": (score, "0", {"outcome": "claim", "prediction": "chance"}),
+    "weight": (outcome, "exposure", LOSS),
+    "outcome_is": (outcome, "rate", LOSS | {"weight": "exposure"}),
+    "target": (labels, "known", {}),
+    "method": (labels, "random", {}),
+    "folds": (labels, 3, {}),
+    "seed": (labels, 2, {}),
+    "repeats": (labels, 2, {}),
+    "balance": (labels, "region", LOSS),
+    "size_by": (labels, "groups", {}),
+    "shares": (labels, "50,50", {"method": "holdout"}),
+    "test_share": (labels, 0.2, {}),
+    "time": (labels, "exposure", TIME),
+    "gap": (labels, 1, TIME),
+    "splitter": (labels, by_remainder(2), {"method": "custom", "splitter": by_remainder(1)}),
+    "keep_folds": (labels, "earlier", {}),
+    "keep_from": (labels, "lookup.csv", {}),
+    "fold_column": (labels, "earlier", {}),
+    "prediction": (score, "chance", {"outcome": "claim"}),
+    "metric": (score, "mae", LOSS),
+    "unit": (score, "group", LOSS),
+}
+
+PLAIN = "id,y\nA,1\nB,2\nC,3\nD,4\n"
+# Each case is the result to watch, the setting's value, the file's text, and the other settings.
+READING = {
+    "sheet": (cells, "Second", None, {"sheet": "First"}),
+    "header_row": (cells, 0, PLAIN, {}),
+    "last_row": (cells, 4, PLAIN, {}),
+    "keep_rows": (cells, "6", PLAIN + "Total,10\n", {}),
+    "drop_rows": (cells, "3", PLAIN, {}),
+    "delimiter": (cells, ";", PLAIN, {}),
+    "quoting": (cells, "none", PLAIN.replace("A", '"A"'), {}),
+    "encoding": (cells, "cp1250", PLAIN.replace("A", "é"), {}),
+    "decimal": (outcome, ".", "id;y\nA;1,234\nB;2,500\nC;3\n", {"outcome": "y", "decimal": ","}),
+    "date_order": (
+        labels,
+        "mdy",
+        "id,day\nA,01/04/2020\nB,02/03/2020\nC,03/02/2020\nD,04/01/2020\n",
+        {"target": "later", "time": "day", "date_order": "dmy"},
+    ),
+    "missing": (outcome, "4", PLAIN, {"outcome": "y"}),
+}
+
+# Each case is the setting's value and the other settings.
+EXPORT = {
+    "out": ("out.csv", {"lookup": "ids.csv"}),
+    "lookup": ("ids.csv", {"out": "out.csv"}),
+    "report": ("report.html", {"out": "out.csv"}),
+    "project": ("plan.foldstudio", {"out": "out.csv"}),
+    "show_ids": (True, {"report": "report.html"}),
+    "exact_text": (True, {"out": "out.csv"}),
+    "force": (True, {"out": "taken.csv"}),
+}
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def study_from(path, settings):
+    chosen = Settings(**settings)
+    return make_study(read_table(Path(path), ReadSettings.taken_from(chosen)), chosen)
+
+
+@pytest.mark.parametrize("name", [name for name in Settings.declarations() if name not in ReadSettings.declarations()])
+def test_a_study_setting_changes_its_result(name):
+    result, value, others = STUDY[name]
+    frame = portfolio(60)
+    number = frame["policy"].str[1:].astype(int)
+    frame = frame.assign(household=number // 2, earlier=number % 5 + 1, chance=frame["exposure"] / 2)
+    frame["with blanks"] = frame["policy"].where(number > 3)
+    frame["respelled"] = frame["policy"].where(frame.index % 2 == 0, frame["policy"].str.lower())
+    frame.to_csv("data.csv", index=False)
+    frame[["policy"]].assign(fold=frame["earlier"]).drop_duplicates().to_csv("lookup.csv", index=False)
+    before = {"group": "policy"} | others
+    after = before | {name: value} | ({"group": None} if name == "no_group" else {})
+    first, again, changed = (result(study_from("data.csv", one)) for one in (before, before, after))
+    assert first == again != changed
+
+
+@pytest.mark.parametrize("name", ReadSettings.declarations())
+def test_a_reading_setting_changes_its_result(name):
+    result, value, text, others = READING[name]
+    path = Path("data.csv" if text else "data.xlsx")
+    if text:
+        path.write_text(text, encoding="utf-8")
+    else:
+        book = openpyxl.Workbook()
+        for title in ("First", "Second"):
+            sheet = book.create_sheet(title)
+            for row in (["id", "y"], [title, 1], ["B", 2], ["C", 3]):
+                sheet.append(row)
+        book.save(path)
+    before = {"no_group": True, "folds": 2} | others
+    first, again, changed = (result(study_from(path, one)) for one in (before, before, before | {name: value}))
+    assert first == again != changed
+
+
+def what_is_written(folds, folder, request):
+    """For each file, whether it names the largest group and whether it guards a formula."""
+    folder.mkdir()
+    (folder / "taken.csv").write_text("")
+    try:
+        folds.export(**{name: folder / one if isinstance(one, str) else one for name, one in request.items()})
+    except InputError:
+        assert request == {"out": "taken.csv"}
+    return {path.name: [mark in path.read_bytes() for mark in (b"LARGEST", b"'=1+1")] for path in folder.iterdir()}
+
+
+@pytest.mark.filterwarnings("ignore:.*leading apostrophe")
+@pytest.mark.parametrize("name", ExportRequest.declarations())
+def test_an_export_setting_changes_what_is_written(name, tmp_path, qapp):
+    value, others = EXPORT[name]
+    Path("data.csv").write_text("id,note\n" + "LARGEST,=1+1\n" * 9 + "B,x\nC,y\n")
+    folds = make_folds("data.csv", group="id", folds=2)
+    before = what_is_written(folds, tmp_path / "before", others)
+    assert before != what_is_written(folds, tmp_path / "after", others | {name: value})
+
+
+def test_no_case_outlives_its_setting():
+    assert {*STUDY, *READING, *EXPORT} == {*Settings.declarations(), *ExportRequest.declarations()}
