@@ -96,7 +96,7 @@ def scale_error(evaluation: Evaluation) -> float | None:
 
 
 def spread_error(evaluation: Evaluation) -> float | None:
-    """For an outcome of both signs, whose total says little: how many times too widely the predictions vary.
+    """Return how many times too widely the predictions vary, for an outcome of both signs, whose total says little.
 
     It is None unless they vary over 3 times as much as the outcome, or under a third as much as would fit it best.
     """
@@ -114,7 +114,7 @@ def spread_error(evaluation: Evaluation) -> float | None:
 
 
 def _cancels_out(evaluation: Evaluation) -> bool:
-    """Whether outcomes of opposite signs cancel over half of each other, as changes from a baseline do."""
+    """Return whether outcomes of opposite signs cancel over half of each other, as changes from a baseline do."""
     actual = evaluation.forecast.actual
     return bool(abs(actual.sum()) < np.abs(actual).sum() / 2)
 
