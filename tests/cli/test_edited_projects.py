@@ -153,6 +153,7 @@ def rounded(sheet):
     [
         (lambda sheet: None, 0),
         (rounded, 0),
+        (lambda sheet: setattr(sheet, "title", "Renamed"), 0),
         (lambda sheet: sheet.cell(3, 3, "a column not in use"), 0),
         (lambda sheet: sheet.insert_rows(1), 0),
         (lambda sheet: sheet.cell(3, 1, "P999"), 1),

@@ -35,7 +35,7 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_
 
     `chosen_end` is the last row if the user gave one, so that the rows after it were not lost by mistake.
     """
-    if settings.last_row is None:
+    if (last_row := settings.last_row) is None:
         return read_table(path, settings)
     # That format knew no other quoting. Only a text file has a separator.
     settings = replace(settings, quoting="standard") if settings.delimiter else settings
@@ -53,10 +53,14 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_
     table = table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
     lost = grid.row_numbers[np.intersect1d(dropped, layout.data) if settings.header_row else dropped[:0]]
     today = grid.row_numbers[find_layout(grid, replace(settings, last_row=chosen_end), path.name).data]
-    if not len(lost := np.append(lost, today[today > settings.last_row])):
-        return table
-    message = f"The project has no fold for {named_rows(lost)}, which may be data. Make new folds from the data file."
-    return replace(table, findings=(*table.findings, Finding("rows-without-fold", "warning", message)))
+    findings, advice = list(table.findings), "Make new folds from the data file."
+    if len(lost := np.append(lost, today[today > last_row])):
+        message = f"The project has no fold for {named_rows(lost)}, which may be data. {advice}"
+        findings.append(Finding("rows-without-fold", "warning", message))
+    if len(kept := grid.row_numbers[np.setdiff1d(aside, dropped)]):
+        message = f"The project gives a fold to {named_rows(kept)}, which may be totals or part of the header. {advice}"
+        findings.append(Finding("possible-totals", "warning", message))
+    return replace(table, findings=tuple(findings))
 
 
 def _subtotals(grid: CellGrid, columns: range, rows: Ints) -> Bools:

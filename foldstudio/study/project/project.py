@@ -141,7 +141,13 @@ def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
     # The end of the table is looked for afresh, so that added rows are noticed.
     wanted = replace(ReadSettings.taken_from(settings), sheet=project.layout.sheet)
     try:
-        table = read_table(data, wanted.without(wanted.given().keys() - applicable_settings(detect_format(data))))
+        wanted = wanted.without(wanted.given().keys() - applicable_settings(detect_format(data)))
+        try:
+            table = read_table(data, wanted)
+        except InputError as error:
+            if settings.sheet or all(remedy.setting != "sheet" for remedy in error.remedies):
+                raise
+            table = read_table(data, replace(wanted, sheet=None))  # The sheet may have been renamed.
         if not (difference := _difference(table, project)):
             return table
     except InputError as error:

@@ -16,3 +16,10 @@ def test_last_rows_that_format_1_lost_are_named_unless_the_user_left_them_out(tm
     path.write_text("id,kind,paid\nP1,Glass,120\nP2,Glass,180\nP3,Glass,5\nP4,Total loss,9100\nTotal,,9405\n")
     assert "no fold for row 5," in findings_of(read_as_format_1(path, stored, 3))["rows-without-fold"].message
     assert "rows-without-fold" not in findings_of(read_as_format_1(path, stored, 3, chosen_end=4))
+
+
+def test_averages_that_format_1_took_for_data_stay_in_with_a_warning(tmp_path):
+    path = tmp_path / "claims.csv"
+    path.write_text("id,paid\nP1,120\nP1,181\nP1 Average,150.5\nP2,10\nP2,21\nP2 Average,15.5\nP3,7\n")
+    table = read_as_format_1(path, ReadSettings(header_row=1, last_row=8), 7)
+    assert len(table) == 7 and "rows 4 and 7" in findings_of(table)["possible-totals"].message
