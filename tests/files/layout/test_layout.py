@@ -382,3 +382,7 @@ def test_any_row_can_be_kept_or_dropped(read):
 def test_row_numbers_that_make_no_sense(read, settings, message):
     with pytest.raises(InputError, match=message):
         read(CLEAN, **settings)
+
+
+def test_a_row_with_an_id_is_data_even_if_a_cell_repeats_its_columns_name(read):
+    assert [row[0] for row in rows_of(read("id,age,b\nP0,age,\nP1,-1.5,\n"))] == ["P0", "P1"]
