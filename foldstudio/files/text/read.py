@@ -50,7 +50,7 @@ def read_delimited(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source
     pieces = file.pieces()
     start, dialect, first_row = _opening(next(pieces), path, settings)
     is_short = _has_short_header(start, dialect)
-    parser = _Parser(dialect, first_row, settings.last_row)
+    parser = _BlockParser(dialect, first_row, settings.last_row)
     blocks = list(parser.blocks(chain([_first_cell(dialect) + start if is_short else start], pieces)))
     source = Source(path, "csv", file.sha256, encoding=file.encoding, **asdict(dialect))
     grid = replace(
@@ -64,7 +64,7 @@ def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, 
     file = TextFile(path, settings.encoding)
     start, dialect, first_row = _opening(next(file.pieces()), path, settings)
     start = _first_cell(dialect) + start if _has_short_header(start, dialect) else start
-    blocks = list(_Parser(dialect, first_row, settings.last_row).whole_rows(start))
+    blocks = list(_BlockParser(dialect, first_row, settings.last_row).whole_rows(start))
     return _joined(blocks, first_row, False), Source(path, "csv", "", encoding=file.encoding, **asdict(dialect))
 
 
@@ -98,7 +98,7 @@ def _has_short_header(start: bytes, dialect: Dialect) -> bool:
     return bool(has_last_cells) and len(names) == len(firsts) and all(map(_ROW_NUMBER.fullmatch, names))
 
 
-class _Parser:
+class _BlockParser:
     def __init__(self, dialect: Dialect, first_row: int, last_row: int | None) -> None:
         self._dialect = dialect
         self._next_row = first_row
