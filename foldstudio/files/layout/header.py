@@ -75,6 +75,7 @@ def rows_under_header(header: Row, typical: TypicalRows) -> int:
         is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
         restates = typical.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
         restates = restates and not _is_coded(row[0], typical.columns[0])
+        restates = restates and not _is_coded(row[0], typical.columns[0])
         count += count == place and (is_ruled_line(row) or is_units or restates)
     return count
 

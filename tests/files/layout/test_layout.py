@@ -386,3 +386,7 @@ def test_row_numbers_that_make_no_sense(read, settings, message):
 
 def test_a_row_with_an_id_is_data_even_if_a_cell_repeats_its_columns_name(read):
     assert [row[0] for row in rows_of(read("id,age,b\nP0,age,\nP1,-1.5,\n"))] == ["P0", "P1"]
+
+
+def test_a_first_row_with_an_id_is_data_even_if_it_repeats_a_name(read):
+    assert len(read("id,smoker,age\nP1,smoker,refused\nP2,never,31\nP3,smoker,42\nP4,never,53\n")) == 4
