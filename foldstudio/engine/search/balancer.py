@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.base.variables import Numbers
 from foldstudio.engine.parts import folds_plan, is_new, pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
 from foldstudio.engine.random_stream import RandomStream
 from foldstudio.engine.search.bounds import is_proved_best
 from foldstudio.engine.search.cost import IMBALANCE, VIOLATIONS, Objective, ranking
+from foldstudio.engine.search.dealing import capacities
 from foldstudio.engine.search.exhaustive import costs_of, every_assignment
 from foldstudio.engine.search.local_search import ACTIVITY, LocalSearch
 from foldstudio.engine.search.search_space import SearchSpace, make_search_space
@@ -22,6 +24,8 @@ from foldstudio.engine.search.tallies import Tallies
 # To differ from the earlier ones, a repeat may have this much more imbalance than the first.
 _REPEAT_FACTOR, _REPEAT_MARGIN = 1.25, 0.05
 _SEARCHES_PER_REPEAT = 3
+# With fewer groups to a fold than this, none are small enough to correct the mix of an overfull fold.
+_GROUPS_TO_CORRECT_WITH = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +44,16 @@ class Balancer:
     def __init__(self, problem: Problem, shares: Floats) -> None:
         report_progress(ACTIVITY)
         self._tallies = Tallies(problem)
-        self._objective = Objective(self._tallies.columns, self._tallies.overall, shares)
         self._rng = RandomStream(problem.seed)
+        self.aim_for(shares)
 
     @property
     def sizes(self) -> Floats:
         return self._tallies.sizes
+
+    def aim_for(self, shares: Floats) -> None:
+        """Replace the shares that the parts should hold in later searches."""
+        self._objective = Objective(self._tallies.columns, self._tallies.overall, shares)
 
     def best(self, pinned: Ints) -> Assignment:
         """Return the best assignment found in which each pinned group keeps its part."""
@@ -95,11 +103,34 @@ def balanced_folds(problem: Problem) -> Plan:
     kept = pins(problem, len(shares))
     balancer = Balancer(problem, shares)
     pinned = kept if problem.test_share is None else large_groups_in_folds(kept, balancer.sizes, shares)
+    overfull = _overfull_folds(problem, pinned, balancer.sizes, shares)
+    if overfull:
+        pinned, reachable = overfull
+        balancer.aim_for(reachable)
     repeats = _repeats(problem, balancer, pinned)
     first = repeats[0]
     are_alike = all(one.cost[IMBALANCE] == first.cost[IMBALANCE] for one in repeats)
-    proved_best = first.proved_best and are_alike and np.array_equal(pinned, kept)
+    proved_best = first.proved_best and are_alike and not overfull and np.array_equal(pinned, kept)
     return folds_plan(problem, [one.parts for one in repeats], proved_best)
+
+
+def _overfull_folds(problem: Problem, pinned: Ints, sizes: Floats, shares: Floats) -> tuple[Ints, Floats] | None:
+    """Pin each group that is over a fold's share, and return the pins with the most even shares still reachable.
+
+    Against equal shares such a fold is already far too large, so the squared gap would keep every other group out
+    of it, and its outcomes would be the large group's alone. Against water-filled shares it can take a few groups
+    that correct its mix. Return None unless a numeric outcome has such a group among many others.
+    """
+    is_numeric = any(isinstance(one, Numbers) for one in problem.variables[:1])
+    if not is_numeric or len(sizes) < _GROUPS_TO_CORRECT_WITH * problem.folds:
+        return None
+    is_oversized = sizes > sizes.sum() * shares[0]
+    pinned = _pinned_to_empty_folds(pinned, sizes, is_oversized, problem.folds)
+    if not is_oversized.any() or (pinned[is_oversized] < 0).any():
+        return None
+    totals = np.bincount(pinned + 1, sizes, len(shares) + 1).astype(np.float64)
+    free, held = totals[0], totals[1:]
+    return (pinned, (held + capacities(held, shares, free)) / sizes.sum()) if free else None
 
 
 def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignment]:
@@ -114,8 +145,14 @@ def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignm
 
 def large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:
     """Pin groups that would fill most of the test part to empty folds, so that none dominates the final score."""
-    large = np.flatnonzero((sizes > sizes.sum() * max(shares.max() / 2, 2 / len(sizes))) & (pinned < 0))
-    empty = np.setdiff1d(np.arange(len(shares) - 1), pinned[pinned >= 0])
+    is_large = sizes > sizes.sum() * max(shares.max() / 2, 2 / len(sizes))
+    return _pinned_to_empty_folds(pinned, sizes, is_large, len(shares) - 1)
+
+
+def _pinned_to_empty_folds(pinned: Ints, sizes: Floats, is_large: Bools, folds: int) -> Ints:
+    """Pin each large group that is still free to an empty fold, from the largest down, while such folds last."""
+    large = np.flatnonzero(is_large & (pinned < 0))
+    empty = np.setdiff1d(np.arange(folds), pinned[pinned >= 0])
     largest = large[np.argsort(-sizes[large], kind="stable")][: len(empty)]
     pinned = pinned.copy()
     pinned[largest] = empty[: len(largest)]

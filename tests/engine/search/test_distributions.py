@@ -90,3 +90,16 @@ def test_a_dominant_group_does_not_bend_the_other_folds():
 def test_every_fold_gets_a_row_with_a_value():
     codes = codes_of("stratified", of_values([[1], [2], [900], *[[np.nan] * 5] * 20], folds=3))
     assert sorted(codes[:3]) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("settings", [{}, {"test_share": 0.2}, {"repeats": 2}])
+def test_a_fold_that_one_group_overfills_still_gets_large_values(settings):
+    groups, values = draw("lognormal", 400, seed=6)
+    # The large group's own values are all small, so its fold can only get large ones from other groups.
+    dominant = values[values < np.quantile(values, 0.9)][: len(values) // 2]
+    problem = of_values([dominant, *np.split(values, np.flatnonzero(np.diff(groups)) + 1)], **settings)
+    codes = codes_of("stratified", problem)
+    is_large = problem.variables[0].values > np.quantile(values, 0.9)
+    in_its_fold = codes == codes[0]
+    assert is_large[in_its_fold].mean() > 0.25 * is_large.mean()
+    assert in_its_fold.sum() < 1.25 * len(dominant)
