@@ -22,8 +22,8 @@ from foldstudio.scoring.weighting.units import Unit
 
 _FEWEST_GROUPS = 20
 _FEWEST_GROUPS_OF_A_CLASS = 10
-# So many groups nearly always include a kind of error that affects 1% of them.
-_GROUPS_TO_SEE_RARE_ERRORS = 300
+# So many groups include enough of a kind of error that affects 1% of them for it to show as a tail.
+_GROUPS_TO_SEE_RARE_ERRORS = 1000
 _NORMAL_QUANTILE = 1.959964
 _LEAST_FREEDOM = 4
 _HEAVY_TAIL = "Errors far larger than any seen here cannot be ruled out"
@@ -106,7 +106,8 @@ def _paired_limits(
 ) -> tuple[float, float]:
     """Return cluster-robust limits for a difference, widened on the side to which the groups' influences are skewed."""
     influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
-    margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one))) for one in influences)
+    few_rows = (20 / len(pairs[0][0].rows)) ** 5
+    margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one)) + few_rows) for one in influences)
     if pairs[0][0].metric.is_share and pairs[0][0].measure.losses is not None:
         # Models that disagree on few rows show little spread, so allow for one more disagreement each way.
         margin = math.hypot(margin, _NORMAL_QUANTILE * math.sqrt(2) / len(pairs[0][0].rows))

@@ -25,14 +25,15 @@ def test_limits_are_nearly_always_given_and_seldom_wrong(shape, size, unit):
         assert shape != "normal" or shares["both"] >= 0.9, key
 
 
-@pytest.mark.parametrize("shape", ["Pareto 3", "lognormal 1.25"])
+@pytest.mark.parametrize("shape", ["Pareto 3", "lognormal 2"])
 def test_twenty_heavy_tailed_rows_that_pass_for_normal_seldom_get_a_wrong_limit(shape):
-    assert simulate(shape, (20, 1), 300, population=100_000)["rmse", "score"]["wrong"] <= 0.08
+    for key, shares in simulate(shape, (20, 1), 200, population=100_000).items():
+        assert shares["wrong"] <= 0.08, key
 
 
 def test_an_upper_limit_from_few_groups_says_what_they_can_have_missed():
     assert "can miss a kind that affects 1 in 30" in model_of(np.linspace(1, 2, 90)).interval.note
-    assert model_of(np.linspace(1, 2, 300)).interval.note is None
+    assert model_of(np.linspace(1, 2, 1000)).interval.note is None
 
 
 def model_of(y, unit="record", fold=None, copies=1):
