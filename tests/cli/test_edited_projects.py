@@ -198,3 +198,10 @@ def test_format_1_opens_on_a_workbook_saved_again_only_if_its_ids_fit_and_the_us
     ran = foldstudio("verify p.foldstudio --same-data --json")
     assert (ran.status, ran.json.get("fingerprint")) == ((1, None) if is_id_changed else (0, "ce1caa82db0c432b"))
     assert ("data-unconfirmed" in [one["code"] for one in ran.json["findings"]]) != is_id_changed
+
+
+def test_a_project_cannot_train_on_its_test_part(foldstudio):
+    foldstudio(f"{SAVE} --test-share 0.2")
+    edit(json.loads(PROJECT.read_text()), ("plan", "columns", 0, "trains"), [True] * 6)
+    ran = foldstudio("verify p.foldstudio")
+    assert (ran.status, "usual roles" in ran.err) == (2, True)

@@ -11,6 +11,7 @@ from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.wording import comparison_text
 from foldstudio.table.derive import derive_dataset
 from tests.scoring.builders import folds_of, scores_of
+from tests.studies import study_of
 from tests.table.builders import codes_of, table_of
 
 TWO_REPEATS = folds_of([0, 0, 1, 1], [0, 1, 0, 1])
@@ -81,3 +82,10 @@ def test_under_a_heavy_tail_the_winner_by_rmse_is_named_but_no_least_gap():
         np.arange(3000) % 5, "rmse", y=mean * random.lognormal(-0.5, 1, 3000), flat=0 * mean + 1.6, p=mean
     )
     assert (scores.comparisons[0].better, scores.comparisons[0].interval.bounds) == ("p", (0, None))
+
+
+def test_within_a_split_each_group_counts_equally_whatever_it_has_in_other_splits():
+    frame = {"id": list("ABBAAAB"), "fold": [1, 1, 1, 2, 2, 2, 2], "y": [1.0, 3, 5, 2, 4, 6, 10], "p": 0.0}
+    settings = {"group": "id", "target": "known", "fold_column": "fold", "outcome": "y", "prediction": "p"}
+    scores = study_of(frame, metric="mae", unit="group", **settings).scores
+    assert scores.predictions[0].by_split.tolist() == pytest.approx([(1 + 4) / 2, (4 + 10) / 2])

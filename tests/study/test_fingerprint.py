@@ -44,3 +44,11 @@ def test_it_is_the_same_in_every_file_format(tmp_path, settings):
     frame.to_excel(tmp_path / "d.xlsx", index=False)
     forms = [frame, *(tmp_path / f"d.{suffix}" for suffix in ("csv", "parquet", "xlsx"))]
     assert len({make_folds(form, **settings).fingerprint for form in forms}) == 1
+
+
+def test_new_predictions_leave_the_fingerprint_alone():
+    def fingerprint_with(predicted):
+        frame = {"id": list("AABB"), "p": predicted, "y": [1.5, 2.5, 3.5, 4.5], "fold": [1, 2, 1, 2]}
+        return study_of(frame, group="id", target="known", outcome="y", fold_column="fold", prediction="p").fingerprint
+
+    assert fingerprint_with([1, 2, 3, 4]) == fingerprint_with([4, 2, 3, 1])

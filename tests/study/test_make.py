@@ -67,3 +67,15 @@ def test_predictions_are_vouched_for_only_by_the_folds_that_came_with_them():
     scored = {"group": "policy", "outcome": "loss", "prediction": "model"}
     assert finding_of(study_of(frame, **scored), "predictions-unverified")
     assert not finding_of(study_of(frame, fold_column="given", **scored), "predictions-unverified")
+
+
+def test_few_groups_are_stratified_only_when_balance_is_asked_for():
+    settings = {"group": "policy", "outcome": "loss"}
+    assert study_of(portfolio(20), **settings).choices.method == "greedy"
+    assert study_of(portfolio(20), balance="region", **settings).choices.method == "stratified"
+
+
+def test_folds_sized_by_exposure_hold_equal_exposure():
+    frame = {"id": range(12), "exposure": [11] + [1] * 11}
+    study = study_of(frame, group="id", weight="exposure", folds=2)
+    assert sorted(study.balances[0].rows.tolist()) == [1, 11]

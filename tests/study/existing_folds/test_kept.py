@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from foldstudio import InputError, make_folds
-from tests.studies import portfolio
+from tests.studies import portfolio, study_of
 
 
 def last_month(**settings):
@@ -45,3 +45,14 @@ def test_fewer_folds_than_the_labels_need_are_refused():
     frame, old, _ = last_month(folds=7)
     with pytest.raises(InputError, match="7 folds, not 5"):
         make_folds(frame.assign(fold=old["fold"]), group="policy", keep_folds="fold", folds=5)
+
+
+def test_a_test_share_that_is_set_overrules_that_of_the_kept_labels():
+    frame = {"id": range(100), "fold": ["1", "2", "test", "test"] + [None] * 96}
+    study = study_of(frame, group="id", keep_folds="fold", test_share=0.2)
+    assert study.balances[0].rows.tolist() == [40, 40, 20]
+
+
+def test_folds_below_the_lowest_kept_label_are_filled_too():
+    frame = {"id": range(30), "fold": ["2", "3"] + [None] * 28}
+    assert study_of(frame, group="id", keep_folds="fold").plan.labellings[0].labels == ("1", "2", "3", "4", "5")
