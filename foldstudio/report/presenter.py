@@ -110,7 +110,7 @@ class Presenter:
     def name_of(self, variable: Variable) -> str:
         """Name a column, or its rate if it is divided by exposure."""
         divided = variable.exposure is not None
-        if divided and variable is self.study.data.outcome and self.study.settings.outcome_is != "rate":
+        if divided and variable is self.study.data.outcome and self.study.settings.in_force("outcome_is") != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name
 

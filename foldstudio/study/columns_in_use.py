@@ -24,7 +24,7 @@ def dataset_of(table: Table, settings: Settings) -> Dataset:
         positive=settings.positive,
         balance=settings.balance,
         weight=settings.weight,
-        outcome_is=settings.outcome_is,
+        outcome_is=settings.in_force("outcome_is"),
         time=settings.time,
     )
 

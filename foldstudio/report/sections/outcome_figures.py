@@ -25,7 +25,7 @@ def amount_name(presenter: Presenter) -> str:
     """What a row's amount is called: the outcome, or its product with the exposure if it is given as a rate."""
     data = presenter.study.data
     name = data.outcome.name if data.outcome else ""
-    is_rate = data.exposure is not None and presenter.study.settings.outcome_is == "rate"
+    is_rate = data.exposure is not None and presenter.study.settings.in_force("outcome_is") == "rate"
     return f"{name} × {data.exposure_name}" if is_rate else name
 
 

@@ -112,7 +112,7 @@ def scoring_of(study: Study) -> Scoring | None:
         outcome.name,
         classes,
         numbers,
-        bool(not classes and data.exposure_name and study.settings.outcome_is != "rate"),
+        bool(not classes and data.exposure_name and study.settings.in_force("outcome_is") != "rate"),
         study.choices.unit,
         data.groups.columns if study.choices.unit != "group" or _cells_tell_groups(study) else None,
     )

@@ -76,7 +76,7 @@ def _outcome_columns(presenter: Presenter) -> Iterator[GridColumn]:
             values = np.nan_to_num(outcome.values)
             weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
             yield _figures(f"Mean {presenter.name_of(outcome)}", mean(values, weights), figure)
-            if presenter.study.settings.outcome_is != "rate":
+            if presenter.study.settings.in_force("outcome_is") != "rate":
                 yield _figures(f"Total {outcome.name}", total(values * weights), figure)
         case Classes():
             shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
