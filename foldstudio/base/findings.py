@@ -22,6 +22,8 @@ class Finding:
     remedies: tuple[Remedy, ...] = ()
     # The codes of the groups concerned, worst first, for the window to show.
     groups: tuple[int, ...] = ()
+    # The names of the columns that it is about. With the code, they identify a suspected leak.
+    columns: tuple[str, ...] = ()
 
     def text(self, show_ids: bool) -> str:
         return self.message if show_ids or self.anonymous is None else self.anonymous

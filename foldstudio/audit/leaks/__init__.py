@@ -1,0 +1,11 @@
+"""This is the registry of searches for the leaks that the ID column hides.
+
+To add one, write a file that defines `SEARCH`, a `Search`, and add a line for it to SEARCHES. Describe it in
+docs/leaks.md.
+"""
+
+from foldstudio.audit.leaks.search import Search
+
+SEARCHES: tuple[Search, ...] = (
+    # One line for each search, in the order in which they are shown.
+)
