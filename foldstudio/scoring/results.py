@@ -1,39 +1,14 @@
 """These values hold finished scores for the window, the command line, the API and the report."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from foldstudio.base.arrays import Floats
+from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
-
-
-@dataclass(frozen=True)
-class Score:
-    """A score has a value, or else None and the reason why it is undefined."""
-
-    value: float | None
-    reason: str | None = None
-
-
-@dataclass(frozen=True)
-class Interval:
-    """This is a cluster-robust 95% interval. Its note says why it or a limit is None, or what it assumes."""
-
-    bounds: tuple[float | None, float | None] | None
-    note: str | None = None
-    # Whether a limit of 0 is itself ruled out: the sign is known, but the size could be as small as you like.
-    zero_is_limit: bool = False
-
-    @property
-    def excludes_zero(self) -> bool:
-        low, high = self.bounds or (None, None)
-        return self.zero_is_limit or (low is not None and low > 0) or (high is not None and high < 0)
-
-    def negated(self) -> "Interval":
-        if self.bounds is None:
-            return self
-        low, high = (None if limit is None else -limit for limit in self.bounds)
-        return replace(self, bounds=(high, low))
+from foldstudio.scoring.estimates import Interval as Interval
+from foldstudio.scoring.estimates import Score as Score
+from foldstudio.scoring.measures.values import Measures
 
 
 @dataclass(frozen=True)
@@ -66,6 +41,8 @@ class ModelScores:
     baseline_on_same_rows: Score | None = None
     # Whether a probability for what happened was so small that the metric clipped it.
     is_clipped: bool = False
+    # The final score, on the test part. It is None unless it was asked for.
+    test: "ModelScores | None" = None
 
 
 @dataclass(frozen=True)
@@ -108,3 +85,9 @@ class Scores:
     is_pooling_biased: bool = False
     # What a reader of the tables should know about figures other than the chosen score.
     notes: tuple[str, ...] = ()
+    work_out_measures: Callable[[], Measures] = field(default=Measures, repr=False, compare=False)
+
+    @cached_property
+    def measures(self) -> Measures:
+        """Return the gains, calibration, curves, segments and ranking. They take time, so ask off the GUI thread."""
+        return self.work_out_measures()

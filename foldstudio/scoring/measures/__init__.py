@@ -1,0 +1,1 @@
+"""This package goes beyond one score: gain, calibration, lift, curves, segments and a ranking. Start with values.py."""
