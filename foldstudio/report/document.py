@@ -27,6 +27,15 @@ class Facts:
 
 
 @dataclass(frozen=True)
+class IntervalBar:
+    """A figure and its interval, as shares of the width of a table's last column. An open end is 0 or 1."""
+
+    low: float
+    value: float
+    high: float
+
+
+@dataclass(frozen=True)
 class TableBlock:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -36,6 +45,9 @@ class TableBlock:
     totalled: bool = False
     # The places of the rows that show a failure.
     failed: tuple[int, ...] = ()
+    # If there are any, one for each row. They fill a further column, whose heading is `bars_heading`.
+    bars: tuple[IntervalBar | None, ...] = ()
+    bars_heading: str = ""
 
 
 @dataclass(frozen=True)

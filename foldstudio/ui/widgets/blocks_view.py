@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
 from foldstudio.ui.widgets.basics import column, frame, label, paragraph
+from foldstudio.ui.widgets.interval_bar import IntervalBarView
 
 
 class BlocksView(QWidget):
@@ -59,7 +60,13 @@ def _table(table: TableBlock) -> QLayout:
             side = Qt.AlignmentFlag.AlignLeft if place < table.text_columns else Qt.AlignmentFlag.AlignRight
             cell.setAlignment(side | Qt.AlignmentFlag.AlignBottom)
             layout.addWidget(cell, 2 * line, place)
-        layout.addWidget(frame("rule"), 2 * line + 1, 0, 1, len(cells))
+        layout.addWidget(frame("rule"), 2 * line + 1, 0, 1, len(cells) + bool(table.bars))
+    if table.bars:
+        last = len(table.header)
+        layout.addWidget(label(table.bars_heading, "muted"), 0, last, Qt.AlignmentFlag.AlignHCenter)
+        layout.setColumnStretch(last, 3)
+        for line, bar in enumerate(table.bars, start=1):
+            layout.addWidget(IntervalBarView(bar), 2 * line, last)
     for place in range(len(table.header)):
         layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in table.rows) > 20 else 1)
     return layout
