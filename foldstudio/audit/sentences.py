@@ -5,15 +5,18 @@ from typing import assert_never
 
 import numpy as np
 
+from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome
 from foldstudio.audit.results import Balance, Check, Spread
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers
-from foldstudio.base.words import ROW, Noun, figure, listing, percent, quoted, upper_first
+from foldstudio.base.words import ROW, Noun, agree, figure, listing, percent, quoted, upper_first
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
 _MOST_OUTLIERS = 3
+_SEARCH = Noun("search", "searches")
 _FAILURES = {
     "invalid-plan": "the splits are incomplete",
     "group-leak": "some {groups} are on both sides of a split",
@@ -31,6 +34,47 @@ def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
         claims["group-leak"] = f"No {noun.one} is in two {plan.part_noun.many}"
     held = [claim for code, claim in claims.items() if code != "invalid-plan"]
     return ". ".join(held or ["No row is on both sides of a split"]) + "."
+
+
+def leak_sentence(leaks: Leaks) -> str:
+    """Word what the search for leaks adds to the verdict: what to look at, or else how much was searched."""
+    statuses = [outcome.status for outcome in leaks.outcomes]
+    if leaks.is_clear:
+        dismissed = sum(finding.dismissed is not None for finding in leaks.findings)
+        ran = len(statuses) - statuses.count("not-checked")
+        if not ran:
+            return "No search for hidden leaks could be made on this data."
+        searches = _SEARCH.counted(ran) if ran == len(statuses) else f"{ran} of {_SEARCH.counted(len(statuses))}"
+        could_run = f"{searches} for hidden leaks {'ran' if ran == len(statuses) else 'could run'}"
+        if dismissed:
+            return f"{could_run}; {dismissed} {agree(dismissed, 'suspicion was', 'suspicions were')} dismissed."
+        return f"{could_run} and raised no suspicion."
+    suspected = [_lower_first(one.search.title) + _columns_of(one.suspicions) for one in leaks.outcomes if one.suspicions]
+    sentences = [f"Before you trust a score, look at: {'; '.join(suspected)}."] if suspected else []
+    if faults := statuses.count("fault"):
+        sentences.append(f"{_SEARCH.counted(faults)} for hidden leaks broke off.")
+    return " ".join(sentences)
+
+
+def search_result(outcome: SearchOutcome) -> str:
+    """Word one search's result in a line, which names columns but no ID and no cell's value."""
+    result = outcome.result
+    parts = [f"Suspected{_columns_of(outcome.suspicions)}."] if outcome.suspicions else []
+    parts += [f"Dismissed{_columns_of([one])}: “{one.dismissed}”" for one in result.findings if one.dismissed]
+    if notes := [one for one in result.findings if one.severity == "info" and not one.dismissed]:
+        parts.append(f"Noted{_columns_of(notes)}.")
+    if result.unchecked:
+        parts.append(f"Could not be checked: {result.unchecked.removesuffix('.')}.")
+    return " ".join([*(parts or ["Nothing found."]), *filter(None, [result.note])])
+
+
+def _columns_of(findings: Sequence[Finding]) -> str:
+    names = dict.fromkeys(name for finding in findings for name in finding.columns)
+    return f" ({listing([quoted(name) for name in names], most=4)})" if names else ""
+
+
+def _lower_first(text: str) -> str:
+    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
 
 def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:

@@ -24,6 +24,8 @@ class Finding:
     groups: tuple[int, ...] = ()
     # The names of the columns that it is about. With the code, they identify a suspected leak.
     columns: tuple[str, ...] = ()
+    # The user's reason, if this is a suspected leak that they have dismissed.
+    dismissed: str | None = None
 
     def text(self, show_ids: bool) -> str:
         return self.message if show_ids or self.anonymous is None else self.anonymous

@@ -1,0 +1,43 @@
+"""Runs the search for leaks on a study, and keeps what does not depend on the plan for the next one."""
+
+from dataclasses import replace
+
+from foldstudio.audit import leaks
+from foldstudio.audit.findings.context import PlanContext
+from foldstudio.audit.leaks.outcomes import SearchOutcome, run_searches
+from foldstudio.audit.leaks.search import LeakContext
+from foldstudio.study.settings.applicability import with_open_remedies
+from foldstudio.study.settings.settings import Settings
+from foldstudio.table.table import Table
+
+# These cannot change the data that a search sees. Any other setting is taken to, which is the safe side.
+_NOT_OF_THE_DATA = ("seed", "folds", "repeats", "method", "size_by", "shares", "test_share", "gap", "splitter", "unit")
+_DATA_SETS_KEPT = 3
+
+
+def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOutcome, ...]:
+    """Run every registered search, without regard to what the user has dismissed."""
+    table = planned.data.table
+    ignored = (*planned.fold_columns, *_prediction_columns(table, settings))
+    key = (settings.without((*_NOT_OF_THE_DATA, "dismiss")), planned.whole_groups, planned.in_time_order, ignored)
+    kept = table.searched[key] = table.searched.pop(key, {})
+    for oldest in list(table.searched)[:-_DATA_SETS_KEPT]:
+        table.searched.pop(oldest, None)
+    # Reading every column would otherwise push the columns in use out of the table's memory.
+    data = replace(planned.data, table=table.with_own_memory())
+    context = LeakContext(data, planned.whole_groups, planned.in_time_order, ignored, replace(planned, data=data), kept)
+    return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
+
+
+def _prediction_columns(table: Table, settings: Settings) -> list[str]:
+    """Return the columns of predictions, each of which is given by its name or by a prefix."""
+    columns = []
+    for given in settings.prediction:
+        place = table.find(given)
+        columns += [name for name in table.names if name.startswith(given)] if place is None else [table.names[place]]
+    return columns
+
+
+def _with_open_remedies(outcome: SearchOutcome, settings: Settings) -> SearchOutcome:
+    findings = tuple(with_open_remedies(finding, settings) for finding in outcome.result.findings)
+    return replace(outcome, result=replace(outcome.result, findings=findings))
