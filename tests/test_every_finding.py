@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import openpyxl
@@ -15,6 +16,7 @@ import pandas as pd
 import pytest
 
 from foldstudio import make_folds, open_project, read_table
+from foldstudio.audit.leaks.search import Search
 from foldstudio.cli.main import run
 from foldstudio.files.layout.format_1_rows import read_as_format_1
 from foldstudio.table.derive import derive_dataset
@@ -108,8 +110,17 @@ def blank_at_first(values):
 SHEET = [["id", "y"], ["A", 1], ["B", 2], ["C", 3], ["D", 4]]
 TWO_REPEATS = {"fold_r1": FOLD, "fold_r2": POLICY // 4 % 4 + 1}
 TWO_SPLITS = {"a": roles("validate", "train", "train", "train"), "b": roles("train", "validate", "train", "train")}
+
+
 # Each case takes no arguments, runs in a folder of its own and returns findings.
+def broken_search():
+    with patch("foldstudio.audit.leaks.SEARCHES", [Search("broken", "Broken", lambda context: 1 / 0)]):
+        return made()()
+
+
 CASES = {
+    "search-failed": broken_search,
+    "unused-dismissal": made(dismiss="same-entity:name=Twins"),
     # Checks.
     "group-leak": audited({"fold": ROW % 4}),
     "time-leak": audited(**LATER),

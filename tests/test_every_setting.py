@@ -75,6 +75,7 @@ STUDY = {
     "fold_column": (labels, "earlier", {}),
     "prediction": (score, "chance", {"outcome": "claim"}),
     "metric": (score, "mae", LOSS),
+    "dismiss": (lambda study: study.leaks.unused_dismissals, "same-entity:name=Twins", {}),
     "unit": (score, "group", LOSS),
 }
 

@@ -13,8 +13,8 @@ from foldstudio.base.findings import Finding
 from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.scoring.results import Scores
-from foldstudio.study.study import Study
-from foldstudio.study.summary import study_summary
+from foldstudio.study.study import Study, Verdict
+from foldstudio.study.summary import leaks_summary, study_summary
 
 
 class Folds(Splitter):
@@ -42,7 +42,18 @@ class Folds(Splitter):
 
     @property
     def passed(self) -> bool:
+        """This is false only for a proven leak or an incomplete plan. It does not start the search for leaks."""
         return self._study.passed
+
+    @property
+    def verdict(self) -> Verdict:
+        """This is "failed", "suspect" while a suspected leak is open, or "passed". It runs the search for leaks."""
+        return self._study.verdict
+
+    @property
+    def leaks(self) -> list[dict[str, Any]]:
+        """These are the searches for hidden leaks, each with its result, as in the JSON."""
+        return leaks_summary(self._study)
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -49,7 +49,9 @@ def leak_sentence(leaks: Leaks) -> str:
         if dismissed:
             return f"{could_run}; {dismissed} {agree(dismissed, 'suspicion was', 'suspicions were')} dismissed."
         return f"{could_run} and raised no suspicion."
-    suspected = [_lower_first(one.search.title) + _columns_of(one.suspicions) for one in leaks.outcomes if one.suspicions]
+    suspected = [
+        _lower_first(one.search.title) + _columns_of(one.suspicions) for one in leaks.outcomes if one.suspicions
+    ]
     sentences = [f"Before you trust a score, look at: {'; '.join(suspected)}."] if suspected else []
     if faults := statuses.count("fault"):
         sentences.append(f"{_SEARCH.counted(faults)} for hidden leaks broke off.")

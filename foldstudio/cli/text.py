@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from foldstudio.audit.results import Balance
-from foldstudio.audit.sentences import balance_summary, verdict
+from foldstudio.audit.sentences import balance_summary, leak_sentence, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.terminal import aligned, wrapped
@@ -19,6 +19,7 @@ from foldstudio.study.study import Study
 from foldstudio.table.table import Table
 
 _FOLDS_LISTED = 20
+_VERDICTS = {"passed": "OK      ", "suspect": "SUSPECT ", "failed": "FAILED  "}
 _LEADS = {"error": "ERROR   ", "warning": "Warning ", "info": "Note    "}
 
 
@@ -44,7 +45,8 @@ def study_text(study: Study) -> str:
     heading = (
         f"{_file(study.table)}: {', '.join(counts)}. {choices.method_title}{seed}; fingerprint {study.fingerprint}."
     )
-    outcome = wrapped(verdict(study.checks, data, study.plan), "OK      " if study.passed else "FAILED  ")
+    sentences = [verdict(study.checks, data, study.plan), *([leak_sentence(study.leaks)] if study.passed else [])]
+    outcome = wrapped(" ".join(sentences), _VERDICTS[study.verdict])
     return _paragraphs(
         [
             f"{wrapped(heading)}\n{outcome}",

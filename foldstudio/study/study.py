@@ -1,13 +1,15 @@
 """A table, its settings, the plan and the audit: the one value that every front shows and exports."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.balance.split_sizes import measure_splits
 from foldstudio.audit.findings import plan_findings
 from foldstudio.audit.findings.context import PlanContext
+from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome, with_dismissals
 from foldstudio.audit.results import Balance, Check, SplitSizes
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding, worst_first
@@ -16,6 +18,7 @@ from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.study.fingerprint import fingerprint
+from foldstudio.study.leaks import search_for_leaks
 from foldstudio.study.planning import random_reference
 from foldstudio.study.scores.score import score_study
 from foldstudio.study.settings.applicability import with_open_remedies
@@ -23,6 +26,8 @@ from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
+
+Verdict: TypeAlias = Literal["passed", "suspect", "failed"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,28 @@ class Study:
     @property
     def passed(self) -> bool:
         return all(check.passed for check in self.checks)
+
+    @property
+    def verdict(self) -> Verdict:
+        """Only a failed check fails the folds. An open suspicion, or a search that broke off, makes them suspect."""
+        return "failed" if not self.passed else "passed" if self.leaks.is_clear else "suspect"
+
+    @cached_property
+    def leaks(self) -> Leaks:
+        """This is the result of every search for a leak that the ID hides, with the user's dismissals applied."""
+        return with_dismissals(self._searched, self.settings.dismiss)
+
+    @cached_property
+    def _searched(self) -> tuple[SearchOutcome, ...]:
+        return search_for_leaks(self.plan_context, self.settings)
+
+    def with_dismissals(self, dismiss: tuple[str, ...]) -> "Study":
+        """Return the same folds with other dismissals, keeping all that has been worked out and does not show them."""
+        study = copy(self)
+        vars(study)["settings"] = replace(self.settings, dismiss=dismiss)
+        for name in ("leaks", "findings"):
+            vars(study).pop(name, None)
+        return study
 
     @cached_property
     def fingerprint(self) -> str:
@@ -82,6 +109,12 @@ class Study:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
+        others = self.findings_before_search
+        return worst_first([*self.leaks.findings, *others])
+
+    @cached_property
+    def findings_before_search(self) -> tuple[Finding, ...]:
+        """These are all the findings but those of the search for leaks, which the window does not wait for."""
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
         metric = METRICS[self.choices.metric]
         may_find_in_scores = self.settings.prediction or metric.chance is not None or metric.rewards_median

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from foldstudio.audit.leaks.outcomes import SearchOutcome
 from foldstudio.audit.results import Balance
+from foldstudio.audit.sentences import search_result
 from foldstudio.base.findings import Finding
 from foldstudio.scoring.results import Interval, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
@@ -26,8 +28,13 @@ def table_summary(table: Table) -> dict[str, Any]:
     }
 
 
-def findings_summary(findings: Iterable[Finding]) -> list[dict[str, str]]:
-    return [{"code": one.code, "severity": one.severity, "message": one.message} for one in findings]
+def findings_summary(findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    return [
+        {"code": one.code, "severity": one.severity, "message": one.message}
+        | ({"columns": list(one.columns)} if one.columns else {})
+        | ({"dismissed": one.dismissed} if one.dismissed else {})
+        for one in findings
+    ]
 
 
 def study_summary(study: Study) -> dict[str, Any]:
@@ -42,6 +49,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "seed": choices.seed,
         "fingerprint": study.fingerprint,
         "passed": study.passed,
+        "verdict": study.verdict,
         "checks": [{"code": check.code, "passed": check.passed} for check in study.checks],
         "imbalance": study.imbalance,
         "columns": list(study.plan.read_from or study.column_names),
@@ -51,6 +59,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "unit": choices.unit,
         **_scores(study.scores),
         "findings": findings_summary(study.findings),
+        "leaks": leaks_summary(study),
     }
     if study.plan.repeats > 1:
         summary["repeats"] = [{"imbalance": one.imbalance, "folds": _folds(one)} for one in study.balances]
@@ -60,6 +69,23 @@ def study_summary(study: Study) -> dict[str, Any]:
     if data.positive_label is not None:
         summary["positive"] = data.positive_label
     return summary
+
+
+def leaks_summary(study: Study) -> list[dict[str, Any]]:
+    return [_search(outcome) for outcome in study.leaks.outcomes]
+
+
+def _search(outcome: SearchOutcome) -> dict[str, Any]:
+    result = outcome.result
+    return {
+        "code": outcome.search.code,
+        "title": outcome.search.title,
+        "status": outcome.status,
+        "result": search_result(outcome),
+        "columns": list(dict.fromkeys(name for finding in result.findings for name in finding.columns)),
+        "reason": result.unchecked,
+        "note": result.note,
+    }
 
 
 def _folds(balance: Balance) -> list[dict[str, Any]]:

@@ -75,6 +75,8 @@ class Table:
     uncalculated: tuple[str, ...] = ()
     # Columns made beside the file's own. They are not in `names` or `columns`, so no writer sees them.
     computed: tuple[Column, ...] = ()
+    # What the search for leaks keeps for the next plan, by the settings that it depends on.
+    searched: dict[Hashable, dict[Hashable, Any]] = field(default_factory=dict, init=False, repr=False)
     _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -118,9 +120,17 @@ class Table:
         name = unique_names([*self.names, *(column.name for column in self.computed), name])[-1]
         column = Column(name, cells, computed_from=tuple(self.column(source).name for source in sources))
         wider = replace(self, computed=(*self.computed, column))
+        return self._remembered_by(wider)
+
+    def with_own_memory(self) -> "Table":
+        """Return a copy that starts with this table's derived columns, and whose further ones displace none of them."""
+        return self._remembered_by(replace(self))
+
+    def _remembered_by(self, other: "Table") -> "Table":
         with _DERIVED_LOCK:
-            wider._derived.update(self._derived)
-        return wider
+            other._derived.update(self._derived)
+        vars(other)["searched"] = self.searched
+        return other
 
     def _place_read(self) -> str:
         if self.source is None or not self.source.has_layout:

@@ -66,7 +66,9 @@ class Leaks:
     def pairs(self) -> pa.Table:
         """These are the suspected pairs of IDs from all searches, in the columns "first", "second" and "traits"."""
         found = [outcome.result.pairs for outcome in self.outcomes if outcome.result.pairs is not None]
-        return pa.concat_tables([_NO_PAIRS, *(one.select(_NO_PAIRS.column_names).cast(_NO_PAIRS.schema) for one in found)])
+        return pa.concat_tables(
+            [_NO_PAIRS, *(one.select(_NO_PAIRS.column_names).cast(_NO_PAIRS.schema) for one in found)]
+        )
 
 
 def run_searches(searches: Sequence[Search], context: LeakContext) -> tuple[SearchOutcome, ...]:

@@ -26,6 +26,8 @@ class LeakContext:
     # None for a search that does not declare `uses_plan`.
     plan_context: PlanContext | None = None
     kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    # The columns that the user has left out of the models, which can give nothing away.
+    excluded_columns: tuple[str, ...] = ()
 
     @property
     def planned(self) -> PlanContext:
