@@ -27,6 +27,7 @@ ROW = Noun("row", "rows")
 GROUP = Noun("group", "groups")
 FOLD = Noun("fold", "folds")
 SPLIT = Noun("split", "splits")
+PAIR = Noun("suspected pair", "suspected pairs")
 COLUMN = Noun("column", "columns")
 CELL = Noun("cell", "cells")
 

@@ -38,11 +38,11 @@ class MainWindow(QMainWindow):
         self._preferences = Preferences()
         self.theme = Theme(self._preferences.text("appearance", SYSTEM), self)
         self.worker = Worker(self)
-        self.session = Session(self.worker)
+        self.status = StatusBar(self.worker, self._cancel)
+        self.session = Session(self.worker, self.worker.background("Searching for leaks"))
         self.commands = Commands(self, self.session, self.worker)
         self.workspace: Workspace | None = None
         self.start = StartScreen(self.commands.browse, self.commands.open_sample, self.commands.open)
-        self.status = StatusBar(self.worker, self._cancel)
         self._pages = QStackedWidget()
         self._menus = Menus(self, self.session, self.commands, self.theme, self.once_current, self.export)
         self._remembered: Path | None = None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 EXPORT_KEY = "Ctrl+E"
 _KEY = QKeySequence.StandardKey
-_TABS = ("&Overview", "&Groups", "&Data", "&Scores", "&Report")
+_TABS = ("&Overview", "&Groups", "&Data", "&Scores", "&Report", "&Leaks")
 _APPEARANCES = {SYSTEM: "As the &system", LIGHT: "&Light", DARK: "&Dark"}
 
 

@@ -28,18 +28,20 @@ class Colours:
     selection: str
     fault: str
     fault_wash: str
+    caution: str
+    caution_wash: str
 
 
 COLOURS = {
     LIGHT: Colours(
         page="#f3f5f8", card="#ffffff", line="#e3e7ed", edge="#c9d0d9", faint="#929ba8", muted="#5c6674",
         text="#1b222c", accent="#1f63c6", accent_strong="#1953a8", accent_wash="#e4eefc", link="#1c5dbb",
-        selection="#d6e5fa", fault="#bd2727", fault_wash="#fdecec",
+        selection="#d6e5fa", fault="#bd2727", fault_wash="#fdecec", caution="#d18f00", caution_wash="#fdf6e6",
     ),
     DARK: Colours(
         page="#16191e", card="#20242b", line="#2e343d", edge="#434b57", faint="#6f7986", muted="#a0a9b6",
         text="#e7eaef", accent="#2f6fd0", accent_strong="#3d7ddd", accent_wash="#1f2e45", link="#82b4ff",
-        selection="#2a4367", fault="#ff8a8a", fault_wash="#3b2024",
+        selection="#2a4367", fault="#ff8a8a", fault_wash="#3b2024", caution="#d9a53a", caution_wash="#332b18",
     ),
 }  # fmt: skip
 

@@ -21,7 +21,9 @@ class DismissDialog(QDialog):
             paragraph("Why is this not a leak?", scale=1.14, bold=True),
             paragraph(offer.finding.message),
             self.reason,
-            paragraph("The project keeps your reason and the report prints it, so name no ID. No fold changes.", "muted"),
+            paragraph(
+                "The project keeps your reason and the report prints it, so name no ID. No fold changes.", "muted"
+            ),
             STRETCH,
             row(STRETCH, button("Cancel", self.reject), confirm),
             on=self,

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from foldstudio.base.dismissals import dismisses
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
-from foldstudio.base.findings import Finding, Severity
+from foldstudio.base.findings import Finding, Severity, worst_first
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
@@ -16,17 +17,21 @@ from foldstudio.ui.models.auditing import audit_offers
 from foldstudio.ui.models.offers import (
     Apply,
     Choose,
+    Dismiss,
     FindData,
     Offer,
     OpenAnew,
     Retry,
+    SearchAgain,
     ShowGroups,
+    ShowLeaks,
     VouchForData,
     offers_for,
 )
 from foldstudio.ui.models.session import Session
 
 if TYPE_CHECKING:
+    from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome
     from foldstudio.study.study import Study
     from foldstudio.ui.models.work import Opened, Result
 
@@ -50,7 +55,7 @@ def headline(session: Session) -> Notice | None:
         notice = problem_notice(session.problem, _what_failed(session))
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
-        return _beside_existing_folds(_verdict(session.result, session.repeat), session)
+        return _beside_existing_folds(_verdict(session.result, session), session)
     if session.opened is not None and session.needs_group:
         return _prompt(session.opened, session.settings)
     if session.opened is not None:
@@ -65,6 +70,8 @@ def notes(session: Session) -> tuple[Notice, ...]:
         return ()
     review = session.review if session.result and not session.unsettled else None
     findings = review.findings if review else session.opened.table.findings
+    if review and session.search.leaks:
+        findings = worst_first([*session.search.leaks.findings, *findings])
     return tuple(_finding_notice(finding, session.study) for finding in findings if finding.code != _EXISTING)
 
 
@@ -132,10 +139,48 @@ def _prompt(opened: "Opened", settings: Settings) -> Notice:
     return Notice("prompt", text, tuple(offers), "Which rows belong together?")
 
 
-def _verdict(result: "Result", repeat: int) -> Notice:
+def search_stopped(session: Session) -> Notice:
+    """Say that the search for leaks ended early, and offer to start it again."""
+    how = "was cancelled" if isinstance(session.search.problem, Cancelled) else "broke off"
+    return Notice("info", f"The search for hidden leaks {how}, so none is ruled out.", (SearchAgain("Search again"),))
+
+
+def search_rows(leaks: "Leaks", study: "Study") -> Iterator[tuple[str, tuple[Notice, ...]]]:
+    """Yield each search's title with the notices of its result."""
+    for outcome in leaks.outcomes:
+        yield outcome.search.title, tuple(_search_notices(outcome, study))
+
+
+def _search_notices(outcome: "SearchOutcome", study: "Study") -> Iterator[Notice]:
+    from foldstudio.audit.sentences import search_result  # Loaded by the search.
+
+    findings = worst_first(outcome.result.findings)
+    yield from (_finding_notice(finding, study) for finding in findings)
+    if not findings:
+        yield Notice("passed" if outcome.status == "nothing-found" else "info", search_result(outcome))
+    elif outcome.result.note:
+        yield Notice("info", outcome.result.note)
+
+
+def _after_search(verdict: Notice, session: Session) -> Notice:
+    """Withhold the tick for folds that passed their checks until the search for leaks has ended with no suspicion."""
+    from foldstudio.audit.sentences import leak_sentence  # Loaded by the job that made the folds.
+
+    leaks = session.search.leaks
+    if leaks is None:
+        state = search_stopped(session) if session.search.problem else Notice("working", "Searching for hidden leaks…")
+    elif leaks.is_clear:
+        state = Notice("passed", leak_sentence(leaks))
+    else:
+        heading = f"{verdict.heading.removesuffix('.')}, but a leak is not ruled out."
+        return Notice("warning", f"{verdict.text}\n{leak_sentence(leaks)}", (ShowLeaks("Show the searches"),), heading)
+    return replace(state, text=f"{verdict.text}\n{state.text}", heading=verdict.heading)
+
+
+def _verdict(result: "Result", session: Session) -> Notice:
     study = result.study
     if study.passed:
-        return Notice("passed", result.balances[repeat], heading=result.verdict)
+        return _after_search(Notice("passed", result.balances[session.repeat], heading=result.verdict), session)
     text = "Scores from these folds cannot be trusted. The report can be exported, but not the labels."
     offers = (_new_folds("Replace with sound folds", study),) if study.settings.fold_column else ()
     return Notice("error", text, offers, result.verdict)
@@ -152,7 +197,7 @@ def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
     if finding is None or session.opened is None:
         return verdict
     return Notice(
-        "warning" if verdict.tone == "passed" and finding.severity == "warning" else verdict.tone,
+        "warning" if verdict.tone != "error" and finding.severity == "warning" else verdict.tone,
         f"{verdict.text}\n{finding.message}",
         (*verdict.offers, *audit_offers(session.opened.suggestions, session.settings)),
         f"New folds: {verdict.heading}",
@@ -168,6 +213,12 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     offers = tuple(offers_for(finding.remedies))
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
+    if any(remedy.setting == "dismiss" for remedy in finding.remedies):
+        known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
+        offers += (known if finding.code == "giveaway-column" else Dismiss("Dismiss…", finding),)
+    if finding.dismissed and study is not None:
+        others = tuple(text for text in study.settings.dismiss if not dismisses(text, finding))
+        offers += (Apply("Reopen", {"dismiss": others}),)
     return Notice(finding.severity, finding.message, offers)
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
+from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import CHOOSE, Remedy
 from foldstudio.study.settings.settings import Settings
 
-_SETTABLE = frozenset(Settings.declarations()) - {"splitter"}
+_SETTABLE = frozenset(Settings.declarations()) - {"dismiss", "splitter"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,27 @@ class Reload:
     label: str
 
 
-Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | FindData | VouchForData | Retry | Reload
+@dataclass(frozen=True)
+class Dismiss:
+    """Ask for a reason, and dismiss a suspected leak with it."""
+
+    label: str
+    finding: Finding
+    suggested_reason: str = ""
+
+
+@dataclass(frozen=True)
+class ShowLeaks:
+    label: str
+
+
+@dataclass(frozen=True)
+class SearchAgain:
+    label: str
+
+
+LeakOffer: TypeAlias = Dismiss | ShowLeaks | SearchAgain
+Offer: TypeAlias = LeakOffer | Apply | Choose | ShowGroups | OpenAnew | FindData | VouchForData | Retry | Reload
 
 
 def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:

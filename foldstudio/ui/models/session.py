@@ -1,6 +1,7 @@
 """The open file, its settings and the folds that follow from them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
 from foldstudio.ui.models.form.editing import edited, within
 from foldstudio.ui.models.jobs import Jobs
+from foldstudio.ui.models.leak_search import LeakSearch
 
 if TYPE_CHECKING:
     from foldstudio.study.study import Study
@@ -26,14 +28,16 @@ _SLOT = "session"
 class Session:
     """A session holds the open file, its settings and their result, which is dropped as soon as a setting changes."""
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: Jobs, search_lane: Jobs) -> None:
         self._jobs = jobs
+        self.search = LeakSearch(search_lane, self._notify)
         self._listeners: list[Callable[[], None]] = []
         self._data_moved = False
         self._reset(None, None, Settings())
 
     def _reset(self, path: Path | None, project: Path | None, settings: Settings) -> None:
         self._jobs.drop(_SLOT)
+        self.search.forget()
         self.path, self.project, self.settings = path, project, settings
         self.opened: Opened | None = None
         self.result: Result | None = None
@@ -158,6 +162,8 @@ class Session:
     def refresh(self) -> None:
         """Start whatever work the settings call for."""
         self._jobs.drop(_SLOT)
+        self.search.forget()
+        same_folds = self._same_folds()
         self.result = self.problem = None
         path, project, settings = self.path, self.project, self.settings
         reading = ReadSettings.taken_from(settings)
@@ -167,13 +173,25 @@ class Session:
         elif path is not None and (self.opened is None or reading != self._reading):
             self.opened = None
             self._jobs.start(_SLOT, lambda: _work().read_data(path, reading), self._take_table, self._fail)
-        elif self.opened and self.opened.stored and self.opened.stored.study.settings == settings:
-            self._take_result(self.opened.stored)
+        elif same_folds is not None:
+            self._take_result(same_folds)
             return
         elif self.opened and not self.needs_group:
             table = self.opened.table
             self._jobs.start(_SLOT, lambda: _work().make_folds(table, settings), self._take_result, self._fail)
         self._notify()
+
+    def _same_folds(self) -> "Result | None":
+        """Return the project's folds if the settings are theirs, or the present ones if only a dismissal is new."""
+        stored = self.opened.stored if self.opened else None
+        if stored and stored.study.settings == self.settings:
+            return stored
+        dismiss = self.settings.dismiss
+        for result in filter(None, (self.result, stored)):
+            theirs = result.study.settings
+            if theirs.dismiss != dismiss and replace(theirs, dismiss=dismiss) == self.settings:
+                return replace(result, study=result.study.with_dismissals(dismiss))
+        return None
 
     def _wish(self, wishes: Settings) -> None:
         self._wishes, self.settings = wishes, without_inapplicable(wishes)
@@ -206,7 +224,7 @@ class Session:
 
     def _take_review(self, review: "Review") -> None:
         self.review = review
-        self._notify()
+        self.search.start(review.study)
 
     def _fail(self, error: BaseException) -> None:
         self.result = None

@@ -6,11 +6,15 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollBar, QStackedWidget, QTabBar, QWidget
 
+from foldstudio.base.dismissals import dismissal_of
 from foldstudio.table.table import Table
+from foldstudio.ui.dialogs.dismiss_dialog import DismissDialog
 from foldstudio.ui.models.notices import aside, headline, notes
+from foldstudio.ui.models.offers import Dismiss, Offer, SearchAgain, ShowLeaks
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.findings_panel import FindingsPanel
 from foldstudio.ui.panels.grid_tabs import DataTab, GroupsTab
+from foldstudio.ui.panels.leaks_tab import LeaksTab
 from foldstudio.ui.panels.overview_tab import OverviewTab
 from foldstudio.ui.panels.report_tab import ReportTab
 from foldstudio.ui.panels.scores_tab import ScoresTab
@@ -34,7 +38,8 @@ class Preview(QWidget):
             DataTab(session, worker),
         )
         self.scores, self.report = ScoresTab(session, worker), ReportTab(session, worker)
-        self.tabs: tuple[Tab[Any], ...] = (self.overview, self.groups, self.data, self.scores, self.report)
+        self.leaks = LeaksTab(session, worker)
+        self.tabs: tuple[Tab[Any], ...] = (self.overview, self.groups, self.data, self.scores, self.report, self.leaks)
         # The tab to come back to when there are folds to show.
         self._chosen: Tab[Any] = self.overview
         self.headline, self.findings = NoticeView(sign_size=22), FindingsPanel()
@@ -96,10 +101,30 @@ class Preview(QWidget):
     def _connect(self) -> None:
         self.bar.currentChanged.connect(lambda index: self.show_tab(self.tabs[index]))
         self.repeat.activated.connect(self._session.view_repeat)
-        for source in (self.headline, self.findings, self.scores):
-            source.taken.connect(self.taken)
+        for source in (self.headline, self.findings, self.scores, self.leaks):
+            source.taken.connect(self._take)
         for tab in (self.overview, self.groups):
             tab.group_clicked.connect(lambda group: self.show_groups((group,)))
+
+    def _take(self, offer: Offer) -> None:
+        session = self._session
+        match offer:
+            case ShowLeaks():
+                self.show_tab(self.leaks)
+            case SearchAgain() if session.study is not None:
+                session.search.start(session.study)
+            case Dismiss(finding=finding):
+                dialog = DismissDialog(self, offer)
+
+                def dismiss() -> None:
+                    session.change(
+                        {"dismiss": (*session.settings.dismiss, dismissal_of(finding, dialog.reason.text()))}
+                    )
+
+                dialog.accepted.connect(dismiss)
+                dialog.open()
+            case _:
+                self.taken.emit(offer)
 
     def _show_notices(self) -> None:
         notice, working = headline(self._session), self._session.unsettled

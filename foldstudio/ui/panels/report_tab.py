@@ -38,7 +38,8 @@ class ReportTab(Tab[str]):
         column(bar, frame("rule"), self.page, on=self.body, spacing=0)
 
     def subject(self) -> object:
-        return self.session.study, self.show_ids.isChecked()
+        # The report needs the search for leaks, which would otherwise run on both threads.
+        return (self.session.study, self.show_ids.isChecked()) if self.session.search.has_ended else None
 
     def job(self) -> Callable[[], str]:
         return partial(report_preview, self.study, self.show_ids.isChecked(), renderer(self.worker))

@@ -17,8 +17,9 @@ _CHARACTERS_IN_A_ROW = 96
 class NoticeView(QWidget):
     taken = Signal(object)
 
-    def __init__(self, sign_size: int = 16) -> None:
+    def __init__(self, sign_size: int = 16, always_below: bool = False) -> None:
         super().__init__()
+        self._room_beside = 0 if always_below else _CHARACTERS_BESIDE
         self.notice: Notice | None = None
         self._sign = QLabel()
         self._sign.setFixedSize(QSize(sign_size, sign_size + 2))
@@ -47,7 +48,7 @@ class NoticeView(QWidget):
     def _place(self, buttons: list[QPushButton]) -> None:
         empty(self._beside)
         empty(self._below)
-        if self._heading.isHidden() and _length(buttons) <= _CHARACTERS_BESIDE:
+        if self._heading.isHidden() and _length(buttons) <= self._room_beside:
             for one in buttons:
                 self._beside.addWidget(one)
             return

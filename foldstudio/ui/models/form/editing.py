@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 # What was chosen for one column or plan would be wrong for the next.
 _RESETS = {
-    "group": ("no_group", "blank_ids", "exact_ids"),
-    "outcome": ("outcome_kind", "positive", "metric", "outcome_is", "prediction"),
+    "group": ("dismiss", "no_group", "blank_ids", "exact_ids"),
+    "outcome": ("dismiss", "outcome_kind", "positive", "metric", "outcome_is", "prediction"),
     "outcome_kind": ("positive", "metric"),
     "fold_column": ("folds",),
     "keep_folds": ("keep_from",),
