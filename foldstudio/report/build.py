@@ -16,6 +16,7 @@ from foldstudio.report.sections.balance import balance_blocks
 from foldstudio.report.sections.caveats import limit_blocks
 from foldstudio.report.sections.checks import check_blocks
 from foldstudio.report.sections.first_page import finding_blocks, opening_blocks
+from foldstudio.report.sections.leaks import leak_blocks
 from foldstudio.report.sections.scores import score_blocks
 from foldstudio.report.snippets.blocks import snippet_blocks
 from foldstudio.study.study import Study
@@ -33,6 +34,7 @@ def build_document(
         "The data": data_blocks(presenter),
         "How the rows were assigned": (*assignment_blocks(presenter), *timeline),
         "Checks": check_blocks(presenter),
+        "Search for hidden leaks": leak_blocks(presenter),
         "Balance": (*balance_blocks(presenter), *balance),
         "Scores": (*score_blocks(presenter), *scores),
         "What the folds cannot ensure": limit_blocks(presenter),

@@ -16,7 +16,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Callout:
-    tone: Severity | Literal["passed", "failed", "statement"]
+    tone: Severity | Literal["passed", "suspect", "failed", "statement"]
     heading: str
     text: str
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from foldstudio.audit.findings.naming import GroupNamer
+from foldstudio.audit.leaks.outcomes import Leaks
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
@@ -84,6 +85,10 @@ class Presenter:
     @property
     def findings(self) -> tuple[Finding, ...]:
         return self._labelled.findings
+
+    @property
+    def leaks(self) -> Leaks:
+        return self._labelled.leaks
 
     @property
     def assigned_items(self) -> str:

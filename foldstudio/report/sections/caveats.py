@@ -18,7 +18,8 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
     if presenter.grouped:
         yield Paragraph(
             f"Do not use {listing(study.data.groups.columns)} as a predictor unless the model can handle an ID "
-            f"that it has not seen. One {group.one} that is recorded under two IDs counts as two here.",
+            f"that it has not seen. One {group.one} under two IDs is found only if the IDs are spelled alike or "
+            "other columns identify it, and counts as two unless the IDs are joined.",
             lead="The ID.",
         )
     else:
@@ -27,7 +28,17 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
             lead="Related rows.",
         )
     untested = "" if study.choices.target.in_time_order else " These folds do not test change over time."
-    yield Paragraph(f"Every predictor must be known at the time of the prediction.{untested}", lead="Hindsight.")
+    searched = any(
+        one.search.code == "giveaway-column" and not one.result.unchecked for one in presenter.leaks.outcomes
+    )
+    reach = (
+        " The search finds a single column that all but states the outcome. It misses a weaker hint, one spread over "
+        "several columns, and any predictor that is added later."
+    )
+    yield Paragraph(
+        f"Every predictor must be known at the time of the prediction.{reach if searched else ''}{untested}",
+        lead="Hindsight.",
+    )
     has_test_part = study.plan.is_partition and len(presenter.labels) > 2 and presenter.labels[-1] == TEST
     remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
     yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foldstudio.audit.sentences import balance_summary, verdict
+from foldstudio.audit.sentences import balance_summary, leak_sentence, verdict
 from foldstudio.base.findings import Severity
 from foldstudio.base.words import ROW, Noun, listing, upper_first
 from foldstudio.report.document import Block, Callout, Facts, Paragraph
@@ -24,7 +24,11 @@ def opening_blocks(presenter: Presenter) -> Iterator[Block]:
     if study.passed:
         warnings = sum(finding.severity == "warning" for finding in study.findings)
         caveat = f" Read the {_KINDS['warning'].counted(warnings).removeprefix('1 ')} below." if warnings else ""
-        yield Callout("passed", "Checks passed", sentence + caveat)
+        text = f"{sentence} {leak_sentence(presenter.leaks)}{caveat}"
+        if presenter.leaks.is_clear:
+            yield Callout("passed", "Checks passed", text)
+        else:
+            yield Callout("suspect", "Checks passed, but a leak is not ruled out", text)
     else:
         yield Callout("failed", "Checks failed: do not use these folds", sentence)
     yield Callout("statement", "Statement of method", statement(presenter))
