@@ -1,0 +1,80 @@
+"""Builds a linear model's design matrix, with imputation, scaling and categories learned from training rows alone."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.models.training import Training
+
+# A dense array, or a sparse one where there are many categories.
+Matrix: TypeAlias = Any
+_MOST_CATEGORIES = 1000
+_MOST_DENSE_INDICATORS = 60
+_SKEWED = 2
+
+
+class Design:
+    """Turns predictors into standardised numbers and one indicator for each category.
+
+    A missing number becomes the mean and gets an indicator. A skewed, non-negative number also enters as its logarithm.
+    Numbers are kept within their training range. A category that the training rows lack has no effect.
+    """
+
+    def __init__(self, training: Training) -> None:
+        predictors = training.predictors
+        missing = np.isnan(predictors)
+        self._numbers = np.flatnonzero(~training.is_category & ~missing.all(axis=0))
+        numbers = predictors[:, self._numbers]
+        self._least, self._most = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0)
+        self._gappy = np.flatnonzero(missing[:, self._numbers].any(axis=0))
+        scores = (numbers - np.nanmean(numbers, axis=0)) / _spread(numbers)
+        is_skewed = np.nanmean(scores * scores * scores, axis=0) > _SKEWED
+        has_middle = ((numbers > self._least) & (numbers < self._most)).any(axis=0)
+        self._logged = np.flatnonzero(is_skewed & has_middle & (self._least >= 0))
+        self._offsets = np.array([np.quantile(one[one > 0], 0.05) for one in numbers.T[self._logged]])
+        terms = self._terms(predictors)
+        self._means, self._spreads = np.nanmean(terms, axis=0), _spread(terms)
+        self._categories = {int(at): _commonest(predictors[:, at]) for at in np.flatnonzero(training.is_category)}
+
+    def matrix(self, predictors: Floats) -> Matrix:
+        """Return the design matrix of any rows."""
+        terms = self._terms(predictors)
+        scaled = (terms - self._means) / self._spreads
+        scaled[np.isnan(scaled)] = 0
+        # The column of zeros keeps the matrix from being empty.
+        dense = np.hstack([scaled, np.isnan(terms[:, self._gappy]), np.zeros((len(terms), 1))])
+        rows, columns, width = [np.empty(0, np.intp)], [np.empty(0, np.intp)], 0
+        for at, known in self._categories.items():
+            codes = category_codes(predictors[:, at])
+            places = np.searchsorted(known, codes).clip(max=len(known) - 1)
+            rows.append(np.flatnonzero(known[places] == codes))
+            columns.append(places[rows[-1]] + width)
+            width += len(known)
+        cells = np.concatenate(rows), np.concatenate(columns)
+        if width > _MOST_DENSE_INDICATORS:
+            indicators = sparse.csr_array((np.ones(len(cells[0])), cells), shape=(len(dense), width))
+            return sparse.hstack([sparse.csr_array(dense), indicators], format="csr")
+        matrix = np.hstack([np.zeros((len(dense), width)), dense])
+        matrix[cells] = 1
+        return matrix
+
+    def _terms(self, predictors: Floats) -> Floats:
+        numbers = predictors[:, self._numbers].clip(self._least, self._most)
+        return np.hstack([numbers, np.log(numbers[:, self._logged] + self._offsets)])
+
+
+def category_codes(column: Floats) -> Ints:
+    """Return a column of categories as whole numbers, among which 0 stands for missing."""
+    return np.fmax(column + 1, 0).astype(np.intp)
+
+
+def _spread(numbers: Floats) -> Floats:
+    spread = np.nanstd(numbers, axis=0)
+    return np.where(spread > 0, spread, 1)
+
+
+def _commonest(column: Floats) -> Ints:
+    codes, counts = np.unique(category_codes(column), return_counts=True)
+    return np.sort(codes[np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]])

@@ -1,0 +1,163 @@
+"""Prepares the job that fits a study's reference models, and turns its output into predictions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import assert_never
+
+import numpy as np
+
+from foldstudio.base.arrays import Floats
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.variables import Classes, Numbers, Variable
+from foldstudio.base.words import listing, quoted
+from foldstudio.engine.plan import Labelling
+from foldstudio.models.job import FitJob, FitOutput, Splits
+from foldstudio.models.names import MODEL_TITLES
+from foldstudio.scoring.baselines.leakage import LeakageFolds, leakage_folds, leakage_score
+from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.prediction import OutOfFold, Prediction
+from foldstudio.scoring.results import Leakage
+from foldstudio.study.fitting.columns import Predictor
+from foldstudio.study.fitting.predictors import choose_predictors
+from foldstudio.study.fitting.results import Fits, FittedModel, LeftOut
+from foldstudio.study.study import Study
+
+MOST_TRAINING_ROWS = 50_000
+# A fit that is expected to take longer than the first is announced. Beyond the second it must be allowed.
+_SECONDS_TO_ANNOUNCE, _SECONDS_TO_ALLOW = 30, 600
+
+
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """Holds a job that is ready to run, here or in another process, and what is needed to make sense of its output."""
+
+    study: Study
+    # Its splits are the plan's labellings, and then those of the leakage check, which end with the row-wise folds.
+    job: FitJob
+    predictors: tuple[str, ...]
+    left_out: tuple[LeftOut, ...]
+    _leakage_folds: LeakageFolds | None
+    _notes: tuple[str, ...]
+
+    @property
+    def seconds(self) -> float:
+        return self.job.seconds
+
+    @property
+    def warning(self) -> str | None:
+        """This sentence tells the user beforehand that the fit will be slow. It is None for a quick one."""
+        if self.seconds < _SECONDS_TO_ANNOUNCE:
+            return None
+        minutes = max(round(self.seconds / 60), 1)
+        time = "a minute" if minutes == 1 else f"{minutes} minutes" if minutes < 90 else f"{minutes / 60:,.0f} hours"
+        return f"Fitting each reference model {self.job.fit_count:,} times will take roughly {time}."
+
+    def finished(self, output: FitOutput) -> Fits:
+        """Turn the job's output into predictions, importances and the leakage check of each model."""
+        if not output.families:
+            raise InputError("No split has training rows with an outcome, so no model can be fitted.")
+        models = tuple(self._model(name, output) for name in self.job.models)
+        notes = (*self._notes, *_output_notes(output))
+        return Fits(models, output.families[0], self.predictors, self.left_out, output.sampled_share, notes)
+
+    def _model(self, kind: str, output: FitOutput) -> FittedModel:
+        study = self.study
+        # The user's own predictions keep their name.
+        name = f"{kind} (reference)" if kind in map(str.casefold, study.settings.prediction) else kind
+        predictions = [self._prediction(name, values) for values in output.predictions[kind]]
+        importance = sorted(zip(self.predictors, output.importance[kind].tolist(), strict=True), key=lambda p: -p[1])
+        own = OutOfFold(name, tuple(predictions[: len(study.plan.labellings)]))
+        return FittedModel(name, kind, own, tuple(importance), self._leakage(predictions))
+
+    def _prediction(self, name: str, values: Floats) -> Prediction:
+        positive = self.study.data.positive
+        return Prediction(name, tuple(values.T) if positive is None else (values[:, positive],))
+
+    def _leakage(self, predictions: Sequence[Prediction]) -> Leakage | None:
+        folds, data = self._leakage_folds, self.study.data
+        if folds is None or data.outcome is None:
+            return None
+        outcome, rows = data.outcome, folds.row_wise.rows
+        grouped = predictions[self.study.plan.columns_of(0)[-1] if folds.are_own else -2]
+        both = [Prediction.gathered([(one, rows)]) for one in (predictions[-1], grouped)]
+        if not all(one.present.all() for one in both):
+            return None
+        return leakage_score(outcome, rows, *(one.forecast(outcome, data.positive, rows) for one in both))
+
+
+def fitted(study: Study, announce: Callable[[str], object]) -> Study:
+    """Fit the models that the settings ask for, in this process. `announce` is told first if that will be slow."""
+    if not study.settings.fit:
+        return study
+    fitting = prepare_fit(study)
+    if fitting.warning:
+        announce(fitting.warning)
+    return study.with_fits(fitting.finished(fitting.job()))
+
+
+def prepare_fit(study: Study) -> Fitting:
+    """Read the predictors and make the job. Raise InputError if there are none, or if it would take too long."""
+    settings, data, plan, target = study.settings, study.data, study.plan, study.choices.target
+    assert data.outcome is not None
+    predictors, left_out = choose_predictors(study)
+    first = plan.columns_of(0)
+    splits = [
+        Splits(labelling, target.whole_groups, target.in_time_order, measures_importance=place in first)
+        for place, labelling in enumerate(plan.labellings)
+    ]
+    own = SplitRows.of(plan.labellings[first[-1]], data.outcome.known)
+    folds = leakage_folds(data.groups.codes, own, study.choices.seed)
+    if folds:
+        if not folds.are_own:
+            splits.append(Splits(_labelling(folds.grouped, len(study.table)), whole_groups=True))
+        # Someone who ignores the groups ignores them in tuning too.
+        splits.append(Splits(_labelling(folds.row_wise, len(study.table)), whole_groups=False))
+    job = FitJob(
+        tuple(name for name in MODEL_TITLES if name in settings.fit),
+        np.column_stack([one.values for one in predictors]),
+        np.array([one.is_category for one in predictors]),
+        *_as_numbers(data.outcome),
+        data.exposure,
+        data.groups.codes,
+        data.times.ranks if data.times else None,
+        tuple(splits),
+        study.choices.seed,
+        None if settings.fit_all else MOST_TRAINING_ROWS,
+    )
+    names = tuple(one.name for one in predictors)
+    fitting = Fitting(study, job, names, tuple(left_out), folds, tuple(_reading_notes(predictors)))
+    if fitting.seconds > _SECONDS_TO_ALLOW and not settings.long_fit:
+        raise InputError(
+            f"{fitting.warning} Fewer splits or predictors would be quicker.",
+            Remedy("Fit them anyway", "long_fit", True),
+            Remedy("Fit no models", "fit", None),
+        )
+    return fitting
+
+
+def _as_numbers(outcome: Variable) -> tuple[Floats, int]:
+    """Return the outcome as numbers with NaN for missing, and its number of classes."""
+    match outcome:
+        case Numbers():
+            return outcome.values, 0
+        case Classes():
+            return np.where(outcome.known, outcome.codes, np.nan), len(outcome.labels)
+        case _:
+            assert_never(outcome)
+
+
+def _labelling(folds: SplitRows, row_count: int) -> Labelling:
+    codes = np.full(row_count, -1, np.int32)
+    codes[folds.rows] = folds.splits
+    return Labelling.of_folds(codes, folds.split_count)
+
+
+def _reading_notes(predictors: Sequence[Predictor]) -> Iterator[str]:
+    if unread := [f"{one.unread:,} in {quoted(one.name)}" for one in predictors if one.unread]:
+        yield f"Cells that are no number count as missing: {listing(unread)}."
+
+
+def _output_notes(output: FitOutput) -> Iterator[str]:
+    if others := [one.title for one in output.families[1:]]:
+        yield f"The training rows of some splits called for another family: {listing(others)}."

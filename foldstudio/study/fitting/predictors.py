@@ -1,0 +1,104 @@
+"""Chooses the columns that the reference models learn from, and says why each of the others is left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.study.existing_folds.detection import find_fold_sets
+from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
+from foldstudio.study.fitting.columns import Predictor, read_categories, read_predictor
+from foldstudio.study.fitting.results import LeftOut
+from foldstudio.study.project.cells_in_use import columns_meant
+from foldstudio.study.study import Study
+from foldstudio.table.cells.as_text import cell_text
+from foldstudio.table.cells.selection import sample_cells
+from foldstudio.table.ids.nouns import ID_WORDS, name_words
+from foldstudio.table.table import Table
+
+_OUTCOME = "the outcome"
+# With no more values than this, a column is neither an ID nor free text.
+_FEW_VALUES = 20
+_WORDS_OF_FREE_TEXT = 4
+
+
+def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
+    """Return the predictors, read and in the table's order, and the columns that were left out."""
+    # Reading every column would otherwise push the columns in use out of the table's memory.
+    table, settings = study.table.with_own_memory(), study.settings
+    chosen = {table.column(name).name for name in settings.predictor}
+    roles = dict(_roles(study))
+    if outcome := [name for name in chosen if roles.get(name) == _OUTCOME]:
+        message = f"{quoted(outcome[0])} is the outcome, so it cannot be a predictor as well."
+        raise InputError(message, Remedy("Choose other predictors", "predictor"))
+    reasons = {name: roles.get(name, "not chosen") for name in table.names if name not in chosen} if chosen else roles
+    reasons |= {table.column(name).name: "excluded" for name in settings.exclude}
+    predictors = []
+    for name in (name for name in table.names if name not in reasons):
+        report_progress("Reading the predictors")
+        try:
+            is_id = name in study.data.groups.columns or name_words(name)[-1:] == ["id"]
+            predictor = read_categories(table, name) if is_id else read_predictor(table, name)
+        except InputError:
+            if chosen:
+                raise
+            reasons[name] = "unclear dates"
+            continue
+        if reason := _why_useless(predictor) or (not chosen and _why_unsuited(table, predictor)):
+            reasons[name] = reason
+        else:
+            predictors.append(predictor)
+    left_out = [LeftOut(name, reasons[name]) for name in table.names if name in reasons]
+    if not predictors:
+        why = listing([f"{quoted(one.name)} ({one.reason})" for one in left_out], most=8)
+        message = f"The reference models have no column to learn from. These were left out: {why}."
+        raise InputError(message, Remedy("Choose the predictors", "predictor"), Remedy("Fit no models", "fit", None))
+    return predictors, left_out
+
+
+def _roles(study: Study) -> Iterator[tuple[str, str]]:
+    """Yield the columns that have another use, each with that use. A later one overrules an earlier one."""
+    table, data = study.table, study.data
+    folds = [*study.plan.read_from, *study.column_names, *(n for one in find_fold_sets(table) for n in one.columns)]
+    predictions = [name for given in study.settings.prediction for name in columns_meant(table, given)]
+    predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]
+    uses = {
+        "predictions": predictions,
+        "folds": folds,
+        "the exposure": [data.exposure_name] if data.exposure_name else [],
+        "a link": [name for link in data.groups.links for name in link.file_columns],
+        "the ID": data.groups.columns,
+        _OUTCOME: [data.outcome.name] if data.outcome else [],
+    }
+    return ((name, use) for use, names in uses.items() for name in names)
+
+
+def _why_useless(predictor: Predictor) -> str | None:
+    values = predictor.values
+    if np.isnan(values).all():
+        return "empty"
+    return "one value only" if (values == values[0]).all() else None
+
+
+def _why_unsuited(table: Table, predictor: Predictor) -> str | None:
+    values = predictor.values[~np.isnan(predictor.values)]
+    words = name_words(predictor.name)
+    is_named_as_id = bool(words) and (words[0] == "id" or words[-1] in ID_WORDS)
+    if not predictor.is_category:
+        if len(values) > _FEW_VALUES and (np.diff(values) == 1).all() and values[0] in (0, 1):
+            return "row numbers"
+        if not is_named_as_id or (values % 1).any():
+            return None
+    distinct = len(pc.unique(values))
+    if distinct <= _FEW_VALUES or distinct * 20 <= len(values):
+        return None
+    if is_named_as_id and predictor.is_category:
+        return "an ID"
+    texts = cell_text(sample_cells(table.column(predictor.name).cells))
+    if (pc.mean(pc.count_substring_regex(texts, r"\S+")).as_py() or 0) >= _WORDS_OF_FREE_TEXT:
+        return "free text"
+    return "an ID or free text" if distinct * 2 > len(values) else None
