@@ -1,6 +1,8 @@
 """Every declared setting changes the result that it is for. A new setting needs a line in one of the tables."""
 
+from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import openpyxl
@@ -9,6 +11,7 @@ import pytest
 from foldstudio import InputError, make_folds
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
+from foldstudio.study.fitting import fit
 from foldstudio.study.make import make_study
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
@@ -41,11 +44,27 @@ def score(study):
     return next(iter(model.by_unit.values())).value
 
 
+def fitted_score(study):
+    return score(fit.fitted(study, print))
+
+
+def sampled_share(study):
+    with patch.object(fit, "MOST_TRAINING_ROWS", 50):
+        return fit.fitted(study, print).fits.sampled_share
+
+
+def is_too_long(study):
+    with patch.object(fit, "_SECONDS_TO_ALLOW", 0), suppress(InputError):
+        return not fit.prepare_fit(study)
+    return True
+
+
 def cells(study):
     return [study.table.column(name).cells.to_pylist() for name in study.table.names]
 
 
 LOSS, TIME = {"outcome": "loss"}, {"target": "later", "time": "year"}
+FIT = LOSS | {"fit": "linear"}
 # Each case is the result to watch, the setting's value, and the other settings, which may hold an earlier value.
 STUDY = {
     "group": (groups, "household", {}),
@@ -76,6 +95,11 @@ STUDY = {
     "prediction": (score, "chance", {"outcome": "claim"}),
     "metric": (score, "mae", LOSS),
     "dismiss": (lambda study: study.leaks.unused_dismissals, "same-entity:name=Twins", {}),
+    "fit": (fitted_score, "linear", LOSS),
+    "predictor": (fitted_score, "exposure", FIT),
+    "exclude": (fitted_score, "exposure", FIT),
+    "fit_all": (sampled_share, True, FIT),
+    "long_fit": (is_too_long, True, FIT),
     "unit": (score, "group", LOSS),
 }
 

@@ -1,6 +1,7 @@
 """These are the API's entry points. Their keywords have the names of the command line's options."""
 
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,9 +11,11 @@ from foldstudio.api.keywords import settings_from
 from foldstudio.base.errors import InputError
 from foldstudio.files import read
 from foldstudio.files.formats import FILE_SETTINGS
+from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
 from foldstudio.study.project import project
 from foldstudio.study.settings.settings import Settings
+from foldstudio.study.study import Study
 from foldstudio.table.frames import table_from_frame
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
@@ -48,17 +51,21 @@ def open_project(
     `data` says where its data file is, if that has moved. `same_data` vouches that the data of a project of
     release 1.0.0 was only saved again.
     """
-    return Folds(project.open_project(Path(path), None if data is None else Path(data), same_data))
+    return _with_models(project.open_project(Path(path), None if data is None else Path(data), same_data))
 
 
 def _folds(data: Data, settings: Settings) -> Folds:
     reading = ReadSettings.taken_from(settings)
     if isinstance(data, str | os.PathLike):
-        return Folds(make_study(read.read_table(Path(data), reading), settings))
+        return _with_models(make_study(read.read_table(Path(data), reading), settings))
     if isinstance(data, Table):
         if reading.given():
             raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
-        return Folds(make_study(data, replace(settings, **data.settings.given())))
+        return _with_models(make_study(data, replace(settings, **data.settings.given())))
     if about_files := reading.given().keys() & FILE_SETTINGS:
         raise InputError(f"A DataFrame has no use for {', '.join(sorted(about_files))}, which is for reading a file.")
-    return Folds(make_study(table_from_frame(data, reading), settings, data), data.index)
+    return _with_models(make_study(table_from_frame(data, reading), settings, data), data.index)
+
+
+def _with_models(study: Study, index: "pd.Index[Any] | None" = None) -> Folds:
+    return Folds(fitted(study, warnings.warn), index)

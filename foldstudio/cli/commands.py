@@ -1,6 +1,7 @@
 """inspect, make, audit and verify."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from foldstudio.export.destinations import check_destinations
 from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
+from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
 from foldstudio.study.project.project import DataChanged, DataMoved, open_project
 from foldstudio.study.settings.applicability import refuse_senseless
@@ -37,6 +39,10 @@ def run_command(parsed: Namespace) -> int:
     return 0 if result.summary.get("passed", True) else 1
 
 
+def _announce(sentence: str) -> None:
+    print(wrapped(f"{sentence} Press Ctrl+C to stop."), file=sys.stderr, flush=True)
+
+
 def _inspect(parsed: Namespace) -> _Result:
     table = read_table(Path(parsed.file), ReadSettings.taken_from(parsed))
     summary = table_summary(table)
@@ -49,7 +55,7 @@ def _make_or_audit(parsed: Namespace) -> _Result:
         raise InputError("Say which column holds the folds to audit.", Remedy("Name it", "fold_column"))
     refuse_senseless(settings)
     check_destinations(request, path, settings.keep_from)
-    study = make_study(read_table(path, ReadSettings.taken_from(settings)), settings)
+    study = fitted(make_study(read_table(path, ReadSettings.taken_from(settings)), settings), _announce)
     # Everything that could still be refused is worked out before a file is written.
     summary = study_summary(study)
     if not study.passed:
@@ -69,6 +75,7 @@ def _verify(parsed: Namespace) -> _Result:
         finding = Finding("data-changed", "error", changed.explained(Remedy.as_option))
         summary = {"passed": False, "same_data": False, "findings": findings_summary([finding])}
         return _Result(summary, lambda: wrapped(finding.message, "FAILED  "))
+    study = fitted(study, _announce)
     same = "The data in use is unchanged since the project was saved."
     if any(finding.code == "data-unconfirmed" for finding in study.planning_findings):
         same = "The stored folds fit the data's IDs."

@@ -18,6 +18,7 @@ from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.study.fingerprint import fingerprint
+from foldstudio.study.fitting.results import Fits
 from foldstudio.study.leaks import search_for_leaks
 from foldstudio.study.planning import random_reference
 from foldstudio.study.scores.score import score_study
@@ -47,6 +48,8 @@ class Study:
     saved_fingerprint: str | None = None
     # The earlier lookup's `absent_hash` when the folds were made, to notice a file that was replaced since.
     lookup_hash: str | None = None
+    # None until the reference models are attached, so nothing that reads a study ever waits for a fit.
+    fits: Fits | None = None
 
     @property
     def table(self) -> Table:
@@ -78,6 +81,14 @@ class Study:
             vars(study).pop(name, None)
         return study
 
+    def with_fits(self, fits: Fits) -> "Study":
+        """Return this study with its reference models, keeping all that has been worked out and does not show them."""
+        study = copy(self)
+        vars(study)["fits"] = fits
+        for name in ("scores", "findings", "findings_before_search"):
+            vars(study).pop(name, None)
+        return study
+
     @cached_property
     def fingerprint(self) -> str:
         return self.saved_fingerprint or fingerprint(self.plan, self.data, self.settings, self.column_names).code
@@ -105,7 +116,12 @@ class Study:
     @cached_property
     def scores(self) -> Scores | None:
         """None without an outcome."""
-        return score_study(self.data, self.plan, self.settings, self.choices)
+        models = self.fits.models if self.fits else ()
+        scores = score_study(self.data, self.plan, self.settings, self.choices, [one.predictions for one in models])
+        if scores is None or scores.leakage is None:
+            return scores
+        refitted = {one.name: one.leakage for one in models if one.leakage}
+        return replace(scores, leakage=replace(scores.leakage, models=refitted))
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -117,13 +133,14 @@ class Study:
         """These are all the findings but those of the search for leaks, which the window does not wait for."""
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
         metric = METRICS[self.choices.metric]
-        may_find_in_scores = self.settings.prediction or metric.chance is not None or metric.rewards_median
+        may_find_in_scores = self.settings.prediction or self.fits or metric.chance is not None or metric.rewards_median
         found = worst_first(
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
                 *plan_findings(self.plan_context),
                 *self.data.findings,
+                *(self.fits.findings if self.fits else ()),
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]
         )

@@ -1,5 +1,6 @@
 """The leakage check measures how much better a rule that memorises groups scores on row-wise folds."""
 
+from dataclasses import dataclass
 from typing import assert_never
 
 import numpy as np
@@ -8,6 +9,7 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.scoring.baselines.training_means import baseline_forecast
 from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.forecast import Forecast
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Leakage
 from foldstudio.scoring.weighting.weights import Weighting
@@ -15,11 +17,31 @@ from foldstudio.scoring.weighting.weights import Weighting
 _USUAL_FOLDS, _MOST_FOLDS = 5, 10
 
 
-def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
-    """Score each group's training mean as a predictor, under random row-wise folds and under grouped folds.
+@dataclass(frozen=True, eq=False)
+class LeakageFolds:
+    """These are two ways to divide the same rows into folds: one that ignores the groups, and one that keeps them."""
 
-    It uses the rows that `own` trains on or validates, and its folds if they are grouped k folds. It returns None if no
-    group has two rows, or there is only one group.
+    row_wise: SplitRows
+    grouped: SplitRows
+    # Whether the grouped folds are those of the plan.
+    are_own: bool
+
+
+def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
+    """Score each group's training mean as a predictor, under random row-wise folds and under grouped folds."""
+    folds = leakage_folds(groups, own, seed)
+    if folds is None:
+        return None
+    row_wise, _ = baseline_forecast([folds.row_wise], outcome, positive, groups)
+    # Under grouped folds no group has been seen, so its mean is the overall one.
+    grouped, _ = baseline_forecast([folds.grouped], outcome, positive, None)
+    return leakage_score(outcome, folds.row_wise.rows, row_wise, grouped)
+
+
+def leakage_folds(groups: Ints, own: SplitRows, seed: int) -> LeakageFolds | None:
+    """Divide the rows that `own` trains on or validates, keeping its folds if they are grouped k folds.
+
+    It returns None if no group has two rows, or there is only one group.
     """
     in_use = slice(None) if own.trains is None else own.trains | (own.splits < own.split_count)
     rows = own.rows[in_use]
@@ -32,10 +54,15 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Sp
     splits = own.splits[in_use]
     grouped = SplitRows(rows, splits, own.split_count, None, None)
     is_k_fold = splits.min() < splits.max() < own.split_count
-    if not (is_k_fold and grouped.keeps_whole(groups_in_use)):
+    are_own = bool(is_k_fold and grouped.keeps_whole(groups_in_use))
+    if not are_own:
         dealt = _random_folds(group_count, folds, seed)[np.cumsum(present) - 1]
         grouped = SplitRows(rows, dealt[groups_in_use], folds, None, None)
-    row_wise = SplitRows(rows, _random_folds(len(rows), folds, seed), folds, None, None)
+    return LeakageFolds(SplitRows(rows, _random_folds(len(rows), folds, seed), folds, None, None), grouped, are_own)
+
+
+def leakage_score(outcome: Variable, rows: Ints, row_wise: Forecast, grouped: Forecast) -> Leakage:
+    """Score two forecasts of these rows by squared error."""
     match outcome:
         case Numbers():
             metric = METRICS["mse"]
@@ -46,13 +73,8 @@ def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: Sp
     # Unweighted, the wild rates of rows with little exposure would drown the comparison.
     exposure = outcome.exposure
     weighting = Weighting(len(rows), None if exposure is None else exposure[rows])
-
-    def score(split_rows: SplitRows, own_groups: Ints | None) -> float:
-        forecast, _ = baseline_forecast([split_rows], outcome, positive, own_groups)
-        return float(metric.measure(forecast).scores(weighting)[0])
-
-    # Under grouped folds no group has been seen, so its mean is the overall one.
-    return Leakage(metric.name, score(row_wise, groups), score(grouped, None))
+    scores = (float(metric.measure(forecast).scores(weighting)[0]) for forecast in (row_wise, grouped))
+    return Leakage(metric.name, next(scores), next(scores))
 
 
 def _random_folds(count: int, folds: int, seed: int) -> Ints:
