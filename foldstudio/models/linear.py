@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from sklearn.linear_model import LogisticRegression, TweedieRegressor
 
 from foldstudio.base.arrays import Floats

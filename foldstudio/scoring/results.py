@@ -65,6 +65,8 @@ class Leakage:
     metric: str
     row_wise: float
     grouped: float
+    # The same for each reference model, which is fitted again on the row-wise folds.
+    models: Mapping[str, "Leakage"] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

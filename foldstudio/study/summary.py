@@ -8,7 +8,7 @@ from foldstudio.audit.leaks.outcomes import SearchOutcome
 from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import search_result
 from foldstudio.base.findings import Finding
-from foldstudio.scoring.results import Interval, ModelScores, Scores
+from foldstudio.scoring.results import Interval, Leakage, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
 from foldstudio.study.study import Study
 from foldstudio.table.numbers.decimal_mark import decimal_mark
@@ -58,6 +58,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "metric": choices.metric,
         "unit": choices.unit,
         **_scores(study.scores),
+        **({"fit": study.fits.summary()} if study.fits else {}),
         "findings": findings_summary(study.findings),
         "leaks": leaks_summary(study),
     }
@@ -106,8 +107,15 @@ def _scores(scores: Scores | None) -> dict[str, Any]:
             for one in scores.comparisons
         ],
         "score_notes": list(scores.notes),
-        "leakage": leakage and {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped},
+        "leakage": leakage and _leakage(leakage),
     }
+
+
+def _leakage(leakage: Leakage) -> dict[str, Any]:
+    summary = {"metric": leakage.metric, "row_wise": leakage.row_wise, "grouped": leakage.grouped}
+    return summary | (
+        {"models": {name: _leakage(one) for name, one in leakage.models.items()}} if leakage.models else {}
+    )
 
 
 def _model(model: ModelScores) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """A study's scores: the baselines, the leakage check, and each model's predictions."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.baselines.leakage import check_leakage
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.prediction import OutOfFold
 from foldstudio.scoring.results import Scores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.weighting.units import UNITS
@@ -15,12 +17,14 @@ from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 
 
-def score_study(data: Dataset, plan: Plan, settings: Settings, choices: Choices) -> Scores | None:
+def score_study(
+    data: Dataset, plan: Plan, settings: Settings, choices: Choices, fitted: Sequence[OutOfFold] = ()
+) -> Scores | None:
     """None without an outcome."""
     if data.outcome is None:
         return None
     columns = read_predictions(data, settings.prediction, choices.metric)
-    models = out_of_fold(columns, plan, settings.fold_column)
+    models = (*out_of_fold(columns, plan, settings.fold_column), *fitted)
     scorer = Scorer(data, data.outcome, plan, METRICS[choices.metric], UNITS[choices.unit])
     # The last split of a plan in time order covers the most rows.
     leakage = check_leakage(data.outcome, data.positive, data.groups.codes, scorer.first_split_rows[-1], choices.seed)
