@@ -68,6 +68,12 @@ def entity_noun(name: str) -> Noun | None:
     return None
 
 
+def names_a_place(name: str) -> bool:
+    """Say whether a column is named for something within which others are numbered, such as a centre."""
+    noun = entity_noun(name)
+    return noun is not None and noun.one in _PLACES
+
+
 def group_noun(columns: tuple[str, ...]) -> Noun:
     """Name what the columns identify: a patient for centre and patient, but no policy for policy and year."""
     nouns = [entity_noun(name) for name in columns]

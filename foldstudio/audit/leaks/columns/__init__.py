@@ -1,0 +1,1 @@
+"""The sample of the columns, and the measures on it, which several searches for leaks share."""

@@ -1,0 +1,68 @@
+"""Searches for another column that names an entity, such as a patient or a centre, whose rows cross folds."""
+
+import numpy as np
+
+from foldstudio.audit.leaks.columns.entities import Entity, shared_entities
+from foldstudio.audit.leaks.columns.sample import sample_of
+from foldstudio.audit.leaks.search import LeakContext, Result, Search
+from foldstudio.base.arrays import Ints
+from foldstudio.base.findings import Finding, Severity
+from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import COLUMN, agree, percent, quoted
+from foldstudio.engine.plan import Plan
+from foldstudio.table.dataset import Dataset
+
+_CODE = "crossing-column"
+_SPLITS_COUNTED = 10
+
+
+def _search(context: LeakContext) -> Result:
+    data = context.data
+    if not context.whole_groups and (data.groups.is_grouped or context.in_time_order):
+        return Result(unchecked="the plan is not meant to keep groups whole")
+    sample = sample_of(context)
+    entities, left = context.keep(_CODE, lambda: shared_entities(sample, context.ignored_columns))
+    plan = context.planned.plan
+    findings = [_finding(data, one, crossing) for one in entities if (crossing := _count_crossing(plan, one.codes))]
+    notes = [sample.note, left and f"{COLUMN.counted(left)} with the name of an ID had to be left out."]
+    return Result(tuple(findings), note=" ".join(note for note in notes if note) or None)
+
+
+def _count_crossing(plan: Plan, codes: Ints) -> int:
+    """Count the values that lie in several parts of the first repeat, or on both sides of one of the first splits."""
+    crosses = np.zeros(codes.max() + 1, bool)
+    for place in plan.columns_of(0)[:_SPLITS_COUNTED]:
+        report_progress("Looking for other entities")
+        parts = plan.labellings[place].codes
+        rows = (codes >= 0) & (parts >= 0)
+        values, parts = codes[rows], parts[rows]
+        one_part = np.zeros(len(crosses), parts.dtype)
+        one_part[values] = parts
+        crosses[values[one_part[values] != parts]] = True
+    return int(crosses.sum())
+
+
+def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
+    name, groups = quoted(entity.name), data.groups
+    total = int(np.count_nonzero(np.bincount(entity.codes + 1)[1:]))
+    seen = (
+        f"{crossing:,} of the {entity.noun.counted(total)} in {name} {agree(crossing, 'lies', 'lie')} in more than "
+        "one fold."
+    )
+    severity: Severity = "warning" if entity.is_finer else "info"
+    if entity.is_finer or entity.clustering is None or data.outcome is None:
+        why = "If rows that share one are of the same person or thing, a model is scored on what it was trained on."
+    else:
+        why = (
+            f"{quoted(data.outcome.name)} clusters in them: they account for {percent(entity.clustering)} of its "
+            f"variation between {groups.noun.many} (the intraclass correlation). The scores hold for these "
+            f"{entity.noun.many}, and may be too good for new ones."
+        )
+    remedies = [Remedy(f"Group by {name}", "group", (entity.name,))]
+    if groups.is_grouped:
+        remedies.append(Remedy(f"Link by {name}", "link", (*(link.name for link in groups.links), entity.name)))
+    return Finding(_CODE, severity, f"{seen} {why}", remedies=tuple(remedies), columns=(entity.name,))
+
+
+SEARCH = Search(_CODE, "Another entity that crosses folds", _search, uses_plan=True)
