@@ -32,11 +32,15 @@ class Groups:
     findings: tuple[Finding, ...] = ()
     # The columns whose shared values join groups.
     links: tuple[IdColumn, ...] = ()
+    # Where links or matches have joined IDs: the groups as the IDs alone make them.
+    unlinked: "Groups | None" = None
+    # Where matches are kept together: two rows of positions, which hold a row of each ID of each matched pair.
+    matched_rows: Ints | None = None
 
     @property
     def is_grouped(self) -> bool:
-        """This is false where nothing was chosen to group by, so that each row is its own group."""
-        return bool(self.ids)
+        """This is false where nothing groups the rows, so that each is its own group."""
+        return bool(self.ids) or self.unlinked is not None
 
     @property
     def id_names(self) -> tuple[str, ...]:

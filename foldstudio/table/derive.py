@@ -1,11 +1,12 @@
 """Derives the columns in use from a table's cells."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
@@ -14,6 +15,7 @@ from foldstudio.base.words import ROW, percent, quoted
 from foldstudio.table.dataset import Dataset, Groups
 from foldstudio.table.dates.times import read_times
 from foldstudio.table.ids.groups import derive_groups
+from foldstudio.table.matches.joining import joined
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.numbers.merged_amounts import counted_once, refuse_unlike_merges
 from foldstudio.table.outcome.classes import positive_class, read_classes
@@ -39,8 +41,12 @@ def derive_dataset(
     weight: str | None = None,
     outcome_is: str | None = None,
     time: str | None = None,
+    matched_rows: Callable[[Groups], Ints] | None = None,
 ) -> Dataset:
-    """Read the chosen columns into a dataset. Without `group`, each row is its own group."""
+    """Read the chosen columns into a dataset. Without `group`, each row is its own group.
+
+    `matched_rows` gives the pairs of rows whose groups are to be joined.
+    """
     if not len(table):
         raise InputError("The table has no rows of data.")
     for name in (*group, *link, outcome, weight, *balance, time) if table.uncalculated else ():
@@ -48,6 +54,8 @@ def derive_dataset(
             raise InputError(never_calculated([name]))
     grouping = (tuple(group), tuple(link), blank_ids, exact_ids)
     groups = table.remember(("groups", grouping), lambda: derive_groups(table, *grouping))
+    if matched_rows is not None:
+        groups = joined(groups, matched_rows(groups))
     data = Dataset(table, groups, findings=(*table.findings, *groups.findings))
     if weight is not None:
         data = _with_exposure(data, weight)

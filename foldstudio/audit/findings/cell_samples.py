@@ -6,24 +6,14 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
 from foldstudio.table.cells.as_text import cell_text
+from foldstudio.table.cells.selection import few_cells
 
 ACTIVITY = "Checking the other columns"
 _SAMPLE_ROWS = 2000
-_SHORT_COLUMN = 50_000
 
 
 def evenly(rows: Ints) -> Ints:
     return rows[:: -(-len(rows) // _SAMPLE_ROWS)]
-
-
-def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
-    """Take the cells at ascending rows, chunk by chunk, since Arrow's `take` first copies the whole column."""
-    if len(cells) <= _SHORT_COLUMN:
-        return cells.take(rising_rows)
-    starts = np.cumsum([0, *map(len, cells.chunks)])
-    runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
-    taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]
-    return pa.chunked_array(taken, cells.type)
 
 
 def comparable(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from foldstudio.audit.findings.cell_samples import (
     ACTIVITY,
     comparable,
-    few_cells,
     sampled_rows,
     share_alike,
     value_codes,
@@ -20,6 +19,7 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.cells.arrow import flags, matches
 from foldstudio.table.cells.as_text import cell_text, is_text
+from foldstudio.table.cells.selection import few_cells
 from foldstudio.table.dataset import Groups
 from foldstudio.table.table import Table
 

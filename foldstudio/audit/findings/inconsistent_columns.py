@@ -4,10 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.audit.findings.cell_samples import ACTIVITY, chance_alike, comparable, evenly, few_cells
+from foldstudio.audit.findings.cell_samples import ACTIVITY, chance_alike, comparable, evenly
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.cells.arrow import flags, one_array
+from foldstudio.table.cells.selection import few_cells
 from foldstudio.table.dataset import Groups
 from foldstudio.table.table import Table
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from foldstudio.base.arrays import Ints
 from foldstudio.table.cells.as_text import plain_cells
 from foldstudio.table.table import Column
 
 _SAMPLE_RUNS, _SAMPLE_RUN_ROWS = 4, 250
+_SHORT_COLUMN = 50_000
 
 
 def spread_cells(column: Column) -> pa.ChunkedArray:
@@ -26,6 +28,16 @@ def cells_of_kind(column: Column, kind: str) -> pa.ChunkedArray | None:
     if column.typed is None or column.typed.type.get_field_index(kind) < 0:
         return None
     return spread_cells(replace(column, cells=pa.chunked_array([column.typed.field(kind)])))
+
+
+def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
+    """Take the cells at ascending rows, chunk by chunk, since Arrow's `take` first copies the whole column."""
+    if len(cells) <= _SHORT_COLUMN:
+        return cells.take(rising_rows)
+    starts = np.cumsum([0, *map(len, cells.chunks)])
+    runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
+    taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]
+    return pa.chunked_array(taken, cells.type)
 
 
 def sample_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,6 +1,5 @@
 """Makes groups from ID columns: it settles blanks, combines the columns and follows links."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.blanks import blank_findings, settle_blanks
 from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.ids.damage import damage_findings, refuse_rounded_ids
-from foldstudio.table.ids.links import connected_components
+from foldstudio.table.ids.links import connected_components, set_names
 from foldstudio.table.ids.nouns import group_noun
 from foldstudio.table.ids.spelling_findings import look_alike_findings, placeholder_findings
 from foldstudio.table.table import Table
@@ -76,20 +75,11 @@ def _linked(single: Groups, links: list[IdColumn]) -> Groups:
     sets = connected_components(single.codes, single.count, [one.codes for one in links])
     codes = look_up(sets.astype(np.int32), single.codes, missing=-1)
     members = np.bincount(sets)
-    names_of = _set_names(single, sets, members)
-    groups = Groups(single.ids or tuple(links), codes, len(members), GROUP, names_of, links=tuple(links))
+    names_of = set_names(single.names_of, sets, members, "linked")
+    groups = Groups(
+        single.ids or tuple(links), codes, len(members), GROUP, names_of, links=tuple(links), unlinked=single
+    )
     return replace(groups, findings=(*single.findings, _link_finding(single, groups, members, links)))
-
-
-def _set_names(single: Groups, sets: Ints, members: Ints) -> Callable[[Ints], pa.Array]:
-    firsts = np.unique(sets, return_index=True)[1]
-
-    def names_of(chosen: Ints) -> pa.Array:
-        first, others = single.names_of(firsts[chosen]), members[chosen] - 1
-        joined = pc.binary_join_element_wise(first, "and", pa.array(others).cast(pa.string()), "linked", " ")
-        return pc.if_else(others > 0, joined, first)
-
-    return names_of
 
 
 def _link_finding(single: Groups, groups: Groups, members: Ints, links: list[IdColumn]) -> Finding:

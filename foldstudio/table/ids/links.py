@@ -1,6 +1,10 @@
 """Joins groups that share a value, and those that share a value with them, and so on."""
 
+from collections.abc import Callable
+
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
@@ -12,7 +16,12 @@ def connected_components(groups: Ints, group_count: int, values: list[Ints]) -> 
     `groups` and each of `values` hold one code per row; -1 links nothing.
     """
     ends = [_edges(groups, group_count, one) for one in values]
-    left, right = np.concatenate([end[0] for end in ends]), np.concatenate([end[1] for end in ends])
+    return sets_of_pairs(np.concatenate(ends, axis=1), group_count)
+
+
+def sets_of_pairs(pairs: Ints, group_count: int) -> Ints:
+    """Give each group its connected component, where each column of `pairs` ties two groups."""
+    left, right = pairs
     roots = np.arange(group_count)
     while (apart := left != right).any():
         report_progress("Linking groups")
@@ -22,6 +31,18 @@ def connected_components(groups: Ints, group_count: int, values: list[Ints]) -> 
         left, right = roots[left], roots[right]
     set_of_root: Ints = np.cumsum(roots == np.arange(group_count)) - 1
     return set_of_root[roots]
+
+
+def set_names(names: Callable[[Ints], pa.Array], sets: Ints, members: Ints, how: str) -> Callable[[Ints], pa.Array]:
+    """Return a function that names sets of groups by their first, as in "P012 and 2 linked"."""
+    firsts = np.unique(sets, return_index=True)[1]
+
+    def names_of(chosen: Ints) -> pa.Array:
+        first, others = names(firsts[chosen]), members[chosen] - 1
+        joined = pc.binary_join_element_wise(first, "and", pa.array(others).cast(pa.string()), how, " ")
+        return pc.if_else(others > 0, joined, first)
+
+    return names_of
 
 
 def _edges(groups: Ints, group_count: int, values: Ints) -> tuple[Ints, Ints]:

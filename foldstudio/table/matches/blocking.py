@@ -1,0 +1,66 @@
+"""Chooses the pairs of groups that are worth comparing, so that their number grows only with the groups."""
+
+from itertools import combinations
+
+import numpy as np
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.table.ids.normalise import ranks_of
+from foldstudio.table.matches.traits import ACTIVITY, Trait
+
+# More groups than this that are all alike are a category, and not one entity.
+MOST_IDS = 12
+_PAIRS_PER_BLOCKING = 50_000
+_COMBINED_TRAITS = 7
+
+
+def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
+    """Return two rows of groups that share a rare value or a rare two, or whose `names` sort side by side."""
+    count = len(traits[0].codes)
+    found = [pairs_sharing(one.codes, _PAIRS_PER_BLOCKING + count // 10) for one in traits if one.is_identifying]
+    for one, other in combinations([one for one in traits if one.is_selective][:_COMBINED_TRAITS], 2):
+        if one.is_identifying:
+            both = one.codes.astype(np.int64) * len(other.values) + other.codes
+            found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), 6 * count))
+    for one in names:
+        found += [_sorted_neighbours(one, np.arange(len(one.values)))]
+        found += [_sorted_neighbours(one, np.argsort(ranks_of(pc.utf8_reverse(one.values))))]
+    return distinct_pairs(np.concatenate(found, axis=1))
+
+
+def pairs_sharing(keys: Ints, most: int) -> Ints:
+    """Return the pairs that share a key other than -1, from the smallest blocks up to about `most` pairs."""
+    report_progress(ACTIVITY)
+    order = np.flatnonzero(keys >= 0)
+    order = order[np.argsort(keys[order])]
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    sizes = np.diff(starts, append=len(order))
+    found = [np.empty((2, 0), np.int64)]
+    for size in range(2, MOST_IDS + 1):
+        block_starts = starts[sizes == size]
+        most -= len(block_starts) * size * (size - 1) // 2
+        if most < 0 and size > 2:
+            break
+        found.append(order[np.array(np.triu_indices(size, 1))[:, :, None] + block_starts].reshape(2, -1))
+    return np.concatenate(found, axis=1)
+
+
+def distinct_pairs(pairs: Ints) -> Ints:
+    """Return each pair once, in order, with the lower group first."""
+    return np.array(np.divmod(np.unique(pair_keys(pairs)), 2**32))
+
+
+def pair_keys(pairs: Ints) -> Ints:
+    keys: Ints = pairs.min(axis=0).astype(np.int64) * 2**32 + pairs.max(axis=0)
+    return keys
+
+
+def _sorted_neighbours(trait: Trait, values: Ints) -> Ints:
+    """Pair the holders of values that are at most two places apart in this order. A typo moves a name little."""
+    report_progress(ACTIVITY)
+    holder = np.full(len(trait.values) + 1, -1)
+    np.maximum.at(holder, trait.codes, np.arange(len(trait.codes)))
+    held = holder[values][holder[values] >= 0]
+    return np.concatenate([np.array([held[:-step], held[step:]]) for step in (1, 2)], axis=1)

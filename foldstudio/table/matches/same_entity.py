@@ -1,0 +1,107 @@
+"""Decides which pairs of groups agree on their traits too well to be two entities."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.table.cells.arrow import flags
+from foldstudio.table.ids.links import sets_of_pairs
+from foldstudio.table.matches.blocking import MOST_IDS, candidate_pairs, distinct_pairs, pairs_sharing
+from foldstudio.table.matches.comparison import BLANK, CLOSE, DIFFERENT, EQUAL, compare, edits_between, texts_of
+from foldstudio.table.matches.roles import PERSONAL, Role
+from foldstudio.table.matches.traits import Trait
+from foldstudio.table.matches.weights import evidence_against, evidence_for
+
+# A match must be 2 ** this times as likely as a coincidence.
+_MARGIN = 5
+_NEARLY_UNIQUE = 0.7
+# Where the matches differ outright in a typical trait more often than this, whole values are being mistyped.
+_NOISY = 0.02
+_SHORTEST_NAME_WITH_TYPO = 8
+
+
+def same_entities(traits: list[Trait]) -> Ints:
+    """Return the matching pairs as two rows of groups, with every pair of a set that matches in a chain."""
+    count = len(traits[0].codes)
+    names = [one for one in traits if _is_full_name(one)]
+    # Beside two other identifying traits, a name with a typo is found through those.
+    pairs = candidate_pairs(traits, names if sum(one.is_identifying for one in traits) < 3 else [])
+    levels = compare(traits, pairs)
+    is_own = np.array([one.is_identifying and one.role not in (Role.PLACE, Role.FAMILY) for one in traits])
+    is_possible = (levels[is_own] <= CLOSE).any(axis=0)
+    pairs, levels = pairs[:, is_possible], levels[:, is_possible]
+
+    bits = evidence_for(traits, pairs, levels)
+    needed = np.log2(count * (count - 1) / 2) + _MARGIN
+    is_sure = bits >= needed
+    is_allowed = ~_are_relatives(traits, levels, is_sure)
+    is_sure &= is_allowed
+    bits -= evidence_against(traits, levels, is_sure)
+    # Each sure match makes the next one less of a surprise.
+    needed -= np.log2(max(1, np.count_nonzero(is_sure & (bits >= needed))))
+    is_match = is_allowed & (bits >= needed) & ((levels[[one.is_identifying for one in traits]] <= CLOSE).sum(0) > 1)
+    for name in names:
+        is_match |= _match_by_name(traits, name, pairs, levels)
+    return distinct_pairs(pairs_sharing(sets_of_pairs(pairs[:, is_match], count), MOST_IDS * count))
+
+
+def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:
+    """Mark the pairs that differ as twins, spouses or firms in one building do, whatever else they share."""
+    differs, agrees = levels == DIFFERENT, levels <= CLOSE
+    rates = differs[:, is_sure].sum(axis=1) / ((levels[:, is_sure] != BLANK).sum(axis=1) + 2)
+    is_personal = np.array([_is_personal(one, rate) for one, rate in zip(traits, rates, strict=True)])
+    is_number = np.array([one.is_identifying and one.role is Role.OWN_NUMBER for one in traits])
+    shared_rates = rates[[one.is_identifying for one in traits] & ~is_personal & ~is_number]
+    is_noisy = len(shared_rates) > 2 and np.quantile(shared_rates, 0.25) > _NOISY and (rates[is_personal] < 0.4).all()
+    differences = differs[is_personal].sum(axis=0)
+    differences += differs[is_number].any(axis=0) & (differences > 0)
+    # Numbers that are given out in turn make twins' numbers close, so in a tidy table only an equal one vouches.
+    is_vouched = (agrees if is_noisy else levels == EQUAL)[is_number].any(axis=0)
+    relatives: Bools = differences > int(is_noisy) + (1 + int(is_noisy)) * is_vouched
+    return relatives
+
+
+def _is_personal(trait: Trait, rate_of_difference: float) -> bool:
+    """Whatever its heading, a column of words tells relatives apart if most look-alike pairs differ in it."""
+    is_worded = trait.role is Role.OTHER and trait.kind == "words" and trait.is_identifying
+    is_category = trait.role is Role.NAME and not trait.is_identifying
+    return (trait.role in PERSONAL and not is_category) or (is_worded and rate_of_difference > 0.5)
+
+
+def _is_full_name(trait: Trait) -> bool:
+    """Say whether nearly every group has its own value, of a kind that names an entity without other help."""
+    if not trait.is_identifying or trait.distinct_share < _NEARLY_UNIQUE:
+        return False
+    if trait.role is Role.OWN_NUMBER:
+        return True
+    is_named = trait.role is Role.NAME or (trait.role is Role.OTHER and trait.is_shown_constant)
+    return is_named and trait.kind == "words" and flags(pc.match_substring(trait.values, " ")).mean() > 0.3
+
+
+def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) -> Bools:
+    """Mark the pairs that share an unusual name, give or take one letter, and that no other trait tells apart."""
+    telling = [one.is_shown_constant or one.role is not Role.OTHER for one in traits]
+    own = levels[traits.index(name)]
+    is_match: Bools = (own <= CLOSE) & ~(levels[telling] == DIFFERENT).any(axis=0)
+    is_match &= name.counts[name.codes[pairs]].max(axis=0) <= MOST_IDS // 3
+    if name.role is Role.OWN_NUMBER:
+        return is_match & (own == EQUAL)
+    if not is_match.any():
+        return is_match
+    first, second = (texts_of(name, side) for side in pairs[:, is_match])
+    # A digit or a lone letter is a label, as in "Plant 2" and "Fund B", so a change in one is no typo.
+    labels = [pc.replace_substring_regex(one, r"\pL\pL+| ", "") for one in (first, second)]
+    is_typo = (edits_between(first, second) == 1) & flags(pc.equal(*labels))
+    is_typo &= pc.utf8_length(first).to_numpy() >= _SHORTEST_NAME_WITH_TYPO
+    is_unusual = _are_unusual(name)[name.codes[pairs[:, is_match]]].any(axis=0)
+    is_match[is_match] = is_unusual & (is_typo | (own[is_match] == EQUAL))
+    return is_match
+
+
+def _are_unusual(name: Trait) -> Bools:
+    """Mark the names with three words or more, or with a word that no other name has. Others recur by chance."""
+    split = pc.split_pattern(name.values, " ")
+    words = pc.dictionary_encode(split.flatten()).indices.to_numpy()
+    is_unusual: Bools = pc.list_value_length(split).to_numpy() > 2
+    is_unusual[pc.list_parent_indices(split).to_numpy()[np.bincount(words)[words] == 1]] = True
+    return is_unusual
