@@ -11,10 +11,20 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.version import __version__
 
 if TYPE_CHECKING:
+    from foldstudio.api.cross_validator import BalancedGroupKFold
     from foldstudio.api.folds import Folds
     from foldstudio.api.functions import audit_folds, make_folds, open_project, read_table
 
-__all__ = ["Folds", "InputError", "__version__", "audit_folds", "make_folds", "open_project", "read_table"]
+__all__ = [
+    "BalancedGroupKFold",
+    "Folds",
+    "InputError",
+    "__version__",
+    "audit_folds",
+    "make_folds",
+    "open_project",
+    "read_table",
+]
 
 if not TYPE_CHECKING:
 
@@ -22,4 +32,5 @@ if not TYPE_CHECKING:
         """Loads the core on first use, so that the window can show before it."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("foldstudio.api.functions"), name)
+        module = "cross_validator" if name == "BalancedGroupKFold" else "functions"
+        return getattr(import_module(f"foldstudio.api.{module}"), name)

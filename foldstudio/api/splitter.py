@@ -57,6 +57,14 @@ class Splitter:
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self._plan.split_count
 
+    def get_metadata_routing(self) -> Any:
+        """Tell scikit-learn that `split` takes any `groups` that are being routed."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.split.add_request(param="groups", alias=True)
+        return request
+
     def _positions(self, *data: Any) -> Ints:
         rows = len(self._plan.labellings[0].codes)
         for given in data:
