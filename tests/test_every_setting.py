@@ -68,6 +68,7 @@ FIT = LOSS | {"fit": "linear"}
 # Each case is the result to watch, the setting's value, and the other settings, which may hold an earlier value.
 STUDY = {
     "group": (groups, "household", {}),
+    "group_pattern": (groups, r"(P\d\d)", {}),
     "no_group": (groups, True, {}),
     "link": (groups, "household", {}),
     "blank_ids": (groups, "own", {"group": "with blanks", "blank_ids": "together"}),

@@ -8,14 +8,19 @@ from foldstudio.study.settings.applicability import target_of
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.derive import derive_dataset
+from foldstudio.table.ids.patterns import with_id_part
 from foldstudio.table.table import Table
 
 
 def dataset_of(table: Table, settings: Settings) -> Dataset:
     _refuse_double_use(table, settings)
+    group = settings.group
+    if settings.group_pattern and group:
+        table = with_id_part(table, group[0], settings.group_pattern)
+        group = (table.computed[-1].name, *group[1:])
     return derive_dataset(
         table,
-        group=settings.group,
+        group=group,
         link=settings.link,
         blank_ids=settings.blank_ids,
         exact_ids=settings.exact_ids,

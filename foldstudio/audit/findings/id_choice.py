@@ -11,18 +11,23 @@ from foldstudio.audit.findings.naming import GroupNamer, finding_about
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.base.words import GROUP, ROW, agree, listing, quoted
+from foldstudio.table.ids.patterns import id_parts
 
 
 def id_is_unique(context: PlanContext) -> Iterator[Finding]:
     plan, groups = context.plan, context.data.groups
     if groups.is_grouped and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
+        is_own_column = groups.id_names == groups.columns
+        parts = id_parts(context.data.table, groups.columns[0]) if is_own_column else ()
+        offers = (Remedy(f"{one.example}: {GROUP.counted(one.groups)}", "group_pattern", one.pattern) for one in parts)
+        way = "the column, or the part of this one, that says so" if parts else "the column that says so"
         yield Finding(
             "id-is-unique",
             "warning",
             f"Every row has its own {listing([quoted(name) for name in groups.id_names])}, so grouping by it holds "
-            "nothing together. If several rows belong to one person or firm, group by the column that says so.",
-            remedies=(Remedy("Choose another group column", "group"),),
+            f"nothing together. If several rows belong to one person or firm, group by {way}.",
+            remedies=(*offers, Remedy("Choose another group column", "group")),
         )
 
 

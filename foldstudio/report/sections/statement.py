@@ -1,7 +1,7 @@
 """The plan in a few sentences, fit to paste into a paper or a filing."""
 
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, upper_first
+from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.scoring.wording import scoring_sentence
 
@@ -101,7 +101,9 @@ def _excluded(presenter: Presenter) -> str:
 def _grouping(presenter: Presenter) -> str:
     if not presenter.keeps_groups:
         return "by row"
-    columns, links = presenter.study.data.groups.columns, presenter.link_columns
+    columns, links = list(presenter.study.data.groups.columns), presenter.link_columns
+    if pattern := presenter.study.settings.group_pattern:
+        columns[0] = f"the part of {columns[0]} that matches {quoted(pattern, len(pattern))}"
     return f"grouped by {listing(columns)}" + (f" and linked by {listing(links)}" if links else "")
 
 

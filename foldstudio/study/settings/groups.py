@@ -1,10 +1,21 @@
 """The settings that say which rows must stay together."""
 
+import re
 from dataclasses import dataclass
 
 from foldstudio.base.setting import Declared, Exclusion, setting, switch
 
 NO_GROUP = Exclusion(lambda settings: not settings.group, "there is no group column")
+
+
+def _pattern(value: object) -> str:
+    pattern = str(value.pattern if isinstance(value, re.Pattern) else value)
+    try:
+        if re.compile(pattern).groups:
+            return pattern
+    except (re.error, OverflowError, RecursionError):
+        pass
+    raise ValueError(r"a regular expression with round brackets around the ID, such as (P\d+)_")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +25,13 @@ class GroupSettings(Declared):
         "The ID whose rows stay together. Several columns together make one ID.",
         metavar="COLUMN",
         repeatable=True,
+    )
+    group_pattern: str | None = setting(
+        "ID pattern",
+        "Take the ID from within the first group column: the first capture group of this regular expression.",
+        _pattern,
+        metavar="REGEX",
+        unless=[NO_GROUP],
     )
     no_group: bool = setting(
         "No groups",

@@ -26,6 +26,8 @@ def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     changed = replace(settings, **changes)
     moved = [name for name in changes if getattr(changed, name) != getattr(settings, name)]
     resets = {other for name in moved for other in _RESETS.get(name, ())}
+    if changed.group[:1] != settings.group[:1]:
+        resets.add("group_pattern")
     if changes.get("no_group"):
         resets.add("group")
     # Predictions were out of fold only for the folds that they were made with.

@@ -29,7 +29,7 @@ MORE_SECTIONS = {
     "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
     "Balance": ("balance", "weight", "outcome_is", "size_by"),
     "Plan": ("repeats", "test_share", "gap"),
-    "Grouping": ("link", "blank_ids", "exact_ids"),
+    "Grouping": ("group_pattern", "link", "blank_ids", "exact_ids"),
     "The outcome": ("outcome_kind", "positive"),
 }
 
@@ -102,6 +102,9 @@ class Form:
         match name:
             case "metric" | "unit":
                 return bool(self.settings.outcome)
+            case "group_pattern":
+                # A finding's button sets it. The field is for seeing it and clearing it.
+                return False
             case "positive":
                 return isinstance(self._outcome, Classes) and len(self._outcome.labels) == 2
             case "outcome_is":
