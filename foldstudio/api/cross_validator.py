@@ -48,11 +48,11 @@ class BalancedGroupKFold(BaseCrossValidator, BaseEstimator):  # type: ignore[mis
             raise InputError("Some groups are missing. Give each row its group, or leave those rows out.")
         outcomes = pd.DataFrame() if y is None else _columns(y, "y").apply(_with_rare_classes_merged)
         settings = Settings(
-            group=tuple(ids),
+            group=tuple(ids.columns),
             blank_ids="together",
             outcome=next(iter(outcomes.columns), None),
             outcome_kind=None if y is None else _kind(outcomes.iloc[:, 0]),
-            balance=tuple(outcomes)[1:],
+            balance=tuple(outcomes.columns)[1:],
             folds=self.n_splits,
             seed=self._seed(),
         )

@@ -77,7 +77,7 @@ def test_new_scans_follow_their_patient_through_a_lookup_and_a_project(tmp_path)
         ("visit{1}-{0}", "0"),
     ],
 )
-@pytest.mark.parametrize("patients", [12, 3000])
+@pytest.mark.parametrize("patients", [12, 4000])
 def test_the_part_that_is_offered_gives_the_groups_that_it_promises(form, example, patients):
     frame = scans(range(patients), form=form)
     [part] = id_parts(table_from_frame(frame), "file")
