@@ -47,6 +47,13 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Polyline:
+    points: tuple[Point, ...]
+    colour: str = INK
+    width: float = 1.6
+
+
+@dataclass(frozen=True)
 class Dots:
     points: tuple[Point, ...]
     symbol: Symbol
@@ -66,7 +73,23 @@ class Labels:
     plated: bool = False
 
 
-Mark: TypeAlias = Bar | FilledArea | Line | Dots | Labels
+@dataclass(frozen=True)
+class Series:
+    """The name and the look of one set of marks."""
+
+    name: str
+    symbol: Symbol
+    colour: str
+
+
+@dataclass(frozen=True)
+class Legend:
+    """Names each series, in one line along the top of the plot. Leave room for it on the y axis."""
+
+    series: tuple[Series, ...]
+
+
+Mark: TypeAlias = Bar | FilledArea | Line | Polyline | Dots | Labels | Legend
 
 
 @dataclass(frozen=True)
@@ -97,6 +120,8 @@ class Chart:
     # Drawn in order.
     marks: tuple[Mark, ...]
     tips: tuple[Tip, ...]
+    # In pixels beyond the usual, for a chart with many named rows.
+    extra_height: int = 0
 
     def tip_at(self, x: float, y: float) -> Tip | None:
         """Return the last tip that covers a point, since a detail's tip is listed after that of its whole."""

@@ -25,8 +25,13 @@ from foldstudio.study.study import Study
 
 def chart_data(study: Study, repeat: int = 0, show_ids: bool = True) -> tuple[Chart, ...]:
     """Every chart that applies to one repeat of a study, in the order to show them."""
+    presenter = Presenter(study, show_ids, repeat)
+    return (*fold_charts(presenter), *filter(None, [scores_chart(presenter)]))
+
+
+def fold_charts(presenter: Presenter) -> tuple[Chart, ...]:
     charts = []
-    for chart in _charts(Presenter(study, show_ids, repeat)):
+    for chart in _charts(presenter):
         report_progress("Drawing charts")
         charts.append(chart)
     return tuple(chart for chart in charts if chart is not None)
@@ -54,7 +59,6 @@ def _charts(presenter: Presenter) -> Iterator[Chart | None]:
     for spread in presenter.spreads:
         if spread.variable is not data.outcome:
             yield from _spread_charts(presenter, f"balance:{spread.variable.name}", spread, membership)
-    yield scores_chart(presenter)
 
 
 def scores_chart(presenter: Presenter) -> Chart | None:

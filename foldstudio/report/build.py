@@ -26,7 +26,7 @@ def build_document(
     study: Study, show_ids: bool, figures: Sequence[Figure] = (), table_name: str | None = None
 ) -> Document:
     presenter = Presenter(study, show_ids)
-    timeline, scores = ([figure for figure in figures if figure.key == key] for key in ("timeline", "scores"))
+    timeline, scores = ([one for one in figures if one.key.startswith(key)] for key in ("timeline", "scores"))
     balance = [figure for figure in figures if figure not in (*timeline, *scores)]
     contents: dict[str, Iterable[Block]] = {
         "Findings": finding_blocks(presenter),
@@ -36,7 +36,7 @@ def build_document(
         "Checks": check_blocks(presenter),
         "Search for hidden leaks": leak_blocks(presenter),
         "Balance": (*balance_blocks(presenter), *balance),
-        "Scores": (*score_blocks(presenter), *scores),
+        "Scores": score_blocks(presenter, scores),
         "What the folds cannot ensure": limit_blocks(presenter),
         "How to reproduce this": reproduction_blocks(presenter),
         "Using the folds": snippet_blocks(presenter, table_name) if study.passed else (),

@@ -9,7 +9,7 @@ from foldstudio.base.findings import Severity
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    style: Literal["body", "aside"] = "body"
+    style: Literal["body", "aside", "answer"] = "body"
     # Opening words, set in bold.
     lead: str = ""
 

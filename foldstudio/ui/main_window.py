@@ -14,6 +14,7 @@ from foldstudio.ui.commands import Commands
 from foldstudio.ui.loading import load_in_steps
 from foldstudio.ui.menus import EXPORT_KEY, KeyBeforeEditors, Menus
 from foldstudio.ui.models import offers
+from foldstudio.ui.models.fitter import FITTING
 from foldstudio.ui.models.notices import headline
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.start_screen import StartScreen
@@ -39,7 +40,9 @@ class MainWindow(QMainWindow):
         self.theme = Theme(self._preferences.text("appearance", SYSTEM), self)
         self.worker = Worker(self)
         self.status = StatusBar(self.worker, self._cancel)
-        self.session = Session(self.worker, self.worker.background("Searching for leaks"))
+        self.session = Session(
+            self.worker, self.worker.background("Searching for leaks"), self.worker.background(FITTING)
+        )
         self.commands = Commands(self, self.session, self.worker)
         self.workspace: Workspace | None = None
         self.start = StartScreen(self.commands.browse, self.commands.open_sample, self.commands.open)

@@ -32,7 +32,7 @@ def render_chart(chart: Chart) -> QImage:
     font.setPixelSize(13)
     plot.setPalette(palette)
     plot.setFont(font)
-    plot.resize(REPORT_SIZE)
+    plot.resize(REPORT_SIZE + QSize(0, chart.extra_height))
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.show()
     plot.show_chart(chart)

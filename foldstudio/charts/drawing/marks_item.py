@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Dots, FilledArea, Labels, Line, Symbol
+from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Dots, FilledArea, Labels, Legend, Line, Polyline, Symbol
 
 _CORNERS: dict[Symbol, tuple[tuple[float, float], ...]] = {
     "■": ((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)),
@@ -16,6 +16,7 @@ _CORNERS: dict[Symbol, tuple[tuple[float, float], ...]] = {
 _SHIFTS = {"above": (0, -0.58), "below": (0, 0.58), "right": (0.5, 0), "on": (0, 0)}
 _HATCH_STEP = 7
 _THINNEST_BAR = 2
+_SYMBOL_ROOM, _LEGEND_GAP = 15, 10
 
 
 class MarksItem(QGraphicsItem):
@@ -58,6 +59,11 @@ class MarksItem(QGraphicsItem):
                     style = Qt.PenStyle.DashLine if mark.dashed else Qt.PenStyle.SolidLine
                     painter.setPen(QPen(self._colour(mark.colour), mark.width, style, Qt.PenCapStyle.FlatCap))
                     painter.drawLine(to_pixels.map(QLineF(*mark.start, *mark.end)))
+                case Polyline():
+                    painter.setPen(QPen(self._colour(mark.colour), mark.width))
+                    painter.drawPolyline(to_pixels.map(QPolygonF([QPointF(*p) for p in mark.points])))
+                case Legend():
+                    self._paint_legend(painter, to_pixels.mapRect(self.boundingRect()), mark)
                 case Dots():
                     self._paint_dots(painter, to_pixels, mark)
                 case Labels():
@@ -106,6 +112,20 @@ class MarksItem(QGraphicsItem):
                 painter.drawEllipse(middle, radius, radius)
             else:
                 painter.drawPolygon(corners.translated(middle))
+
+    def _paint_legend(self, painter: QPainter, frame: QRectF, legend: Legend) -> None:
+        metrics, left = QFontMetricsF(self._font), frame.left() + 4
+        for place, series in enumerate(legend.series):
+            room = (frame.right() - left) / (len(legend.series) - place) - _SYMBOL_ROOM - _LEGEND_GAP
+            name = metrics.elidedText(series.name, Qt.TextElideMode.ElideMiddle, room)
+            plate = QRectF(left, frame.top(), _SYMBOL_ROOM + metrics.horizontalAdvance(name), metrics.height())
+            painter.fillRect(plate.adjusted(0, 0, _LEGEND_GAP, 0), self._colour(PAPER))
+            self._paint_dots(
+                painter, QTransform(), Dots(((left + 6, plate.center().y()),), series.symbol, series.colour)
+            )
+            painter.setPen(self._colour(INK))
+            painter.drawText(plate, Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextDontClip, name)
+            left = plate.right() + _LEGEND_GAP
 
     def _paint_labels(self, painter: QPainter, to_pixels: QTransform, labels: Labels) -> None:
         metrics = QFontMetricsF(self._font)

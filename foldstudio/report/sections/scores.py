@@ -1,7 +1,7 @@
 """The metric and the weighting unit, the scores to beat, and each model's scores."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
-from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
+from foldstudio.report.document import Block, Facts, Figure, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
@@ -84,7 +84,7 @@ def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
     return f"{text} By fold, which is fair, it scores {score_text(by_unit['fold'])}{against}."
 
 
-def score_blocks(presenter: Presenter) -> Iterator[Block]:
+def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterator[Block]:
     choices, scores = presenter.study.choices, presenter.study.scores
     metric, unit = METRICS[choices.metric], UNITS[choices.unit]
     outcome = presenter.study.data.outcome
@@ -125,6 +125,7 @@ def score_blocks(presenter: Presenter) -> Iterator[Block]:
             else f"What knowing the {presenter.group.one} is worth."
         )
         yield Paragraph(_leakage(presenter, scores.leakage), lead=lead)
+    yield from figures
 
 
 def _score_table(presenter: Presenter, scores: Scores) -> TableBlock:

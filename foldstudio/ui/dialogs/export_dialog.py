@@ -37,6 +37,11 @@ _SLOT = "export"
 _FILE = Noun("file", "files")
 _WIDTH = 620
 _EXACT_TEXT = "Unless kept exact, text such as =A1 gets an apostrophe in a CSV file, so that no spreadsheet runs it."
+_NOT_FITTED = (
+    "The reference models are not fitted yet, so these files will lack their predictions and scores. "
+    "To include them, export once the Scores tab shows them."
+)
+_WRITTEN_UNFITTED = "They lack the predictions and scores of the reference models, which were not fitted yet."
 
 
 class OutputRow(QWidget):
@@ -75,6 +80,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._study, self._worker = study, worker
+        self._lacks_fits = bool(study.settings.fit) and study.fits is None
         self._writing = False
         self.written: tuple[Path, ...] = ()
         self.notice, self._form = NoticeView(sign_size=22), QWidget()
@@ -133,7 +139,7 @@ class ExportDialog(QDialog):
 
     def _edited(self) -> None:
         # An offer to replace files was about the names as they stood.
-        self.notice.show_notice(None)
+        self.notice.show_notice(Notice("warning", _NOT_FITTED) if self._lacks_fits else None)
         ticked = [one for one in self.rows.values() if one.wanted.isChecked()]
         self.switches["show_ids"].setEnabled(self.rows["report"] in ticked)
         self.switches["exact_text"].setEnabled(writes_text(one.suffix.currentText() for one in ticked))
@@ -178,7 +184,8 @@ class ExportDialog(QDialog):
     def _done(self, request: ExportRequest, result: ExportResult) -> None:
         self.written = result.written
         names = "\n".join(path.name for path in result.written)
-        text = "\n\n".join([f"{names}\nin {result.written[0].parent}", *result.notes])
+        lacks = [_WRITTEN_UNFITTED] if self._lacks_fits else []
+        text = "\n\n".join([f"{names}\nin {result.written[0].parent}", *result.notes, *lacks])
         for widget in (self._form, self.export_button):
             widget.hide()
         self._reveal.show()

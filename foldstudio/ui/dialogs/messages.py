@@ -34,6 +34,14 @@ def ask_about_unsaved(parent: QWidget, save: Callable[[], None] | None, discard:
     box.open()
 
 
+def ask(parent: QWidget, question: str, action: str, then: Callable[[], object]) -> None:
+    """Call `then` if the user presses the button named `action`. Enter and Escape both cancel."""
+    box = _box(parent, question)
+    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(_BUTTON.Cancel))
+    box.open()
+
+
 def tell(parent: QWidget, message: str) -> None:
     _box(parent, message).open()
 

@@ -13,6 +13,7 @@ from foldstudio.study.settings.applicability import without_inapplicable
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
+from foldstudio.ui.models.fitter import Fitter
 from foldstudio.ui.models.form.editing import edited, within
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.leak_search import LeakSearch
@@ -23,14 +24,17 @@ if TYPE_CHECKING:
     from foldstudio.ui.models.work import Opened, Result, Review
 
 _SLOT = "session"
+# A project keeps its saved folds when only these change.
+_AFTER_FOLDS = ("fit", "predictor", "exclude", "fit_all", "long_fit", "by", "score_test")
 
 
 class Session:
     """A session holds the open file, its settings and their result, which is dropped as soon as a setting changes."""
 
-    def __init__(self, jobs: Jobs, search_lane: Jobs) -> None:
+    def __init__(self, jobs: Jobs, search_lane: Jobs, fit_lane: Jobs) -> None:
         self._jobs = jobs
         self.search = LeakSearch(search_lane, self._notify)
+        self.fitter = Fitter(fit_lane, self._take_fitted, self._notify)
         self._listeners: list[Callable[[], None]] = []
         self._data_moved = False
         self._reset(None, None, Settings())
@@ -38,6 +42,7 @@ class Session:
     def _reset(self, path: Path | None, project: Path | None, settings: Settings) -> None:
         self._jobs.drop(_SLOT)
         self.search.forget()
+        self.fitter.expect(Settings())
         self.path, self.project, self.settings = path, project, settings
         self.opened: Opened | None = None
         self.result: Result | None = None
@@ -163,6 +168,7 @@ class Session:
         """Start whatever work the settings call for."""
         self._jobs.drop(_SLOT)
         self.search.forget()
+        self.fitter.expect(self.settings)
         same_folds = self._same_folds()
         self.result = self.problem = None
         path, project, settings = self.path, self.project, self.settings
@@ -186,10 +192,14 @@ class Session:
         stored = self.opened.stored if self.opened else None
         if stored and stored.study.settings == self.settings:
             return stored
+        if stored and stored.study.settings.without(_AFTER_FOLDS) == self.settings.without(_AFTER_FOLDS):
+            return replace(stored, study=replace(stored.study, settings=self.settings))
         dismiss = self.settings.dismiss
         for result in filter(None, (self.result, stored)):
             theirs = result.study.settings
-            if theirs.dismiss != dismiss and replace(theirs, dismiss=dismiss) == self.settings:
+            # A dismissal can change the predictors, so fits are not kept.
+            is_reusable = theirs.dismiss != dismiss and result.study.fits is None
+            if is_reusable and replace(theirs, dismiss=dismiss) == self.settings:
                 return replace(result, study=result.study.with_dismissals(dismiss))
         return None
 
@@ -224,7 +234,14 @@ class Session:
 
     def _take_review(self, review: "Review") -> None:
         self.review = review
+        self.fitter.start(review.study)
         self.search.start(review.study)
+
+    def _take_fitted(self, study: "Study") -> None:
+        assert self.result is not None and self.review is not None
+        self.result, self.latest = replace(self.result, study=study), study
+        self.review = replace(self.review, study=study, findings=study.findings_before_search)
+        self._notify()
 
     def _fail(self, error: BaseException) -> None:
         self.result = None

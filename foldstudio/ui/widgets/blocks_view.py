@@ -29,6 +29,8 @@ class BlocksView(QWidget):
 def _layouts(blocks: Iterable[Block]) -> Iterator[QLayout]:
     for block in blocks:
         match block:
+            case Paragraph(text=text, style="answer"):
+                yield column(paragraph(text, scale=1.1, bold=True))
             case Paragraph(text=text, style=style, lead=lead) if text:
                 heading = [paragraph(lead.removesuffix("."), bold=True)] if lead else []
                 yield column(*heading, paragraph(text, "muted" if style == "aside" else ""), spacing=2)

@@ -1,0 +1,122 @@
+"""Fits the session's reference models in a child process, on a lane of their own so that nothing waits for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from foldstudio.base.errors import InputError
+from foldstudio.study.settings.settings import Settings
+from foldstudio.ui.models.jobs import Jobs
+
+if TYPE_CHECKING:
+    from foldstudio.study.fitting.results import Fits
+    from foldstudio.study.study import Study
+    from foldstudio.table.table import Table
+
+FITTING = "Fitting reference models"
+_FIT, _SCORE = "fit", "score"
+# These change how predictions are scored, and never the predictions. Any other setting is taken to.
+_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is")
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    """Studies whose inputs are equal have the same fits."""
+
+    table: "Table"
+    fingerprint: str
+    settings: Settings
+
+
+class Fitter:
+    """Fits the models that a study's settings ask for, and hands `take` the study with them and their scores."""
+
+    def __init__(self, lane: Jobs, take: Callable[["Study"], None], notify: Callable[[], None]) -> None:
+        self._lane, self._take, self._notify = lane, take, notify
+        self._study: Study | None = None
+        # What the running or the last fit is of, and its result once it has one.
+        self._inputs: _Inputs | None = None
+        self._fits: Fits | None = None
+        # Why the fit has not started, if it would take long.
+        self.question: str | None = None
+        self.problem: BaseException | None = None
+
+    @property
+    def is_scoring(self) -> bool:
+        """Whether the models are fitted, and only their scores are still to come."""
+        return self._study is not None and self._fits is not None and self.problem is None
+
+    def expect(self, settings: Settings) -> None:
+        """Forget the study, since another is being made. A fit that the next one could not use is stopped."""
+        self._lane.drop(_SCORE)
+        self._study = None
+        if self._inputs is not None and self._inputs.settings != settings.without(_ONLY_OF_SCORES):
+            self._forget()
+
+    def start(self, study: "Study") -> None:
+        """Work on a study, unless it asks for no model or has its fits."""
+        if not study.settings.fit or study.fits is not None:
+            return
+        self._study = study
+        inputs = _Inputs(study.table, study.fingerprint, study.settings.without(_ONLY_OF_SCORES))
+        if inputs != self._inputs:
+            self._forget()
+            self._inputs = inputs
+            self._lane.start(_FIT, partial(_fit, study, may_ask=True), self._take_fits, self._fail)
+        else:
+            self._score()
+
+    def go_on(self) -> None:
+        """Fit after all: the user has agreed to a long fit, or wants a stopped one again."""
+        if self._study is not None:
+            may_ask = self.question is None
+            self.question = self.problem = None
+            if self._fits is None:
+                self._lane.start(_FIT, partial(_fit, self._study, may_ask), self._take_fits, self._fail)
+            self._score()
+            self._notify()
+
+    def _forget(self) -> None:
+        self._lane.drop(_FIT)
+        self._inputs = self._fits = self.question = self.problem = None
+
+    def _take_fits(self, answer: "Fits | str") -> None:
+        if isinstance(answer, str):
+            self.question = answer
+        else:
+            self._fits = answer
+            self._score()
+        self._notify()
+
+    def _score(self) -> None:
+        if self._study is not None and self._fits is not None:
+            self.problem = None
+            self._lane.start(_SCORE, partial(_scored, self._study, self._fits), self._hand_over, self._fail)
+
+    def _hand_over(self, study: "Study") -> None:
+        self._study = None
+        self._take(study)
+
+    def _fail(self, error: BaseException) -> None:
+        # A traceback would keep the job's arrays alive for as long as the message is shown.
+        self.problem = error.with_traceback(None) if isinstance(error, InputError) else error
+        self._notify()
+
+
+def _fit(study: "Study", may_ask: bool) -> "Fits | str":
+    """Return the fits, or else the warning to show before a long one."""
+    from foldstudio.base.child_process import run_in_child
+    from foldstudio.study.fitting.fit import prepare_fit
+
+    fitting = prepare_fit(study)
+    if may_ask and fitting.warning and not study.settings.long_fit:
+        return fitting.warning
+    return fitting.finished(run_in_child(FITTING, fitting.job))
+
+
+def _scored(study: "Study", fits: "Fits") -> "Study":
+    fitted = study.with_fits(fits)
+    # Worked out on this lane, so that neither the review nor an export has to.
+    _ = fitted.findings_before_search
+    return fitted
