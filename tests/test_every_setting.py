@@ -71,6 +71,7 @@ STUDY = {
     "group_pattern": (groups, r"(P\d\d)", {}),
     "no_group": (groups, True, {}),
     "link": (groups, "household", {}),
+    "join_matches": (groups, True, {"group": "prefixed"}),
     "blank_ids": (groups, "own", {"group": "with blanks", "blank_ids": "together"}),
     "exact_ids": (groups, True, {"group": "respelled"}),
     "outcome": (labels, "loss", {}),
@@ -155,6 +156,7 @@ def test_a_study_setting_changes_its_result(name):
     frame = frame.assign(household=number // 2, earlier=number % 5 + 1, chance=frame["exposure"] / 2)
     frame["with blanks"] = frame["policy"].where(number > 3)
     frame["respelled"] = frame["policy"].where(frame.index % 2 == 0, frame["policy"].str.lower())
+    frame["prefixed"] = frame["policy"].where(frame.index % 2 == 0, frame["policy"].str[1:])
     frame.to_csv("data.csv", index=False)
     frame[["policy"]].assign(fold=frame["earlier"]).drop_duplicates().to_csv("lookup.csv", index=False)
     before = {"group": "policy"} | others

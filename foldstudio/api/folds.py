@@ -56,6 +56,12 @@ class Folds(Splitter):
         return leaks_summary(self._study)
 
     @property
+    def matches(self) -> pd.DataFrame:
+        """These are the pairs of IDs that seem to be one entity: `first`, `second` and the `traits` that agree."""
+        pairs: pd.DataFrame = self._study.leaks.pairs.to_pandas()
+        return pairs
+
+    @property
     def findings(self) -> tuple[Finding, ...]:
         """These are the errors, warnings and notes about the data and the folds, worst first."""
         return self._study.findings

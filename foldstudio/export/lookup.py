@@ -28,7 +28,7 @@ from foldstudio.table.table import Column
 def why_no_lookup(study: Study) -> str | None:
     """Returns the reason why a lookup table cannot be written, or None if each ID has one fold."""
     groups = study.data.groups
-    if not groups.is_grouped:
+    if not groups.ids:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
     if not study.plan.is_partition or not study.choices.target.whole_groups:
         return f"A lookup table gives each {groups.noun.one} one fold, and in this plan it can have several."

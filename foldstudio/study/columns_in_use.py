@@ -1,18 +1,31 @@
 """Derives the columns that the settings name, and refuses those that cannot serve together."""
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.study.project.cells_in_use import named_columns
 from foldstudio.study.settings.applicability import target_of
 from foldstudio.study.settings.settings import Settings
-from foldstudio.table.dataset import Dataset
+from foldstudio.table.dataset import Dataset, Groups
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.ids.patterns import with_id_part
+from foldstudio.table.matches.search import find_matches
 from foldstudio.table.table import Table
 
 
-def dataset_of(table: Table, settings: Settings) -> Dataset:
+def dataset_of(table: Table, settings: Settings, matched_rows: Ints | None = None) -> Dataset:
+    """Read the columns in use. `matched_rows` are the matches that a project stored, which replace a new search."""
+
+    def rows_to_join(groups: Groups) -> Ints:
+        if matched_rows is not None:
+            return matched_rows
+        labels = Settings(
+            fold_column=settings.fold_column, keep_folds=settings.keep_folds, prediction=settings.prediction
+        )
+        return find_matches(table, groups, named_columns(table, labels)).rows
+
     _refuse_double_use(table, settings)
     group = settings.group
     if settings.group_pattern and group:
@@ -31,6 +44,7 @@ def dataset_of(table: Table, settings: Settings) -> Dataset:
         weight=settings.weight,
         outcome_is=settings.in_force("outcome_is"),
         time=settings.time,
+        matched_rows=rows_to_join if settings.join_matches else None,
     )
 
 

@@ -66,9 +66,11 @@ class Leaks:
     def pairs(self) -> pa.Table:
         """These are the suspected pairs of IDs from all searches, in the columns "first", "second" and "traits"."""
         found = [outcome.result.pairs for outcome in self.outcomes if outcome.result.pairs is not None]
-        return pa.concat_tables(
+        listed = pa.concat_tables(
             [_NO_PAIRS, *(one.select(_NO_PAIRS.column_names).cast(_NO_PAIRS.schema) for one in found)]
         )
+        # Two searches may find one pair.
+        return listed.group_by(listed.column_names, use_threads=False).aggregate([])
 
 
 def run_searches(searches: Sequence[Search], context: LeakContext) -> tuple[SearchOutcome, ...]:

@@ -153,8 +153,8 @@ def _number_recipe(study: Study, name: str) -> NumberRecipe | None:
 def _cells_tell_groups(study: Study) -> bool:
     """Return whether the ID cells alone give the groups, which links, look-alike IDs or blanks can prevent."""
     groups = study.data.groups
-    if not groups.is_grouped:
-        return True
+    if not groups.ids:
+        return not groups.is_grouped
     cells = {str(place): cell_text(study.table.column(name).cells) for place, name in enumerate(groups.columns)}
     rows = pa.table({**cells, "group": groups.codes}).filter(groups.included)
     counts = (len(rows.group_by(keys).aggregate([])) for keys in (list(cells), rows.column_names))

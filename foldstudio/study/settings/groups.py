@@ -46,6 +46,11 @@ class GroupSettings(Declared):
         repeatable=True,
         unless=[NO_GROUP],
     )
+    join_matches: bool = setting(
+        "Keep matching IDs together",
+        "IDs that seem to be one entity, by their traits or by a prefix or suffix, stay together too.",
+        switch,
+    )
     blank_ids: str | None = setting(
         "Blank IDs",
         "What to do with rows that have no ID.",

@@ -29,7 +29,7 @@ MORE_SECTIONS = {
     "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
     "Balance": ("balance", "weight", "outcome_is", "size_by"),
     "Plan": ("repeats", "test_share", "gap"),
-    "Grouping": ("group_pattern", "link", "blank_ids", "exact_ids"),
+    "Grouping": ("group_pattern", "link", "join_matches", "blank_ids", "exact_ids"),
     "The outcome": ("outcome_kind", "positive"),
 }
 
