@@ -63,9 +63,13 @@ def _column_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
     if presenter.grouped:
         sizes, links = data.groups.sizes, presenter.link_columns
         linked = f", linked by {listing(links)}" if links else ""
+        linked += "" if data.groups.matched_rows is None else ", with matches kept together"
         each = f"{span(sizes)} {ROW.of(int(sizes.max()))} each"
         median = f" (median {figure(float(np.median(sizes)))})" if sizes.min() < sizes.max() else ""
-        yield "Group", f"{listing(data.groups.id_names)}{linked}: {presenter.group.counted(len(sizes))}, {each}{median}"
+        yield (
+            "Group",
+            f"{listing(data.groups.id_names) or 'Rows'}{linked}: {presenter.group.counted(len(sizes))}, {each}{median}",
+        )
     yield "Outcome", _described(presenter, data.outcome) if data.outcome else "None was chosen"
     if data.exposure_name:
         yield "Exposure", data.exposure_name

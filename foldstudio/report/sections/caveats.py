@@ -15,7 +15,7 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
         "training rows alone. Otherwise the held-out rows leak into the model.",
         lead="Preparing the data.",
     )
-    if presenter.grouped:
+    if study.data.groups.ids:
         yield Paragraph(
             f"Do not use {listing(study.data.groups.columns)} as a predictor unless the model can handle an ID "
             f"that it has not seen. One {group.one} under two IDs is found only if the IDs are spelled alike or "

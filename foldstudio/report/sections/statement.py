@@ -15,7 +15,7 @@ def statement(presenter: Presenter) -> str:
         [describe(presenter), _order(presenter), *_kept_apart(presenter)] if study.passed else [_failed(presenter)]
     )
     scoring = scoring_sentence(study.choices.metric, study.choices.unit, presenter.group, presenter.positive_class)
-    return " ".join(filter(None, [*sentences, _excluded(presenter), scoring]))
+    return " ".join(filter(None, [*sentences, _matches(presenter), _excluded(presenter), scoring]))
 
 
 def _failed(presenter: Presenter) -> str:
@@ -93,6 +93,19 @@ def _kept_apart(presenter: Presenter) -> list[str]:
     return sentences
 
 
+def _matches(presenter: Presenter) -> str:
+    groups = presenter.study.data.groups
+    if groups.matched_rows is None:
+        return ""
+    pairs, things = groups.matched_rows.shape[1], "IDs" if groups.ids else "rows"
+    if not pairs:
+        return f"No two {things} were found to be one entity."
+    return (
+        f"{pairs:,} {agree(pairs, 'pair', 'pairs')} of {things} that {agree(pairs, 'seems', 'seem')} to be one entity "
+        f"{agree(pairs, 'is', 'are each')} treated as one {groups.noun.one}."
+    )
+
+
 def _excluded(presenter: Presenter) -> str:
     count = presenter.excluded_rows
     return f"{ROW.counted(count)} without an ID {agree(count, 'is', 'are')} left out." if count else ""
@@ -102,6 +115,8 @@ def _grouping(presenter: Presenter) -> str:
     if not presenter.keeps_groups:
         return "by row"
     columns, links = list(presenter.study.data.groups.columns), presenter.link_columns
+    if not columns:
+        return "grouped by matching rows"
     if pattern := presenter.study.settings.group_pattern:
         columns[0] = f"the part of {columns[0]} that matches {quoted(pattern, len(pattern))}"
     return f"grouped by {listing(columns)}" + (f" and linked by {listing(links)}" if links else "")

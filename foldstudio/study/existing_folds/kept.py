@@ -52,6 +52,9 @@ def read_kept_folds(data: Dataset, settings: Settings, choices: Choices) -> Kept
     finding = _finding(pinned, origin, data, choices)
     if lookup is None:
         return KeptFolds(choices, labels, pinned, finding, None)
+    if settings.join_matches and lookup.has_absent_ids and (pinned < 0).any():
+        limit = "A lookup holds no traits, so the new IDs were compared with absent ones by their spelling only."
+        finding = replace(finding, message=f"{finding.message} {limit}")
     return KeptFolds(choices, labels, pinned, _with_link_warning(finding, lookup, data, settings), lookup.absent_hash)
 
 
@@ -111,9 +114,11 @@ def _pins(codes: Ints, labels: tuple[str, ...], origin: str, data: Dataset, choi
         namer, noun = GroupNamer(data, show_ids=True), data.groups.noun
         own = listing([labels[code] for code in label[group == torn[0]]])
         others = f" The same goes for {namer.others(torn[1:])}." if len(torn) > 1 else ""
+        are_matched = data.groups.matched_rows is not None and torn[0] in groups[data.groups.matched_rows]
         raise InputError(
             f"In {origin}, {namer.one(int(torn[0]))} has more than one fold: {own}.{others} A {noun.one} has to "
-            "stay whole, so give it one label or clear its labels."
+            "stay whole, so give it one label or clear its labels.",
+            *([Remedy("Do not keep matching IDs together", "join_matches", None)] if are_matched else []),
         )
     pinned = np.full(count, -1, dtype=np.int32)
     pinned[group] = label

@@ -13,6 +13,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.plain_table import read_plain_table
 from foldstudio.study.existing_folds.labels import read_labels
+from foldstudio.study.existing_folds.similar_earlier import with_labels_of_similar_ids
 from foldstudio.study.fingerprint import text_hash
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.spellings import spellings_of
@@ -35,6 +36,7 @@ class EarlierLookup:
     data_codes: Ints
     # A hash of what only this file knows: the folds of the IDs and link values that the data lacks.
     absent_hash: str
+    has_absent_ids: bool
 
 
 def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
@@ -52,14 +54,19 @@ def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
 
     keys = [_joint_ids(lookup, data, settings, links)]
     keys += [_joint_codes(lookup, data.table, link, settings) for link in shared_links]
-    data_codes = _labels_of_groups(keys, lookup, codes, labels, data, path)[data.groups.codes]
+    of_groups = _labels_of_groups(keys, lookup, codes, labels, data, path)
+    if settings.join_matches:
+        of_groups = with_labels_of_similar_ids(of_groups, lookup, codes, data, settings.exact_ids)
+    data_codes = of_groups[groups.codes]
     listed = np.flatnonzero((keys[0][: len(lookup)] >= 0) & (codes >= 0))
     one_per_id = listed[np.unique(keys[0][listed], return_index=True)[1]]
     by_link = dict(zip((lookup.column(link.name).name for link in shared_links), keys[1:], strict=True))
     entries = [_absent_entries(lookup, groups.id_names, keys[0], codes, labels, data)]
     entries += [_absent_entries(lookup, (name,), by_link.get(name), codes, labels, data) for name in links]
     absent_hash = f"{text_hash(pa.concat_arrays(entries).unique().sort()):016x}"
-    return EarlierLookup(lookup, codes, labels, tuple(links), codes[one_per_id], data_codes, absent_hash)
+    return EarlierLookup(
+        lookup, codes, labels, tuple(links), codes[one_per_id], data_codes, absent_hash, len(entries[0]) > 0
+    )
 
 
 def _absent_entries(
@@ -131,15 +138,17 @@ def _labels_of_groups(
         rows = np.flatnonzero((np.array(group_of_rows) == torn[0]).any(axis=0))
         places = [f"{labels[code]} ({lookup.rows_named(rows[codes[rows] == code])})" for code in np.unique(codes[rows])]
         others = f" The same goes for {len(torn) - 1:,} more." if len(torn) > 1 else ""
-        why = "The data links them, and a" if len(keys) > 1 else "A"
+        are_matched = groups.matched_rows is not None and torn[0] in groups.codes[groups.matched_rows]
+        why = "The IDs seem to be one, and a" if are_matched else "The data links them, and a" if len(keys) > 1 else "A"
         spellings = [len(lookup.column(name).cells.take(rows).unique()) for name in groups.id_names]
-        are_look_alikes = len(keys) == 1 and max(spellings) > 1
+        are_look_alikes = len(keys) == 1 and max(spellings) > 1 and not are_matched
         raise InputError(
             f"The lookup {quoted(path.name)} gives {groups.noun.one} {groups.name(int(torn[0]))} more than one fold: "
             f"{listing(places)}.{others} {why} {groups.noun.one} has to stay whole, so give those rows of the lookup "
             "one fold. Models fitted earlier have seen the rows that change fold.",
             Remedy("Make new folds", "keep_from", None),
             *([Remedy("Take the spellings for different IDs", "exact_ids", True)] if are_look_alikes else []),
+            *([Remedy("Do not keep matching IDs together", "join_matches", None)] if are_matched else []),
         )
     return highest
 
