@@ -121,6 +121,11 @@ def broken_search():
 CASES = {
     "search-failed": broken_search,
     "unused-dismissal": made(dismiss="same-entity:name=Twins"),
+    "giveaway-column": made({"paid": BOOK["claim"] * 100}, outcome="claim"),
+    "crossing-column": made({"driver_id": ROW % 100 + 500}),
+    "reused-ids": made({"policy": POLICY % 30, "branch": POLICY // 30}),
+    "outcome-known": made({"lapsed": POLICY % 2}, outcome="lapsed", target="known"),
+    "shifted-part": audited({"size": FOLD * 100 + ROW % 7}),
     # Checks.
     "group-leak": audited({"fold": ROW % 4}),
     "time-leak": audited(**LATER),

@@ -13,7 +13,6 @@ from foldstudio.base.words import COLUMN, agree, percent, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset
 
-_CODE = "crossing-column"
 _SPLITS_COUNTED = 10
 
 
@@ -22,7 +21,7 @@ def _search(context: LeakContext) -> Result:
     if not context.whole_groups and (data.groups.is_grouped or context.in_time_order):
         return Result(unchecked="the plan is not meant to keep groups whole")
     sample = sample_of(context)
-    entities, left = context.keep(_CODE, lambda: shared_entities(sample, context.ignored_columns))
+    entities, left = context.keep("crossing-column", lambda: shared_entities(sample, context.ignored_columns))
     plan = context.planned.plan
     findings = [_finding(data, one, crossing) for one in entities if (crossing := _count_crossing(plan, one.codes))]
     notes = [sample.note, left and f"{COLUMN.counted(left)} with the name of an ID had to be left out."]
@@ -62,7 +61,7 @@ def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
     remedies = [Remedy(f"Group by {name}", "group", (entity.name,))]
     if groups.is_grouped:
         remedies.append(Remedy(f"Link by {name}", "link", (*(link.name for link in groups.links), entity.name)))
-    return Finding(_CODE, severity, f"{seen} {why}", remedies=tuple(remedies), columns=(entity.name,))
+    return Finding("crossing-column", severity, f"{seen} {why}", remedies=tuple(remedies), columns=(entity.name,))
 
 
-SEARCH = Search(_CODE, "Another entity that crosses folds", _search, uses_plan=True)
+SEARCH = Search("crossing-column", "Another entity that crosses folds", _search, uses_plan=True)

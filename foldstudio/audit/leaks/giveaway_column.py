@@ -14,8 +14,6 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.dataset import Dataset
 
-_CODE = "giveaway-column"
-
 
 def giveaway_columns(data: Dataset, ignored: Collection[str] = ()) -> tuple[str, ...]:
     """Name the columns that predict the outcome almost perfectly on their own, in the order of the file.
@@ -48,10 +46,10 @@ def _search(context: LeakContext) -> Result:
 
 def _about_column(name: str, found: Giveaway, excluded: tuple[str, ...]) -> Finding:
     if name in excluded:
-        return _finding("info", quoted(name), found, "You have left it out, and any other model should too.", (name,))
+        return _worded("info", quoted(name), found, "You have left it out, and any other model should too.", (name,))
     advice = "Is it known before the outcome is? If not, a model that uses it scores far better than it will in use."
     remedy = Remedy("Leave it out of the reference models", "exclude", (*excluded, name))
-    return _finding("warning", quoted(name), found, advice, (name,), remedy)
+    return _worded("warning", quoted(name), found, advice, (name,), remedy)
 
 
 def _about_orders(sample: Sample, test: GiveawayTest) -> Iterator[Finding]:
@@ -63,14 +61,14 @@ def _about_orders(sample: Sample, test: GiveawayTest) -> Iterator[Finding]:
                 "Were the IDs given out once the outcome was known? Keep them out of every model, and check that the "
                 "outcomes were not collected in different ways."
             )
-            yield _finding("warning", f"The order of the IDs in {quoted(part.name)}", found, advice, part.file_columns)
+            yield _worded("warning", f"The order of the IDs in {quoted(part.name)}", found, advice, part.file_columns)
             return
     if found := test.of_order(np.arange(len(sample.rows))):
         advice = "That does no harm unless a model is given the row number, or something that follows it."
-        yield _finding("info", "The order of the rows", found, advice, ())
+        yield _worded("info", "The order of the rows", found, advice, ())
 
 
-def _finding(
+def _worded(
     severity: Severity, subject: str, found: Giveaway, advice: str, columns: tuple[str, ...], *remedies: Remedy
 ) -> Finding:
     weighting = ", with the rare class weighted up to half" if found.is_balanced else ""
@@ -80,7 +78,7 @@ def _finding(
         + advice
         for words in (found.words, found.anonymous)
     )
-    return Finding(_CODE, severity, message, anonymous, remedies, columns=columns)
+    return Finding("giveaway-column", severity, message, anonymous, remedies, columns=columns)
 
 
-SEARCH = Search(_CODE, "A column that gives the outcome away", _search)
+SEARCH = Search("giveaway-column", "A column that gives the outcome away", _search)

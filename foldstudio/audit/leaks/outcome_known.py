@@ -13,7 +13,6 @@ from foldstudio.base.variables import Variable
 from foldstudio.base.words import percent, quoted
 from foldstudio.table.dataset import Groups
 
-_CODE = "outcome-known"
 # Rows of one group may differ this many times as often as rows of different groups do, which allows for slips.
 _MOST_OF_CHANCE = 0.05
 # With fewer differences expected by chance, seeing none says nothing.
@@ -29,7 +28,7 @@ def _search(context: LeakContext) -> Result:
         return Result(unchecked="no group is chosen")
     if context.whole_groups:
         return Result(note=f"The plan is meant to hold each {groups.noun.one} out whole.")
-    varying = context.keep(_CODE, lambda: _varying_groups(groups, outcome))
+    varying = context.keep("outcome-known", lambda: _varying_groups(groups, outcome))
     share = 0.0 if varying is None else _share_trained_on(context, outcome)
     if not share:
         return Result()
@@ -43,7 +42,7 @@ def _search(context: LeakContext) -> Result:
     remedies = [Remedy(f"Predict new {noun.many}", "target", "new")]
     if context.in_time_order:
         remedies.insert(0, Remedy(f"Predict new {noun.many} at later dates", "target", "new-later"))
-    return Result((Finding(_CODE, "warning", message, remedies=tuple(remedies), columns=(outcome.name,)),))
+    return Result((Finding("outcome-known", "warning", message, remedies=tuple(remedies), columns=(outcome.name,)),))
 
 
 def _varying_groups(groups: Groups, outcome: Variable) -> int | None:
@@ -80,4 +79,4 @@ def _share_trained_on(context: LeakContext, outcome: Variable) -> float:
     return seen / max(validated, 1)
 
 
-SEARCH = Search(_CODE, "An outcome that training already holds", _search, uses_plan=True)
+SEARCH = Search("outcome-known", "An outcome that training already holds", _search, uses_plan=True)

@@ -20,7 +20,6 @@ from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.column import read_id_column
 from foldstudio.table.ids.nouns import name_words, names_a_place
 
-_CODE = "reused-ids"
 # The share of the IDs, up to its highest, that a value must hold to count as numbering them from the start.
 _LEAST_DENSITY = 0.7
 _FEWEST_SHARED = 3
@@ -125,7 +124,10 @@ def _restart(sample: Sample, name: str, columns: dict[str, OrderedColumn]) -> _R
             return None
         if across <= _UNRELATED and agreement(column, first[inside], second[inside]) >= STEADY:
             traits.append(other)
-    return _Restart(name, traits) if names_a_place(name) or len(traits) >= 2 else None
+    # An entity that moves between places also has rows in several, but the file does not list it place by place.
+    is_listed_by_value = np.count_nonzero(np.diff(codes[rows])) < columns[name].count
+    is_place = names_a_place(name) and (traits or is_listed_by_value or not inside.any())
+    return _Restart(name, traits) if is_place or len(traits) >= 2 else None
 
 
 def _finding(data: Dataset, restart: _Restart) -> Finding:
@@ -141,7 +143,7 @@ def _finding(data: Dataset, restart: _Restart) -> Finding:
         f"{groups.count:,}. Unrelated {groups.noun.many} then share a fold, and the counts and intervals are wrong."
     )
     remedy = Remedy(f"Add {quoted(name)} to the ID", "group", (name, *groups.columns))
-    return Finding(_CODE, "warning", message, remedies=(remedy,), columns=(name, *groups.columns))
+    return Finding("reused-ids", "warning", message, remedies=(remedy,), columns=(name, *groups.columns))
 
 
-SEARCH = Search(_CODE, "IDs that are numbered anew within another column", _search)
+SEARCH = Search("reused-ids", "IDs that are numbered anew within another column", _search)

@@ -17,7 +17,6 @@ from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.cells.arrow import flags, trimmed
 from foldstudio.table.cells.spellings import spellings_of
 
-_CODE = "shifted-part"
 _LEAST_GAP = 0.2
 _LEAST_UNSEEN_SHARE, _FEWEST_UNSEEN = 0.01, 5
 _FEWEST_ROWS, _FEWEST_GROUPS = 20, 20
@@ -182,7 +181,7 @@ def _finding(context: LeakContext, sample: Sample, shifts: list[_Shift]) -> Find
         "The score then shows how a model copes with this change, not how it does on rows like its training rows."
     )
     columns = tuple(shift.column for shift in shifts)
-    return Finding(_CODE, "warning" if is_suspect else "info", message, columns=columns)
+    return Finding("shifted-part", "warning" if is_suspect else "info", message, columns=columns)
 
 
-SEARCH = Search(_CODE, "Held-out rows that are unlike the training rows", _search, uses_plan=True)
+SEARCH = Search("shifted-part", "Held-out rows that are unlike the training rows", _search, uses_plan=True)

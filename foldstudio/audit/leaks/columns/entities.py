@@ -19,7 +19,7 @@ from foldstudio.table.ids.nouns import entity_noun, name_words, names_a_place
 
 MOST_CANDIDATES = 12
 _ID_WORDS = ("id", "identifier", "uuid", "guid", "key", "mrn", "ssn", "email")
-_COUNT_WORDS = ("n", "num", "number", "count", "total", "of", "per", "has", "is")
+_COUNT_WORDS = ("n", "num", "count", "total", "of", "per", "at", "in", "with", "has", "is", "years")
 _FEWEST_ENTITIES = 20
 # A value with this many times the rows of the next commonest stands for "unknown".
 _PLACEHOLDER = 20
@@ -55,7 +55,7 @@ def _is_named(name: str) -> bool:
     words, noun = name_words(name), entity_noun(name)
     if not words or words[-1] in _ID_WORDS:
         return bool(words)
-    if noun is None or words[0] in _COUNT_WORDS:
+    if noun is None or any(word in _COUNT_WORDS for word in words[:-1]):
         return False
     return noun.many not in words or noun.one == noun.many
 
