@@ -12,6 +12,7 @@ from foldstudio.table.table import Table
 
 # These cannot change the data that a search sees. Any other setting is taken to, which is the safe side.
 _NOT_OF_THE_DATA = ("seed", "folds", "repeats", "method", "size_by", "shares", "test_share", "gap", "splitter", "unit")
+_AFTER_THE_SEARCH = ("dismiss", "fit", "predictor", "fit_all", "long_fit")
 _DATA_SETS_KEPT = 3
 
 
@@ -19,13 +20,16 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     """Run every registered search, without regard to what the user has dismissed."""
     table = planned.data.table
     ignored = (*planned.fold_columns, *_prediction_columns(table, settings))
-    key = (settings.without((*_NOT_OF_THE_DATA, "dismiss")), planned.whole_groups, planned.in_time_order, ignored)
+    of_the_data = settings.without((*_NOT_OF_THE_DATA, *_AFTER_THE_SEARCH))
+    key = (of_the_data, planned.whole_groups, planned.in_time_order, ignored)
     kept = table.searched[key] = table.searched.pop(key, {})
     for oldest in list(table.searched)[:-_DATA_SETS_KEPT]:
         table.searched.pop(oldest, None)
     # Reading every column would otherwise push the columns in use out of the table's memory.
     data = replace(planned.data, table=table.with_own_memory())
-    context = LeakContext(data, planned.whole_groups, planned.in_time_order, ignored, replace(planned, data=data), kept)
+    excluded = tuple(table.column(name).name for name in settings.exclude)
+    planned = replace(planned, data=data)
+    context = LeakContext(data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded)
     return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
 
 

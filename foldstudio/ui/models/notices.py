@@ -214,8 +214,9 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
     if any(remedy.setting == "dismiss" for remedy in finding.remedies):
-        known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
-        offers += (known if finding.code == "giveaway-column" else Dismiss("Dismiss…", finding),)
+        if finding.code == "giveaway-column":
+            offers += (Dismiss("It is known in advance…", finding, "It is known before the outcome."),)
+        offers += (Dismiss("Dismiss…", finding),)
     if finding.dismissed and study is not None:
         others = tuple(text for text in study.settings.dismiss if not dismisses(text, finding))
         offers += (Apply("Reopen", {"dismiss": others}),)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _SLOT = "session"
 # A project keeps its saved folds when only these change.
-_AFTER_FOLDS = ("fit", "predictor", "exclude", "fit_all", "long_fit")
+_AFTER_FOLDS = ("dismiss", "fit", "predictor", "exclude", "fit_all", "long_fit")
 
 
 class Session:
@@ -194,12 +194,10 @@ class Session:
             return stored
         if stored and stored.study.settings.without(_AFTER_FOLDS) == self.settings.without(_AFTER_FOLDS):
             return replace(stored, study=replace(stored.study, settings=self.settings))
-        dismiss = self.settings.dismiss
-        for result in filter(None, (self.result, stored)):
-            theirs = result.study.settings
-            # A dismissal can change the predictors, so fits are not kept.
-            is_reusable = theirs.dismiss != dismiss and result.study.fits is None
-            if is_reusable and replace(theirs, dismiss=dismiss) == self.settings:
+        # A dismissal can change the predictors, so fits are not kept.
+        if (result := self.result) and result.study.fits is None:
+            theirs, dismiss = result.study.settings, self.settings.dismiss
+            if theirs.dismiss != dismiss and replace(theirs, dismiss=dismiss) == self.settings:
                 return replace(result, study=result.study.with_dismissals(dismiss))
         return None
 
