@@ -6,11 +6,11 @@ from statistics import fmean
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints, end_to_end
+from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
 from foldstudio.scoring.baselines.training_totals import SplitRows
-from foldstudio.scoring.forecast import ClassForecast, Forecast
+from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast, as_numbers
 from foldstudio.scoring.metric import BoundMetric, Metric
 from foldstudio.scoring.results import Score
 from foldstudio.scoring.weighting.units import Unit
@@ -41,6 +41,17 @@ class Evaluation:
     def measure(self) -> BoundMetric:
         with np.errstate(over="ignore"):
             return self.metric.measure(self.forecast)
+
+    @cached_property
+    def numbers(self) -> NumberForecast:
+        return as_numbers(self.forecast)
+
+    def only(self, rows: Bools | Ints) -> "Evaluation":
+        """Return the evaluation of some of the rows, given as a mask or as places."""
+        return Evaluation(self.rows.only(rows), self.forecast.only(rows), self.metric)
+
+    def has_weight(self, unit: Unit) -> bool:
+        return bool(unit.weigh(self.rows).filled.any())
 
     @cached_property
     def by_split(self) -> Floats:

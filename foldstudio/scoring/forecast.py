@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from foldstudio.base.arrays import Floats, Ints
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
 
 
@@ -18,6 +20,9 @@ class NumberForecast:
     @cached_property
     def errors(self) -> Floats:
         return self.predicted - self.actual
+
+    def only(self, rows: Bools | Ints) -> "NumberForecast":
+        return NumberForecast(self.actual[rows], self.predicted[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,5 +48,32 @@ class ClassForecast:
         """Return the classes that a metric has to look at: the positive one of two, or else all of them."""
         return range(self.class_count) if self.positive is None else range(self.positive, self.positive + 1)
 
+    def only(self, rows: Bools | Ints) -> "ClassForecast":
+        return ClassForecast(
+            self.actual[rows],
+            self.class_count,
+            self.positive,
+            lambda code: self.probability_of(code)[rows],
+            lambda: self.probability_of_actual()[rows],
+        )
+
 
 Forecast: TypeAlias = NumberForecast | ClassForecast
+
+
+def as_numbers(forecast: Forecast) -> NumberForecast:
+    """Return a forecast as numbers. One of classes becomes an event, as 1 or 0, and its predicted probability.
+
+    Of two classes, the event is the positive class. Of more, it is that the likeliest class was the right one.
+    """
+    if isinstance(forecast, NumberForecast):
+        return forecast
+    if forecast.positive is not None:
+        is_positive = forecast.actual == forecast.positive
+        return NumberForecast(is_positive.astype(float), forecast.probability_of(forecast.positive))
+    highest, is_right = np.full(len(forecast.actual), -1.0), np.zeros(len(forecast.actual))
+    for code in forecast.scored_classes:
+        probability = forecast.probability_of(code)
+        is_right = np.where(probability > highest, forecast.actual == code, is_right)
+        highest = np.maximum(highest, probability)
+    return NumberForecast(is_right, highest)

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.base.variables import Classes, Variable
 from foldstudio.scoring.weighting.weights import Weighting
 
 
@@ -43,6 +44,10 @@ class Metric:
     takes_labels: bool = False
     # Whether an outcome or a prediction below 0 is impossible.
     non_negative: bool = False
+    # Whether an outcome or a prediction of 0 is impossible too.
+    refuses_zero: bool = False
+    # Whether a metric of numbers also scores two classes, as 1 for the positive class and 0 for the other.
+    takes_two_classes: bool = False
     # Probabilities below this are raised to it.
     clips_at: float | None = None
     # What a row's loss is called, as in "five policies cause half of the ...".
@@ -55,6 +60,11 @@ class Metric:
     rewards_median: bool = False
     # What leaves a score undefined, as the end of "Undefined, because ...".
     undefined_when: str = "the errors are too large to add up"
+
+    def suits(self, outcome: Variable) -> bool:
+        """Return whether the metric can score this kind of outcome."""
+        is_binary = isinstance(outcome, Classes) and len(outcome.labels) == 2
+        return self.kind == outcome.kind or (self.takes_two_classes and is_binary)
 
 
 @dataclass(frozen=True, eq=False)

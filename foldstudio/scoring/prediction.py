@@ -70,6 +70,8 @@ class OutOfFold:
     # One for each of the plan's labellings: each repeat, or each split where each has a column of its own. Each is as
     # long as the table, and is read only at the rows that its labelling validates. None for a repeat that has none.
     by_labelling: tuple[Prediction | None, ...]
+    # Whether it was fixed without these rows' outcomes, as a tariff or a published risk score is.
+    is_tariff: bool = False
 
     @property
     def is_labels(self) -> bool:

@@ -36,6 +36,8 @@ class Scorer:
     plan: Plan
     metric: Metric
     unit: Unit
+    # The metrics that a model is scored by as well.
+    metrics: Sequence[Metric] = tuple(METRICS.values())
 
     @cached_property
     def first_split_rows(self) -> list[SplitRows]:
@@ -63,6 +65,11 @@ class Scorer:
             return 0
         evaluation = self._zero_evaluation(0)
         return float(evaluation.row_shares(self.unit)[evaluation.forecast.actual == 0].sum())
+
+    @property
+    def is_zero_to_beat(self) -> bool:
+        """Return whether always predicting 0 is the baseline to beat, because the metric rewards it."""
+        return self.metric.rewards_median and self.zero_share > 0.5
 
     def zero_baseline(self) -> ModelScores:
         """Score the rule that always predicts 0."""
@@ -99,9 +106,9 @@ class Scorer:
         repeats = {repeat: self._plain_scores(model.name, evaluation) for repeat, evaluation in by_repeat.items()}
         scores = _averaged(list(repeats.values()))
         by_metric = {self.metric.name: scores.by_unit}
-        for metric in METRICS.values():
-            suits = metric.kind == self.metric.kind and (metric.takes_labels or not model.is_labels)
-            if suits and metric is not self.metric:
+        for metric in self.metrics:
+            suits = metric.suits(self.outcome) and (metric.takes_labels or not model.is_labels)
+            if suits and metric.name != self.metric.name:
                 report_progress(f"Scoring {model.name}")
                 others = [self._by_unit(replace(evaluation, metric=metric)) for evaluation in evaluations]
                 by_metric[metric.name] = {unit: mean_score([one[unit] for one in others]) for unit in others[0]}
@@ -121,8 +128,18 @@ class Scorer:
             baseline_on_same_rows=self._baseline_among(predicted),
         )
 
-    def comparison(self, first: OutOfFold, second: OutOfFold) -> Comparison:
-        """Compare two models by the paired difference of their scores, on the rows that both predict."""
+    def beside_baseline(self, repeat: int, predicted: Prediction) -> tuple[Evaluation, Evaluation]:
+        """Return the evaluations of one repeat's predictions and of the baseline to beat, on the rows of both."""
+        if self.is_zero_to_beat:
+            return self.evaluation(repeat, predicted), self._zero_evaluation(repeat).only(predicted.present)
+        forecast, kept = baseline_forecast(
+            self._split_rows(repeat), self.outcome, self.data.positive, among=predicted.present
+        )
+        own = self.evaluation(repeat, predicted, kept)
+        return own, Evaluation(own.rows, forecast, self.metric)
+
+    def paired(self, first: OutOfFold, second: OutOfFold) -> list[tuple[Evaluation, Evaluation]]:
+        """Return two models' evaluations on the rows that both predict, for each repeat that both predict."""
         ones, others = self.predicted(first), self.predicted(second)
         pairs = []
         for repeat in sorted(ones.keys() & others.keys()):
@@ -130,7 +147,11 @@ class Scorer:
             pairs.append(
                 (self.evaluation(repeat, ones[repeat], shared), self.evaluation(repeat, others[repeat], shared))
             )
-        if not pairs:
+        return pairs
+
+    def comparison(self, first: OutOfFold, second: OutOfFold) -> Comparison:
+        """Compare two models by the paired difference of their scores, on the rows that both predict."""
+        if not (pairs := self.paired(first, second)):
             reason = "No repeat has predictions from both."
             return Comparison(first.name, second.name, 0, Score(None, reason), Interval(None, reason))
         own, other = (

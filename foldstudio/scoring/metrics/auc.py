@@ -11,6 +11,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metric import Metric
+from foldstudio.scoring.weighting.ranks import levels_of, levels_within_parts
 from foldstudio.scoring.weighting.weights import Weighting
 
 
@@ -52,9 +53,7 @@ class _Area:
 
     def _rankings(self, weighting: Weighting) -> Iterator[_Ranking]:
         for code in self.forecast.scored_classes:
-            distinct, levels = np.unique(self.forecast.probability_of(code), return_inverse=True)
-            if weighting.parts is not None:
-                levels = np.unique(weighting.parts * np.int64(len(distinct)) + levels, return_inverse=True)[1]
+            levels = levels_within_parts(levels_of(self.forecast.probability_of(code)), weighting)
             yield _Ranking(self.forecast.actual == code, levels, weighting)
 
     def scores(self, weighting: Weighting) -> Floats:

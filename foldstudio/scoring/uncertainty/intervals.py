@@ -42,19 +42,56 @@ def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Int
     if reason := _why_no_interval(repeats, unit, noun):
         return Interval(None, reason)
     margin = fmean(_margin(_by_group(evaluation, evaluation.influence(unit))) for evaluation in repeats)
-    if not score or margin <= 1e-12 * score or (metric.is_share and score >= 1):
+    # An index from -1 to 1 is a share stretched to twice its width.
+    least = -1 if metric.chance == 0 else 0
+    is_bounded = metric.is_share or metric.chance is not None
+    if score is None or score <= least or margin <= 1e-12 * abs(score) or (is_bounded and score >= 1):
         return Interval(None, f"Every {noun.one} scores the same, so there is no spread to build an interval on.")
     if repeats[0].measure.losses is None:
         # A ranking rests on the groups of its rarest class, and few of them understate its spread.
-        margin *= 1 + 2 / _groups_of_rarest_class(repeats[0])
-    if metric.is_share:
-        odds, factor = score / (1 - score), math.exp(min(margin / (score * (1 - score)), 100))
-        return Interval((odds / (odds + factor), odds / (odds + 1 / factor)))
+        margin *= _ranking_widening(repeats[0], unit)
+    if is_bounded:
+        low, high = share_limits((score - least) / (1 - least), margin / (1 - least))
+        return Interval((least + low * (1 - least), least + high * (1 - least)))
     low = score / math.exp(margin / score)
     if not _majority([has_light_tail(evaluation, unit) for evaluation in repeats]):
         return Interval((low, None), _NO_UPPER_LIMIT)
     high = score * math.exp(upward_widening(repeats[0]) * margin / score)
     return Interval((low, high), _rare_error_caution(repeats[0], noun))
+
+
+def share_limits(share: float, margin: float) -> tuple[float, float]:
+    """Return the limits of a share, set on the logit scale so that they stay between 0 and 1."""
+    odds, factor = share / (1 - share), math.exp(min(margin / (share * (1 - share)), 100))
+    return odds / (odds + factor), odds / (odds + 1 / factor)
+
+
+def _ranking_widening(evaluation: Evaluation, unit: Unit) -> float:
+    """Return the factor by which to widen a ranking's margin, for the few groups that it may really rest on."""
+    if isinstance(evaluation.forecast, ClassForecast):
+        return 1 + 2 / _groups_of_rarest_class(evaluation)
+    shares, actual = evaluation.row_shares(unit), evaluation.forecast.actual
+    return 1 + 1 / math.sqrt(_effective_groups(_by_group(evaluation, shares * np.abs(actual - shares @ actual))))
+
+
+def loss_ratio_interval(
+    pairs: Sequence[tuple[Evaluation, Evaluation]], ratio: float, unit: Unit, noun: Noun
+) -> Interval:
+    """Return the interval for the first model's loss over the second's, which agrees with their comparison.
+
+    It holds the difference's limits, as shares of the second's loss. Where both limits can be had, it is widened if
+    need be to hold those of the delta method, which allow for the second's loss being uncertain as well.
+    """
+    divisor = fmean(second.score(unit).value or 0 for _, second in pairs)
+    gap = difference_interval(pairs, (ratio - 1) * divisor, unit, noun)
+    if gap.bounds is None:
+        return gap
+    low, high = (None if limit is None else max(1 + limit / divisor, 0.0) for limit in gap.bounds)
+    if low is not None and high is not None and ratio > 0 and not gap.zero_is_limit:
+        margin = fmean(margin_of_sum(one, one.influence(unit) - ratio * other.influence(unit)) for one, other in pairs)
+        factor = math.exp(min(margin / divisor / ratio, 100))
+        low, high = min(low, ratio / factor), max(high, ratio * factor)
+    return replace(gap, bounds=(low, high))
 
 
 def _rare_error_caution(evaluation: Evaluation, noun: Noun) -> str | None:
@@ -108,6 +145,8 @@ def _paired_limits(
     influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
     few_rows = (20 / len(pairs[0][0].rows)) ** 5
     margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one)) + few_rows) for one in influences)
+    if not isinstance(pairs[0][0].forecast, ClassForecast) and pairs[0][0].measure.losses is None:
+        margin *= _ranking_widening(pairs[0][0], unit)
     if pairs[0][0].metric.is_share and pairs[0][0].measure.losses is not None:
         # Models that disagree on few rows show little spread, so allow for one more disagreement each way.
         margin = math.hypot(margin, _NORMAL_QUANTILE * math.sqrt(2) / len(pairs[0][0].rows))
@@ -154,13 +193,21 @@ def _majority(verdicts: Sequence[bool]) -> bool:
 def _why_no_interval(evaluations: Sequence[Evaluation], unit: Unit, noun: Noun) -> str | None:
     if any(evaluation.score(unit).value is None for evaluation in evaluations):
         return "The score is undefined."
-    if (count := min(evaluation.rows.group_count for evaluation in evaluations)) < _FEWEST_GROUPS:
-        return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
+    if reason := too_few_groups(evaluations, noun):
+        return reason
     if (
         evaluations[0].measure.losses is None
         and (rarest := _groups_of_rarest_class(evaluations[0])) < _FEWEST_GROUPS_OF_A_CLASS
     ):
-        return f"The rarest class is in only {noun.counted(rarest)}, too few for an interval to be trusted."
+        rare = "rarest class is" if isinstance(evaluations[0].forecast, ClassForecast) else "outcome is other than 0"
+        return f"The {rare} in only {noun.counted(rarest)}, too few for an interval to be trusted."
+    return None
+
+
+def too_few_groups(evaluations: Sequence[Evaluation], noun: Noun) -> str | None:
+    """Return the reason why there is no interval if a repeat has too few groups for one."""
+    if (count := min(evaluation.rows.group_count for evaluation in evaluations)) < _FEWEST_GROUPS:
+        return f"An interval needs at least {_FEWEST_GROUPS} {noun.many}, and this score has {count}."
     return None
 
 
@@ -171,7 +218,8 @@ def margin_of_sum(evaluation: Evaluation, influence: Floats) -> float:
 
 def _groups_of_rarest_class(evaluation: Evaluation) -> int:
     forecast = evaluation.forecast
-    assert isinstance(forecast, ClassForecast)
+    if not isinstance(forecast, ClassForecast):
+        return int(np.count_nonzero(np.bincount(evaluation.rows.groups, forecast.actual != 0)))
     pairs = np.unique(evaluation.rows.groups * np.int64(forecast.class_count) + forecast.actual)
     return int(np.bincount(pairs % forecast.class_count).min())
 

@@ -16,6 +16,7 @@ _HEAVIEST_TAIL_INDEX = 0.6
 # Below this many rows, Hill's estimate cannot tell squared normal errors from a heavy tail.
 _FEWEST_ROWS_FOR_HILL = 200
 _FEWEST_GROUPS_ABOVE_ZERO = 20
+_FEWEST_SIZES = 30
 _FEW = 5
 
 
@@ -42,6 +43,21 @@ def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
     # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
     spread = np.abs(forecast.errors - np.median(forecast.errors))
     return passes_hill_test(evaluation, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
+
+
+def has_light_outcomes(evaluation: Evaluation, sizes: Floats) -> bool:
+    """Return whether a sum of non-negative terms, one per row, that grow with the outcome can be given both limits.
+
+    Classes always pass. Numbers pass if they or their errors look normal, or the terms pass Hill's test.
+    """
+    forecast = evaluation.forecast
+    if not isinstance(forecast, NumberForecast):
+        return True
+    if any(_look_normal(one, evaluation.rows.group_count) for one in (forecast.errors, forecast.actual)):
+        return True
+    # Zeros say nothing about the size of the rest, so counts and amounts are judged by the rows that have one.
+    sizes = sizes[forecast.actual != 0]
+    return len(sizes) >= _FEWEST_SIZES and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
 
 
 def passes_hill_test(evaluation: Evaluation, sizes: Floats) -> bool:

@@ -24,7 +24,7 @@ def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str
     explainers = {"group": _by_group, "fold": _by_fold, "weight": _by_exposure}
     # Folds weight their rows by any exposure, so their mean is held against the score that does the same.
     pooled = dict.fromkeys(others, record) | {"fold": others.get("weight", record)}
-    apart = [unit for unit, value in others.items() if abs(value - pooled[unit]) > _NEGLIGIBLE * pooled[unit]]
+    apart = [unit for unit, value in others.items() if abs(value - pooled[unit]) > _NEGLIGIBLE * abs(pooled[unit])]
     if not apart:
         return f"The weighting unit moves this model's {evaluation.metric.title} by 1% at most{_most_moved(by_metric)}."
     return " ".join(explainers[unit](evaluation, noun, others[unit] - pooled[unit]) for unit in apart)
@@ -33,7 +33,7 @@ def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str
 def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
     """Write a clause naming the metric that depends most on the unit, or nothing if none varies by over 5%."""
     values = {name: [score.value for score in by_unit.values() if score.value] for name, by_unit in by_metric.items()}
-    ratios = {name: max(scores) / min(scores) for name, scores in values.items() if scores}
+    ratios = {name: max(scores) / min(scores) for name, scores in values.items() if min(scores, default=0) > 0}
     if max(ratios.values(), default=1) <= 1.05:
         return ""
     name = max(ratios, key=ratios.__getitem__)

@@ -23,8 +23,8 @@ class ScoredRows:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def only(self, kept: Bools) -> Self:
-        if kept.all():
+    def only(self, kept: Bools | Ints) -> Self:
+        if kept.dtype == bool and kept.all():
             return self
         exposure = None if self.exposure is None else self.exposure[kept]
         return type(self)(self.positions[kept], self.splits[kept], self.split_count, self.groups[kept], exposure)
@@ -84,7 +84,7 @@ class Weighting:
     @cached_property
     def shares(self) -> Floats:
         """Return each row's share of the total weight of its part."""
-        return self.row_weights / self.per_row(self._part_weights)
+        return self.row_weights / self.per_row(np.where(self.filled, self._part_weights, 1))
 
     @cached_property
     def _part_weights(self) -> Floats:

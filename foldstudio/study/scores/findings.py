@@ -24,16 +24,21 @@ _POOLING_BIAS = 0.05
 _CHOOSE_PREDICTIONS = Remedy("Choose predictions", "prediction")
 
 
-def prediction_findings(scorer: Scorer, model: OutOfFold) -> Iterator[Finding]:
+def prediction_findings(scorer: Scorer, model: OutOfFold, test: Scorer | None = None) -> Iterator[Finding]:
+    """Yield the findings about one model. `test` is the scorer of the test part, if that has been opened."""
     predicted = scorer.predicted(model)
     evaluations = [scorer.evaluation(repeat, one) for repeat, one in predicted.items()]
     yield from _missing(scorer, model.name, predicted)
-    yield from _unscored(scorer, model, [evaluation.rows.positions for evaluation in evaluations])
+    if test:
+        yield from _missing(test, model.name, test.predicted(model), "the test part")
+    if not model.is_tariff:
+        scored = [one.rows.positions for one in evaluations] + ([test.rows(0).positions] if test else [])
+        yield from _unscored(scorer, model, scored)
     yield from _repeats_left_out(scorer, model.name, list(predicted))
     yield from _clipped(scorer, model.name, evaluations)
     # One repeat's column may be wrong where the others are right. Each kind of fault is told once.
     suspect = (
-        _suspect(scorer, one, evaluation) for one, evaluation in zip(predicted.values(), evaluations, strict=True)
+        _suspect(scorer, one, evaluation, model.is_tariff) for one, evaluation in zip(predicted.values(), evaluations, strict=True)
     )
     yield from {finding.code: finding for finding in filter(None, suspect)}.values()
 
@@ -49,7 +54,7 @@ def _repeats_left_out(scorer: Scorer, name: str, repeats: list[int]) -> Iterator
         )
 
 
-def _missing(scorer: Scorer, name: str, predicted: dict[int, Prediction]) -> Iterator[Finding]:
+def _missing(scorer: Scorer, name: str, predicted: dict[int, Prediction], of: str = "those validated") -> Iterator[Finding]:
     missing = np.concatenate([scorer.rows(repeat).positions[~one.present] for repeat, one in predicted.items()])
     if len(rows := np.unique(missing)):
         share = len(missing) / sum(len(one.present) for one in predicted.values())
@@ -57,7 +62,7 @@ def _missing(scorer: Scorer, name: str, predicted: dict[int, Prediction]) -> Ite
             "missing-prediction",
             "warning",
             f"{quoted(name)} has no prediction for {ROW.counted(len(rows))} "
-            f"({percent(share)} of those validated; {scorer.data.table.rows_named(rows)}). Its scores "
+            f"({percent(share)} of {of}; {scorer.data.table.rows_named(rows)}). Its scores "
             "leave them out, so if they are the hard cases the model looks too good.",
         )
 
@@ -86,7 +91,7 @@ def _clipped(scorer: Scorer, name: str, evaluations: list[Evaluation]) -> Iterat
         )
 
 
-def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> Finding | None:
+def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation, is_tariff: bool) -> Finding | None:
     """The likeliest reason, if any, to think that these are not the predictions that the user meant to score."""
     name = quoted(prediction.name)
     if prediction.name == scorer.outcome.name:
@@ -98,7 +103,8 @@ def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> 
         return finding
     if is_reversed(evaluation):
         return _reversed(scorer, prediction)
-    if not prediction.is_labels and (ratio := scale_error(evaluation)) is not None:
+    # A premium holds costs and profit too, and a published score is scored to find out how far off it is.
+    if not (prediction.is_labels or is_tariff) and (ratio := scale_error(evaluation)) is not None:
         return _off_by_factor(scorer, name, ratio)
     if (ratio := spread_error(evaluation)) is not None:
         message = (
@@ -153,7 +159,8 @@ def _off_by_factor(scorer: Scorer, name: str, ratio: float) -> Finding:
             remedies = (Remedy("Choose the exposure", "weight"),)
         case Numbers():
             exposure = quoted(str(scorer.data.exposure_name))
-            message += f"Check that it is a rate per unit of {exposure}, in the same units."
+            message += f"Check its units, and whether it is a total or a rate per unit of {exposure}."
+            remedies = (Remedy("Say whether it is a total", "prediction_is"),)
         case _:
             assert_never(scorer.outcome)
     return Finding("prediction-scale", "warning", message, remedies=remedies)
@@ -171,7 +178,8 @@ def _totals_for_rates(scorer: Scorer, name: str, evaluation: Evaluation) -> Find
         "warning",
         f"{name} is scored as a rate per unit of {quoted(str(scorer.data.exposure_name))}, "
         f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
-        "If it is, divide it by the exposure.",
+        "If it is, say so.",
+        remedies=(Remedy("Score predictions as totals", "prediction_is", "total"),),
     )
 
 
@@ -199,13 +207,23 @@ def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:
 def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Finding]:
     """A fold that is rich in a class trains on rows that are poor in it, which biases a ranking over all folds."""
     metric, score = scorer.metric, overall_mean.by_unit[scorer.unit.name].value
-    if metric.chance is not None and score is not None and abs(score - metric.chance) > _POOLING_BIAS:
+    if metric.chance is not None and score is not None and abs(score - metric.chance) > 2 * _POOLING_BIAS * (1 - metric.chance):
         by_fold = overall_mean.by_unit["fold"].value is not None
+        differ_in = "class shares" if isinstance(scorer.outcome, Classes) else "mean outcomes"
         yield Finding(
             "pooling-bias",
             "warning",
             f"With all folds ranked together, a model that knows nothing scores {figure(score, 2)} by {metric.title}, "
-            "because the folds differ in their class shares. A real model's score can be biased in the same way. "
+            f"because the folds differ in their {differ_in}. A real model's score can be biased in the same way. "
             + ("Go by the mean of the folds' own scores." if by_fold else "Use folds that each hold every class."),
             remedies=(Remedy("Average the folds' own scores", "unit", "fold"),) if by_fold else (),
         )
+
+
+def opened_test_finding(test: Scorer) -> Finding:
+    return Finding(
+        "test-part-opened",
+        "info",
+        f"The test part ({ROW.counted(len(test.rows(0)))}) was opened and scored. Its score is final only for models "
+        "that were chosen before: it cannot vouch for any change made since.",
+    )

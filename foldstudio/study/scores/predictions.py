@@ -16,6 +16,7 @@ from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.dataset import Dataset
@@ -50,12 +51,37 @@ def _is_certain(prediction: Prediction) -> bool:
 def read_predictions(data: Dataset, names: tuple[str, ...], metric_name: str) -> tuple[Prediction, ...]:
     """Raises InputError for an outcome or a prediction that is impossible under the metric."""
     metric = METRICS[metric_name]
+    if data.outcome and not metric.suits(data.outcome):
+        message = f"The {metric.title} needs numbers or two classes, which {quoted(data.outcome.name)} does not hold."
+        raise InputError(message, Remedy("Use the default metric", "metric", None))
     if metric.non_negative and isinstance(data.outcome, Numbers):
         _refuse_negative(data.table, data.outcome.name, data.outcome.values, metric)
     predictions = {one.name: one for one in (_read(data, name) for name in _spelled_out(data, names))}
     for prediction in predictions.values():
         _refuse_unsuited(data.table, prediction, metric)
     return tuple(predictions.values())
+
+
+def table_models(data: Dataset, plan: Plan, settings: Settings, metric_name: str) -> tuple[OutOfFold, ...]:
+    """Read the predictions and the tariffs that the settings name, as rates if there is exposure."""
+    tariffs = read_predictions(data, settings.tariff, metric_name)
+    fixed = {one.name for one in tariffs}
+    fitted = [one for one in read_predictions(data, settings.prediction, metric_name) if one.name not in fixed]
+    tariff_is = settings.prediction_is or settings.in_force("outcome_is")
+    return (
+        *out_of_fold([_as_rate(data, one, settings.prediction_is) for one in fitted], plan, settings.fold_column),
+        # A tariff learned nothing from any fold, so it holds in every repeat.
+        *(
+            OutOfFold(one.name, (_as_rate(data, one, tariff_is),) * len(plan.labellings), is_tariff=True)
+            for one in tariffs
+        ),
+    )
+
+
+def _as_rate(data: Dataset, prediction: Prediction, given_as: str | None) -> Prediction:
+    if given_as != "total" or data.exposure is None or not isinstance(data.outcome, Numbers):
+        return prediction
+    return Prediction(prediction.name, (prediction.columns[0] / np.where(data.exposure > 0, data.exposure, np.nan),))
 
 
 def out_of_fold(predictions: Sequence[Prediction], plan: Plan, fold_columns: Sequence[str]) -> tuple[OutOfFold, ...]:
@@ -143,9 +169,10 @@ def _refuse_unsuited(table: Table, prediction: Prediction, metric: Metric) -> No
 
 
 def _refuse_negative(table: Table, name: str, values: Floats, metric: Metric) -> None:
-    if (values < 0).any():
+    if len(rows := np.flatnonzero(values <= 0 if metric.refuses_zero else values < 0)):
         raise InputError(
-            f"{quoted(name)} is below 0 in {table.rows_named(np.flatnonzero(values < 0))}, which is impossible "
+            f"{quoted(name)} is {'0 or below' if metric.refuses_zero else 'below 0'} in {table.rows_named(rows)}, "
+            "which is impossible "
             f"under {metric.title}. Correct those cells or choose another metric.",
             Remedy("Use the default metric", "metric", None),
         )

@@ -1,0 +1,53 @@
+"""This module works out all the measures of a study's models."""
+
+from collections.abc import Sequence
+
+from foldstudio.base.progress import report_progress
+from foldstudio.scoring.measures.calibration import actual_over_expected, calibration_slope, undefined
+from foldstudio.scoring.measures.gain import gain
+from foldstudio.scoring.measures.lift import double_lift_bins, lift_bins, ranking_curve
+from foldstudio.scoring.measures.ranking import rank
+from foldstudio.scoring.measures.segments import Segmentation, score_segments
+from foldstudio.scoring.measures.values import Calibration, DoubleLift, Measures, ModelMeasures
+from foldstudio.scoring.prediction import OutOfFold
+from foldstudio.scoring.results import Scores
+from foldstudio.scoring.scorer import Scorer
+
+
+def measure_models(scorer: Scorer, models: Sequence[OutOfFold], scores: Scores, by: Segmentation | None) -> Measures:
+    """Return each model's gain, calibration, curve and segments, their ranking, and the best two's double lift."""
+    measures = {model.name: _measure(scorer, model, by) for model in models}
+    values = {
+        one.name: value for one in scores.predictions if (value := one.by_unit[scorer.unit.name].value) is not None
+    }
+    if not values:
+        return Measures(measures, by=by and by.name)
+    baseline = scores.baselines[-1 if scorer.is_zero_to_beat else 0]
+    to_beat = baseline.by_unit[scorer.unit.name].value if scorer.metric.chance is None else scorer.metric.chance
+    ranking = rank(values, measures, scores.comparisons, scorer.metric, (baseline.name, to_beat or 0))
+    best = [model for name in ranking.order for model in models if model.name == name and measures[name].curve]
+    if scorer.metric.kind == "number":
+        best = [model for name in ranking.order for model in models if model.name == name]
+    double_lift = None
+    if len(best) > 1 and (pairs := [one for one in scorer.paired(*best[:2]) if one[0].has_weight(scorer.unit)]):
+        double_lift = DoubleLift(best[0].name, best[1].name, double_lift_bins(pairs, scorer.unit))
+    return Measures(measures, ranking, double_lift, by and by.name)
+
+
+def _measure(scorer: Scorer, model: OutOfFold, by: Segmentation | None) -> ModelMeasures:
+    report_progress(f"Measuring {model.name}")
+    unit, noun, predicted = scorer.unit, scorer.data.groups.noun, scorer.predicted(model)
+    repeats = [one for one in (scorer.evaluation(*item) for item in predicted.items()) if one.has_weight(unit)]
+    if not repeats:
+        return ModelMeasures(undefined("There are no rows to score."))
+    over_baseline = gain([scorer.beside_baseline(*item) for item in predicted.items()], unit, noun)
+    segments = tuple(score_segments(by, repeats, unit, noun, is_labels=model.is_labels)) if by else ()
+    if model.is_labels:
+        return ModelMeasures(over_baseline, segments=segments)
+    report_progress(f"Measuring {model.name}")
+    calibration = Calibration(
+        actual_over_expected(repeats, unit, noun),
+        calibration_slope(repeats, unit, noun),
+        lift_bins(repeats, unit, noun),
+    )
+    return ModelMeasures(over_baseline, calibration, ranking_curve(repeats, unit), segments)

@@ -1,0 +1,87 @@
+"""The ranking orders the models, and says in a sentence which is best and whether the data can tell."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from foldstudio.base.words import figure, quoted
+from foldstudio.scoring.estimates import Score
+from foldstudio.scoring.measures.values import Estimate, ModelMeasures, Ranking
+from foldstudio.scoring.metric import Metric
+from foldstudio.scoring.results import Comparison
+
+_WORTH_TELLING = 1.1
+
+
+def rank(
+    scores: Mapping[str, float],
+    measures: Mapping[str, ModelMeasures],
+    comparisons: Sequence[Comparison],
+    metric: Metric,
+    baseline: tuple[str, float],
+) -> Ranking:
+    """Rank the models by their scores. `baseline` is the name and the score of what they have to beat.
+
+    Where two models predict different rows, their scores on the rows that both predict decide between them. Models
+    that score the same, as rescaled predictions do by AUC, are ordered by how near actual over expected is to 1.
+    """
+    sign = 1 if metric.higher_is_better else -1
+    leads = {(one.first, one.second): sign * (one.difference.value or 0) for one in comparisons}
+    leads |= {(second, first): -lead for (first, second), lead in leads.items()}
+
+    def standing(name: str) -> tuple[int, float, float]:
+        losses = sum(leads.get((name, other), 0) < -1e-12 * abs(scores[name]) for other in scores)
+        return losses, -sign * float(f"{scores[name]:.11g}"), abs(math.log(_ratio(measures[name]).value or 1))
+
+    order = tuple(sorted(scores, key=standing))
+    best, gain = order[0], measures[order[0]].gain
+    beats_baseline = gain.interval.excludes_zero and (gain.value or 0) > 0
+    against = _against_baseline(gain, metric, scores[best], beats_baseline)
+    if len(order) == 1:
+        sentence = f"{quoted(best)} {against}.{_miscalibration(best, measures[best])}"
+        lead = Score(sign * (scores[best] - baseline[1]))
+        return Ranking(order, baseline[0], lead, gain.interval.excludes_zero, beats_baseline, sentence)
+    rival = order[1]
+    pair = next(one for one in comparisons if {one.first, one.second} == {best, rival})
+    lead = pair.difference if pair.difference.value is None else Score(leads[best, rival])
+    if lead.value is None:
+        sentence = f"{quoted(best)} scores best, but cannot be compared with {quoted(rival)} on the same rows."
+    elif abs(lead.value) <= 1e-12 * abs(scores[best]):
+        sentence = f"{quoted(best)} and {quoted(rival)} have the same {metric.title}."
+        sentence += _miscalibration(rival, measures[rival])
+    else:
+        by = f"{figure(lead.value, 2)} ahead of {quoted(rival)} in {metric.title}"
+        if pair.better == best:
+            sentence = f"{quoted(best)} is best, {by}, which is more than chance explains."
+        else:
+            sentence = f"{quoted(best)} scores best, {by}, but these data cannot tell them apart."
+            sentence += _miscalibration(rival, measures[rival])
+    sentence += f" {quoted(best)} {against}.{_miscalibration(best, measures[best])}"
+    return Ranking(order, rival, lead, pair.better == best, beats_baseline, sentence)
+
+
+def _against_baseline(gain: Estimate, metric: Metric, score: float, beats: bool) -> str:
+    if gain.value is None:
+        return "cannot be compared with the baseline"
+    if metric.chance is not None:
+        claim = f"scores {figure(score, 3)}, against {metric.chance:g} for guessing"
+    else:
+        claim = f"is {figure(abs(gain.value), 2)}% {'worse' if gain.value < 0 else 'better'} than the baseline"
+    if beats or gain.interval.excludes_zero:
+        return f"{claim}, beyond chance"
+    return f"{claim}, which could be chance"
+
+
+def _ratio(measures: ModelMeasures) -> Estimate:
+    ratio = measures.calibration and measures.calibration.actual_over_expected
+    return ratio if ratio and (ratio.value or 0) > 0 else Estimate(None, measures.gain.interval)
+
+
+def _miscalibration(name: str, measures: ModelMeasures) -> str:
+    """Write a sentence if the model's total is off by over a tenth, and its interval shows it."""
+    ratio = _ratio(measures)
+    if ratio.value is None or ratio.interval.bounds is None or 1 / _WORTH_TELLING < ratio.value < _WORTH_TELLING:
+        return ""
+    low, high = ratio.interval.bounds
+    if (low or 0) <= 1 <= (high or math.inf):
+        return ""
+    return f" {quoted(name)} predicts too {'little' if ratio.value > 1 else 'much'}: actual over expected is {ratio.value:.2f}."
