@@ -7,6 +7,7 @@ from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import balance_summary, leak_sentence, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
+from foldstudio.cli.measures_text import measures_text
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.outcome_figures import outcome_figures
@@ -125,6 +126,7 @@ def _scores(study: Study) -> Iterator[str]:
         + aligned([("", *(f"per {noun.put_into(UNITS[unit].title)}" for unit in models[0].by_unit)), *rows])
     )
     yield "\n".join(map(wrapped, _score_notes(scores)))
+    yield from measures_text(scores, noun)
 
 
 def _score_notes(scores: Scores) -> Iterator[str]:

@@ -66,6 +66,8 @@ def _outcome_kind(settings: Settings) -> str | None:
     if not (settings.metric and settings.outcome):
         return settings.outcome_kind
     metric = METRICS[settings.metric]
+    if metric.takes_two_classes:
+        return settings.outcome_kind
     if settings.outcome_kind not in (None, metric.kind):
         kinds = {"number": "numbers", "class": "classes"}
         raise InputError(

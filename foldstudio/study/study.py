@@ -21,6 +21,7 @@ from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.fitting.results import Fits
 from foldstudio.study.leaks import search_for_leaks
 from foldstudio.study.planning import random_reference
+from foldstudio.study.scores.group_events import group_event_findings
 from foldstudio.study.scores.score import score_study
 from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.choices import Choices
@@ -133,13 +134,15 @@ class Study:
         """These are all the findings but those of the search for leaks, which the window does not wait for."""
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
         metric = METRICS[self.choices.metric]
-        may_find_in_scores = self.settings.prediction or self.fits or metric.chance is not None or metric.rewards_median
+        has_scores = self.settings.scored_columns or self.settings.score_test or self.fits
+        may_find_in_scores = has_scores or metric.chance is not None or metric.rewards_median
         found = worst_first(
             [
                 *(check.finding for check in self.checks if check.finding),
                 *self.planning_findings,
                 *plan_findings(self.plan_context),
                 *self.data.findings,
+                *group_event_findings(self.data, self.choices.unit),
                 *(self.fits.findings if self.fits else ()),
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),
             ]

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from foldstudio.audit.leaks.outcomes import SearchOutcome
 from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import search_result
 from foldstudio.base.findings import Finding
-from foldstudio.scoring.results import Interval, Leakage, ModelScores, Scores
+from foldstudio.scoring.results import Leakage, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
+from foldstudio.study.scores.group_events import group_events
+from foldstudio.study.scores.summary import interval_summary, measures_summary, ranking_summary
 from foldstudio.study.study import Study
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
@@ -58,6 +61,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "metric": choices.metric,
         "unit": choices.unit,
         **_scores(study.scores),
+        "test_opened": study.settings.score_test,
         **({"fit": study.fits.summary()} if study.fits else {}),
         "findings": findings_summary(study.findings),
         "leaks": leaks_summary(study),
@@ -67,6 +71,8 @@ def study_summary(study: Study) -> dict[str, Any]:
     if study.plan.has_column_per_split:
         for fold, rows in zip(summary["folds"], study.split_sizes.train_rows.tolist(), strict=True):
             fold["train_rows"] = rows
+    if events := group_events(data):
+        summary["events"] = asdict(events)
     if data.positive_label is not None:
         summary["positive"] = data.positive_label
     return summary
@@ -100,10 +106,14 @@ def _scores(scores: Scores | None) -> dict[str, Any]:
     leakage = scores.leakage
     return {
         "baselines": {model.name: _model(model) for model in scores.baselines},
-        "predictions": {model.name: _model(model) for model in scores.predictions},
+        "predictions": {
+            model.name: _model(model) | measures_summary(scores.measures.models[model.name])
+            for model in scores.predictions
+        },
+        **ranking_summary(scores.measures),
         "comparisons": [
             {"first": one.first, "second": one.second, "rows": one.rows, "difference": one.difference.value}
-            | {"better": one.better, **_interval(one.interval)}
+            | {"better": one.better, **interval_summary(one.interval)}
             for one in scores.comparisons
         ],
         "score_notes": list(scores.notes),
@@ -123,7 +133,7 @@ def _model(model: ModelScores) -> dict[str, Any]:
     if reasons := {unit: score.reason for unit, score in model.by_unit.items() if score.value is None}:
         summary["undefined"] = reasons
     if model.interval:
-        summary |= _interval(model.interval)
+        summary |= interval_summary(model.interval)
     if model.by_metric:
         summary["scored_rows"] = model.scored_rows
         summary["by_split"] = [None if math.isnan(score) else score for score in model.by_split.tolist()]
@@ -133,8 +143,6 @@ def _model(model: ModelScores) -> dict[str, Any]:
             metric: {unit: score.value for unit, score in by_unit.items()}
             for metric, by_unit in model.by_metric.items()
         }
+    if model.test:
+        summary["test"] = _model(model.test)
     return summary
-
-
-def _interval(interval: Interval) -> dict[str, Any]:
-    return {"interval": interval.bounds and list(interval.bounds), "interval_note": interval.note}

@@ -18,13 +18,13 @@ def folds_of(*repeats, test_share=None):
     return Plan("folds", tuple(Labelling.of_folds(np.array(one), int(count), test_share) for one in repeats))
 
 
-def scores_of(plan, metric, unit="record", predictions=None, positive=None, **columns):
+def scores_of(plan, metric, unit="record", predictions=None, positive=None, kind=None, **columns):
     """The columns are `group`, `y`, perhaps `exposure`, and predictions."""
     data = derive_dataset(
         table_of(**columns),
         group=("group",) if "group" in columns else (),
         outcome="y",
-        outcome_kind=METRICS[metric].kind,
+        outcome_kind=kind or METRICS[metric].kind,
         positive=positive,
         weight="exposure" if "exposure" in columns else None,
     )

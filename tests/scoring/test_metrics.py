@@ -1,5 +1,7 @@
 """Every metric under every unit agrees with scikit-learn under the same weights."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -15,7 +17,24 @@ def error_rate(y, probabilities, sample_weight):
     return metrics.zero_one_loss(y, likeliest, sample_weight=sample_weight)
 
 
+def gini(y, predicted, sample_weight):
+    """By trapezoids under the ordered Lorenz curve for numbers, and from scikit-learn's AUC for two classes."""
+    weights = np.ones(len(y)) if sample_weight is None else sample_weight
+    if set(y) == {0, 1}:
+        return 2 * metrics.roc_auc_score(y, predicted, sample_weight=weights) - 1
+
+    def area(order):
+        below = [order <= value for value in (-np.inf, *np.unique(order))]
+        curve = [[amounts[rows].sum() / amounts.sum() for rows in below] for amounts in (weights, weights * y)]
+        return 0.5 - metrics.auc(*curve)
+
+    return area(predicted) / area(y)
+
+
 PEERS = {
+    "gini": gini,
+    "gamma-deviance": metrics.mean_gamma_deviance,
+    "tweedie-deviance": partial(metrics.mean_tweedie_deviance, power=1.5),
     "rmse": metrics.root_mean_squared_error,
     "mse": metrics.mean_squared_error,
     "mae": metrics.mean_absolute_error,
@@ -30,12 +49,12 @@ PEERS = {
 CASES = [(name, classes) for name, one in METRICS.items() for classes in ((0,) if one.kind == "number" else (2, 3))]
 
 
-@pytest.mark.parametrize(("metric", "classes"), CASES)
+@pytest.mark.parametrize(("metric", "classes"), [*CASES, ("gini", 2)])
 def test_agrees_with_scikit_learn(metric, classes):
     random = np.random.default_rng(1)
     group = (40 * random.random(ROWS) ** 2).astype(int)
     fold, exposure = group % 3, random.uniform(0.1, 2, ROWS)
-    y = random.integers(0, classes or 5, ROWS)
+    y = random.integers(0, classes or 5, ROWS) + (metric == "gamma-deviance")
     # Coarse predictions, so that there are ties.
     counts = random.integers(1, 6, (ROWS, 3))
     predicted = counts / counts.sum(axis=1, keepdims=True) if classes == 3 else counts[:, 0] / 6
@@ -45,7 +64,10 @@ def test_agrees_with_scikit_learn(metric, classes):
     def peer(rows=slice(None), weights=None):
         return PEERS[metric](actual[rows], predicted[rows], sample_weight=weights)
 
-    (model,) = scores_of(fold, metric, "group", ["p_"], group=group, y=y, exposure=exposure, **columns).predictions
+    kind = "class" if classes else "number"
+    (model,) = scores_of(
+        fold, metric, "group", ["p_"], kind=kind, group=group, y=y, exposure=exposure, **columns
+    ).predictions
     by_fold = [peer(fold == one, exposure[fold == one]) for one in range(3)]
     assert values_of(model.by_unit) == pytest.approx(
         {
@@ -57,7 +79,11 @@ def test_agrees_with_scikit_learn(metric, classes):
     )
     in_folds = [(fold == one, group[fold == one]) for one in range(3)]
     assert model.by_split == pytest.approx([peer(rows, 1 / np.bincount(own)[own]) for rows, own in in_folds])
-    assert (next(iter(model.by_unit)), next(iter(model.by_metric)), len(model.by_metric)) == ("group", metric, 4)
+    assert (next(iter(model.by_unit)), next(iter(model.by_metric)), len(model.by_metric)) == (
+        "group",
+        metric,
+        {0: 7, 2: 5, 3: 4}[classes],
+    )
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,12 @@ class Formula:
     r: str
     several: str | None = None
 
+    def with_power(self, power: float) -> "Formula":
+        """Return the formula with the Tweedie power filled in."""
+        if self is FORMULAS["tweedie-deviance"] and power in (1, 2):
+            return FORMULAS["poisson-deviance" if power == 1 else "gamma-deviance"]
+        return Formula(*(text.replace("POWER", repr(power)) for text in (self.python, self.r)), self.several)
+
 
 FORMULAS = {
     "rmse": Formula(f"metrics.root_mean_squared_error(a, p, {_WEIGHTED})", "sqrt(weighted.mean((a - p)^2, w))"),
@@ -38,6 +44,29 @@ FORMULAS = {
     "poisson-deviance": Formula(
         f"metrics.mean_poisson_deviance(a, p, {_WEIGHTED})",
         "weighted.mean(poisson()$dev.resids(a, p, 1), w)",
+    ),
+    "gamma-deviance": Formula(
+        f"metrics.mean_gamma_deviance(a, p, {_WEIGHTED})", "weighted.mean(Gamma()$dev.resids(a, p, 1), w)"
+    ),
+    "tweedie-deviance": Formula(
+        f"metrics.mean_tweedie_deviance(a, p, power=POWER, {_WEIGHTED})",
+        """k <- POWER
+  2 * weighted.mean(a^(2 - k) / (1 - k) / (2 - k) - a * p^(1 - k) / (1 - k) + p^(2 - k) / (2 - k), w)""",
+    ),
+    "gini": Formula(
+        """np.divide(*(
+        # The area over the Lorenz curve: ordered by the prediction, and then by the outcome itself.
+        np.cov(a, (np.cumsum(size) - size / 2)[level], aweights=w)[0, 1]
+        for order in (p.reshape(len(a), -1)[:, -1], a)
+        for level in [np.unique(order, return_inverse=True)[1]]
+        for size in [np.bincount(level, w)]
+    ))""",
+        """area <- function(order) {
+    level <- match(order, sort(unique(order)))
+    size <- rowsum(w, level)
+    sum(w * (a - weighted.mean(a, w)) * (cumsum(size) - size / 2)[level])
+  }
+  area(as.matrix(p)[, NCOL(p)]) / area(a)""",
     ),
     "log-loss": Formula(
         "np.average(-np.log(p[np.arange(len(a)), a].clip(1e-15)), weights=w)",
@@ -108,7 +137,7 @@ def scoring_of(study: Study) -> Scoring | None:
     if data.exposure_name:
         numbers["exposure"] = _number_recipe(study, data.exposure_name)
     return Scoring(
-        FORMULAS[study.choices.metric],
+        FORMULAS[study.choices.metric].with_power(study.settings.in_force("tweedie_power")),
         outcome.name,
         classes,
         numbers,

@@ -21,8 +21,8 @@ def rank(
 ) -> Ranking:
     """Rank the models by their scores. `baseline` is the name and the score of what they have to beat.
 
-    Where two models predict different rows, their scores on the rows that both predict decide between them. Models
-    that score the same, as rescaled predictions do by AUC, are ordered by how near actual over expected is to 1.
+    Where two models predict different rows, their scores on the rows that both predict decide between them. A metric
+    such as the AUC cannot see calibration, so a miscalibrated model leads by it only if its lead is beyond chance.
     """
     sign = 1 if metric.higher_is_better else -1
     leads = {(one.first, one.second): sign * (one.difference.value or 0) for one in comparisons}
@@ -33,11 +33,17 @@ def rank(
         return losses, -sign * float(f"{scores[name]:.11g}"), abs(math.log(_ratio(measures[name]).value or 1))
 
     order = tuple(sorted(scores, key=standing))
+    if metric.chance is not None or metric.is_share:
+        beaten = {name for one in comparisons if one.better == order[0] for name in (one.first, one.second)}
+        sound = (name for name in order if name not in beaten and not _miscalibration(name, measures[name]))
+        if _miscalibration(order[0], measures[order[0]]) and (first := next(sound, None)):
+            order = (first, *(name for name in order if name != first))
     best, gain = order[0], measures[order[0]].gain
     beats_baseline = gain.interval.excludes_zero and (gain.value or 0) > 0
     against = _against_baseline(gain, metric, scores[best], beats_baseline)
+    own_fault = _miscalibration(best, measures[best])
     if len(order) == 1:
-        sentence = f"{quoted(best)} {against}.{_miscalibration(best, measures[best])}"
+        sentence = f"{quoted(best)} {against}.{own_fault}"
         lead = Score(sign * (scores[best] - baseline[1]))
         return Ranking(order, baseline[0], lead, gain.interval.excludes_zero, beats_baseline, sentence)
     rival = order[1]
@@ -45,17 +51,19 @@ def rank(
     lead = pair.difference if pair.difference.value is None else Score(leads[best, rival])
     if lead.value is None:
         sentence = f"{quoted(best)} scores best, but cannot be compared with {quoted(rival)} on the same rows."
+    elif pair.better is None and (fault := _miscalibration(rival, measures[rival])) and not own_fault:
+        sentence = (
+            f"{quoted(best)} is best: these data cannot tell it from {quoted(rival)} by {metric.title}, but{fault}"
+        )
     elif abs(lead.value) <= 1e-12 * abs(scores[best]):
         sentence = f"{quoted(best)} and {quoted(rival)} have the same {metric.title}."
-        sentence += _miscalibration(rival, measures[rival])
     else:
         by = f"{figure(lead.value, 2)} ahead of {quoted(rival)} in {metric.title}"
         if pair.better == best:
             sentence = f"{quoted(best)} is best, {by}, which is more than chance explains."
         else:
             sentence = f"{quoted(best)} scores best, {by}, but these data cannot tell them apart."
-            sentence += _miscalibration(rival, measures[rival])
-    sentence += f" {quoted(best)} {against}.{_miscalibration(best, measures[best])}"
+    sentence += f" {quoted(best)} {against}.{own_fault}"
     return Ranking(order, rival, lead, pair.better == best, beats_baseline, sentence)
 
 
@@ -84,4 +92,5 @@ def _miscalibration(name: str, measures: ModelMeasures) -> str:
     low, high = ratio.interval.bounds
     if (low or 0) <= 1 <= (high or math.inf):
         return ""
-    return f" {quoted(name)} predicts too {'little' if ratio.value > 1 else 'much'}: actual over expected is {ratio.value:.2f}."
+    size = "little" if ratio.value > 1 else "much"
+    return f" {quoted(name)} predicts too {size} (actual over expected is {figure(ratio.value, 3)})."

@@ -43,7 +43,9 @@ def ratio_interval(
         return Interval((ratio / factor, None), f"{_HEAVY_TAIL}, so there is no upper limit.")
     # A sample of skewed amounts whose total is too low also has too small a spread.
     is_amount = isinstance(evaluations[0].forecast, NumberForecast)
-    return Interval((ratio / factor, ratio * factor ** (1 + is_amount * 4 / math.sqrt(evaluations[0].rows.group_count))))
+    return Interval(
+        (ratio / factor, ratio * factor ** (1 + is_amount * 4 / math.sqrt(evaluations[0].rows.group_count)))
+    )
 
 
 def slope_interval(repeats: Sequence[tuple[Evaluation, Floats]], slope: float, noun: Noun) -> Interval:

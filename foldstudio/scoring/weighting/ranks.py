@@ -31,4 +31,6 @@ def balance_below(levels: Ints, weighting: Weighting, values: Floats | None = No
     amounts = np.nan_to_num(amounts)
     at_level = np.bincount(levels, amounts)
     in_part = np.array([amounts.sum()]) if weighting.parts is None else np.bincount(weighting.parts, amounts)
-    return np.asarray((2 * np.cumsum(at_level) - at_level)[levels] - weighting.per_row(2 * np.cumsum(in_part) - in_part))
+    return np.asarray(
+        (2 * np.cumsum(at_level) - at_level)[levels] - weighting.per_row(2 * np.cumsum(in_part) - in_part)
+    )

@@ -42,7 +42,7 @@ def labels_of(texts: list[str], codes: Ints) -> tuple[Ints, tuple[str, ...]]:
     roles = roles_of(filter(None, texts))
     spelled = [roles.get(text, text) for text in texts]
     by_key = {label.casefold(): label for label in sorted(spelled, reverse=True) if label}
-    keys = sorted(by_key, key=_natural_order)
+    keys = sorted(by_key, key=natural_order)
     place = {key: position for position, key in enumerate(keys)}
     places = np.array([place.get(label.casefold(), -1) for label in [*spelled, ""]], dtype=np.int32)
     return places[codes], tuple(by_key[key] for key in keys)
@@ -55,7 +55,7 @@ def _tidied(text: str) -> str:
     return "" if text.casefold() in _NO_LABEL else text
 
 
-def _natural_order(label: str) -> tuple[bool, str]:
+def natural_order(label: str) -> tuple[bool, str]:
     return label == TEST, re.sub(r"\d+", lambda digits: digits[0].zfill(20), label)
 
 

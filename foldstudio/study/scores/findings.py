@@ -38,7 +38,8 @@ def prediction_findings(scorer: Scorer, model: OutOfFold, test: Scorer | None = 
     yield from _clipped(scorer, model.name, evaluations)
     # One repeat's column may be wrong where the others are right. Each kind of fault is told once.
     suspect = (
-        _suspect(scorer, one, evaluation, model.is_tariff) for one, evaluation in zip(predicted.values(), evaluations, strict=True)
+        _suspect(scorer, one, evaluation, model.is_tariff)
+        for one, evaluation in zip(predicted.values(), evaluations, strict=True)
     )
     yield from {finding.code: finding for finding in filter(None, suspect)}.values()
 
@@ -54,7 +55,9 @@ def _repeats_left_out(scorer: Scorer, name: str, repeats: list[int]) -> Iterator
         )
 
 
-def _missing(scorer: Scorer, name: str, predicted: dict[int, Prediction], of: str = "those validated") -> Iterator[Finding]:
+def _missing(
+    scorer: Scorer, name: str, predicted: dict[int, Prediction], of: str = "those validated"
+) -> Iterator[Finding]:
     missing = np.concatenate([scorer.rows(repeat).positions[~one.present] for repeat, one in predicted.items()])
     if len(rows := np.unique(missing)):
         share = len(missing) / sum(len(one.present) for one in predicted.values())
@@ -207,7 +210,11 @@ def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:
 def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Finding]:
     """A fold that is rich in a class trains on rows that are poor in it, which biases a ranking over all folds."""
     metric, score = scorer.metric, overall_mean.by_unit[scorer.unit.name].value
-    if metric.chance is not None and score is not None and abs(score - metric.chance) > 2 * _POOLING_BIAS * (1 - metric.chance):
+    if (
+        metric.chance is not None
+        and score is not None
+        and abs(score - metric.chance) > 2 * _POOLING_BIAS * (1 - metric.chance)
+    ):
         by_fold = overall_mean.by_unit["fold"].value is not None
         differ_in = "class shares" if isinstance(scorer.outcome, Classes) else "mean outcomes"
         yield Finding(

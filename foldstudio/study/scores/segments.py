@@ -23,16 +23,16 @@ def read_segments(data: Dataset, name: str) -> Segmentation:
     table, groups = data.table, data.groups
     name = table.column(name).name
     id_columns = {*groups.columns, *groups.id_names, *(one for link in groups.links for one in link.file_columns)}
-    is_id = name in id_columns or not set(name_words(name)).isdisjoint(ID_WORDS)
+    last_word, spellings = "".join(name_words(name)[-1:]), spellings_of(table, table.column(name))
+    # A few region codes are categories, but hundreds of customer numbers are IDs.
+    is_id = name in id_columns or last_word == "id" or (last_word in ID_WORDS and len(spellings.texts) > _MOST_NUMBERS)
     if groups.id_names == (name,) and not groups.links:
         codes, labels = _largest(groups.codes, groups.names_of(np.arange(groups.count)))
+    elif not is_id and len(spellings.texts) > _MOST_NUMBERS and column_kind(table, name) == "number":
+        codes, labels = _bands(data, name)
     else:
-        spellings = spellings_of(table, table.column(name))
-        if not is_id and len(spellings.texts) > _MOST_NUMBERS and column_kind(table, name) == "number":
-            codes, labels = _bands(data, name)
-        else:
-            is_missing = missing_texts(spellings.texts, table.settings)[spellings.codes]
-            codes, labels = _largest(np.where(is_missing, -1, spellings.codes), spellings.texts)
+        is_missing = missing_texts(spellings.texts, table.settings)[spellings.codes]
+        codes, labels = _largest(np.where(is_missing, -1, spellings.codes), spellings.texts)
     codes, labels = np.where(codes < 0, len(labels), codes), [*labels, _MISSING]
     # A value that only one group has, such as a name, identifies that group as well as its ID does.
     one_group = np.full(len(labels), -1)

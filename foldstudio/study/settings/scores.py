@@ -1,13 +1,22 @@
 """The settings that say which predictions are scored, and how."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, setting
+from foldstudio.base.setting import Declared, setting, switch
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.metrics.deviances import USUAL_TWEEDIE_POWER
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.study.settings.outcome import NO_OUTCOME
 
 _WITHOUT_EXPOSURE, _WITH_EXPOSURE = "record", "weight"
+
+
+def _tweedie_power(value: object) -> float:
+    with suppress(ValueError):
+        if 1 <= (power := float(str(value).replace(",", "."))) <= 3:
+            return power
+    raise ValueError("a number from 1 to 3")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +28,36 @@ class ScoreSettings(Declared):
         repeatable=True,
         unless=[NO_OUTCOME],
     )
+    tariff: tuple[str, ...] = setting(
+        "Tariff",
+        "A prediction that was not fitted to these rows, such as a premium or a published risk score.",
+        metavar="COLUMN",
+        repeatable=True,
+        unless=[NO_OUTCOME],
+    )
+    prediction_is: str | None = setting(
+        "Prediction is",
+        "Whether predictions are totals or rates per exposure (default rate; a tariff is read as the outcome is).",
+        choices=("total", "rate"),
+        unless=[NO_OUTCOME],
+    )
+    by: str | None = setting(
+        "Segments", "A column for each of whose values the models are scored.", metavar="COLUMN", unless=[NO_OUTCOME]
+    )
+    score_test: bool = setting(
+        "Score the test part",
+        "Open the test part for the final score. The project and the report record that it was opened.",
+        switch,
+        unless=[NO_OUTCOME],
+    )
+    tweedie_power: float | None = setting(
+        "Tweedie power",
+        "The power of the Tweedie deviance: 1 is Poisson's and 2 the gamma's.",
+        _tweedie_power,
+        metavar="POWER",
+        default=USUAL_TWEEDIE_POWER,
+        unless=[NO_OUTCOME],
+    )
     metric: str | None = setting("Metric", "What a score measures (default rmse or log-loss).", choices=METRICS)
     unit: str | None = setting(
         "Weighting unit",
@@ -26,3 +65,8 @@ class ScoreSettings(Declared):
         choices=UNITS,
         default=lambda settings: _WITH_EXPOSURE if settings.weight else _WITHOUT_EXPOSURE,
     )
+
+    @property
+    def scored_columns(self) -> tuple[str, ...]:
+        """Return the names of the predictions and the tariffs together."""
+        return tuple(dict.fromkeys((*self.prediction, *self.tariff)))

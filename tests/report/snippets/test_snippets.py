@@ -100,14 +100,18 @@ def test_r_gives_the_splits_and_the_score_of_a_plan(name):
     assert run_r(study) == as_reported(study)
 
 
-def scored(metric, unit, several=False):
-    frame = portfolio().assign(count=lambda frame: frame["year"] % 3)
+def scored(metric, unit, several=False, **settings):
+    frame = portfolio().assign(
+        count=lambda frame: frame["year"] % 3 + (metric in ("gamma-deviance", "tweedie-deviance"))
+    )
     frame.loc[::17, ["count", "claim", "region"]] = None
     frame.loc[::23, "exposure"] = 0
     outcome = {"outcome": "count"} if METRICS[metric].kind == "number" else {"outcome": "claim", "positive": "0"}
     outcome = {"outcome": "region"} if several else outcome
     weight = "exposure" if unit == "weight" else None
-    return study_of(frame, group="policy", method="random", metric=metric, unit=unit, weight=weight, **outcome)
+    return study_of(
+        frame, group="policy", method="random", metric=metric, unit=unit, weight=weight, **outcome | settings
+    )
 
 
 @pytest.mark.parametrize("unit", ["record", "group", "fold", "weight"])
@@ -122,6 +126,16 @@ def test_python_reproduces_each_metric_under_each_unit(metric, unit):
 def test_r_reproduces_each_metric(number, metric):
     unit = ("weight", "fold", "group")[number % 3]
     study = scored(metric, unit, several=METRICS[metric].kind == "class" and number % 2 == 1)
+    assert run_r(study) == as_reported(study)
+
+
+@pytest.mark.parametrize(
+    ("metric", "settings"),
+    [("gini", {"outcome": "claim"}), *(("tweedie-deviance", {"tweedie_power": power}) for power in (1.2, 2))],
+)
+def test_both_languages_follow_the_tweedie_power_and_give_gini_for_two_classes(metric, settings):
+    study = scored(metric, "weight", **settings)
+    assert run_python(study) == as_reported(study)
     assert run_r(study) == as_reported(study)
 
 

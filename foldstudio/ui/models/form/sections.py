@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import GROUP, ROW, Noun, quoted, upper_first
 from foldstudio.engine.methods import METHODS
+from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.study.settings.applicability import applicable_methods, applicable_settings, default_method, target_of
@@ -23,9 +24,10 @@ SECTIONS = {
     "Columns": ("group", "outcome"),
     "The model will predict": ("target", "time"),
     "Folds": ("method", "folds", "shares", "seed"),
-    "Scores": ("metric", "unit", "prediction"),
+    "Scores": ("metric", "tweedie_power", "unit", "prediction"),
 }
 MORE_SECTIONS = {
+    "Scoring": ("tariff", "prediction_is", "by", "score_test"),
     "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
     "Balance": ("balance", "weight", "outcome_is", "size_by"),
     "Plan": ("repeats", "test_share", "gap"),
@@ -105,6 +107,12 @@ class Form:
             case "group_pattern":
                 # A finding's button sets it. The field is for seeing it and clearing it.
                 return False
+            case "tweedie_power":
+                return self.settings.metric == "tweedie-deviance"
+            case "prediction_is":
+                return bool(self.settings.weight and self.settings.scored_columns)
+            case "score_test":
+                return self.latest is not None and plan_of_test_part(self.latest.plan) is not None
             case "positive":
                 return isinstance(self._outcome, Classes) and len(self._outcome.labels) == 2
             case "outcome_is":
@@ -205,5 +213,10 @@ class Form:
     def _metrics(self) -> Iterator[Option]:
         kind = self._value("outcome_kind")
         for metric in METRICS.values():
-            if kind in (None, metric.kind) or metric.name == self.settings.metric:
+            suits = (
+                metric.suits(self._outcome)
+                if metric.takes_two_classes and self._outcome
+                else kind in (None, metric.kind)
+            )
+            if suits or metric.name == self.settings.metric:
                 yield Option(metric.name, upper_first(metric.title), metric.explanation)
