@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.audit.leaks.columns.giveaways import Giveaway, GiveawayTest
-from foldstudio.audit.leaks.columns.ordered import OrderedColumn
+from foldstudio.audit.leaks.columns.ordered import OrderedColumn, counting_ranks
 from foldstudio.audit.leaks.columns.sample import Sample, draw_sample, named_roles, sample_of
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
+from foldstudio.base.arrays import look_up
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
@@ -56,7 +57,8 @@ def _about_orders(sample: Sample, test: GiveawayTest) -> Iterator[Finding]:
     data = sample.data
     for part in data.groups.ids:
         ids = OrderedColumn.of(pa.chunked_array([part.spelled(sample.rows)]), data.table.settings)
-        if found := test.of_order(ids.codes):
+        as_counted = look_up(counting_ranks(ids.texts), ids.codes, missing=-1)
+        if found := test.of_order(ids.codes) or test.of_order(as_counted):
             advice = (
                 "Were the IDs given out once the outcome was known? Keep them out of every model, and check that the "
                 "outcomes were not collected in different ways."

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.audit.leaks.columns.ordered import OrderedColumn
+from foldstudio.audit.leaks.columns.ordered import OrderedColumn, counting_ranks
 from foldstudio.audit.leaks.columns.sample import Sample, named_roles, sample_of
 from foldstudio.audit.leaks.columns.traits import STEADY, agreement, combined, successive_pairs
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
@@ -80,10 +80,7 @@ def _id_ranks(sample: Sample) -> Ints | None:
     names = sample.data.groups.names_of(np.unique(sample.data.groups.codes[sample.rows]))
     if matches(names, r".*\d.*").mean() < 0.9:
         return None
-    keys = pa.table({"length": pc.utf8_length(names), "text": names})
-    order = pc.sort_indices(keys, [("length", "ascending"), ("text", "ascending")]).to_numpy()
-    ranks: Ints = np.argsort(order)[sample.groups]
-    return ranks
+    return counting_ranks(names)[sample.groups]
 
 
 def _numbers_anew(sample: Sample, ranks: Ints, name: str) -> bool:

@@ -69,6 +69,12 @@ class OrderedColumn:
         return self.numbers is not None and bool((self.numbers > np.floor(self.numbers)).any())
 
 
+def counting_ranks(texts: pa.Array) -> Ints:
+    """Rank IDs as they were counted, which puts P9 before P10: by their length, and then by the alphabet."""
+    keys = pa.table({"length": pc.utf8_length(texts), "text": texts})
+    return np.argsort(pc.sort_indices(keys, [("length", "ascending"), ("text", "ascending")]).to_numpy())
+
+
 def _sort_keys(texts: pa.Array, settings: ReadSettings) -> tuple[Kind, Floats]:
     tried = texts.take(np.arange(0, len(texts), len(texts) // _TEXTS_TRIED + 1))
     if len(texts) and (numbers := _numbers(texts, tried, settings)) is not None:
