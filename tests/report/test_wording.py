@@ -47,7 +47,7 @@ def dominated():
 
 
 def in_time_order():
-    frame = claims()
+    frame = claims().drop(columns=["GLM", "Trees"])
     for split, year in enumerate((2021, 2022), start=1):
         frame[f"split_{split}"] = np.select([frame["Year"] < year, frame["Year"] == year], ["train", "validate"], "")
     return study_of(frame, group="Policy", outcome="Loss", fold_column="split_", time="Year")
@@ -99,7 +99,9 @@ def test_the_statement_describes_the_plan(name, phrases):
 def test_every_plan_gets_its_verdict_metric_and_unit_and_no_false_claim(name):
     study = planned(name)
     text = report_text(study)
-    assert ("[Checks passed]" in text) == (name not in FAILING)
+    assert ("[Checks passed" in text) == (name not in FAILING)
+    # Without groups, the policies cross folds.
+    assert ("a leak is not ruled out]" in text) == (name == "no groups")
     assert ("[Checks failed" in text) == (name in FAILING)
     assert "Scores are " in text
     assert "Weighting unit: " in text

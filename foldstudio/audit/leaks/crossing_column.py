@@ -58,9 +58,12 @@ def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
             f"variation between {groups.noun.many} (the intraclass correlation). The scores hold for these "
             f"{entity.noun.many}, and may be too good for new ones."
         )
-    remedies = [Remedy(f"Group by {name}", "group", (entity.name,))]
+    # The pattern that takes the ID from its column would be applied to this one.
+    has_pattern = any(part.column.computed_from is not None for part in groups.ids)
+    remedies = [] if has_pattern else [Remedy(f"Group by {name}", "group", (entity.name,))]
     if groups.is_grouped:
-        remedies.append(Remedy(f"Link by {name}", "link", (*(link.name for link in groups.links), entity.name)))
+        links = (link.name for link in groups.links if link.column.computed_from is None)
+        remedies.append(Remedy(f"Link by {name}", "link", (*links, entity.name)))
     return Finding("crossing-column", severity, f"{seen} {why}", remedies=tuple(remedies), columns=(entity.name,))
 
 

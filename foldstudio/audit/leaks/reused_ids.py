@@ -139,7 +139,9 @@ def _finding(data: Dataset, restart: _Restart) -> Finding:
         f"{quoted(name)}{changing if traits else ''}. If so, there are {groups.noun.counted(count)}, not "
         f"{groups.count:,}. Unrelated {groups.noun.many} then share a fold, and the counts and intervals are wrong."
     )
-    remedy = Remedy(f"Add {quoted(name)} to the ID", "group", (name, *groups.columns))
+    # A pattern applies to the first group column, so that one must stay first.
+    parts = (name, *groups.columns) if groups.ids[0].column.computed_from is None else (*groups.columns, name)
+    remedy = Remedy(f"Add {quoted(name)} to the ID", "group", parts)
     return Finding("reused-ids", "warning", message, remedies=(remedy,), columns=(name, *groups.columns))
 
 

@@ -40,3 +40,12 @@ def test_panels_and_patients_who_move_are_not_taken_for_reused_ids():
     frame["centre"] = np.random.default_rng(1).choice(["A", "B"], len(frame))
     assert searched(frame.sort_values("centre"), CODE).findings == ()
     assert searched(frame[["patient", "centre", "cost"]], CODE).findings == ()
+
+
+def test_the_remedy_keeps_a_pattern_on_its_column():
+    frame = renumbered()
+    frame["scan"] = "P" + frame.pop("patient").astype(str) + "_" + frame["visit"].astype(str) + ".png"
+    settings = {"group": "scan", "group_pattern": r"(P\d+)_"}
+    (finding,) = searched(frame, CODE, **settings).findings
+    assert with_remedy(finding) == {"group": ("scan", "centre")}
+    assert searched(frame, CODE, **settings | with_remedy(finding)).findings == ()
