@@ -14,7 +14,8 @@ from foldstudio.base.words import FOLD, GROUP, Noun, agree
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.engine.problem import Problem
 
-FOLD_SETTINGS = frozenset({"folds", "seed", "repeats", "test_share", "keep_folds", "keep_from"})
+PARTITION_SETTINGS = frozenset({"inner_folds", "test_from"})
+FOLD_SETTINGS = PARTITION_SETTINGS | {"folds", "seed", "repeats", "test_share", "keep_folds", "keep_from"}
 _PART = Noun("part", "parts")
 
 

@@ -80,6 +80,11 @@ class Labelling:
         codes[train], codes[validate] = 0, 1
         return cls.of_parts(codes, (TRAIN, VALIDATE))
 
+    @property
+    def has_test_part(self) -> bool:
+        """Tells whether the last label is a test part that is set aside, and so is in no split."""
+        return not self.trains[-1] and len(self.labels) - 1 not in self.validated
+
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         """Yields the positions of the training rows and of the validation rows for each validated label."""
         trains = look_up(self.trains, self.codes, missing=False)
@@ -116,6 +121,11 @@ class Plan:
     repeat_of_row: Ints | None = None
     # The rows that one-hot columns put in several folds, which labels cannot express.
     twice_labelled: Ints | None = None
+    # In a nested plan, the folds of each split's training rows, in the order of `splits()`, and their columns' names.
+    inner: tuple[Labelling, ...] = ()
+    inner_names: tuple[str, ...] = ()
+    # In a back-test, the dates that each split validates, which serve as its name.
+    periods: tuple[str, ...] = ()
 
     @classmethod
     def of_stacked_repeats(
@@ -146,6 +156,11 @@ class Plan:
         return not self.has_column_per_split
 
     @property
+    def has_test_part(self) -> bool:
+        """Tells whether a test part is set aside, beside the rows that the splits train on and validate."""
+        return self.labellings[0].has_test_part
+
+    @property
     def repeats(self) -> int:
         return 1 if self.has_column_per_split else len(self.labellings)
 
@@ -164,7 +179,7 @@ class Plan:
     def split_labels(self) -> tuple[str, ...]:
         """Returns the name of each split, in the order of `splits()`."""
         if self.has_column_per_split:
-            return numbered_labels(self.split_count)
+            return self.periods or numbered_labels(self.split_count)
         return tuple(
             labelling.labels[code] + (f" (repeat {repeat})" if self.repeats > 1 else "")
             for repeat, labelling in enumerate(self.labellings, start=1)
@@ -195,6 +210,11 @@ class Plan:
         """Yields the positions of the training rows and of the validation rows, one split at a time."""
         for labelling in self.labellings:
             yield from labelling.splits()
+
+    def columns(self, names: Sequence[str]) -> Iterator[tuple[str, Labelling]]:
+        """Yields every column of labels with its name: the plan's own, called `names`, then the inner folds."""
+        yield from zip(names, self.labellings, strict=True)
+        yield from zip(self.inner_names, self.inner, strict=True)
 
     def numbered(self) -> Self:
         """Returns the same splits with the labels 1, 2, 3 and so on."""

@@ -1,10 +1,13 @@
 """Defines the input of every method (`Problem`) and what a method must declare about itself (`Method`)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias
 
-from foldstudio.base.arrays import Floats, Ints
+import numpy as np
+
+from foldstudio.base.arrays import Bools, Floats, Ints, look_up
+from foldstudio.base.durations import Calendar, Length
 from foldstudio.base.variables import Variable
 from foldstudio.engine.plan import Plan
 
@@ -22,7 +25,7 @@ class Problem:
     seed: int
     repeats: int
     size_by: SizeBy
-    gap: int
+    gap: Length
     # Each row's exposure: positive, or 0.
     weights: Floats | None = None
     # The columns to even out, the outcome first.
@@ -36,6 +39,26 @@ class Problem:
     times: Ints | None = None
     # Whether a time plan must hold whole groups out as well.
     new_groups: bool = False
+    # How much time a split may train on; None for all that is early enough.
+    window: Length | None = None
+    # The date of each distinct time, where the gap or the window is a duration.
+    calendar: Calendar | None = None
+    # The place among the distinct times at which an out-of-time test part starts.
+    test_from: int | None = None
+
+    def only(self, rows: Bools) -> Self:
+        """Return the problem of dividing only the rows in a mask, with nothing pinned and the others excluded."""
+        groups = np.where(rows, self.groups, -1)
+        occurs = np.bincount(groups + 1, minlength=self.group_count + 1)[1:] > 0
+        return replace(
+            self,
+            groups=look_up((np.cumsum(occurs) - 1).astype(groups.dtype), groups, missing=-1),
+            group_count=int(np.count_nonzero(occurs)),
+            weights=None if self.weights is None else np.where(rows, self.weights, 0),
+            variables=tuple(variable.only(rows) for variable in self.variables),
+            pinned=None,
+            test_from=None,
+        )
 
 
 @dataclass(frozen=True)
@@ -47,8 +70,7 @@ class Method:
     # One or two sentences on how it assigns, with {group} and {groups} for the user's own word.
     description: str
     make: Callable[[Problem], Plan]
-    # Which of folds, seed, repeats, size_by, balance, shares, test_share, keep_folds, keep_from, time and gap
-    # it accepts. The form shows only these, and the others are refused.
+    # Which of the settings that only some methods use it accepts. The others are hidden and refused.
     accepted_settings: frozenset[str]
     # Whether it evens out the outcome.
     stratifies: bool = False

@@ -26,7 +26,7 @@ _CELL = Noun("text cell", "text cells")
 
 def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text: bool) -> list[str]:
     """Writes a labelled copy of the source if the suffix allows, or else a new file. Returns notes for the user."""
-    named = zip(study.column_names, study.plan.labellings, strict=True)
+    named = study.plan.columns(study.column_names)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source
     if source and is_own_format(source, file.suffix):

@@ -1,10 +1,13 @@
 """Runs the checks that the target calls for."""
 
 from foldstudio.audit.checks.checker import check_groups, check_splits, check_times
+from foldstudio.audit.checks.inner_folds import check_inner_folds
+from foldstudio.audit.checks.time_limits import check_gap, check_test_start, check_window, may_lack_a_fold
 from foldstudio.audit.results import Check
 from foldstudio.engine.plan import Plan
+from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.settings import Settings
-from foldstudio.study.settings.targets import Target
+from foldstudio.study.time_limits import TimeLimits
 from foldstudio.table.dataset import Dataset
 
 
@@ -13,10 +16,34 @@ def splits_asked_for(settings: Settings, plan: Plan) -> int | None:
     return settings.folds and settings.folds * plan.repeats
 
 
-def check_plan(plan: Plan, data: Dataset, target: Target, expected_splits: int | None) -> tuple[Check, ...]:
-    checks = [check_splits(plan, data, expected_splits)]
-    if target.whole_groups and data.groups.is_grouped:
-        checks.append(check_groups(plan, data))
-    if target.in_time_order and data.times:
+def only_test_part_is_later(plan: Plan, choices: Choices) -> bool:
+    """Tell whether the plan is ordinary folds ahead of an out-of-time test part, so that its splits mix the times."""
+    return plan.is_k_fold and choices.test_from is not None
+
+
+def splits_keep_groups(plan: Plan, choices: Choices) -> bool:
+    """Tell whether no group may be on both sides of a split. Folds that mix the times need that for any later target."""
+    return choices.target.whole_groups or (choices.target.in_time_order and only_test_part_is_later(plan, choices))
+
+
+def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int | None) -> tuple[Check, ...]:
+    """Run each check that the target and the other choices call for."""
+    target, limits, grouped = choices.target, TimeLimits.of(data, choices), data.groups.is_grouped
+    excused = None
+    if limits.test_from is not None and plan.is_k_fold:
+        excused = may_lack_a_fold(plan, data, limits.test_from, bool(limits.gap or limits.window), target.whole_groups)
+    checks = [check_splits(plan, data, expected_splits, excused)]
+    if grouped and splits_keep_groups(plan, choices):
+        checks.append(check_groups(plan, data, with_test_part=target.whole_groups))
+    if target.in_time_order and data.times and not only_test_part_is_later(plan, choices):
         checks.append(check_times(plan, data.times))
+    if limits.test_from is not None:
+        checks.append(check_test_start(plan, data, limits.test_from, str(choices.test_from), target.whole_groups))
+    if limits.gap:
+        checks.append(check_gap(plan, data, limits.calendar, limits.gap))
+    if limits.window and data.times:
+        checks.append(check_window(plan, data.times, limits.calendar, limits.window))
+    if plan.inner:
+        keeps_groups = grouped and (target.whole_groups or target.in_time_order)
+        checks.append(check_inner_folds(plan, data.groups, keeps_groups, choices.inner_folds))
     return tuple(checks)

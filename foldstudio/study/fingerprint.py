@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,7 +44,7 @@ def fingerprint(plan: Plan, data: Dataset, settings: Settings, fold_columns: tup
     for part in data.groups.ids:
         identities = _mixed(identities, _id_hashes(part))
     rows, columns = np.arange(len(table)), id_columns
-    skipped = {*id_columns, *fold_columns, *plan.read_from, *settings.prediction}
+    skipped = {*id_columns, *fold_columns, *plan.read_from, *plan.inner_names, *settings.prediction}
     for name in (name for name in table.names if name not in skipped):
         rows = rows[_are_confusable(identities[rows], labels[rows])]
         if not len(rows):
@@ -76,7 +77,7 @@ def _mixed(hashes: _Hashes, values: _Hashes) -> _Hashes:
 
 def _label_hashes(plan: Plan) -> _Hashes:
     hashes = np.zeros(len(plan.labellings[0].codes), np.uint64)
-    for labelling in plan.labellings:
+    for labelling in chain(plan.labellings, plan.inner):
         of_label = np.array([_hash(label.encode()) for label in (*labelling.labels, "")], np.uint64)
         hashes = _mixed(hashes, of_label[labelling.codes])
     return hashes

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from foldstudio.base.findings import Finding
@@ -18,13 +17,15 @@ from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.existing_folds.detection import existing_folds
 from foldstudio.study.existing_folds.kept import read_kept_folds
 from foldstudio.study.existing_folds.long_form import unnamed_repeats
-from foldstudio.study.planning import make_plan
+from foldstudio.study.new_column_names import new_column_names
+from foldstudio.study.planning import make_plan, nested
 from foldstudio.study.scores.predictions import read_predictions
 from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
 from foldstudio.study.settings.choices import Choices, choose
 from foldstudio.study.settings.plan import CUSTOM
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
+from foldstudio.study.time_limits import named_by_dates, rows_left_out
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 
@@ -61,30 +62,19 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
 
 
 def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *findings: Finding) -> Study:
+    plan = named_by_dates(nested(plan, data, choices), data, choices)
+    names, inner_names = new_column_names(plan, data.table)
+    plan = replace(plan, inner_names=inner_names)
     report_progress("Checking the folds")
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].accepted_settings
-    checks = check_plan(plan, data, choices.target, choices.folds * choices.repeats if has_folds else None)
+    checks = check_plan(plan, data, choices, choices.folds * choices.repeats if has_folds else None)
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
     if settings.prediction and not settings.keeps_earlier_folds:
         findings += (_PREDICTIONS_CAME_FIRST,)
-    findings += tuple(existing_folds(data, settings))
+    findings += (*rows_left_out(plan, data, choices), *existing_folds(data, settings))
     keep_folds = settings.keep_folds
-    names = (data.table.column(keep_folds).name,) if keep_folds else _new_column_names(plan, data.table)
+    names = (data.table.column(keep_folds).name,) if keep_folds else names
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "made", findings)
-
-
-def _new_column_names(plan: Plan, table: Table) -> tuple[str, ...]:
-    """Name the new columns so that they clash with none of the user's."""
-    numbers = range(1, len(plan.labellings) + 1)
-    if plan.has_column_per_split:
-        stem, endings = "split", [f"_{number}" for number in numbers]
-    else:
-        stem, endings = "fold", [f"_r{number}" for number in numbers] if plan.repeats > 1 else [""]
-    # Spreadsheets and SQL take names that differ only in case for the same.
-    taken = {name.strip().casefold() for name in table.names}
-    marks = chain(("", "_new"), (f"_new{number}" for number in count(2)))
-    candidates = (tuple(stem + mark + ending for ending in endings) for mark in marks)
-    return next(names for names in candidates if taken.isdisjoint(names))
 
 
 def _without_effect(settings: Settings, choices: Choices) -> Iterator[str]:
@@ -103,11 +93,12 @@ def _counting_folds(choices: Choices, plan: Plan) -> Choices:
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
     plan, names = read_audited_plan(data, settings)
+    plan = named_by_dates(plan, data, choices)
     origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in plan.read_from])}."
     if plan.repeat_of_row is not None:
         origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."
     choices = replace(choices, method_description=origin)
-    checks = check_plan(plan, data, choices.target, splits_asked_for(settings, plan))
+    checks = check_plan(plan, data, choices, splits_asked_for(settings, plan))
     findings = () if all(check.passed for check in checks) else tuple(unnamed_repeats(data, plan))
     return Study(settings, _counting_folds(choices, plan), data, plan, names, checks, "audited", findings)
 

@@ -8,17 +8,21 @@ from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import ROW, agree
+from foldstudio.base.words import ROW, SPLIT, Noun, agree
 from foldstudio.engine.methods import METHODS
+from foldstudio.engine.nesting import with_inner_folds
 from foldstudio.engine.parts import pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
 from foldstudio.engine.search.balancer import large_groups_in_folds
 from foldstudio.engine.search.tallies import Tallies
+from foldstudio.engine.time.out_of_time import out_of_time_plan
 from foldstudio.study.row_order import rows_in_content_order
 from foldstudio.study.settings.choices import Choices
+from foldstudio.study.time_limits import TimeLimits
 from foldstudio.table.dataset import Dataset
 
+_MOST_NESTED_SPLITS = 500
 _RANDOM_TRIES = 5
 _ROWS_WHERE_ONE_TRY_WILL_DO = 50_000
 
@@ -34,6 +38,7 @@ def groups_to_assign(data: Dataset, choices: Choices) -> tuple[Ints, int]:
 
 def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Problem:
     codes, count = groups_to_assign(data, choices)
+    limits = TimeLimits.of(data, choices)
     return Problem(
         groups=codes,
         group_count=count,
@@ -47,28 +52,68 @@ def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> P
         test_share=choices.test_share,
         pinned=pinned,
         times=data.times.ranks if data.times else None,
-        gap=choices.gap,
-        new_groups=choices.target.whole_groups and choices.target.in_time_order,
+        gap=limits.gap,
+        new_groups=choices.target.whole_groups and (choices.target.in_time_order or limits.test_from is not None),
+        window=limits.window,
+        calendar=limits.calendar,
+        test_from=limits.test_from,
     )
 
 
 def make_plan(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Plan:
-    problem = problem_of(data, choices, pinned)
-    if choices.target.whole_groups or not choices.target.in_time_order:
-        _refuse_too_few(problem.group_count, data, choices)
-    return METHODS[choices.method].make(problem)
+    """Run the chosen method, on the rows before the test part if that is out of time."""
+    problem, method = problem_of(data, choices, pinned), METHODS[choices.method]
+    is_back_test = "time" in method.accepted_settings
+
+    def divide(rows: Problem) -> Plan:
+        if choices.target.whole_groups or not is_back_test:
+            _refuse_too_few(rows.group_count, data, choices)
+        return method.make(rows)
+
+    if problem.test_from is None:
+        return divide(problem)
+    return out_of_time_plan(problem, None if "shares" in method.accepted_settings else divide, is_back_test)
+
+
+def nested(plan: Plan, data: Dataset, choices: Choices) -> Plan:
+    """Add the inner folds, if any are asked for. They are balanced as the outer ones are, or random if those are."""
+    if (folds := choices.inner_folds) is None:
+        return plan
+    do_without = Remedy("Do without them", "inner_folds", None)
+    if plan.split_count > _MOST_NESTED_SPLITS:
+        message = f"Inner folds need a column for each split, and {SPLIT.counted(plan.split_count)} are too many."
+        raise InputError(f"{message} The limit is {_MOST_NESTED_SPLITS}.", do_without)
+
+    def divide(rows: Problem) -> Plan:
+        if (count := rows.group_count) < folds:
+            raise InputError(
+                f"One split trains on only {_assigned(data, choices).counted(count)}, too few for {folds:,} inner folds.",
+                Remedy(f"Use {count:,} inner folds", "inner_folds", count) if count >= 2 else do_without,
+            )
+        return METHODS["random" if choices.method == "random" else "stratified"].make(rows)
+
+    problem = problem_of(data, choices)
+    # These two methods leave the outer folds nothing to balance, but the inner ones can be.
+    if choices.method in ("leave-one-out", "custom"):
+        problem = replace(problem, variables=data.variables)
+    return with_inner_folds(plan, problem, folds, divide)
+
+
+def _assigned(data: Dataset, choices: Choices) -> Noun:
+    return data.groups.noun if choices.target.whole_groups or choices.target.in_time_order else ROW
 
 
 def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
-    noun = data.groups.noun if choices.target.whole_groups else ROW
+    noun = _assigned(data, choices)
     test_parts = choices.test_share is not None
     has_folds = "folds" in METHODS[choices.method].accepted_settings
     needed = (choices.folds if has_folds else len(choices.shares) or 2) + test_parts
     if count >= needed:
         return
     wanted = f"{choices.folds:,} folds" if has_folds else "this plan"
+    before = " before the test part" if choices.test_from else ""
     message = (
-        f"There {agree(count, 'is', 'are')} only {noun.counted(count)}, too few for {wanted}"
+        f"There {agree(count, 'is', 'are')} only {noun.counted(count)}{before}, too few for {wanted}"
         f"{' and a test part' if test_parts else ''}, since each needs a {noun.one} of its own."
     )
     most = count - test_parts
@@ -81,8 +126,8 @@ def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | N
     """The middle one of a few random deals into the same folds."""
     folds = len(plan.labellings[0].validated)
     _, count = groups_to_assign(data, choices)
-    has_test_part = not plan.labellings[0].trains.all()
-    if not plan.is_k_fold or choices.method == "random" or not 2 <= folds < count - has_test_part:
+    has_test_part = plan.has_test_part
+    if not plan.is_k_fold or choices.method == "random" or choices.test_from or not 2 <= folds < count - has_test_part:
         return None
     shares = plan.labellings[0].shares
     problem = replace(

@@ -81,7 +81,7 @@ class Groups:
 
 @dataclass(frozen=True, eq=False)
 class Times:
-    """Holds a time column as ranks, since a plan needs only the order of its times."""
+    """Holds a time column as ranks, since most plans need only the order of its times."""
 
     name: str
     # Each row's place among the distinct times, earliest first; -1 where it is missing.
@@ -89,6 +89,8 @@ class Times:
     count: int
     # The time at a rank, as text to show.
     label: Callable[[int], str]
+    # The distinct times themselves, earliest first.
+    distinct: pa.Array
     findings: tuple[Finding, ...] = ()
     # Why the ranks may not be the true order. No plan is then made, and a stored one fails its check.
     doubt: InputError | None = None

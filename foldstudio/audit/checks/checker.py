@@ -4,6 +4,7 @@ import numpy as np
 
 from foldstudio.audit.balance.split_sizes import rows_per_side
 from foldstudio.audit.checks.repeated_records import unlabelled_rows, unlike_repeats
+from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.audit.results import Check
@@ -14,8 +15,8 @@ from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.dataset import Dataset, Times
 
 
-def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Check:
-    """Check that no split has an empty side, that k folds label every row, and that the number of splits is right."""
+def check_splits(plan: Plan, data: Dataset, expected_splits: int | None, excused: Bools | None = None) -> Check:
+    """Check that no split has an empty side, that k folds label every row not `excused`, and the number of splits."""
     empty_sides = np.concatenate([(np.array(rows_per_side(one)) == 0).sum(axis=0) for one in plan.labellings])
     problems = list(unlike_repeats(plan, data))
     if (twice := plan.twice_labelled) is not None and len(twice):
@@ -28,6 +29,8 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
         problems.append(f"The plan has {SPLIT.counted(plan.split_count)}, not {expected_splits:,}.")
     if plan.is_k_fold:
         unlabelled = unlabelled_rows(plan) & data.groups.included
+        if excused is not None:
+            unlabelled &= ~excused
         if unlabelled.any():
             rows = np.flatnonzero(unlabelled)
             problems.append(
@@ -36,19 +39,20 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None) -> Chec
             )
     message = " ".join([*problems, "Scores from this plan do not cover the data as they should. Make new folds."])
     claim = "Every split has rows to train on and other rows to validate"
-    if plan.is_k_fold:
+    if plan.is_k_fold and excused is None:
         claim += ", and no row is left without a label"
     finding = Finding("invalid-plan", "error", message) if problems else None
     return Check("invalid-plan", claim, "empty sides", empty_sides, finding)
 
 
-def check_groups(plan: Plan, data: Dataset) -> Check:
-    """Check that no group has rows on both sides of a split."""
+def check_groups(plan: Plan, data: Dataset, with_test_part: bool = True) -> Check:
+    """Check that no group has rows on both sides of a split, nor, if `with_test_part`, both in the test part and out."""
     groups = data.groups
     leaks = np.zeros(groups.count, dtype=bool)
     faults = []
     for labelling in plan.labellings:
-        divided, per_split = divided_groups(labelling, groups.codes, groups.count)
+        codes = groups.codes if with_test_part else np.where(rows_in_test_part(labelling), -1, groups.codes)
+        divided, per_split = divided_groups(labelling, codes, groups.count)
         leaks[divided] = True
         faults.append(per_split)
     finding = _group_leak(data, np.flatnonzero(leaks)) if leaks.any() else None

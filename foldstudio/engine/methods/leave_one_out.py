@@ -1,5 +1,6 @@
 """Makes a leave-one-group-out plan, in which each group is a fold of its own."""
 
+from foldstudio.engine.parts import PARTITION_SETTINGS
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.engine.problem import Method, Problem
 
@@ -13,5 +14,5 @@ LEAVE_ONE_OUT = Method(
     title="Leave one out",
     description="Each {group} is a fold of its own.",
     make=_leave_one_out,
-    accepted_settings=frozenset(),
+    accepted_settings=PARTITION_SETTINGS,
 )

@@ -107,10 +107,8 @@ def balanced_folds(problem: Problem) -> Plan:
     if overfull:
         pinned, reachable = overfull
         balancer.aim_for(reachable)
-    repeats = _repeats(problem, balancer, pinned)
-    first = repeats[0]
-    are_alike = all(one.cost[IMBALANCE] == first.cost[IMBALANCE] for one in repeats)
-    proved_best = first.proved_best and are_alike and not overfull and np.array_equal(pinned, kept)
+    repeats = repeated(balancer, pinned, problem.folds, problem.repeats)
+    proved_best = are_proved_best(repeats) and not overfull and np.array_equal(pinned, kept)
     return folds_plan(problem, [one.parts for one in repeats], proved_best)
 
 
@@ -133,14 +131,20 @@ def _overfull_folds(problem: Problem, pinned: Ints, sizes: Floats, shares: Float
     return (pinned, (held + capacities(held, shares, free)) / sizes.sum()) if free else None
 
 
-def _repeats(problem: Problem, balancer: Balancer, pinned: Ints) -> list[Assignment]:
+def are_proved_best(repeats: Sequence[Assignment]) -> bool:
+    """Tell whether the first repeat is proved to be optimal, and all the others are as even."""
+    return repeats[0].proved_best and all(one.cost[IMBALANCE] == repeats[0].cost[IMBALANCE] for one in repeats)
+
+
+def repeated(balancer: Balancer, pinned: Ints, open_parts: int, count: int) -> list[Assignment]:
+    """Return `count` even assignments that differ in their first `open_parts` parts, as far as the data allows."""
     repeats = [balancer.best(pinned)]
     # Repeats share one test part, or each would train on the others' test rows.
-    pinned = np.where(repeats[0].parts == problem.folds, problem.folds, pinned)
-    while len(repeats) < problem.repeats and (repeat := balancer.another(pinned, problem.folds, repeats)):
+    pinned = np.where(repeats[0].parts == open_parts, open_parts, pinned)
+    while len(repeats) < count and (repeat := balancer.another(pinned, open_parts, repeats)):
         repeats.append(repeat)
     # Where the good plans run out, they are used again in turn.
-    return (repeats * problem.repeats)[: problem.repeats]
+    return (repeats * count)[:count]
 
 
 def large_groups_in_folds(pinned: Ints, sizes: Floats, shares: Floats) -> Ints:

@@ -43,7 +43,7 @@ def match_groups_to_windows(problem: Problem, windows: Windows) -> Ints | None:
     window_of_row = windows.of_rows()
     pairs = np.sort((window_of_row * problem.group_count + problem.groups)[window_of_row >= 0])
     window, group = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], problem.group_count)
-    usable = (group != earliest[0]) | (first_times[1] < windows.starts[window] - windows.gap)
+    usable = (group != earliest[0]) | (first_times[1] < windows.ends[window])
     present = np.split(group[usable], np.searchsorted(window[usable], np.arange(1, len(windows))))
     pinned = np.full(problem.group_count, -1)
     return pinned if all(_augment_matching(one, present, pinned) for one in range(len(windows))) else None

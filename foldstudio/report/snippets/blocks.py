@@ -49,7 +49,14 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
     export = "" if table_name else f"Export the labelled table as {file.name}. "
     score = " and scores your model with this report's metric and weighting unit" if scoring else ""
     yield Paragraph(f"{export}This code makes the plan's splits from the {columns} of {file.name}{score}.")
+    inner = study.plan.inner_names
+    if inner:
+        tunes = " The model is tuned on them afresh in each split." if scoring else ""
+        yield Paragraph(
+            f"It also makes each split's inner splits, as positions among that split's training rows.{tunes}"
+        )
     values = {
+        "inner": inner,
         "file": file,
         "columns": names,
         "stem": stem if all(file.places[name] == name for name in names) else None,

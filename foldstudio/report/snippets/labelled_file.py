@@ -83,7 +83,7 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
 
 def _places(study: Study, first_column: int, has_header: bool) -> dict[str, str | int]:
     table = study.table
-    added = [name for name in study.column_names if name not in table.names]
+    added = [name for name in (*study.column_names, *study.plan.inner_names) if name not in table.names]
     names, header = (*table.names, *added), (*(table.header or table.names), *added)
     # A name that a spreadsheet would run gets an apostrophe in the file.
     is_guarded = runs_as_formula(pa.array(header)).to_pylist()

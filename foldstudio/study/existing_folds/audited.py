@@ -10,6 +10,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan, Shape
 from foldstudio.study.existing_folds.indicator_columns import from_indicators
+from foldstudio.study.existing_folds.inner_columns import with_inner_columns
 from foldstudio.study.existing_folds.labels import FoldColumn, relabelled
 from foldstudio.study.existing_folds.long_form import long_form
 from foldstudio.study.settings.settings import Settings
@@ -34,8 +35,12 @@ def read_audited_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[st
     shown = tuple(column.name for column in columns)
     shape = _shape(shown, labellings)
     if stacked:
+        if settings.inner_folds:
+            message = "Inner folds cannot be checked in a table that holds each record once for each repeat."
+            raise InputError(message, Remedy("Do without them", "inner_folds", None))
         return Plan.of_stacked_repeats(shape, labellings, stacked.names, stacked.repeats.codes), shown
-    return Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled), shown
+    plan = Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled)
+    return with_inner_columns(plan, data, settings.inner_folds is not None), shown
 
 
 def _columns_meant(table: Table, asked: str) -> list[str]:
@@ -88,4 +93,7 @@ def _shape(names: tuple[str, ...], labellings: tuple[Labelling, ...]) -> Shape:
             "and others train and validate. Audit them one at a time."
         )
     two_sided = all(labelling.labels == (TRAIN, VALIDATE) for labelling in labellings)
-    return "splits" if two_sided and len(labellings) > 1 else "holdout"
+    # With a test part they could be repeats of a holdout, so the names decide.
+    are_named_splits = all(re.fullmatch(r"(?i)split(_new\d*)?_\d+", name) for name in names)
+    is_ahead_of_test = are_named_splits and all(one.has_test_part for one in labellings)
+    return "splits" if (two_sided or is_ahead_of_test) and len(labellings) > 1 else "holdout"

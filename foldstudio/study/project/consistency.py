@@ -34,6 +34,10 @@ def contradictions(settings: Settings, choices: Choices, plan: Plan) -> Iterator
         yield "its number of folds is not that of its labels"
     if not settings.fold_column and not all(_has_usual_roles(one, plan) for one in plan.labellings):
         yield "its labels do not have their usual roles"
+    if (plan.inner or choices.inner_folds) and len(plan.inner) != plan.split_count:
+        yield "it does not have inner folds for each split"
+    if choices.test_from is not None and not settings.time:
+        yield "its test part starts at a time, and it has no time column"
 
 
 def _has_usual_roles(labelling: Labelling, plan: Plan) -> bool:
@@ -43,7 +47,7 @@ def _has_usual_roles(labelling: Labelling, plan: Plan) -> bool:
         trains = [label != TEST for label in labels]
         is_usual, validated = len(set(labels)) == len(labels), np.flatnonzero(trains).tolist()
     else:
-        is_usual = labels in _HOLDOUT_LABELS if plan.is_holdout else labels == (TRAIN, VALIDATE)
+        is_usual = labels in _HOLDOUT_LABELS if plan.is_holdout else labels in _HOLDOUT_LABELS - {(TRAIN, TEST)}
         trains, validated = [label == TRAIN for label in labels], [1]
     return is_usual and labelling.trains.tolist() == trains and labelling.validated.tolist() == validated
 

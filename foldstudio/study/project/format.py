@@ -54,6 +54,7 @@ class Project:
 
 def encode(project: Project) -> bytes:
     plan = project.plan
+    inner = list(zip(plan.inner_names, plan.inner, strict=True))
     content = {
         "kind": _KIND,
         "version": project.format,
@@ -75,6 +76,7 @@ def encode(project: Project) -> bytes:
             "proved_best": plan.proved_best,
             "rows": len(plan.labellings[0].codes),
             "columns": [_encode_column(*pair) for pair in zip(project.column_names, plan.labellings, strict=True)],
+            **({"inner": [_encode_column(*pair) for pair in inner]} if inner else {}),
         },
     }
     content["seal"] = _seal(content)
@@ -165,7 +167,9 @@ def _project(content: dict[str, Any]) -> Project:
     source, plan = content["source"], content["plan"]
     labellings = tuple(_decode_column(column, _typed(plan["rows"], int)) for column in plan["columns"])
     names = tuple(_typed(column["name"], str) for column in plan["columns"])
-    if content["kind"] != _KIND or not names or len(set(filter(None, names))) != len(names):
+    inner = tuple(_decode_column(column, plan["rows"]) for column in plan.get("inner", ()))
+    inner_names = tuple(_typed(column["name"], str) for column in plan.get("inner", ()))
+    if content["kind"] != _KIND or not names or len(set(filter(None, names + inner_names))) != len(names + inner_names):
         raise ValueError("no plan")
     format = _among(content["version"], tuple(range(1, FORMAT + 1)))
     cells, outcome = ({}, {}) if format == 1 else (_typed(source["cells"], dict), _typed(content["outcome"], dict))
@@ -175,7 +179,13 @@ def _project(content: dict[str, Any]) -> Project:
         layout=ReadSettings(**source["layout"]),
         settings=Settings(**content["settings"]),
         choices=_choices(_typed(content["choices"], dict)),
-        plan=Plan(_among(plan["shape"], get_args(Shape)), labellings, _typed(plan["proved_best"], bool)),
+        plan=Plan(
+            _among(plan["shape"], get_args(Shape)),
+            labellings,
+            _typed(plan["proved_best"], bool),
+            inner=inner,
+            inner_names=inner_names,
+        ),
         column_names=names,
         planning_findings=tuple(_finding(*_list_of(one, str)) for one in _typed(content["findings"], list)),
         fingerprint=_typed(content["fingerprint"], str),
@@ -204,7 +214,7 @@ def _choices(stored: dict[str, Any]) -> Choices:
         shares=values["shares"] or None,
     )
     _typed(possible.size_by, str)
-    values.update(target=TARGETS[values["target"]], test_share=possible.test_share)
+    values.update(target=TARGETS[values["target"]], test_share=possible.test_share, gap=possible.in_force("gap"))
     return Choices(**values)
 
 

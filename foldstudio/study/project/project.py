@@ -24,6 +24,7 @@ from foldstudio.study.project.consistency import format_1_fingerprint, groups_as
 from foldstudio.study.project.format import Project, decode, edited, encode
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
+from foldstudio.study.time_limits import named_by_dates
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
@@ -211,7 +212,8 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
         plan, names = read_audited_plan(dataset, settings)
         folds = choices.folds if plan.is_holdout else plan.splits_per_repeat
         choices = replace(choices, folds=folds, repeats=plan.repeats)
-    checks = check_plan(plan, dataset, choices.target, splits_asked_for(settings, plan))
+    plan = named_by_dates(plan, dataset, choices)
+    checks = check_plan(plan, dataset, choices, splits_asked_for(settings, plan))
     return Study(
         settings,
         choices,
@@ -238,7 +240,10 @@ def _misfit(project: Project, study: Study, code: str) -> str | None:
 
 
 def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
-    return sorted({*named_columns(study.table, study.settings), *study.plan.read_from, *identity.columns})
+    audited_inner = study.plan.inner_names if study.plan.read_from else ()
+    return sorted(
+        {*named_columns(study.table, study.settings), *study.plan.read_from, *audited_inner, *identity.columns}
+    )
 
 
 def _kind_of_outcome(data: Dataset) -> str | None:

@@ -15,22 +15,23 @@ from foldstudio.study.settings.targets import TARGETS, Target
 
 MADE_ELSEWHERE = "given"
 _TIME = "time"
+_TEST_FROM = Remedy("Test on the latest rows", "test_from")
 _ACCEPTED = {
     **{name: method.accepted_settings for name, method in METHODS.items()},
-    CUSTOM: frozenset({"splitter", "folds", "seed", "size_by"}),
-    MADE_ELSEWHERE: frozenset({"folds", "seed", "size_by", "balance"}),
+    CUSTOM: frozenset({"splitter", "folds", "seed", "size_by", "inner_folds"}),
+    MADE_ELSEWHERE: frozenset({"folds", "seed", "size_by", "balance", "inner_folds", "test_from"}),
 }
 _OF_SOME_METHOD = frozenset().union(*_ACCEPTED.values())
 
 
 def target_of(settings: Settings) -> Target:
     by_time = _TIME in _ACCEPTED.get(settings.method or "", ()) or bool(settings.fold_column and settings.time)
-    return TARGETS[settings.target or ("later" if by_time else "new")]
+    return TARGETS[settings.target or ("later" if by_time or settings.test_from else "new")]
 
 
 def default_method(settings: Settings) -> str:
     """The default before the data is seen; too few groups may yet turn stratified into greedy."""
-    if target_of(settings).in_time_order:
+    if target_of(settings).in_time_order and (settings.target or not settings.test_from):
         return _TIME
     return "stratified" if settings.outcome or settings.balance else "greedy"
 
@@ -38,6 +39,9 @@ def default_method(settings: Settings) -> str:
 def applicable_methods(settings: Settings) -> tuple[str, ...]:
     """The built-in methods that serve the target."""
     in_time_order = target_of(settings).in_time_order
+    # An out-of-time test part serves a later target, whichever method divides the earlier rows.
+    if in_time_order and settings.test_from:
+        return tuple(METHODS)
     return tuple(name for name, method in METHODS.items() if (_TIME in method.accepted_settings) == in_time_order)
 
 
@@ -75,7 +79,7 @@ def refuse_senseless(settings: Settings) -> None:
             raise InputError(message, *open_ones, Remedy("Do without it", name, None))
     if not settings.weight and _needing_weight(settings):
         raise InputError("Counting by weight needs an exposure column.", Remedy("Choose the exposure", "weight"))
-    if target_of(settings).in_time_order and not settings.time:
+    if (target_of(settings).in_time_order or settings.test_from) and not settings.time:
         raise InputError("Say which column puts the rows in time order.", Remedy("Choose the time column", "time"))
     if settings.method == CUSTOM and settings.splitter is None:
         raise InputError(
@@ -105,6 +109,8 @@ def _is_open(remedy: Remedy, settings: Settings) -> bool:
 
 
 def _adds_no_conflict(remedy: Remedy, settings: Settings) -> bool:
+    if remedy.value is CHOOSE:
+        return True
     change: dict[str, Any] = {remedy.setting: remedy.value}
     changed = replace(settings, **change)
     lost = applicable_settings(settings) - applicable_settings(changed) - {"seed"}
@@ -122,7 +128,7 @@ def _refuse_mismatched_method(settings: Settings) -> None:
     predicts = GROUP.put_into(target.predicts)
     if target.in_time_order:
         message = f"To predict {predicts}, training has to come first in time, which {settings.method} does not ensure."
-        raise InputError(message, Remedy("Split in time order", "method", _TIME))
+        raise InputError(message, Remedy("Split in time order", "method", _TIME), _TEST_FROM)
     raise InputError(
         f"The {settings.method} method is for predicting later dates, not {predicts}.",
         Remedy("Predict later dates", "target", "later"),
@@ -140,19 +146,33 @@ def _exclusions(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ..
 def _excluded_by_method(settings: Settings) -> Iterator[tuple[str, str, tuple[Remedy, ...]]]:
     method = MADE_ELSEWHERE if settings.fold_column else settings.method or default_method(settings)
     accepted = set(_ACCEPTED[method])
-    if target_of(settings).in_time_order:
+    target = target_of(settings)
+    if settings.test_from or (target.in_time_order and method == MADE_ELSEWHERE):
+        accepted |= {_TIME, "gap", "window"}
+    if target.in_time_order:
         accepted.add(_TIME)
         # Only new groups are drawn by chance; periods are not.
-        if method == _TIME and not target_of(settings).whole_groups:
+        is_cut_by_time = method == _TIME or (method == "holdout" and not settings.inner_folds)
+        if is_cut_by_time and not target.whole_groups:
             accepted.discard("seed")
-    elif method != MADE_ELSEWHERE and not settings.method:
+        if method == CUSTOM:
+            accepted.discard("inner_folds")
+    if method not in (MADE_ELSEWHERE, _TIME) and not settings.method:
         # Asking for balance is enough to make the default stratified.
         accepted.add("balance")
     for name in sorted(_OF_SOME_METHOD - accepted):
         users = [one for one in (*METHODS, CUSTOM) if name in _ACCEPTED[one]]
-        if method == MADE_ELSEWHERE:
+        if method == MADE_ELSEWHERE and name in ("gap", "window"):
+            yield name, "no time order is checked", (Remedy("Choose the time column", _TIME),)
+        elif method == MADE_ELSEWHERE:
             timed = (Remedy("Check the time order", "target", "later"),) if name == _TIME else ()
             yield name, "it is for making folds, and these come from a column of the data", timed
+        elif name == "inner_folds":
+            yield name, "folds within a back-test's training rows would tune a model on the future", ()
         else:
             remedies = (Remedy(f"Use the {users[0]} method", "method", users[0]),) if len(users) <= 2 else ()
-            yield name, f"it is for {listing(users, most=len(users))}, and the method is {method}", remedies
+            yield (
+                name,
+                f"it is for {listing(users, most=len(users))}, and the method is {method}",
+                (*remedies, *((_TEST_FROM,) if name == _TIME else ())),
+            )

@@ -34,16 +34,21 @@ class Choices:
     # In per cent; empty unless the method takes shares, as a holdout does.
     shares: tuple[float, ...]
     test_share: float | None
-    gap: int
+    gap: int | str
     metric: str
     unit: str
+    window: int | str | None = None
+    test_from: str | None = None
+    inner_folds: int | None = None
 
 
 def choose(settings: Settings, data: Dataset) -> Choices:
     target = target_of(settings)
     method = MADE_ELSEWHERE if settings.fold_column else settings.method or _default_for(settings, data)
     built_in = METHODS.get(method)
-    title, description = _wording(method, settings, data.groups.noun if target.whole_groups else ROW)
+    title, description = _wording(
+        method, settings, data.groups.noun if target.whole_groups or target.in_time_order else ROW
+    )
     values = {one.name: settings.in_force(one.name) for one in fields(Choices) if one.name in Settings.declarations()}
     values.update(
         target=target,
@@ -59,7 +64,7 @@ def choose(settings: Settings, data: Dataset) -> Choices:
 
 def _default_for(settings: Settings, data: Dataset) -> str:
     method = default_method(settings)
-    grouped = bool(settings.group) and target_of(settings).whole_groups
+    grouped = bool(settings.group) and target_of(settings).name != "known"
     # Evening out a number over few groups hides their real differences and flatters scores.
     too_few = grouped and isinstance(data.outcome, Numbers) and data.groups.count < ENOUGH_TO_STRATIFY
     return "greedy" if method == "stratified" and too_few and not settings.balance else method
@@ -74,7 +79,14 @@ def _wording(method: str, settings: Settings, noun: Noun) -> tuple[str, str]:
             f"The splits came from the analyst's own function, {splitter_name(settings.splitter)}.",
         )
     description, target = METHODS[method].description, target_of(settings)
-    if target.whole_groups and target.in_time_order:
+    if settings.test_from is not None:
+        earlier = (
+            "The earlier rows train."
+            if method == "holdout"
+            else f"Of the earlier rows: {description[0].lower()}{description[1:]}"
+        )
+        description = f"The latest rows are set aside as the test part. {earlier}"
+    if target.whole_groups and "time" in METHODS[method].accepted_settings:
         description += (
             " The {groups} are divided into folds as well. A split validates only its own fold's {groups}, and "
             "trains only on the others."

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from foldstudio.base.durations import Duration
 from foldstudio.base.setting import Declared, Exclusion, setting, text, whole_number
 from foldstudio.engine.methods import METHODS
 from foldstudio.study.settings.targets import TARGETS
@@ -39,6 +40,39 @@ def _share(value: object) -> float:
     return share
 
 
+def _length(least: int) -> Callable[[object], int | str]:
+    """Make the parser of a count of distinct times, or of a duration, which it spells in the shortest way."""
+
+    def parse(value: object) -> int | str:
+        duration = Duration.parse(value) if isinstance(value, str) else None
+        if duration and duration.count:
+            return str(duration)
+        try:
+            return whole_number(least)(0 if duration else value)
+        except ValueError as count:
+            raise ValueError(f"{count}, or a duration such as 12h, 30d, 2w, 6m or 1y") from None
+
+    return parse
+
+
+def _time(value: object) -> str:
+    typed = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    if not typed:
+        raise ValueError("a year, a date or a value of the time column")
+    return typed
+
+
+def _starts_test_part(settings: "PlanSettings") -> bool:
+    return settings.test_from is not None
+
+
+def _is_cut_by_date(settings: "PlanSettings") -> bool:
+    return settings.test_from is not None and settings.method == "holdout"
+
+
+_CUT_BY_DATE = Exclusion(_is_cut_by_date, "the start of the test part alone decides this holdout")
+
+
 def _function_or_text(value: object) -> object:
     return value if callable(value) else text(value)
 
@@ -59,7 +93,12 @@ class PlanSettings(Declared):
         "Seed", "The same seed gives the same folds.", whole_number(0, 2**63 - 1), metavar="N", default=1
     )
     repeats: int | None = setting(
-        "Repeats", "How many different plans to make.", whole_number(1, MOST_REPEATS), metavar="R", default=1
+        "Repeats",
+        "How many different plans to make.",
+        whole_number(1, MOST_REPEATS),
+        metavar="R",
+        default=1,
+        unless=[_CUT_BY_DATE],
     )
     balance: tuple[str, ...] = setting(
         "Also balance", "A further column to even out across the folds.", metavar="COLUMN", repeatable=True
@@ -71,18 +110,46 @@ class PlanSettings(Declared):
         default=lambda settings: "weight" if settings.weight else "rows",
     )
     shares: tuple[float, ...] | None = setting(
-        "Shares", "A holdout's train, (validate,) test shares.", _shares, metavar="70,15,15", default=(80.0, 20.0)
+        "Shares",
+        "A holdout's train, (validate,) test shares.",
+        _shares,
+        metavar="70,15,15",
+        default=(80.0, 20.0),
+        unless=[_CUT_BY_DATE],
     )
     test_share: float | None = setting(
-        "Test share", "Set a balanced test part aside, then fold the rest.", _share, metavar="0.2"
+        "Test share",
+        "Set a balanced test part aside, then fold the rest.",
+        _share,
+        metavar="0.2",
+        unless=[Exclusion(_starts_test_part, "the test part is already the rows from a given time on")],
+    )
+    test_from: str | None = setting(
+        "Test from",
+        "Make the rows from this year, date or value of the time column on the test part.",
+        _time,
+        metavar="TIME",
+        unless=[Exclusion(lambda settings: settings.keeps_earlier_folds, "kept folds go by group, and not by time")],
+    )
+    inner_folds: int | None = setting(
+        "Inner folds",
+        "Divide each split's training rows into this many folds, to tune a model on.",
+        whole_number(2, MOST_FOLDS),
+        metavar="N",
     )
     time: str | None = setting("Time", "The dates or numbers that order the rows.", metavar="COLUMN")
-    gap: int | None = setting(
+    gap: int | str | None = setting(
         "Gap",
-        "How many distinct times to leave out before each validation window.",
-        whole_number(0),
-        metavar="N",
+        "The time to leave out before the rows held out: a duration such as 30d, 6m or 1y, or a count of distinct times.",
+        _length(0),
+        metavar="LENGTH",
         default=0,
+    )
+    window: int | str | None = setting(
+        "Window",
+        "Train only on the latest rows: a duration such as 90d or 2y, or a count of distinct times.",
+        _length(1),
+        metavar="LENGTH",
     )
     splitter: object = setting(
         "Splitter",

@@ -83,4 +83,4 @@ def _ranked(name: str, values: pa.Array, findings: tuple[Finding, ...] = ()) -> 
     def label(rank: int) -> str:
         return str(cell_text(distinct.slice(rank, 1))[0].as_py())
 
-    return Times(name, ranks[encoded.indices.fill_null(-1).to_numpy()], len(order), label, findings)
+    return Times(name, ranks[encoded.indices.fill_null(-1).to_numpy()], len(order), label, distinct, findings)

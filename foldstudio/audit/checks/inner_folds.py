@@ -1,0 +1,40 @@
+"""This check passes or fails the inner folds of a nested plan, from their labels alone."""
+
+import numpy as np
+
+from foldstudio.audit.results import Check
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import SPLIT
+from foldstudio.engine.plan import Plan
+from foldstudio.table.dataset import Groups
+
+
+def check_inner_folds(plan: Plan, groups: Groups, keeps_groups: bool, expected_folds: int | None) -> Check:
+    """Check that each split's inner folds hold all of its training rows and no others, and keep groups whole."""
+    outside, unlabelled, divided, miscounted = counts = np.zeros((4, plan.split_count), np.int64)
+    for split, ((train, _), inner) in enumerate(zip(plan.splits(), plan.inner, strict=True)):
+        labels = inner.codes[train]
+        outside[split] = np.count_nonzero(inner.codes >= 0) - np.count_nonzero(labels >= 0)
+        unlabelled[split] = np.count_nonzero(labels < 0)
+        filled = np.count_nonzero(np.bincount(labels[labels >= 0]))
+        miscounted[split] = filled < 2 or expected_folds not in (None, filled)
+        if keeps_groups:
+            group, label = groups.codes[train][labels >= 0], labels[labels >= 0]
+            one_label = np.zeros(groups.count, label.dtype)
+            one_label[group] = label
+            divided[split] = len(np.unique(group[one_label[group] != label]))
+    problems = (
+        "the inner folds hold rows that the split does not train on, so a model is tuned on rows that it is scored on",
+        "some training rows have no inner fold",
+        f"some {groups.noun.many} are in two inner folds",
+        f"the number of inner folds is {f'not {expected_folds:,}' if expected_folds else 'below 2'}",
+    )
+    found = [
+        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(plan.split_count)}, {problem}."
+        for faults, problem in zip(counts, problems, strict=True)
+        if faults.any()
+    ]
+    finding = Finding("inner-leak", "error", " ".join([*found, "Make new folds."])) if found else None
+    whole = f", and keep each {groups.noun.one} whole" if keeps_groups else ""
+    claim = f"Each split's inner folds hold only its training rows{whole}"
+    return Check("inner-leak", claim, "faults in the inner folds", counts.sum(axis=0), finding)

@@ -1,0 +1,33 @@
+"""Finds the columns of inner folds that belong to audited folds."""
+
+import re
+from dataclasses import replace
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing, quoted
+from foldstudio.engine.plan import Labelling, Plan
+from foldstudio.study.existing_folds.labels import FoldColumn
+from foldstudio.study.new_column_names import inner_column_names
+from foldstudio.table.dataset import Dataset
+
+
+def with_inner_columns(plan: Plan, data: Dataset, are_expected: bool) -> Plan:
+    """Add the inner folds in inner_1, inner_2 and so on, if they are expected or stand beside a column named fold."""
+    own = re.fullmatch(r"fold(_new\d*)?(_r1)?", plan.read_from[0])
+    if not are_expected and not (own and plan.is_partition):
+        return plan
+    mark = (own and own[1]) or ""
+    names = inner_column_names(plan, mark)
+    if missing := [quoted(name) for name in names if name not in data.table.names]:
+        if not are_expected:
+            return plan
+        message = f"Each split needs a column of inner folds, and the data has no {listing(missing, last='or')}."
+        raise InputError(message, Remedy("Do without them", "inner_folds", None))
+    columns = [FoldColumn.read(data.table, name) for name in names]
+    # The data may only happen to have columns of these names. Inner folds are numbered, and blank for some rows.
+    if not are_expected and not all(all(map(str.isdecimal, one.labels)) and one.codes.min() < 0 for one in columns):
+        return plan
+    inner = (Labelling.of_folds(one.codes, max(len(one.labels), 1)) for one in columns)
+    labelled = (replace(folds, labels=one.labels or folds.labels) for folds, one in zip(inner, columns, strict=True))
+    return replace(plan, inner=tuple(labelled), inner_names=names)
