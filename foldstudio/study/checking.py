@@ -22,7 +22,7 @@ def only_test_part_is_later(plan: Plan, choices: Choices) -> bool:
 
 
 def splits_keep_groups(plan: Plan, choices: Choices) -> bool:
-    """Tell whether no group may be on both sides of a split. Folds that mix the times need that for any later target."""
+    """Tell whether no group may be on both sides of a split. Folds that mix the times need that for later dates too."""
     return choices.target.whole_groups or (choices.target.in_time_order and only_test_part_is_later(plan, choices))
 
 

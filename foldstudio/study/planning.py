@@ -87,7 +87,7 @@ def nested(plan: Plan, data: Dataset, choices: Choices) -> Plan:
     def divide(rows: Problem) -> Plan:
         if (count := rows.group_count) < folds:
             raise InputError(
-                f"One split trains on only {_assigned(data, choices).counted(count)}, too few for {folds:,} inner folds.",
+                f"A split trains on {_assigned(data, choices).counted(count)}, too few for {folds:,} inner folds.",
                 Remedy(f"Use {count:,} inner folds", "inner_folds", count) if count >= 2 else do_without,
             )
         return METHODS["random" if choices.method == "random" else "stratified"].make(rows)

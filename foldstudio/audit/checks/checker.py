@@ -46,7 +46,7 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None, excused
 
 
 def check_groups(plan: Plan, data: Dataset, with_test_part: bool = True) -> Check:
-    """Check that no group has rows on both sides of a split, nor, if `with_test_part`, both in the test part and out."""
+    """Check that no group has rows on both sides of a split, counting the test part if `with_test_part`."""
     groups = data.groups
     leaks = np.zeros(groups.count, dtype=bool)
     faults = []

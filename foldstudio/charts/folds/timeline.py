@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.base.arrays import Ints
 from foldstudio.base.words import ROW, SPLIT
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Mark, Tip
@@ -29,8 +30,16 @@ def timeline_chart(presenter: Presenter, times: Times, train_times: Ints, valida
                 marks.append(Bar(Box(first - 0.5, last + 0.5, y - height, y + height), colour, opacity))
                 lines.append(f"{verb} on {ROW.counted(int(rows[split.fold]))}: {period(times, first, last)}")
         tips.append(Tip(Box(-0.5, times.count - 0.5, y - 0.5, y + 0.5), "\n".join(lines)))
+    caption = "Thin grey bar: the times trained on. Thick bar: the times validated. Times are evenly spaced."
+    plan = presenter.study.plan
+    if plan.has_test_part and len(tested := times.ranks[rows_in_test_part(plan.labellings[0]) & (times.ranks >= 0)]):
+        first, last = int(tested.min()), int(tested.max())
+        band = Box(first - 0.5, last + 0.5, 0.5 - len(splits), 0.5)
+        marks.append(Bar(band, NEUTRAL, 0.25))
+        tips.insert(0, Tip(band, f"Test part\n{ROW.counted(len(tested))}: {period(times, first, last)}"))
+        caption = f"Pale band: the test part. {caption}"
     ranks = np.arange(0, times.count, -(-times.count // _MOST_TICKS)).tolist()
     x_axis = Axis(times.name, -0.5, times.count - 0.5, tuple((r, times.label(r)) for r in ranks), grid=True)
-    y_axis = Axis(across.title, -across.high, -across.low, tuple((-x, text) for x, text in across.ticks))
-    caption = "Thin grey bar: the times trained on. Thick bar: the times validated. Times are evenly spaced."
+    ticks = tuple((-x, plan.periods[int(x)] if plan.periods else text) for x, text in across.ticks)
+    y_axis = Axis(across.title, -across.high, -across.low, ticks)
     return Chart("timeline", "Training and validation in time", caption, x_axis, y_axis, tuple(marks), tuple(tips))

@@ -140,7 +140,7 @@ class PlanSettings(Declared):
     time: str | None = setting("Time", "The dates or numbers that order the rows.", metavar="COLUMN")
     gap: int | str | None = setting(
         "Gap",
-        "The time to leave out before the rows held out: a duration such as 30d, 6m or 1y, or a count of distinct times.",
+        "The time left out before held-out rows: a duration such as 30d, 6m or 1y, or a count of distinct times.",
         _length(0),
         metavar="LENGTH",
         default=0,
