@@ -11,7 +11,7 @@ from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, Noun, agree, figure, listing, percent, quoted, upper_first
-from foldstudio.engine.plan import TEST, Plan
+from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
@@ -21,6 +21,10 @@ _FAILURES = {
     "invalid-plan": "the splits are incomplete",
     "group-leak": "some {groups} are on both sides of a split",
     "time-leak": "some rows are not in time order",
+    "test-part-leak": "the test part does not start at the given time",
+    "gap-too-short": "the gap is too short",
+    "window-too-long": "training reaches back beyond the window",
+    "inner-leak": "the inner folds are not sound",
 }
 
 
@@ -122,7 +126,7 @@ def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
         shares = [f"{label} {figure(size)} ({percent(size / sizes.sum())})" for label, size in parts]
         return f"The parts, in {unit.many}, are {listing(shares)}"
     test_part = ""
-    if balance.labels[-1] == TEST and len(sizes) > 1:
+    if balance.plan.is_k_fold and balance.plan.has_test_part:
         sizes, test_part = sizes[:-1], f", and the test part {figure(sizes[-1])}"
     low, high = figure(sizes.min()), figure(sizes.max())
     part = balance.plan.part_noun
@@ -158,7 +162,7 @@ def _large_values_clause(balance: Balance) -> str | None:
     if balance.plan.is_holdout:
         parts = [f"{count:,} in {label}" for label, count in zip(balance.labels, counts, strict=True)]
         return f"{subject} is {listing(parts)}"
-    if balance.labels[-1] == TEST:
+    if balance.plan.is_k_fold and balance.plan.has_test_part:
         return f"{_running(subject, counts[:-1], figure)}, with {counts[-1]:,} in the test part"
     return _running(subject, counts, figure)
 
