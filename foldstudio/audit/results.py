@@ -15,7 +15,7 @@ from foldstudio.engine.plan import Plan
 class Check:
     """A check is one requirement of a plan, with the faults that were counted in each split."""
 
-    # The code of its finding: invalid-plan, group-leak or time-leak.
+    # The code of its finding, such as group-leak.
     code: str
     # What it ensures, as a statement: "No policy is on both sides of a split".
     claim: str
