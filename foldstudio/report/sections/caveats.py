@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from foldstudio.base.words import listing
-from foldstudio.engine.plan import TEST
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.presenter import Presenter
 
@@ -27,7 +26,7 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
             "If several rows describe the same person or thing, these folds may separate them and flatter a model.",
             lead="Related rows.",
         )
-    untested = "" if study.choices.target.in_time_order else " These folds do not test change over time."
+    untested = "" if study.choices.target.in_time_order or study.choices.test_from else " These folds do not test change over time."
     searched = any(
         one.search.code == "giveaway-column" and not one.result.unchecked for one in presenter.leaks.outcomes
     )
@@ -39,7 +38,7 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
         f"Every predictor must be known at the time of the prediction.{reach if searched else ''}{untested}",
         lead="Hindsight.",
     )
-    has_test_part = study.plan.is_partition and len(presenter.labels) > 2 and presenter.labels[-1] == TEST
+    has_test_part = study.plan.has_test_part
     remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
     yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")
     if study.scores and study.scores.predictions:
