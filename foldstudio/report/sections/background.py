@@ -12,6 +12,7 @@ from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
 from foldstudio.report.document import Block, Code, Facts, Paragraph
+from foldstudio.study.checking import only_test_part_is_later
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.study.settings.applicability import applicable_settings
 from foldstudio.study.settings.command import command_for
@@ -25,7 +26,9 @@ def target_blocks(presenter: Presenter) -> Iterator[Block]:
     opening = f"The analyst states that the model will predict {presenter.predicts}."
     if presenter.study.settings.target is None:
         opening = f"The model is taken to predict {presenter.predicts}."
-    if presenter.grouped:
+    if target.in_time_order and only_test_part_is_later(presenter.study.plan, presenter.study.choices):
+        why = "Only the test part shows how it does on later rows. The folds mix the earlier times, and serve to choose it."
+    elif presenter.grouped:
         why = presenter.group.put_into(target.why)
     else:
         why = "Each split trains only on earlier times. " if target.in_time_order else ""
