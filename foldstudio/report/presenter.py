@@ -11,6 +11,7 @@ from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Variable
 from foldstudio.base.words import ROW, Noun, percent
+from foldstudio.study.checking import splits_keep_groups
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Times
 
@@ -41,7 +42,7 @@ class Presenter:
 
     @property
     def keeps_groups(self) -> bool:
-        return self.grouped and self.study.choices.target.whole_groups
+        return self.grouped and splits_keep_groups(self.study.plan, self.study.choices)
 
     @property
     def link_columns(self) -> list[str]:
