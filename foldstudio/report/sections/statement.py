@@ -1,6 +1,11 @@
 """The plan in a few sentences, fit to paste into a paper or a filing."""
 
+import numpy as np
+
 from foldstudio.base.arrays import Ints
+from foldstudio.audit.checks.time_limits import rows_in_test_part
+from foldstudio.base.durations import length_in_words, length_of
+from foldstudio.study.checking import only_test_part_is_later
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.scoring.wording import scoring_sentence
@@ -12,7 +17,7 @@ def statement(presenter: Presenter) -> str:
     study = presenter.study
     describe = _folds if study.plan.is_k_fold else _holdout if study.plan.is_holdout else _splits
     sentences = (
-        [describe(presenter), _order(presenter), *_kept_apart(presenter)] if study.passed else [_failed(presenter)]
+        [describe(presenter), _order(presenter), *_kept_apart(presenter), _nesting(presenter)] if study.passed else [_failed(presenter)]
     )
     scoring = scoring_sentence(study.choices.metric, study.choices.unit, presenter.group, presenter.positive_class)
     return " ".join(filter(None, [*sentences, _matches(presenter), _excluded(presenter), scoring]))
@@ -69,11 +74,15 @@ def _splits(presenter: Presenter) -> str:
 def _order(presenter: Presenter) -> str:
     study = presenter.study
     times, windows = study.data.times, study.split_sizes.validate_times
-    if times is None or windows is None or not study.choices.target.in_time_order or windows.max() < 0:
+    choices = study.choices
+    if times is None or windows is None or not (choices.target.in_time_order or choices.test_from) or windows.max() < 0:
         return ""
-    gap = study.choices.gap
-    left_out = f", with a gap of {gap:,} {agree(gap, 'value', 'values')} of {times.name}" if gap else ""
+    lengths = (("gap", choices.gap), ("training window", choices.window))
+    limits = [f"a {name} of {length_in_words(length_of(length), times.name)}" for name, length in lengths if length]
+    left_out = f", with {listing(limits)}" if limits else ""
     covered = period(times, int(windows[windows >= 0].min()), int(windows.max()))
+    if only_test_part_is_later(study.plan, choices):
+        return f"By {times.name}, the folds are from {covered}, and all come before the test part{left_out}."
     return f"By {times.name}, training always comes before scoring{left_out}. The rows scored are from {covered}."
 
 
@@ -88,6 +97,14 @@ def _kept_apart(presenter: Presenter) -> list[str]:
                 sentences.append(f"{first} test part of {_held(presenter, part)} is set aside for one final score.")
             elif plan.is_k_fold:
                 sentences.append(f"{first} part of {_held(presenter, part)} is used only for training.")
+    study, test = presenter.study, rows_in_test_part(labelling)
+    if plan.has_column_per_split and plan.has_test_part:
+        sentences.append(f"A test part of {ROW.counted(int(test.sum()))} is set aside for one final score.")
+    if plan.has_test_part and study.choices.test_from and (times := study.data.times):
+        ranks = times.ranks[test]
+        shared = presenter.keeps_groups and not study.choices.target.whole_groups
+        known = f", and may hold {presenter.group.many} that are also in the folds" if shared else ""
+        sentences.append(f"It is from {period(times, int(ranks.min()), int(ranks.max()))}{known}.")
     if presenter.grouped and not presenter.keeps_groups:
         sentences.append(f"The same {presenter.group.one} may be on both sides of a split.")
     return sentences
@@ -104,6 +121,16 @@ def _matches(presenter: Presenter) -> str:
         f"{pairs:,} {agree(pairs, 'pair', 'pairs')} of {things} that {agree(pairs, 'seems', 'seem')} to be one entity "
         f"{agree(pairs, 'is', 'are each')} treated as one {groups.noun.one}."
     )
+
+
+def _nesting(presenter: Presenter) -> str:
+    plan, target = presenter.study.plan, presenter.study.choices.target
+    if not plan.inner:
+        return ""
+    counts = span(np.array([len(inner.labels) for inner in plan.inner]))
+    is_grouped = presenter.grouped and (target.whole_groups or target.in_time_order)
+    whole = f" that keep each {presenter.group.one} whole" if is_grouped else ""
+    return f"For tuning, each split's training rows are divided again, into {counts} inner folds{whole}."
 
 
 def _excluded(presenter: Presenter) -> str:
