@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -53,6 +54,26 @@ class Splitter:
         if (np.diff(positions) > 0).all():
             return self._plan.splits()
         return ((np.sort(positions[train]), np.sort(positions[held])) for train, held in self._plan.splits())
+
+    def nested_split(
+        self, X: Any = None, y: Any = None, groups: Any = None
+    ) -> Iterator[tuple[Ints, Ints, list[tuple[Ints, Ints]]]]:
+        """Yield each split as `split` does, followed by its inner splits, which a search takes as `cv`.
+
+        The inner splits are positions among that split's training rows, so the search is fitted on those rows alone.
+        """
+        if not self._plan.inner:
+            raise InputError("These folds have no inner folds. Make them with inner_folds=3, for example.")
+        plan_rows = np.argsort(self._positions(X, y, groups))
+        return (
+            (train, held, list(replace(inner, codes=inner.codes[plan_rows[train]]).splits()))
+            for (train, held), inner in zip(self.split(X, y, groups), self._plan.inner, strict=True)
+        )
+
+    @cached_property
+    def inner_labels(self) -> dict[str, NDArray[Any]]:
+        """Give each column of inner folds by its name, with None for the rows that its split does not train on."""
+        return dict(zip(self._plan.inner_names, map(_row_labels, self._plan.inner), strict=True))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self._plan.split_count
