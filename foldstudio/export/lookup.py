@@ -30,6 +30,8 @@ def why_no_lookup(study: Study) -> str | None:
     groups = study.data.groups
     if not groups.ids:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
+    if study.choices.test_from:
+        return f"A lookup table gives each {groups.noun.one} one fold, and in this plan a row's time decides too."
     if not study.plan.is_partition or not study.choices.target.whole_groups:
         return f"A lookup table gives each {groups.noun.one} one fold, and in this plan it can have several."
     return None
@@ -70,6 +72,8 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
         _refuse_formulas([pa.array(new_table.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
     write_new_file(stream, file.suffix, new_table, exact_text=True)
     notes = [_unlisted_note(unlisted, file)] if unlisted else []
+    if study.plan.inner:
+        notes.append(f"{file.path.name} lists the outer folds. The inner folds are in the labelled table only.")
     if settings.keep_from and study.lookup_hash is None:
         notes.append(
             "A project of release 1.0.0 cannot tell whether its earlier lookup was replaced since. Check that "
