@@ -129,6 +129,11 @@ CASES = {
     # Checks.
     "group-leak": audited({"fold": ROW % 4}),
     "time-leak": audited(**LATER),
+    "test-part-leak": audited(time="year", test_from=2020),
+    "gap-too-short": audited(**LATER, gap="1y"),
+    "window-too-long": audited(**LATER, window=2),
+    "inner-leak": audited({f"inner_{split}": POLICY % 2 for split in range(1, 5)}, inner_folds=2),
+    "rows-left-out": made(time="year", test_from=2020, target="new"),
     "invalid-plan": audited(folds=3),
     # Groups and balance.
     "dominant-group": made(rows={"policy": ids_of_sizes([30, *[2] * 35])}, folds=10),
