@@ -23,6 +23,8 @@ from foldstudio.ui.models.grids.grid import GridColumn, GridData
 _MOST_FOLDS_LISTED = 1001
 # Telling numbers from text, only to align them, would take seconds over thousands of columns.
 _MOST_ALIGNED = 200
+# More columns of inner folds would push the user's own far out of sight.
+_MOST_INNER_SHOWN = 20
 
 
 def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> GridData:
@@ -34,11 +36,13 @@ def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid
         fold_column(study.column_names[at], plan.labellings[at].codes, plan.labellings[at].labels, plan.is_partition)
         for at in shown
     ]
+    inner = list(zip(plan.inner_names, plan.inner, strict=True))[plan.splits_of(repeat)]
+    labels += [fold_column(name, folds.codes, folds.labels, coloured=False) for name, folds in inner[:_MOST_INNER_SHOWN]]
     return GridData(
         (*labels, *_own_columns(table, tuple(column.name for column in labels))),
         table.row_numbers,
         groups=study.data.groups.codes,
-        folds=fold_names(membership.labels),
+        folds=plan.periods or fold_names(membership.labels),
         in_fold=lambda fold: membership.rows[membership.folds == fold],
     )
 
