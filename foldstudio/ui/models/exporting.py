@@ -34,13 +34,14 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
     assert source is not None
     stem, suffixes = source.path.stem, table_suffixes(source)
     failed = None if study.passed else "These folds failed their checks, so their labels are not written."
-    columns = listing([quoted(name, 20) for name in study.column_names], most=2)
+    names = (*study.column_names, *study.plan.inner_names)
+    columns = listing([quoted(name, 20) for name in names], most=2)
     made = not study.settings.fold_column
     plain = table_suffixes(None)
     return (
         Output(
             "out",
-            f"Your own table, with {agree(len(study.column_names), 'the column', 'the columns')} {columns}.",
+            f"Your own table, with {agree(len(names), 'the column', 'the columns')} {columns}.",
             f"{stem}_folds",
             suffixes,
             made,
