@@ -13,7 +13,9 @@ from foldstudio.study.study import Study
 def plan_details(study: Study) -> dict[str, Any]:
     """Return the keys for whichever of inner folds, a gap, a window and an out-of-time test part the plan has."""
     plan, choices = study.plan, study.choices
-    details: dict[str, Any] = {name: value for name in ("gap", "window", "test_from") if (value := getattr(choices, name))}
+    details: dict[str, Any] = {
+        name: value for name in ("gap", "window", "test_from") if (value := getattr(choices, name))
+    }
     if choices.test_from:
         details["test_rows"] = int(np.count_nonzero(rows_in_test_part(plan.labellings[0])))
         details["left_out_rows"] = int(np.count_nonzero(study.data.groups.included & ~labelled_rows(plan)))

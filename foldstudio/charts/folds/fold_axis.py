@@ -26,6 +26,12 @@ class FoldSlot:
         return Box(self.x - width / 2, self.x + width / 2, bottom, top)
 
 
+def _tick(label: str) -> str:
+    """Shorten a label. Of a period that is too long, such as "2023-01-05 to 2023-03-01", only the start is kept."""
+    start, is_period, _ = label.partition(" to ")
+    return shortened(f"from {start}" if is_period and start[:1].isdigit() and len(label) > 16 else label, 16)
+
+
 def fold_slots(
     part: Noun, labels: tuple[str, ...], ranked_by: Floats | Ints, ranking: str
 ) -> tuple[tuple[FoldSlot, ...], Axis]:
@@ -41,5 +47,5 @@ def fold_slots(
         FoldSlot(fold, x, f"{upper_first(part.one)} {labels[fold]}", fold_colour(fold, count))
         for x, fold in enumerate(folds)
     )
-    ticks = tuple((one.x, shortened(labels[one.fold], 16)) for one in columns) if count <= MOST_SHOWN else ()
+    ticks = tuple((one.x, _tick(labels[one.fold])) for one in columns) if count <= MOST_SHOWN else ()
     return columns, Axis(title, -0.6, len(columns) - 0.4, ticks)

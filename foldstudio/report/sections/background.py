@@ -12,8 +12,8 @@ from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
 from foldstudio.report.document import Block, Code, Facts, Paragraph
-from foldstudio.study.checking import only_test_part_is_later
 from foldstudio.report.presenter import Presenter, period, span
+from foldstudio.study.checking import only_test_part_is_later
 from foldstudio.study.settings.applicability import applicable_settings
 from foldstudio.study.settings.command import command_for
 
@@ -27,7 +27,7 @@ def target_blocks(presenter: Presenter) -> Iterator[Block]:
     if presenter.study.settings.target is None:
         opening = f"The model is taken to predict {presenter.predicts}."
     if target.in_time_order and only_test_part_is_later(presenter.study.plan, presenter.study.choices):
-        why = "Only the test part shows how it does on later rows. The folds mix the earlier times, and serve to choose it."
+        why = "Only the test part shows how it does on later rows. The folds mix the earlier times."
     elif presenter.grouped:
         why = presenter.group.put_into(target.why)
     else:

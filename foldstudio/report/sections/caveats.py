@@ -26,7 +26,11 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
             "If several rows describe the same person or thing, these folds may separate them and flatter a model.",
             lead="Related rows.",
         )
-    untested = "" if study.choices.target.in_time_order or study.choices.test_from else " These folds do not test change over time."
+    untested = (
+        ""
+        if study.choices.target.in_time_order or study.choices.test_from
+        else " These folds do not test change over time."
+    )
     searched = any(
         one.search.code == "giveaway-column" and not one.result.unchecked for one in presenter.leaks.outcomes
     )

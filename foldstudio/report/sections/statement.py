@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints
 from foldstudio.audit.checks.time_limits import rows_in_test_part
+from foldstudio.base.arrays import Ints
 from foldstudio.base.durations import length_in_words, length_of
-from foldstudio.study.checking import only_test_part_is_later
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.scoring.wording import scoring_sentence
+from foldstudio.study.checking import only_test_part_is_later
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -17,7 +17,9 @@ def statement(presenter: Presenter) -> str:
     study = presenter.study
     describe = _folds if study.plan.is_k_fold else _holdout if study.plan.is_holdout else _splits
     sentences = (
-        [describe(presenter), _order(presenter), *_kept_apart(presenter), _nesting(presenter)] if study.passed else [_failed(presenter)]
+        [describe(presenter), _order(presenter), *_kept_apart(presenter), _nesting(presenter)]
+        if study.passed
+        else [_failed(presenter)]
     )
     scoring = scoring_sentence(study.choices.metric, study.choices.unit, presenter.group, presenter.positive_class)
     return " ".join(filter(None, [*sentences, _matches(presenter), _excluded(presenter), scoring]))

@@ -37,7 +37,9 @@ def data_grid(table: Table, study: Study | None = None, repeat: int = 0) -> Grid
         for at in shown
     ]
     inner = list(zip(plan.inner_names, plan.inner, strict=True))[plan.splits_of(repeat)]
-    labels += [fold_column(name, folds.codes, folds.labels, coloured=False) for name, folds in inner[:_MOST_INNER_SHOWN]]
+    labels += [
+        fold_column(name, folds.codes, folds.labels, coloured=False) for name, folds in inner[:_MOST_INNER_SHOWN]
+    ]
     return GridData(
         (*labels, *_own_columns(table, tuple(column.name for column in labels))),
         table.row_numbers,

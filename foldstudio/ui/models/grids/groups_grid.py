@@ -38,7 +38,9 @@ def groups_grid(study: Study, repeat: int) -> GridData:
         held = groups.codes[membership.rows[membership.folds == fold]]
         return np.compress(held >= 0, held)
 
-    return GridData(columns, every + 1, groups.noun, every, study.plan.periods or fold_names(membership.labels), in_fold)
+    return GridData(
+        columns, every + 1, groups.noun, every, study.plan.periods or fold_names(membership.labels), in_fold
+    )
 
 
 def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:

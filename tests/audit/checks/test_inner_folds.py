@@ -1,0 +1,31 @@
+"""The check of inner folds fails each way in which they can be wrong."""
+
+import pytest
+
+from tests.studies import study_of
+
+
+def audited(inner, **settings):
+    columns = {"fold": "111122222", "inner_1": inner, "inner_2": "1122-----"}
+    frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
+    return study_of({"id": list("ABCDEFGHH"), **frame}, group="id", fold_column="fold", **settings)
+
+
+def test_sound_inner_folds_pass():
+    assert [(check.code, check.passed) for check in audited("----11222").checks][-1] == ("inner-leak", True)
+
+
+@pytest.mark.parametrize(
+    ("inner", "settings", "fault"),
+    [
+        ("1---11222", {}, "does not train on"),
+        ("-----1222", {}, "have no inner fold"),
+        ("----11221", {}, "in two inner folds"),
+        ("----11111", {}, "below 2"),
+        ("----11233", {"inner_folds": 2}, "not 2"),
+    ],
+)
+def test_broken_inner_folds_fail(inner, settings, fault):
+    study = audited(inner, **settings)
+    assert not study.passed and fault in study.checks[-1].finding.message
+    assert study.checks[-1].faults.tolist() == [1, 0]
