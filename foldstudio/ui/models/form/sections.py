@@ -30,7 +30,7 @@ MORE_SECTIONS = {
     "Scoring": ("tariff", "prediction_is", "by", "score_test"),
     "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
     "Balance": ("balance", "weight", "outcome_is", "size_by"),
-    "Plan": ("repeats", "test_share", "gap"),
+    "Plan": ("repeats", "inner_folds", "test_share", "test_from", "gap", "window"),
     "Grouping": ("group_pattern", "link", "join_matches", "blank_ids", "exact_ids"),
     "The outcome": ("outcome_kind", "positive"),
 }
@@ -54,11 +54,15 @@ _PLACEHOLDERS = {
     "time": "Choose a column",
     "outcome": "Optional",
     "test_share": "None, or such as 20%",
+    "test_from": "None, or a year or a date",
+    "inner_folds": "None",
+    "gap": "None, or such as 30d or 2",
+    "window": "All, or such as 2y",
     "fold_column": "Folds made elsewhere",
     "keep_folds": "A column of folds",
     "keep_from": "A lookup file",
 }
-_FROM_CHOICES = ("method", "seed", "repeats", "size_by", "gap", "metric", "unit")
+_FROM_CHOICES = ("method", "seed", "repeats", "size_by", "metric", "unit")
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Form:
 
     @property
     def _dealt(self) -> Noun:
-        return self._noun if target_of(self.settings).whole_groups and not self.settings.no_group else ROW
+        return self._noun if target_of(self.settings).name != "known" and not self.settings.no_group else ROW
 
     @property
     def _outcome(self) -> Numbers | Classes | None:
@@ -133,6 +137,8 @@ class Form:
             _PLACEHOLDERS.get(name, when_empty),
             suggestions=self._suggested(name),
         )
+        if name == "target" and self.settings.test_from and self._value("method") not in ("time", "holdout"):
+            return replace(field, note="The test part holds the latest rows. The folds mix the earlier times.")
         if name == "target":
             return replace(field, note=self._noun.put_into(target_of(self.settings).why))
         if name == "method" and (self._dealt is not ROW or target_of(self.settings).in_time_order):
