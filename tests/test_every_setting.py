@@ -28,7 +28,7 @@ def by_remainder(divisor):
 
 def labels(study):
     """The folds themselves, not what the study says that it was asked for."""
-    return [np.array([*one.labels, ""])[one.codes].tolist() for one in study.plan.labellings]
+    return [np.array([*one.labels, ""])[one.codes].tolist() for _, one in study.plan.columns(study.column_names)]
 
 
 def groups(study):
@@ -90,6 +90,9 @@ STUDY = {
     "test_share": (labels, 0.2, {}),
     "time": (labels, "exposure", TIME),
     "gap": (labels, 1, TIME),
+    "window": (labels, "2y", TIME),
+    "test_from": (labels, 2020, TIME),
+    "inner_folds": (labels, 3, {"inner_folds": 2}),
     "splitter": (labels, by_remainder(2), {"method": "custom", "splitter": by_remainder(1)}),
     "keep_folds": (labels, "earlier", {}),
     "keep_from": (labels, "lookup.csv", {}),
