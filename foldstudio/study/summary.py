@@ -13,6 +13,7 @@ from foldstudio.scoring.results import Leakage, ModelScores, Scores
 from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
 from foldstudio.study.scores.group_events import group_events
 from foldstudio.study.scores.summary import interval_summary, measures_summary, ranking_summary
+from foldstudio.study.plan_summary import plan_details, split_details
 from foldstudio.study.study import Study
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
@@ -56,6 +57,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "checks": [{"code": check.code, "passed": check.passed} for check in study.checks],
         "imbalance": study.imbalance,
         "columns": list(study.plan.read_from or study.column_names),
+        **plan_details(study),
         "folds": _folds(study.balances[0]),
         **outcome_terms(study.balances[0]),
         "metric": choices.metric,
@@ -69,8 +71,8 @@ def study_summary(study: Study) -> dict[str, Any]:
     if study.plan.repeats > 1:
         summary["repeats"] = [{"imbalance": one.imbalance, "folds": _folds(one)} for one in study.balances]
     if study.plan.has_column_per_split:
-        for fold, rows in zip(summary["folds"], study.split_sizes.train_rows.tolist(), strict=True):
-            fold["train_rows"] = rows
+        for fold, details in zip(summary["folds"], split_details(study), strict=True):
+            fold |= details
     if events := group_events(data):
         summary["events"] = asdict(events)
     if data.positive_label is not None:
