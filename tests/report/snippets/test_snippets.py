@@ -29,8 +29,8 @@ from tests.studies import portfolio, study_of
 
 # The training average, as the overall-mean baseline predicts it.
 R_MODELS = {
-    True: "function(train, held_out) rep(1, length(held_out)) %o% (tabulate(y[train] + 1) / length(train))",
-    False: """function(train, held_out) {
+    True: "function(train, held_out, ...) rep(1, length(held_out)) %o% (tabulate(y[train] + 1) / length(train))",
+    False: """function(train, held_out, ...) {
       w <- if (exists("exposure")) exposure[train] else rep(1, length(train))
       rep(weighted.mean(y[train], w), length(held_out))
     }""",
@@ -49,7 +49,7 @@ def snippets(study, out):
 
 def run_python(study, out="folds.csv", **supplied):
     model = DummyClassifier() if isinstance(study.data.outcome, Classes) else DummyRegressor()
-    names = {"model": model, "X": pd.DataFrame({"x": np.zeros(len(study.table))}), **supplied}
+    names = {"model": model, "grid": {}, "X": pd.DataFrame({"x": np.zeros(len(study.table))}), **supplied}
     exec(snippets(study, out)[0], names)
     return as_lists(names["splits"]), names.get("score")
 
@@ -67,7 +67,9 @@ def run_r(study, out="folds.csv"):
     ending = """
     sides <- sapply(splits, function(split) paste0("[[", sapply(split, function(rows) toString(rows - 1)), "]]"))
     writeLines(c(format(score, digits = 15), sides), "result.txt")"""
-    Path("snippet.R").write_text(f"fit_predict <- {model}\n{snippets(study, out)[1]}{ending}", encoding="utf-8")
+    Path("snippet.R").write_text(
+        f"grid <- list(1)\nfit_predict <- {model}\n{snippets(study, out)[1]}{ending}", encoding="utf-8"
+    )
     ran = subprocess.run(["Rscript", "snippet.R"], capture_output=True, env=os.environ | {"LC_ALL": "C.UTF-8"})
     assert ran.returncode == 0, ran.stderr.decode()
     score, *sides = (json.loads(line) for line in Path("result.txt").read_text().splitlines())
@@ -94,7 +96,9 @@ def test_python_gives_the_splits_and_the_score_of_every_plan(name):
     assert run_python(study) == as_reported(study)
 
 
-@pytest.mark.parametrize("name", ["repeats", "three parts", "time", "audited names"])
+@pytest.mark.parametrize(
+    "name", ["repeats", "three parts", "time", "audited names", "nested", "nested classes", "sliding"]
+)
 def test_r_gives_the_splits_and_the_score_of_a_plan(name):
     study = planned(name)
     assert run_r(study) == as_reported(study)
@@ -241,3 +245,22 @@ def test_no_code_is_given_where_one_fold_has_two_spellings():
 @pytest.mark.parametrize("name", FAILING)
 def test_no_code_is_given_for_folds_that_failed(name):
     assert "import pandas" not in report_text(planned(name))
+
+
+def test_the_code_tunes_on_the_inner_folds():
+    study = study_of(portfolio(), group="policy", outcome="loss", folds=3, inner_folds=2)
+    mean = study.data.outcome.values.mean()
+    names = {"model": DummyRegressor(strategy="constant"), "grid": {"constant": [0, mean, 99]}}
+    python, r = snippets(study, "folds.csv")
+    exec(python, names := names | {"X": pd.DataFrame({"x": np.zeros(len(study.table))})})
+    for (train, _), theirs, ours in zip(names["splits"], names["inner"], study.plan.inner, strict=True):
+        assert as_lists((train[fit], train[held]) for fit, held in theirs) == as_lists(ours.splits())
+    assert names["fitted"].best_params_ == {"constant": mean} and as_lists(names["fitted"].cv) == as_lists(theirs)
+    if has_r():
+        model = f"grid <- list(0, {mean}, 99)\nfit_predict <- function(train, rows, setting) rep(setting, length(rows))"
+        ending = "writeLines(toString(c(score, splits[[3]]$analysis[inner[[3]][[1]]$assessment] - 1)), 'result.txt')"
+        Path("snippet.R").write_text(f"{model}\n{r}\n{ending}", encoding="utf-8")
+        subprocess.run(["Rscript", "snippet.R"], check=True, capture_output=True)
+        assert json.loads(f"[{Path('result.txt').read_text()}]") == pytest.approx(
+            [names["score"], *train[theirs[0][1]]]
+        )
