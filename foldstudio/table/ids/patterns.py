@@ -78,7 +78,7 @@ def _id_parts(texts: pa.Array) -> tuple[IdPart, ...]:
 
 
 def _candidates(sample: pa.Array) -> Iterator[str]:
-    """Yield patterns for each piece between separators, for the text up to it, and for the text up to a number."""
+    """Yield patterns for each piece between separators, for the text up to it, and for parts of numbers."""
     used = "".join(mark for mark in _SEPARATORS if pc.any(pc.match_substring(sample, mark)).as_py())
     marks = used.replace("\\", "\\\\")
     piece, separator = f"[^{marks}]+", f"[{marks}]+"
@@ -89,6 +89,11 @@ def _candidates(sample: pa.Array) -> Iterator[str]:
             yield f"^({skipped}{piece})"
     yield "^([^0-9]*[0-9]+)"
     yield "([0-9]+)[^0-9]*$"
+    # In 0100, 0101, 0200 the last digits count visits. In a serial number they would take most of their values.
+    for digits in (2, 1):
+        endings = pc.struct_field(pc.extract_regex(sample, f"^[^0-9]*[0-9]+(?P<end>[0-9]{{{digits}}})"), 0)
+        if pc.count_distinct(endings).as_py() <= min(10**digits / 2, len(sample) / _LEAST_GROUPS):
+            yield f"^[^0-9]*([0-9]+)[0-9]{{{digits}}}"
 
 
 def _repeating_parts(texts: pa.Array, pattern: str, least_repeats: int) -> pa.DictionaryArray | None:

@@ -73,6 +73,7 @@ def test_new_scans_follow_their_patient_through_a_lookup_and_a_project(tmp_path)
         ("P{0:03d}_slice_{1}.png", "P000"),
         ("scan_{0:04d}_{1:04d}.nii.gz", "0000"),
         ("C:\\scans\\case {0}\\{1}.dcm", "0"),
+        ("scan_{0:04d}{1:02d}_0000.nii.gz", "0000"),
         ("P{0:03d}V{1}", "P000"),
         ("visit{1}-{0}", "0"),
     ],
