@@ -138,6 +138,7 @@ READING = {
 EXPORT = {
     "out": ("out.csv", {"lookup": "ids.csv"}),
     "lookup": ("ids.csv", {"out": "out.csv"}),
+    "split_files": ("splits", {"out": "out.csv"}),
     "report": ("report.html", {"out": "out.csv"}),
     "project": ("plan.foldstudio", {"out": "out.csv"}),
     "show_ids": (True, {"report": "report.html"}),
@@ -199,7 +200,7 @@ def what_is_written(folds, folder, request):
         folds.export(**{name: folder / one if isinstance(one, str) else one for name, one in request.items()})
     except InputError:
         assert request == {"out": "taken.csv"}
-    return {path.name: [mark in path.read_bytes() for mark in (b"LARGEST", b"'=1+1")] for path in folder.iterdir()}
+    return {path.name: [mark in path.read_bytes() for mark in (b"LARGEST", b"'=1+1")] for path in folder.rglob("*.*")}
 
 
 @pytest.mark.filterwarnings("ignore:.*leading apostrophe")

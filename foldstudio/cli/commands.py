@@ -59,7 +59,7 @@ def _make_or_audit(parsed: Namespace) -> _Result:
     # Everything that could still be refused is worked out before a file is written.
     summary = study_summary(study)
     if not study.passed:
-        request = request.without(["out", "lookup"])
+        request = request.without(["out", "lookup", "split_files"])
     exported = export_study(study, request)
     summary |= {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
     closing = [*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)]

@@ -2,8 +2,9 @@
 
 import os
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Literal
 
@@ -16,10 +17,11 @@ from foldstudio.files.writing.add_columns import copy_suffix
 from foldstudio.files.writing.staging import explaining_failure
 from foldstudio.table.source import Source
 
-Content = Literal["labelled table", "lookup table", "report", "project"]
+Content = Literal["labelled table", "lookup table", "split file", "report", "project"]
 _SUFFIXES: dict[Content, tuple[str, ...]] = {
     "labelled table": tuple(dict.fromkeys((*NEW_FILE_SUFFIXES, *COPY_SUFFIXES))),
     "lookup table": NEW_FILE_SUFFIXES,
+    "split file": (".csv",),
     "report": REPORT_SUFFIXES,
     "project": (PROJECT_SUFFIX,),
 }
@@ -62,23 +64,38 @@ def table_suffixes(source: Source | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys((copy_suffix(source) or ".xlsx", *OFFERED_SUFFIXES)))
 
 
-def check_destinations(request: ExportRequest, source: Path | None, keep_from: str | None = None) -> None:
+def check_destinations(
+    request: ExportRequest, source: Path | None, keep_from: str | None = None, split_files: Sequence[Destination] = ()
+) -> None:
     """Refuses a request that could not be met, or that would destroy a file that the folds were made from."""
     files = destinations_of(request)
-    for file in files:
+    if request.split_files is not None:
+        _check_folder(Path(request.split_files).expanduser())
+    split_files = [file for file in split_files if file.path.parent.is_dir()]
+    for file in (*files, *split_files):
         with explaining_failure(file.path):
             _check_not_an_input(file, source, keep_from)
             _check_writable(file)
             _check_suffix(file)
-    for one, other in combinations(files, 2):
+    for one, other in (*combinations(files, 2), *product(files, split_files)):
         if _same_file(one.path, other.path) or _spelling(one.path) == _spelling(other.path):
             raise InputError(
                 f"The {one.content} and the {other.content} would both be written to {other.path}. "
                 "Give each its own name."
             )
-    existing = [file.path for file in files if file.path.exists()]
+    existing = [file.path for file in (*files, *split_files) if file.path.exists()]
     if existing and not request.force:
         raise DestinationExists(*existing)
+
+
+def _check_folder(folder: Path) -> None:
+    with explaining_failure(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"The split files need a folder, and {folder} is a file. Choose another name.")
+        if not folder.parent.is_dir():
+            raise InputError(
+                f"There is no folder {folder.parent} to make {folder.name} in. Create it or choose another."
+            )
 
 
 def _check_not_an_input(file: Destination, source: Path | None, keep_from: str | None) -> None:

@@ -11,6 +11,7 @@ from foldstudio.export.destinations import Destination, check_destinations, dest
 from foldstudio.export.labelled import write_labelled
 from foldstudio.export.lookup import why_no_lookup, write_lookup
 from foldstudio.export.request import ExportRequest
+from foldstudio.export.split_files import split_destinations, why_no_split_files, write_split_files
 from foldstudio.files.writing.staging import Staging
 from foldstudio.study.study import Study
 
@@ -27,28 +28,34 @@ class ExportResult:
 
 def export_study(study: Study, request: ExportRequest, render: Render | None = None) -> ExportResult:
     source = study.table.source.path if study.table.source else None
-    check_destinations(request, source, study.settings.keep_from)
     _check_study(study, request)
     files, notes = destinations_of(request), []
+    folder = None if request.split_files is None else Path(request.split_files).expanduser()
+    splits = split_destinations(study, folder) if folder else []
+    check_destinations(request, source, study.settings.keep_from, splits)
     with Staging() as staging:
         for file in files:
             report_progress(f"Writing the {file.content}")
             with staging.open(file.path) as stream:
                 notes += _write(stream, file, study, request, render)
+        if folder:
+            notes += write_split_files(staging, folder, study, request.exact_text)
         # The last chance to cancel, and to notice a file that has appeared in the meantime.
         report_progress("Saving", 1)
-        check_destinations(request, source, study.settings.keep_from)
+        check_destinations(request, source, study.settings.keep_from, splits)
         staging.commit()
-    return ExportResult(tuple(file.path for file in files), tuple(notes))
+    return ExportResult(tuple(file.path for file in (*files, *splits)), tuple(notes))
 
 
 def _check_study(study: Study, request: ExportRequest) -> None:
-    if not study.passed and (request.out or request.lookup):
+    if not study.passed and (request.out or request.lookup or request.split_files):
         raise InputError(
-            "These folds failed their checks, so they are not written as a labelled table or a lookup. "
+            "These folds failed their checks, so they are not written as a labelled table, a lookup or split files. "
             "The report can be written, and says what failed."
         )
     if request.lookup and (reason := why_no_lookup(study)):
+        raise InputError(f"{reason} Write the labelled table instead.")
+    if request.split_files and (reason := why_no_split_files(study)):
         raise InputError(f"{reason} Write the labelled table instead.")
 
 

@@ -31,14 +31,14 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     source = study.table.source
     if source and is_own_format(source, file.suffix):
         copy = write_labelled_copy(stream, study.table, source, labels, exact_text)
-        return [*_apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
+        return [*apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
     if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:
         raise InputError(
             f"Only the copy of an {format.name.upper()} workbook can be one. Let {file.path.name} end in .xlsx."
         )
-    new_table = labelled_table(study.table, labels, file.suffix, _column_uses(study))
+    new_table = labelled_table(study.table, labels, file.suffix, column_uses(study))
     apostrophes = write_new_file(stream, file.suffix, new_table, exact_text)
-    return [*_apostrophe_notes(apostrophes, file), *(_source_notes(source, file) if source else ())]
+    return [*apostrophe_notes(apostrophes, file), *(_source_notes(source, file) if source else ())]
 
 
 def _label_column(table: Table, name: str, labelling: Labelling) -> LabelColumn:
@@ -49,14 +49,14 @@ def _label_column(table: Table, name: str, labelling: Labelling) -> LabelColumn:
     return LabelColumn(name, np.where(blank, labelling.codes, -1), labelling.labels, position)
 
 
-def _column_uses(study: Study) -> ColumnUses:
+def column_uses(study: Study) -> ColumnUses:
     data = study.data
     ids = {study.table.column(name).name for name in (*study.settings.group, *study.settings.link)}
     amounts = {one.name for one in data.variables if isinstance(one, Numbers)}
     return ColumnUses(ids, amounts | {data.exposure_name} if data.exposure_name else amounts)
 
 
-def _apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
+def apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
     if count:
         yield (
             f"{_CELL.counted(count)} in {file.path.name} got a leading apostrophe, so that a spreadsheet "

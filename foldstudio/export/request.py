@@ -14,6 +14,9 @@ class ExportRequest(Declared):
         "Labelled table", "Write every row with its fold: CSV, TSV, XLSX or Parquet.", metavar="FILE"
     )
     lookup: str | None = setting("Lookup table", "Write one row per ID with its fold.", metavar="FILE")
+    split_files: str | None = setting(
+        "Split files", "Write each split's training and validation rows as CSV files in this folder.", metavar="DIR"
+    )
     report: tuple[str, ...] = setting("Report", "Write the report: HTML or PDF.", metavar="FILE", repeatable=True)
     project: str | None = setting("Project", "Save the settings and the folds as a .foldstudio file.", metavar="FILE")
     show_ids: bool = setting("Name IDs in the report", "Let the report name IDs.", switch)

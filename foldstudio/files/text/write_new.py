@@ -1,5 +1,6 @@
 """Writes a new CSV or TSV file in UTF-8, quoting only the cells that need it."""
 
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -13,11 +14,18 @@ from foldstudio.table.cells.as_text import is_number
 
 def write_text(stream: BinaryIO, table: NewTable, delimiter: str, exact: bool) -> int:
     """Writes the table, and returns how many cells got an apostrophe so that they do not run as formulas."""
-    header = [pa.array([name]) for name in table.header]
-    guarded = _write_rows(stream, header, delimiter, exact)
+    total = 0
+    for lines, guarded in text_lines(table, delimiter, exact):
+        stream.write(bytes_of(lines))
+        total += guarded
+    return total
+
+
+def text_lines(table: NewTable, delimiter: str, exact: bool) -> Iterator[tuple[pa.Array, int]]:
+    """Yields the header's line and then blocks of the rows' lines, each with its number of added apostrophes."""
+    yield _lines([pa.array([name]) for name in table.header], delimiter, exact)
     for _, columns in table.blocks():
-        guarded += _write_rows(stream, [column.cells for column in columns], delimiter, exact)
-    return guarded
+        yield _lines([column.cells for column in columns], delimiter, exact)
 
 
 def quoted_if_needed(texts: pa.Array, delimiter: str) -> pa.Array:
@@ -28,7 +36,7 @@ def quoted_if_needed(texts: pa.Array, delimiter: str) -> pa.Array:
     return pc.if_else(needs_quotes, joined('"', pc.replace_substring(texts, '"', '""'), '"'), texts)
 
 
-def _write_rows(stream: BinaryIO, columns: list[pa.ChunkedArray], delimiter: str, exact: bool) -> int:
+def _lines(columns: list[pa.ChunkedArray], delimiter: str, exact: bool) -> tuple[pa.Array, int]:
     fields, guarded = [], 0
     for cells in columns:
         texts = texts_of(cells).fill_null("")
@@ -36,5 +44,4 @@ def _write_rows(stream: BinaryIO, columns: list[pa.ChunkedArray], delimiter: str
             texts = pc.if_else(formulas, joined("'", texts), texts)
             guarded += formulas.true_count
         fields.append(quoted_if_needed(texts, delimiter))
-    stream.write(bytes_of(joined(*fields[:-1], joined(fields[-1], "\n"), separator=delimiter)))
-    return guarded
+    return joined(*fields[:-1], joined(fields[-1], "\n"), separator=delimiter), guarded

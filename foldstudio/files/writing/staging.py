@@ -29,6 +29,7 @@ class Staging:
     def __init__(self) -> None:
         self._drafts: dict[Path, Path] = {}
         self._hidden: list[Path] = []
+        self._new_folders: list[Path] = []
 
     def __enter__(self) -> Self:
         return self
@@ -37,6 +38,16 @@ class Staging:
         for path in self._hidden:
             with suppress(OSError):
                 path.unlink()
+        for folder in self._new_folders:
+            with suppress(OSError):  # It stays if files were committed to it.
+                folder.rmdir()
+
+    def make_folder(self, folder: Path) -> None:
+        """Creates a folder for files to come, if it is not there. It is removed again if none of them arrives."""
+        with explaining_failure(folder):
+            if not folder.is_dir():
+                folder.mkdir()
+                self._new_folders.append(folder)
 
     @contextmanager
     def open(self, target: Path) -> Iterator[BinaryIO]:

@@ -11,7 +11,7 @@ from foldstudio.study.custom.splitter_code import splitter_name
 from foldstudio.study.settings.applicability import without_inapplicable
 from foldstudio.study.study import Study
 
-_PATHS = {"keep_from", "out", "lookup", "report", "project"}
+_PATHS = {"keep_from", "out", "lookup", "split_files", "report", "project"}
 
 
 def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True) -> str:

@@ -64,6 +64,7 @@ class OutputRow(QWidget):
             on=self,
             spacing=2,
         )
+        self.suffix.setVisible(bool(output.suffixes))
         for editor in (self.name, self.suffix):
             editor.setEnabled(self.wanted.isChecked())
             self.wanted.toggled.connect(editor.setEnabled)
@@ -183,9 +184,11 @@ class ExportDialog(QDialog):
 
     def _done(self, request: ExportRequest, result: ExportResult) -> None:
         self.written = result.written
-        names = "\n".join(path.name for path in result.written)
+        folder = Path(request.split_files or "")
+        shown = list(dict.fromkeys(folder if path.parent == folder else path for path in result.written))
+        names = "\n".join(path.name for path in shown)
         lacks = [_WRITTEN_UNFITTED] if self._lacks_fits else []
-        text = "\n\n".join([f"{names}\nin {result.written[0].parent}", *result.notes, *lacks])
+        text = "\n\n".join([f"{names}\nin {shown[0].parent}", *result.notes, *lacks])
         for widget in (self._form, self.export_button):
             widget.hide()
         self._reveal.show()

@@ -9,6 +9,7 @@ from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.destinations import table_suffixes
 from foldstudio.export.lookup import why_no_lookup
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
+from foldstudio.export.split_files import why_no_split_files
 from foldstudio.files.text.format import DELIMITERS
 from foldstudio.study.study import Study
 
@@ -19,6 +20,7 @@ class Output:
     name: str
     purpose: str
     stem: str
+    # Empty for a folder.
     suffixes: tuple[str, ...]
     wanted: bool
     # Why this study cannot have it.
@@ -56,6 +58,14 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
             False,
             failed or why_no_lookup(study),
         ),
+        Output(
+            "split_files",
+            "A folder with each split's training and validation rows, for tools that take no fold column.",
+            f"{stem}_splits",
+            (),
+            False,
+            failed or why_no_split_files(study),
+        ),
         Output("project", "The settings and these very folds, to open again.", stem, (PROJECT_SUFFIX,), False),
     )
 
@@ -78,4 +88,4 @@ def request_for(folder: str, names: dict[str, str], **switches: bool) -> ExportR
 
 
 def writes_text(suffixes: Iterable[str]) -> bool:
-    return any(suffix in DELIMITERS for suffix in suffixes)
+    return any(not suffix or suffix in DELIMITERS for suffix in suffixes)

@@ -1,0 +1,85 @@
+"""Writes each split's training and validation rows as files of their own, for tools that take no fold column."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from foldstudio.base.arrays import Ints
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import report_progress
+from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import listing
+from foldstudio.engine.plan import TEST, Plan
+from foldstudio.export.destinations import Destination
+from foldstudio.export.labelled import apostrophe_notes, column_uses
+from foldstudio.files.text.write_new import text_lines
+from foldstudio.files.writing.new_file import labelled_table
+from foldstudio.files.writing.staging import Staging, explaining_failure
+from foldstudio.files.writing.text_bytes import bytes_of
+from foldstudio.study.study import Study
+
+# Each split holds nearly the whole table again.
+MOST_SPLITS = 200
+_TEST_FILE = "test.csv"
+_OWN_NAME = re.compile(r"split_\d+_(train|validate)\.csv|test(_\d+)?\.csv", re.IGNORECASE)
+_BLOCK_ROWS = 100_000
+
+
+def why_no_split_files(study: Study) -> str | None:
+    """Returns the reason why this plan cannot be written as a file for each side, or None if it can."""
+    plan = study.plan
+    if plan.split_count > MOST_SPLITS:
+        return f"Split files are for up to {MOST_SPLITS} splits, and this plan has {plan.split_count:,}."
+    return None
+
+
+def split_destinations(study: Study, folder: Path) -> list[Destination]:
+    """Lists the files to write, and refuses a folder where another plan's files would be taken for this one's."""
+    names = [name for name, _ in _files(study.plan)]
+    with explaining_failure(folder):
+        present = sorted(path.name for path in folder.iterdir()) if folder.is_dir() else []
+    if strays := [name for name in present if _OWN_NAME.fullmatch(name) and name not in names]:
+        raise InputError(
+            f"{folder} holds {listing(strays)} from another plan. Mixed with these splits, that could leak. "
+            "Remove what is left there, or choose another folder.",
+            Remedy("Choose another folder", "split_files"),
+        )
+    return [Destination("split file", folder / name) for name in names]
+
+
+def write_split_files(staging: Staging, folder: Path, study: Study, exact_text: bool) -> list[str]:
+    """Stages every file, and returns notes for the user. Each row is turned into text only once."""
+    table, source = study.table, study.table.source
+    # Where the separator is a semicolon, numbers have decimal commas and the user's tools expect both.
+    delimiter = ";" if source and source.delimiter == ";" else ","
+    blocks = list(text_lines(labelled_table(table, (), ".csv", column_uses(study)), delimiter, exact_text))
+    header, lines = blocks[0][0], pa.concat_arrays([block.cast(pa.large_string()) for block, _ in blocks[1:]])
+    staging.make_folder(folder)
+    for name, rows in _files(study.plan):
+        with staging.open(folder / name) as stream:
+            stream.write(bytes_of(header))
+            for start in range(0, len(rows), _BLOCK_ROWS):
+                report_progress(f"Writing {name}", start / len(rows))
+                stream.write(bytes_of(lines.take(rows[start : start + _BLOCK_ROWS]).cast(pa.string())))
+    return list(apostrophe_notes(sum(guarded for _, guarded in blocks), Destination("split file", folder)))
+
+
+def _files(plan: Plan) -> Iterator[tuple[str, Ints]]:
+    """Yields each file's name and rows. Test rows that all splits share go to one file, even where they validate."""
+    tests = [
+        np.flatnonzero(one.codes == one.labels.index(TEST)) if TEST in one.labels else np.array([], np.intp)
+        for one in plan.labellings
+    ]
+    shared = tests[0] if all(np.array_equal(tests[0], one) for one in tests) else tests[0][:0]
+    for number, (train, validate) in enumerate(plan.splits(), 1):
+        yield f"split_{number}_train.csv", train
+        if not np.array_equal(validate, shared):
+            yield f"split_{number}_validate.csv", validate
+    if len(shared):
+        yield _TEST_FILE, shared
+    for number, (one, test) in enumerate(zip(plan.labellings, tests, strict=True), 1):
+        if len(test) and not len(shared) and one.labels.index(TEST) not in one.validated:
+            yield f"test_{number}.csv", test
