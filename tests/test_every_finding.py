@@ -213,6 +213,8 @@ CASES = {
     "reversed-prediction": scored(0.8 - 0.6 * BOOK["claim"], outcome="claim"),
     "prediction-scale": scored(BOOK["loss"] * 100),
     "mae-rewards-zero": made({"loss": BOOK["loss"] * BOOK["claim"]}, outcome="loss", metric="mae"),
+    "test-part-opened": made(outcome="loss", test_share=0.2, score_test=True),
+    "outcome-per-group": made({"lapsed": POLICY % 2}, outcome="lapsed"),
     "pooling-bias": made(outcome="claim", metric="auc", method="leave-one-out"),
 }
 

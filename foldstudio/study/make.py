@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
@@ -19,7 +18,8 @@ from foldstudio.study.existing_folds.kept import read_kept_folds
 from foldstudio.study.existing_folds.long_form import unnamed_repeats
 from foldstudio.study.new_column_names import new_column_names
 from foldstudio.study.planning import make_plan, nested
-from foldstudio.study.scores.predictions import read_predictions
+from foldstudio.study.scores.findings import unverified_findings
+from foldstudio.study.scores.score import refuse_unscorable
 from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
 from foldstudio.study.settings.choices import Choices, choose
 from foldstudio.study.settings.plan import CUSTOM
@@ -32,14 +32,6 @@ from foldstudio.table.table import Table
 if TYPE_CHECKING:
     import pandas as pd
 
-_PREDICTIONS_CAME_FIRST = Finding(
-    "predictions-unverified",
-    "warning",
-    "These folds were made after the predictions, and nothing shows that the predictions were made on them. If they "
-    "came from other folds, these checks say nothing about their scores. Audit the folds that were used instead.",
-    remedies=(Remedy("Choose the fold column", "fold_column"),),
-)
-
 
 def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = None) -> Study:
     """`frame` is the caller's own form of the table, to hand to a custom splitter."""
@@ -49,8 +41,12 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
     if data.times and data.times.doubt:
         raise data.times.doubt
     choices = choose(settings, data)
-    # Impossible predictions are refused now, not when the scores are first looked at.
-    read_predictions(data, settings.prediction, choices.metric)
+    study = _planned(settings, choices, data, frame)
+    refuse_unscorable(data, study.plan, settings, choices)
+    return study
+
+
+def _planned(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:
     if settings.fold_column:
         return _audited(settings, choices, data)
     report_progress("Making folds")
@@ -69,8 +65,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
     has_folds = choices.method == CUSTOM or "folds" in METHODS[choices.method].accepted_settings
     checks = check_plan(plan, data, choices, choices.folds * choices.repeats if has_folds else None)
     findings += tuple(Finding("unused-setting", "info", message) for message in _without_effect(settings, choices))
-    if settings.prediction and not settings.keeps_earlier_folds:
-        findings += (_PREDICTIONS_CAME_FIRST,)
+    findings += tuple(unverified_findings(settings))
     findings += (*rows_left_out(plan, data, choices), *existing_folds(data, settings))
     keep_folds = settings.keep_folds
     names = (data.table.column(keep_folds).name,) if keep_folds else names

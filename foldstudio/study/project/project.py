@@ -230,7 +230,7 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
 def _misfit(project: Project, study: Study, code: str) -> str | None:
     """How a project fails to fit the very file that it was saved from, where no change of release explains that."""
     settings, data = study.settings, study.data
-    if data.outcome is not None and METRICS[project.choices.metric].kind != _kind_of_outcome(data):
+    if data.outcome is not None and not METRICS[project.choices.metric].suits(data.outcome):
         return "its metric does not suit its outcome"
     if project.format == 1:
         reads_alike = have_same_splits(study.plan, project.plan) and groups_as_in_format_1(data, settings)

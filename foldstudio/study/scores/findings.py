@@ -17,6 +17,7 @@ from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.wording import score_text
+from foldstudio.study.settings.settings import Settings
 
 # Predictions that are this many times too large or small as rates, yet about right as totals, are totals.
 _FAR_OFF, _ABOUT_RIGHT = 1.5, 1.2
@@ -234,3 +235,20 @@ def opened_test_finding(test: Scorer) -> Finding:
         f"The test part ({ROW.counted(len(test.rows(0)))}) was opened and scored. Its score is final only for models "
         "that were chosen before: it cannot vouch for any change made since.",
     )
+
+
+def unverified_findings(settings: Settings) -> Iterator[Finding]:
+    """Warn of predictions that are older than the new folds they are scored on. A tariff needs no folds of its own."""
+    names = [name for name in settings.prediction if name not in settings.tariff]
+    if names and not settings.keeps_earlier_folds:
+        as_tariffs = (
+            Remedy(f"{quoted(name)} is a tariff, not fitted to these rows", "tariff", (*settings.tariff, name))
+            for name in names[:2]
+        )
+        yield Finding(
+            "predictions-unverified",
+            "warning",
+            "These folds were made after the predictions. If a model was fitted to these rows on other folds, these "
+            "checks say nothing about its scores: audit the folds that were used instead.",
+            remedies=(Remedy("Choose the fold column", "fold_column"), *as_tariffs),
+        )

@@ -61,7 +61,9 @@ def _evaluations(random, shape, group_count, most_rows):
 
 
 def metrics_for(shape):
-    return [name for name, metric in METRICS.items() if (metric.kind == "class") == (shape in CLASSES)]
+    has_zeros = shape in ("Laplace", "Student 4", "Tweedie", "counts")
+    suited = (one for one in METRICS.values() if (one.kind == "class") == (shape in CLASSES))
+    return [metric.name for metric in suited if not (metric.refuses_zero and has_zeros)]
 
 
 @cache
