@@ -39,7 +39,7 @@ def same_entities(traits: list[Trait]) -> Ints:
     bits -= evidence_against(traits, levels, is_sure)
     # Each sure match makes the next one less of a surprise.
     needed -= np.log2(max(1, np.count_nonzero(is_sure & (bits >= needed))))
-    is_match = is_allowed & (bits >= needed) & ((levels[[one.is_identifying for one in traits]] <= CLOSE).sum(0) > 1)
+    is_match = is_allowed & (bits >= needed) & ((levels[[one.counts_in_full for one in traits]] <= CLOSE).sum(0) > 1)
     for name in names:
         is_match |= _match_by_name(traits, name, pairs, levels)
     return distinct_pairs(pairs_sharing(sets_of_pairs(pairs[:, is_match], count), MOST_IDS * count))

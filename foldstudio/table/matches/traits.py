@@ -72,6 +72,11 @@ class Trait:
         """Names, dates and codes with many values can identify. Amounts and categories can only lend support."""
         return self.is_selective and self.kind != "amount"
 
+    @property
+    def counts_in_full(self) -> bool:
+        """Beside an identifying trait, so does an amount with many values that is constant, such as a height."""
+        return self.is_identifying or (self.is_selective and self.is_shown_constant)
+
 
 def read_traits(table: Table, groups: Groups, ignored: Collection[str], identifying_only: bool) -> list[Trait]:
     """Return the most telling traits, the most selective first. Only columns that pass on a sample are read whole.

@@ -9,6 +9,7 @@ from foldstudio.table.matches.comparison import BLANK, CLOSE, DIFFERENT, EQUAL, 
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 _SAMPLE_PAIRS = 10_000
+_SEVERAL = 3
 # Categories and amounts depend on each other in more ways than pairs of them show, so together they count little.
 _MOST_SUPPORT = 8.0
 # How often one entity's two values are equal, close and different, until the matches in the table say otherwise.
@@ -34,7 +35,7 @@ def evidence_for(traits: list[Trait], pairs: Ints, levels: Ints) -> Floats:
         for earlier in np.flatnonzero(np.isfinite(limits[:place, place])):
             agrees = levels[earlier] <= CLOSE
             bits[place, agrees] = np.minimum(bits[place, agrees], limits[earlier, place])
-    identifies = np.array([one.is_identifying for one in traits])
+    identifies = np.array([one.counts_in_full for one in traits])
     total: Floats = bits[identifies].sum(axis=0) + np.minimum(bits[~identifies].sum(axis=0), _MOST_SUPPORT)
     return total.astype(np.float64)
 
@@ -81,14 +82,17 @@ def _limits(traits: list[Trait], place: int, sharing: Ints, levels: Ints) -> Flo
     Duplicates make all traits seem to depend on each other, so dependence is measured on the other pairs.
     """
     trait, limits = traits[place], np.full(len(traits), np.inf)
-    is_common = trait.counts[trait.codes[sharing[0]]] > MOST_IDS // 2
+    # One entity may have many IDs, but where several values have many holders, those are different entities.
+    has_many = trait.counts > MOST_IDS // 2
+    is_common = has_many[trait.codes[sharing[0]]] & (np.count_nonzero(has_many) >= _SEVERAL)
     for later in range(place + 1, len(traits)):
         is_known, is_equal = levels[later] != BLANK, levels[later] == EQUAL
         is_telling = is_known & (is_common | _are_unrelated(traits, levels, place, later))
         told, agreeing = np.count_nonzero(is_telling), np.count_nonzero(is_telling & is_equal)
         if told >= 0.1 * is_known.sum() and agreeing >= max(2, 2 * told * traits[later].chance):
             limits[later] = np.log2(told / agreeing)
-        if not traits[later].is_identifying and is_equal.sum() >= 0.98 * is_known.sum():
+        always_agrees = is_equal.sum() >= 0.98 * is_known.sum()
+        if always_agrees and (is_common.any() or not traits[later].is_identifying):
             limits[later] = 0
     return limits
 

@@ -1,0 +1,167 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from foldstudio.table.derive import derive_dataset
+from foldstudio.table.frames import table_from_frame
+from foldstudio.table.matches.search import find_matches
+from tests.people import again, people, planted, visits, words
+
+PEOPLE = people()
+OTHERS = people(seed=1)
+
+
+def search(frame, *group):
+    table = table_from_frame(frame)
+    return find_matches(table, derive_dataset(table, group=group or ("patient",)).groups, ())
+
+
+def pairs(frame, *group):
+    matches = search(frame, *group)
+    return set(zip(*(matches.ids.names_of(side).to_pylist() for side in matches.pairs), strict=True))
+
+
+def typo(column):
+    return lambda rows: rows[column].str[:2] + "x" + rows[column].str[3:]
+
+
+def other(*columns):
+    return {column: OTHERS[column] for column in columns}
+
+
+@pytest.mark.parametrize("each", [1, 3])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"surname": typo("surname")},
+        {"given_name": typo("given_name"), "postcode": None},
+        {"given_name": lambda rows: rows["given_name"].str[0] + "."},
+        {"surname": lambda rows: rows["surname"].str.upper().str.replace("E", "É")},
+        {"given_name": lambda rows: PEOPLE["surname"], "surname": lambda rows: PEOPLE["given_name"]},
+        {"dob": None, "age": None},
+        other("street", "postcode"),
+        other("surname"),
+    ],
+    ids=["same", "typo", "typo and blank", "initial", "accents", "swapped", "no birth date", "moved", "married"],
+)
+def test_people_who_are_registered_twice_are_found(changes, each):
+    assert pairs(visits(again(PEOPLE, 12, **changes), each)) == planted(12)
+
+
+def test_a_single_pair_is_found_by_birth_date_and_postcode():
+    frame = again(PEOPLE[["patient", "dob", "age", "sex", "postcode"]], 1)
+    assert pairs(visits(frame)) == planted(1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("columns", [PEOPLE.columns, ["patient", "dob", "age", "sex"], ["patient", "surname", "sex"]])
+def test_strangers_are_not_matched(seed, columns):
+    assert pairs(visits(people(2000, seed)[columns])) == set()
+
+
+@pytest.mark.parametrize("count", [2, 150])
+@pytest.mark.parametrize(
+    "changes",
+    [other("given_name"), other("given_name", "dob", "age", "sex"), other("dob", "age")],
+    ids=["twins", "spouses", "parent and child of one name"],
+)
+def test_relatives_at_one_address_are_not_matched(changes, count):
+    frame = again(PEOPLE, count, **changes)
+    same_by_chance = frame.drop(columns="patient").duplicated()
+    assert pairs(visits(frame[~same_by_chance])) == set()
+
+
+def test_households_are_told_apart_under_headings_that_say_nothing():
+    frame = again(PEOPLE, 150, **other("given_name", "dob", "age", "sex"))
+    assert pairs(visits(frame.set_axis(["patient", *"abcdefg"], axis=1))) == set()
+
+
+def test_an_equal_personal_number_outweighs_another_given_name():
+    numbered = PEOPLE.assign(ssn=np.random.default_rng(0).integers(10**8, 10**9, len(PEOPLE)))
+    assert pairs(again(numbered, 5, **other("given_name"))) == planted(5)
+    assert pairs(again(numbered, 5, **other("given_name"), ssn=lambda rows: rows["ssn"] + 1)) == set()
+
+
+def firms():
+    random = np.random.default_rng(0)
+    names = pd.Series(words(random, 600, 50_000, 4)).drop_duplicates().head(400).to_numpy() + " mutual co"
+    return PEOPLE[["patient", "street", "postcode"]].assign(firm_name=names, sector=random.choice(list("ABCDE"), 400))
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"firm_name": typo("firm_name")}, {"firm_name": lambda f: f.firm_name + " Ltd"}]
+)
+def test_a_firm_is_found_by_its_name_and_address(changes):
+    assert pairs(visits(again(firms(), 6, **changes))) == planted(6)
+
+
+@pytest.mark.parametrize("changes", [{}, {"firm_name": typo("firm_name")}])
+def test_a_firm_is_found_by_its_name_alone(changes):
+    assert pairs(visits(again(firms()[["patient", "firm_name"]], 6, **changes))) == planted(6)
+
+
+def test_firms_in_one_building_and_numbered_plants_are_not_matched():
+    assert pairs(visits(again(firms(), 6, firm_name=OTHERS["surname"] + " mutual co"))) == set()
+    plants = PEOPLE[["patient"]].assign(name=[f"Northern Works {number}" for number in range(400)])
+    assert pairs(visits(plants)) == set()
+
+
+def test_a_shared_profile_of_categories_and_amounts_identifies_nobody():
+    random = np.random.default_rng(0)
+    profile = {f"answer {number}": random.choice(["low", "middle", "high"], 400) for number in range(30)}
+    matches = search(visits(again(PEOPLE[["patient"]].assign(**profile, area=random.integers(50, 9000, 400)), 20)))
+    assert (matches.identifying, matches.pairs.size) == ((), 0)
+
+
+def test_traits_that_follow_from_one_another_count_once():
+    random = np.random.default_rng(0)
+    branches = people(700, 2)[["surname", "dob", "street"]].set_axis(["manager", "opened", "brand"], axis=1)
+    frame = branches.sample(1500, replace=True, random_state=0).reset_index(drop=True)
+    frame = frame.assign(patient=people(1500)["patient"], joined=people(1500, 3)["dob"], kind=random.choice(3, 1500))
+    assert pairs(visits(frame)) == set()
+
+
+def test_the_order_of_rows_and_columns_changes_nothing():
+    frame = visits(again(people(1500), 60, surname=typo("surname"), given_name=None, street=None))
+    found = pairs(frame)
+    assert len(found) > 50
+    assert pairs(frame.sample(frac=1, random_state=1).iloc[:, ::-1]) == found
+
+
+def test_three_ids_of_one_person_give_three_pairs():
+    frame = pd.concat([again(PEOPLE, 1), PEOPLE.head(1).assign(patient="R1")])
+    assert pairs(frame) == {("P0000000", "Q0000000"), ("P0000000", "R1"), ("Q0000000", "R1")}
+
+
+def ids(*added):
+    return pd.DataFrame({"patient": [*(f"P{number:03}" for number in range(1, 130)), *added]})
+
+
+@pytest.mark.parametrize("added", ["12", "0012", "P012-old", "P012b", "P012_2", "P012 (2)", "old-P012"])
+def test_an_id_with_or_without_an_affix_is_similar(added):
+    assert [set(pair) for pair in pairs(ids(added))] == [{"P012", added}]
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        ["Q012"],
+        ["P0123456"],
+        ["Virginia", "West Virginia", "Virginia Beach"],
+        ["500", "-500", "500.5"],
+        ["A900-1", "A900-2"],
+    ],
+)
+def test_other_ids_are_not_similar(added):
+    assert pairs(ids(*added)) == set()
+
+
+def test_two_series_of_ids_whose_traits_differ_merely_overlap():
+    frame = pd.concat([PEOPLE, OTHERS.assign(patient=OTHERS["patient"].str[1:])])
+    assert pairs(visits(frame[["patient", "sex", "age"]])) == set()
+
+
+def test_similar_ids_must_agree_in_the_other_columns_of_the_id():
+    frame = pd.DataFrame({"site": ["x", "x", "y", "y"], "patient": ["P12", "12", "P13", "12"]})
+    assert pairs(frame, "site", "patient") == {("x / 12", "x / P12")}
