@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args
 
 import numpy as np
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.version import __version__
@@ -50,6 +51,8 @@ class Project:
     positive: int | None = None
     lookup_hash: str | None = None
     format: int = FORMAT
+    # The pairs of rows whose groups were joined as matches, which a later search must not change.
+    matched_rows: Ints | None = None
 
 
 def encode(project: Project) -> bytes:
@@ -65,6 +68,7 @@ def encode(project: Project) -> bytes:
             "layout": project.layout.given(),
             "cells": project.cells,
             **({"lookup": project.lookup_hash} if project.lookup_hash else {}),
+            **({} if project.matched_rows is None else {"matches": project.matched_rows.T.ravel().tolist()}),
         },
         "settings": project.settings.given(),
         "choices": asdict(project.choices) | {"target": project.choices.target.name},
@@ -104,7 +108,7 @@ def _seal(content: dict[str, Any]) -> str:
     source = content["source"]
     sealed = [
         *(content[key] for key in _SEALED),
-        *(source[key] for key in ("layout", "cells", "lookup") if key in source),
+        *(source[key] for key in ("layout", "cells", "lookup", "matches") if key in source),
     ]
     return hmac.new(source["sha256"].encode(), json.dumps(sealed, sort_keys=True).encode(), "sha256").hexdigest()
 
@@ -194,7 +198,15 @@ def _project(content: dict[str, Any]) -> Project:
         positive=_among(outcome.get("positive"), (None, 0, 1)),
         lookup_hash=_typed(source.get("lookup", ""), str) or None,
         format=format,
+        matched_rows=_matched_rows(source["matches"], plan["rows"]) if "matches" in source else None,
     )
+
+
+def _matched_rows(stored: Any, row_count: int) -> Ints:
+    rows = np.array(_list_of(stored, int), np.int64)
+    if ((rows < 0) | (rows >= row_count)).any():
+        raise ValueError("a match is not among the rows")
+    return rows.reshape(-1, 2).T
 
 
 def _finding(code: str, severity: str, message: str) -> Finding:

@@ -63,6 +63,7 @@ def project_bytes(study: Study, path: Path) -> bytes:
             outcome_kind=_kind_of_outcome(study.data),
             positive=study.data.positive,
             lookup_hash=study.lookup_hash,
+            matched_rows=study.data.groups.matched_rows,
         )
     )
 
@@ -204,7 +205,9 @@ def _difference(table: Table, project: Project) -> str:
 
 def _study(project: Project, settings: Settings, table: Table) -> Study:
     choices = project.choices
-    dataset = dataset_of(table, replace(settings, outcome_kind=project.outcome_kind or settings.outcome_kind))
+    dataset = dataset_of(
+        table, replace(settings, outcome_kind=project.outcome_kind or settings.outcome_kind), project.matched_rows
+    )
     if dataset.positive is not None and project.positive is not None:
         dataset = replace(dataset, positive=project.positive)
     plan, names = project.plan, project.column_names
