@@ -18,6 +18,12 @@ from foldstudio.charts.folds.range_counts import range_counts_chart
 from foldstudio.charts.folds.timeline import timeline_chart
 from foldstudio.charts.folds.versus_random import versus_random_chart
 from foldstudio.charts.scores.fold_scores import fold_scores_chart
+from foldstudio.charts.scores.calibration import calibration_chart
+from foldstudio.charts.scores.curves import curve_chart
+from foldstudio.charts.scores.importance import importance_chart
+from foldstudio.charts.scores.leakage import leakage_chart
+from foldstudio.charts.scores.lift import double_lift_chart, lift_chart
+from foldstudio.charts.scores.segments import segments_chart
 from foldstudio.engine.plan import Membership
 from foldstudio.report.presenter import Presenter
 from foldstudio.study.study import Study
@@ -26,18 +32,27 @@ from foldstudio.study.study import Study
 def chart_data(study: Study, repeat: int = 0, show_ids: bool = True) -> tuple[Chart, ...]:
     """Every chart that applies to one repeat of a study, in the order to show them."""
     presenter = Presenter(study, show_ids, repeat)
-    return (*fold_charts(presenter), *filter(None, [scores_chart(presenter)]))
+    return (*fold_charts(presenter), *score_charts(presenter))
 
 
 def fold_charts(presenter: Presenter) -> tuple[Chart, ...]:
-    charts = []
-    for chart in _charts(presenter):
+    return _made(_fold_charts(presenter))
+
+
+def score_charts(presenter: Presenter) -> tuple[Chart, ...]:
+    """Return the charts of the models' scores, whose keys all start with "scores"."""
+    return _made(_score_charts(presenter))
+
+
+def _made(charts: Iterator[Chart | None]) -> tuple[Chart, ...]:
+    made = []
+    for chart in charts:
         report_progress("Drawing charts")
-        charts.append(chart)
-    return tuple(chart for chart in charts if chart is not None)
+        made.append(chart)
+    return tuple(chart for chart in made if chart is not None)
 
 
-def _charts(presenter: Presenter) -> Iterator[Chart | None]:
+def _fold_charts(presenter: Presenter) -> Iterator[Chart | None]:
     study, data, size_by = presenter.study, presenter.study.data, presenter.study.choices.size_by
     if not presenter.balance.rows.any():
         return
@@ -61,9 +76,15 @@ def _charts(presenter: Presenter) -> Iterator[Chart | None]:
             yield from _spread_charts(presenter, f"balance:{spread.variable.name}", spread, membership)
 
 
-def scores_chart(presenter: Presenter) -> Chart | None:
-    scores = presenter.study.scores if presenter.study.settings.prediction else None
-    return None if scores is None else fold_scores_chart(presenter, scores)
+def _score_charts(presenter: Presenter) -> Iterator[Chart | None]:
+    scores = presenter.study.scores
+    if scores is None or not scores.predictions:
+        return
+    for make in (lift_chart, calibration_chart, curve_chart, double_lift_chart, segments_chart):
+        yield make(presenter, scores)
+    yield importance_chart(presenter, scores)
+    yield leakage_chart(presenter, scores)
+    yield fold_scores_chart(presenter, scores)
 
 
 def _spread_charts(presenter: Presenter, key: str, spread: Spread, membership: Membership) -> Iterator[Chart | None]:

@@ -1,1 +1,1 @@
-"""This package makes the charts of scores as plain values, without Qt. Start with fold_scores.py."""
+"""This package makes the charts of scores as plain values, without Qt. Start with lift.py."""

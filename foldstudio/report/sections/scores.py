@@ -1,8 +1,9 @@
-"""The metric and the weighting unit, the scores to beat, and each model's scores."""
+"""The Scores section: which model is best, what row-wise folds would do, and the details of each model."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import assert_never
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, assert_never
 
 import numpy as np
 
@@ -12,15 +13,19 @@ from foldstudio.base.words import agree, figure, listing, percent, quoted, short
 from foldstudio.report.document import Block, Facts, Figure, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
+from foldstudio.report.sections.ranking import final_table, ranked_table, segment_blocks
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Leakage, ModelScores, Score, Scores
 from foldstudio.scoring.weighting.units import UNITS
-from foldstudio.scoring.wording import comparison_text, interval_text, model_sentences, score_text
+from foldstudio.scoring.wording import comparison_text, interval_text, model_sentences, score_text, scoring_sentence
 
 # More models than this are scored in the table, but not discussed one by one.
 _MOST_DISCUSSED = 3
 _MOST_COMPARISONS = 6
+# In characters, on the printed page.
+_THREE_LINES = 290
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero")
 _UNSOUND = "The folds failed their checks, so these scores may flatter a model."
 
@@ -32,12 +37,20 @@ def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
         return
     shown = scores.predictions[:_MOST_DISCUSSED]
     if shown:
+        if scores.measures.ranking:
+            yield "Answer", scores.measures.ranking.sentence
         figures = "; ".join(_headline(model, scores.unit) for model in shown)
         sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
         sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.bounds and one.note)
         sentences += [] if scores.positive is None else [f"The positive class is {quoted(scores.positive)}."]
         sentences += [] if presenter.study.passed else [_UNSOUND]
         yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
+    if tested := [(model.name, model.test) for model in shown if model.test]:
+        finals = (
+            f"{shortened(name, 40)}: {score_text(one.by_unit[scores.unit])}{interval_text(one.interval)}"
+            for name, one in tested
+        )
+        yield "On the test part", "; ".join(finals) + "."
     if to_beat := _to_beat(presenter, scores):
         yield (
             "Score to beat",
@@ -85,6 +98,62 @@ def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
 
 
 def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterator[Block]:
+    """Give the whole section: the answer, its charts, and then the details."""
+    yield from answer_blocks(presenter)
+    yield from leakage_blocks(presenter)
+    yield from figures
+    if scores := presenter.study.scores:
+        yield from segment_blocks(presenter, scores)
+    yield from detail_blocks(presenter)
+
+
+def answer_sentence(presenter: Presenter) -> str:
+    """Say which model is best, by how much and whether the data can tell, or else what a model has to beat."""
+    scores = presenter.study.scores
+    if scores is None:
+        return "No outcome was chosen, so nothing is scored here."
+    if scores.predictions and scores.measures.ranking:
+        return scores.measures.ranking.sentence
+    to_beat = _to_beat(presenter, scores)
+    return f"Score to beat: {to_beat}" if to_beat else "No score is defined on these folds."
+
+
+def answer_blocks(presenter: Presenter) -> Iterator[Block]:
+    """Give the answer in a sentence, any caution, and the ranked tables."""
+    scores = presenter.study.scores
+    yield Paragraph(answer_sentence(presenter), "answer")
+    if scores is None:
+        return
+    if not presenter.study.passed:
+        yield Paragraph(_UNSOUND, lead="Caution.")
+    for finding in scores.findings:
+        if finding.code in _CHANGES_THE_READING:
+            yield Paragraph(finding.message, lead="Caution.")
+    named = _named(presenter, scores)
+    yield ranked_table(scores, named)
+    scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
+    overlap = " Bars can overlap where one model is surely better, since all are scored on the same rows."
+    is_paired = len(scores.predictions) > 1 and len({model.scored_rows for model in scores.predictions}) == 1
+    yield Paragraph(scoring + (overlap if is_paired else ""), "aside")
+    if final := final_table(scores, named):
+        yield final
+        yield Paragraph("The test part has been opened, so it is no fair test of a model chosen from now on.", "aside")
+
+
+def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
+    leakage = presenter.study.scores and presenter.study.scores.leakage
+    if leakage:
+        lead = (
+            "What splitting by row would do."
+            if presenter.keeps_groups
+            else f"What knowing the {presenter.group.one} is worth."
+        )
+        text = _model_leakage(presenter, leakage) if leakage.models and leakage.grouped > 0 else None
+        yield Paragraph(text or _leakage(presenter, leakage), lead=lead)
+
+
+def detail_blocks(presenter: Presenter) -> Iterator[Block]:
+    """Give the definitions, the other units and metrics, and each model's caveats and comparisons."""
     choices, scores = presenter.study.choices, presenter.study.scores
     metric, unit = METRICS[choices.metric], UNITS[choices.unit]
     outcome = presenter.study.data.outcome
@@ -97,43 +166,40 @@ def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterat
         )
     )
     if scores is None:
-        yield Paragraph("No outcome was chosen, so nothing is scored here.")
         return
-    if not presenter.study.passed:
-        yield Paragraph(_UNSOUND, lead="Caution.")
-    for finding in scores.findings:
-        if finding.code in _CHANGES_THE_READING:
-            yield Paragraph(finding.message, lead="Caution.")
-    yield _score_table(presenter, scores)
-    yield Paragraph(" ".join(_table_notes(presenter, scores)), "aside")
+    lines = [(name, model.by_unit) for model, name in _named(presenter, scores).items()]
+    yield _by_unit_table(presenter, "Predicted by", lines)
+    yield from _short_paragraphs(_table_notes(presenter, scores), "aside")
     for model in scores.predictions[:_MOST_DISCUSSED]:
         yield from _model_blocks(presenter, scores, model)
     for comparison in scores.comparisons[:_MOST_COMPARISONS]:
-        yield Paragraph(
-            comparison_text(comparison, scores.metric), lead=f"{comparison.first} against {comparison.second}."
-        )
+        sentences = _SENTENCE_END.split(comparison_text(comparison, scores.metric))
+        yield from _short_paragraphs(sentences, lead=f"{comparison.first} against {comparison.second}.")
     if any(model.interval and model.interval.bounds for model in scores.predictions):
         yield Paragraph(
             f"An interval shows how far a score might move with another sample of {presenter.group.many}. "
             "It leaves out the variation from fitting the model again.",
             "aside",
         )
-    if scores.leakage:
-        lead = (
-            "What splitting by row would do."
-            if presenter.keeps_groups
-            else f"What knowing the {presenter.group.one} is worth."
-        )
-        yield Paragraph(_leakage(presenter, scores.leakage), lead=lead)
-    yield from figures
 
 
-def _score_table(presenter: Presenter, scores: Scores) -> TableBlock:
-    baselines = _baselines(presenter, scores)
-    models = (*scores.predictions, *baselines)
-    names = [shortened(model.name, 40) for model in scores.predictions]
-    names += [f"No model: {_rule(presenter, model)}" for model in baselines]
-    return _by_unit_table(presenter, "Predicted by", list(zip(names, [model.by_unit for model in models], strict=True)))
+def _named(presenter: Presenter, scores: Scores) -> dict[ModelScores, str]:
+    """Return the models and the baselines to show, each with its name in a table."""
+    baselines = {model: f"No model: {_rule(presenter, model)}" for model in _baselines(presenter, scores)}
+    return {model: shortened(model.name, 40) for model in scores.predictions} | baselines
+
+
+def _short_paragraphs(
+    sentences: Iterable[str], style: Literal["body", "aside"] = "body", lead: str = ""
+) -> Iterator[Paragraph]:
+    """Gather sentences into paragraphs of about three lines at most. Only the first has the lead."""
+    texts: list[str] = []
+    for sentence in sentences:
+        if texts and len(lead) + len(texts[-1]) + len(sentence) < _THREE_LINES:
+            texts[-1] += f" {sentence}"
+        else:
+            texts.append(sentence)
+    return (Paragraph(text, style, "" if place else lead) for place, text in enumerate(texts))
 
 
 def _by_unit_table(presenter: Presenter, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> TableBlock:
@@ -172,10 +238,31 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores) -> I
         share = percent(sum(one.share_of_loss for one in worst))
         verb, loss = agree(len(worst), "causes", "cause"), METRICS[scores.metric].loss_name
         sentences.append(f"{presenter.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
-    yield Paragraph(" ".join(sentences), lead=f"{model.name}.")
+    if (measures := scores.measures.models.get(model.name)) and measures.calibration:
+        ratio, slope = measures.calibration.actual_over_expected, measures.calibration.slope
+        sentences += [
+            f"{name} is {figure(one.value, 3)}{interval_text(one.interval)}."
+            for name, one in (("Actual over expected", ratio), ("The calibration slope", slope))
+            if one.value is not None
+        ]
+    yield from _short_paragraphs(sentences, lead=f"{model.name}.")
     others = [(upper_first(METRICS[name].title), by_unit) for name, by_unit in (model.by_metric or {}).items()]
     if len(others) > 1 and model.scored_rows:
         yield _by_unit_table(presenter, f"{shortened(model.name, 40)}, by each metric", others)
+
+
+def _model_leakage(presenter: Presenter, leakage: Leakage) -> str:
+    """Word the leakage check of the reference model that row-wise folds flatter most."""
+    name, check = max(leakage.models.items(), key=lambda pair: pair[1].grouped - pair[1].row_wise)
+    row_wise, grouped = (percent(error / leakage.grouped, 0) for error in (check.row_wise, check.grouped))
+    many = presenter.group.many
+    text = (
+        f"{quoted(name)} has {row_wise} of the baseline's {METRICS[leakage.metric].title} when rows are split one by "
+        f"one, and {grouped} when {many} are kept whole."
+    )
+    if check.row_wise >= check.grouped or row_wise == grouped:
+        return f"{text} So splitting by row flatters no reference model here."
+    return f"{text} So splitting by row would hide {percent(1 - check.row_wise / check.grouped)} of its error on new {many}."
 
 
 def _leakage(presenter: Presenter, leakage: Leakage) -> str:

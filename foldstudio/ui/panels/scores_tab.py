@@ -1,26 +1,47 @@
-"""The score to beat, what row-wise folds would do, and the scores of any predictions."""
+"""Which model is best: a sentence, a ranked table and charts, with the details a click away."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from foldstudio.charts.chart import Chart
-from foldstudio.charts.data import scores_chart
-from foldstudio.charts.drawing.view import ChartView
+from foldstudio.charts.data import score_charts
 from foldstudio.report.document import Block
 from foldstudio.report.presenter import Presenter
-from foldstudio.report.sections.scores import score_blocks
+from foldstudio.report.sections.models import model_blocks
+from foldstudio.report.sections.ranking import segment_blocks
+from foldstudio.report.sections.scores import answer_blocks, detail_blocks, leakage_blocks
+from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.study.study import Study
-from foldstudio.ui.models.notices import scoring_prompt
+from foldstudio.ui.dialogs.messages import ask
+from foldstudio.ui.models.offers import Choose
 from foldstudio.ui.models.session import Session
+from foldstudio.ui.panels.fit_bar import FitBar
 from foldstudio.ui.panels.tab import Tab
-from foldstudio.ui.widgets.basics import STRETCH, Scroller, column
+from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, row
 from foldstudio.ui.widgets.blocks_view import BlocksView
-from foldstudio.ui.widgets.notice_view import NoticeView
+from foldstudio.ui.widgets.chart_grid import ChartGrid
 from foldstudio.ui.worker import Worker
 
-Contents = tuple[tuple[Block, ...], Chart | None]
+_CHART_HEIGHT = 260
+_SHOW_DETAILS, _HIDE_DETAILS = "Other units and metrics", "Back to the charts"
+_TEST_QUESTION = (
+    "The test part gives one fair, final score. Open it only once the model is chosen.\n\n"
+    "The project and the report will record that it was opened."
+)
+
+
+@dataclass(frozen=True)
+class Contents:
+    answer: tuple[Block, ...]
+    # The leakage check, and any segments.
+    findings: tuple[Block, ...]
+    charts: tuple[Chart, ...]
+    details: tuple[Block, ...]
+    has_test_part: bool
 
 
 class ScoresTab(Tab[Contents]):
@@ -30,39 +51,70 @@ class ScoresTab(Tab[Contents]):
 
     def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__(session, worker)
-        self.blocks, self.prompt = BlocksView(), NoticeView()
-        self.prompt.taken.connect(self.taken)
-        self.chart: ChartView | None = None
-        scroller, self._chart_place = Scroller(), column()
-        column(
-            self.blocks,
-            column(self.prompt, margins=(12, 4)),
-            self._chart_place,
-            STRETCH,
-            on=scroller.contents,
-            spacing=0,
-        )
+        self.answer, self.findings, self.details = BlocksView(), BlocksView(), BlocksView()
+        self.fit_bar, self.charts = FitBar(session, worker), ChartGrid(_CHART_HEIGHT)
+        self.fit_bar.taken.connect(self.taken)
+        self._links = {
+            "outcome": self._chooser("Choose the outcome…", "outcome"),
+            "details": button(_SHOW_DETAILS, lambda: self._show_details(self.details.isHidden()), "link"),
+            "predictor": button("Predictors…", self.fit_bar.choose_predictors, "link"),
+            "prediction": self._chooser("Choose predictions…", "prediction"),
+            "tariff": self._chooser("Score a tariff…", "tariff"),
+            "by": self._chooser("Segments…", "by"),
+            "score_test": button("Open the test score…", self._ask_about_test, "link"),
+        }
+        scroller, self._glance = Scroller(), QWidget()
+        column(self.findings, self.charts, on=self._glance, spacing=0)
+        links = row(*self._links.values(), STRETCH, spacing=10, margins=(8, 0))
+        column(self.answer, self.fit_bar, links, self._glance, self.details, STRETCH, on=scroller.contents, spacing=0)
         column(scroller, on=self.body)
+        self._show_details(False)
 
     def subject(self) -> object:
-        return self.session.study
+        return None if self.session.fitter.is_scoring else self.session.study
 
     def job(self) -> Callable[[], Contents]:
         return partial(_contents, self.study)
 
+    def refresh(self, in_view: bool = True) -> None:
+        super().refresh(in_view)
+        self.fit_bar.refresh()
+
     def present(self, contents: Contents) -> None:
-        blocks, chart = contents
-        self.blocks.show_blocks(blocks)
-        self.prompt.show_notice(scoring_prompt(self.study.settings))
-        if chart is not None:
-            self.chart = self.chart or ChartView()
-            self.chart.setMinimumHeight(280)
-            self._chart_place.addWidget(self.chart)
-            self.chart.show_chart(chart)
-        if self.chart is not None:
-            self.chart.setVisible(chart is not None)
+        self.answer.show_blocks(contents.answer)
+        self.findings.show_blocks(contents.findings)
+        self.findings.setVisible(bool(contents.findings))
+        self.charts.show_charts(contents.charts)
+        self.details.show_blocks(contents.details)
+        settings, scores = self.study.settings, self.study.scores
+        has_models = bool(scores and scores.predictions)
+        offered = {
+            "outcome": scores is None,
+            "by": has_models,
+            "score_test": has_models and contents.has_test_part and not settings.score_test,
+        }
+        for name, link in self._links.items():
+            link.setVisible(offered.get(name, scores is not None))
+
+    def _chooser(self, text: str, setting: str) -> QWidget:
+        return button(text, partial(self.taken.emit, Choose(text, setting)), "link")
+
+    def _show_details(self, shown: bool) -> None:
+        self.details.setVisible(shown)
+        self._glance.setVisible(not shown)
+        self._links["details"].setProperty("text", _HIDE_DETAILS if shown else _SHOW_DETAILS)
+
+    def _ask_about_test(self) -> None:
+        ask(self.window(), _TEST_QUESTION, "Open the test score", partial(self.session.change, {"score_test": True}))
 
 
 def _contents(study: Study) -> Contents:
     presenter = Presenter(study, show_ids=True)
-    return tuple(score_blocks(presenter)), scores_chart(presenter)
+    segments = segment_blocks(presenter, study.scores) if study.scores else ()
+    return Contents(
+        tuple(answer_blocks(presenter)),
+        (*segments, *leakage_blocks(presenter)),
+        score_charts(presenter),
+        (*detail_blocks(presenter), *model_blocks(presenter)),
+        plan_of_test_part(study.plan) is not None,
+    )

@@ -1,0 +1,138 @@
+"""Fitting the reference models in the window, and reading their scores."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+
+from foldstudio.base.progress import report_progress
+from foldstudio.study.fitting.fit import Fitting
+from tests.journeys.user import PATIENCE_MS
+
+
+class Child:
+    """Stands in for the child process: it counts the fits, and holds them back while `let_go` is clear."""
+
+    def __init__(self):
+        self.fits, self.let_go = 0, threading.Event()
+        self.let_go.set()
+
+    def __call__(self, activity, work):
+        self.fits += 1
+        while not self.let_go.wait(0.005):
+            report_progress("Fitting slowly", 0.5)
+        return work()
+
+
+@pytest.fixture
+def child(monkeypatch):
+    monkeypatch.setattr("foldstudio.base.child_process.run_in_child", stand_in := Child())
+    return stand_in
+
+
+@pytest.fixture
+def fitting(folded, child):
+    """A window whose fit has started and goes on."""
+    child.let_go.clear()
+    folded.tab("Scores")
+    folded.click("Fit reference models", wait=False)
+    folded.qtbot.waitUntil(lambda: "Fitting slowly…" in folded.sees(), timeout=PATIENCE_MS)
+    return folded
+
+
+def fit(user):
+    user.tab("Scores")
+    user.click("Fit reference models")
+    return user.session.study
+
+
+def test_one_click_answers_on_the_sample(user):
+    user.click("Try the sample")
+    assert user.session.study.verdict == "passed"
+    study = fit(user)
+    ranking = study.scores.measures.ranking
+    assert set(ranking.order) == {"linear", "trees"} and ranking.sentence in user.sees()
+    assert "Claim" not in study.fits.predictors and "Driver age" in study.fits.predictors
+    keys = {view.chart.key for view in user.preview.scores.charts.views if view.isVisible()}
+    assert {f"scores:{key}" for key in ("lift", "calibration", "curve", "importance", "leakage")} <= keys
+    assert "So splitting by row would hide" in user.sees() and "Weighting unit" not in user.sees(user.preview.scores)
+    user.click("Other units and metrics")
+    assert "Weighting unit" in user.sees(user.preview.scores)
+
+
+def test_another_metric_reuses_the_fits_and_other_folds_do_not(folded, child):
+    fits = fit(folded).fits
+    folded.choose("metric", "Mean absolute")
+    assert folded.session.study.fits is fits and folded.session.study.scores.metric == "mae" and child.fits == 1
+    folded.type("folds", "3")
+    assert folded.session.study.fits not in (None, fits) and child.fits == 2
+
+
+def test_a_fit_can_be_cancelled_and_started_again(fitting, child):
+    fitting.click("Cancel")
+    assert "Fitting was cancelled" in fitting.sees() and fitting.session.study.fits is None
+    child.let_go.set()
+    fitting.click("Fit again")
+    assert fitting.session.study.fits and fitting.preview.scores.is_current
+
+
+def test_a_fit_of_earlier_folds_is_never_shown(fitting, child):
+    fitting.type("folds", "3", wait=False)
+    fitting.qtbot.waitUntil(lambda: child.fits == 2, timeout=PATIENCE_MS)
+    assert fitting.session.study.choices.folds == 3 and fitting.session.study.fits is None
+    child.let_go.set()
+    fitting.wait()
+    assert len(fitting.session.study.scores.predictions[0].by_split) == 3
+
+
+def test_an_export_during_a_fit_says_what_it_lacks(fitting):
+    fitting.click("Export…", wait=False)
+    fitting.qtbot.waitUntil(lambda: fitting.front is not fitting.window)
+    dialog = fitting.front
+    assert "will lack their predictions and scores" in fitting.sees()
+    fitting.click("Export", wait=False)
+    fitting.qtbot.waitUntil(lambda: bool(dialog.written), timeout=PATIENCE_MS)
+    assert "They lack the predictions" in fitting.sees()
+    assert "predicted_trees" not in dialog.written[0].read_text(encoding="utf-8")
+
+
+def test_a_long_fit_asks_first(folded, child, monkeypatch):
+    monkeypatch.setattr(Fitting, "seconds", 120)
+    assert fit(folded).fits is None and child.fits == 0 and "roughly 2 minutes" in folded.sees()
+    folded.click("Fit them")
+    assert folded.session.study.fits and child.fits == 1
+
+
+def test_a_project_keeps_its_folds_for_a_fit_and_is_fitted_when_reopened(folded, child, tmp_path):
+    project = tmp_path / "plan.foldstudio"
+    folded.press("Ctrl+S")
+    folded.answer_file_dialog(project)
+    folded.open(project)
+    assert fit(folded).origin == "stored" and folded.session.study.fits
+    folded.press("Ctrl+S")
+    folded.press("Ctrl+W")
+    folded.open(project)
+    assert folded.session.study.fits and child.fits == 2 and not folded.session.unsaved
+
+
+def test_predictors_are_listed_with_reasons_and_can_be_unticked(user, child):
+    user.click("Try the sample")
+    user.tab("Scores")
+    user.click("Predictors…")
+    items = user.front.items
+    assert (items["Policy"].text(1), items["Source"].text(1)) == ("the ID", "one value only")
+    items["Power"].setCheckState(0, Qt.CheckState.Unchecked)
+    user.click("Fit with these")
+    assert {"Region", "Power", "Claim"} & set(user.session.study.fits.predictors) == {"Region"}
+
+
+def test_the_test_score_opens_only_after_a_question(folded, child):
+    folded.session.change({"test_share": 0.2})
+    folded.wait()
+    fit(folded)
+    folded.click("Open the test score…")
+    folded.click("Cancel")
+    assert not folded.session.settings.score_test and "Final score" not in folded.sees()
+    folded.click("Open the test score…")
+    folded.click("Open the test score")
+    assert "Final score, on the test part" in folded.sees()
