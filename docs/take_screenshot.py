@@ -1,4 +1,4 @@
-"""Retakes screenshot.png, the window on the sample: python docs/take_screenshot.py"""
+"""Retakes screenshot.png and scores.png, the window on the sample: python docs/take_screenshot.py"""
 
 import tempfile
 from pathlib import Path
@@ -22,7 +22,7 @@ def settle(window: MainWindow) -> None:
     loop.exec()
 
 
-def take_screenshot(target: Path) -> None:
+def take_screenshots(folder: Path) -> None:
     window = MainWindow()
     window.theme.choose(LIGHT)
     window.showNormal()
@@ -30,10 +30,16 @@ def take_screenshot(target: Path) -> None:
     window.load_workspace()
     window.commands.open_sample()
     settle(window)
-    drawn = window.preview.overview.is_current and window.grab().save(str(target))
+    drawn = window.preview.overview.is_current and window.grab().save(str(folder / "screenshot.png"))
+    window.session.change({"fit": ("linear", "trees"), "tariff": "Premium"})
+    window.preview.show_tab(window.preview.scores)
+    settle(window)
+    study = window.session.study
+    drawn = drawn and study is not None and study.fits is not None and window.grab().save(str(folder / "scores.png"))
+    window.session.close()
     window.close()
     if not drawn:
-        raise SystemExit(f"{target} was not written.")
+        raise SystemExit("The pictures were not written.")
 
 
 if __name__ == "__main__":
@@ -41,4 +47,4 @@ if __name__ == "__main__":
     favour_gui_thread(application)
     with tempfile.TemporaryDirectory() as preferences:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, preferences)
-        take_screenshot(Path(__file__).with_name("screenshot.png"))
+        take_screenshots(Path(__file__).parent)

@@ -4,4 +4,5 @@ from foldstudio.base.resources import resource_path
 from foldstudio.study.settings.settings import Settings
 
 SAMPLE_PATH = resource_path("sample_portfolio.csv")
-SAMPLE_SETTINGS = Settings(group=("Policy",), outcome="Loss")
+# Claim says whether there was a loss, so it gives the outcome away.
+SAMPLE_SETTINGS = Settings(group=("Policy",), outcome="Loss", exclude=("Claim",))
