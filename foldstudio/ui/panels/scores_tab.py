@@ -115,6 +115,6 @@ def _contents(study: Study) -> Contents:
         tuple(answer_blocks(presenter)),
         (*segments, *leakage_blocks(presenter)),
         score_charts(presenter),
-        (*detail_blocks(presenter), *model_blocks(presenter)),
+        (*detail_blocks(presenter), *model_blocks(study)),
         plan_of_test_part(study.plan) is not None,
     )
