@@ -17,9 +17,9 @@ from foldstudio.charts.folds.number_spread import number_spread_chart
 from foldstudio.charts.folds.range_counts import range_counts_chart
 from foldstudio.charts.folds.timeline import timeline_chart
 from foldstudio.charts.folds.versus_random import versus_random_chart
-from foldstudio.charts.scores.fold_scores import fold_scores_chart
 from foldstudio.charts.scores.calibration import calibration_chart
 from foldstudio.charts.scores.curves import curve_chart
+from foldstudio.charts.scores.fold_scores import fold_scores_chart
 from foldstudio.charts.scores.importance import importance_chart
 from foldstudio.charts.scores.leakage import leakage_chart
 from foldstudio.charts.scores.lift import double_lift_chart, lift_chart
@@ -80,7 +80,8 @@ def _score_charts(presenter: Presenter) -> Iterator[Chart | None]:
     scores = presenter.study.scores
     if scores is None or not scores.predictions:
         return
-    for make in (lift_chart, calibration_chart, curve_chart, double_lift_chart, segments_chart):
+    # Segments come first, since they are there only if the user has asked for them.
+    for make in (segments_chart, lift_chart, calibration_chart, curve_chart, double_lift_chart):
         yield make(presenter, scores)
     yield importance_chart(presenter, scores)
     yield leakage_chart(presenter, scores)

@@ -24,4 +24,4 @@ def importance_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     caption = "How much worse a model gets on validation rows when a column is shuffled. It shows use, not cause."
     caption += f" These are the top {len(shown)} of {len(columns):,}." if len(columns) > len(shown) else ""
     shares = {series: [by_column.get(column, 0) for column in shown] for series, by_column in rises.items()}
-    return Chart("scores:importance", "Which columns matter", caption, *paired_bars("Rise in loss", shown, shares))
+    return Chart("scores:importance", "Which columns matter", caption, *paired_bars("Rise in deviance", shown, shares))

@@ -41,7 +41,7 @@ def double_lift_chart(presenter: Presenter, scores: Scores) -> Chart | None:
         presenter,
         scores,
         ("scores:double-lift", "Double lift", f"{shortened(lift.first, 20)} against {shortened(lift.second, 20)}"),
-        "The two models disagree most at the ends. The better one is that which the actual line follows there.",
+        "The two models disagree most at the ends. The actual line follows the better one there.",
         lines,
         [one.rows for one in lift.bins],
     )

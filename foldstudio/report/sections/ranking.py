@@ -24,7 +24,7 @@ def ranked_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock
     order = _best_first(scores, {model: model.by_unit[scores.unit] for model in named})
     measured = [scores.measures.models.get(model.name) if model in scores.predictions else None for model in order]
     more = {
-        "Gain over no model": [_gain_text(one) for one in measured],
+        "Gain": [_gain_text(one) for one in measured],
         "Actual / expected": [
             _ratio_text(one.calibration.actual_over_expected) if one and one.calibration else "" for one in measured
         ],
@@ -73,7 +73,11 @@ def interval_bars(scored: Sequence[_Scored]) -> tuple[IntervalBar | None, ...]:
     """Place figures and their intervals on one scale. A figure with no interval becomes a bare point."""
     limits = [(interval and interval.bounds) or (value, value) for value, interval in scored]
     known = [one for (value, _), pair in zip(scored, limits, strict=True) for one in (value, *pair) if one is not None]
-    least, spread = (min(known), max(known) - min(known)) if known else (0, 0)
+    least, most = (min(known), max(known)) if known else (0, 0)
+    # An open end gets room, so that it does not look like the shorter arm.
+    open_low, open_high = (any(pair[end] is None and pair[1 - end] is not None for pair in limits) for end in (0, 1))
+    spread = (most - least) * (1 + open_low + open_high)
+    least -= (most - least) * open_low
 
     def placed(value: float | None, open_end: float = 0) -> float:
         if value is None:

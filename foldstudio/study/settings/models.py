@@ -30,7 +30,7 @@ class ModelSettings(Declared):
         "A column that the reference models must not learn from.",
         metavar="COLUMN",
         repeatable=True,
-        unless=[_NO_FIT],
+        unless=[NO_OUTCOME],
     )
     fit_all: bool = setting(
         "Fit on all rows", "Train on all the rows of large data, not on a sample of groups.", switch, unless=[_NO_FIT]

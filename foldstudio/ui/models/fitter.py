@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FITTING = "Fitting reference models"
 _FIT, _SCORE = "fit", "score"
 # These change how predictions are scored, and never the predictions. Any other setting is taken to.
-_ONLY_OF_SCORES = ("metric", "unit")
+_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is")
 
 
 @dataclass(frozen=True)

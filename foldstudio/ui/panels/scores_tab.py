@@ -11,7 +11,6 @@ from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import score_charts
 from foldstudio.report.document import Block
 from foldstudio.report.presenter import Presenter
-from foldstudio.report.sections.models import model_blocks
 from foldstudio.report.sections.ranking import segment_blocks
 from foldstudio.report.sections.scores import answer_blocks, detail_blocks, leakage_blocks
 from foldstudio.scoring.final_score import plan_of_test_part
@@ -37,9 +36,9 @@ _TEST_QUESTION = (
 @dataclass(frozen=True)
 class Contents:
     answer: tuple[Block, ...]
-    # The leakage check, and any segments.
-    findings: tuple[Block, ...]
+    leakage: tuple[Block, ...]
     charts: tuple[Chart, ...]
+    segments: tuple[Block, ...]
     details: tuple[Block, ...]
     has_test_part: bool
 
@@ -51,7 +50,7 @@ class ScoresTab(Tab[Contents]):
 
     def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__(session, worker)
-        self.answer, self.findings, self.details = BlocksView(), BlocksView(), BlocksView()
+        self.answer, self.leakage, self.segments, self.details = (BlocksView() for _ in range(4))
         self.fit_bar, self.charts = FitBar(session, worker), ChartGrid(_CHART_HEIGHT)
         self.fit_bar.taken.connect(self.taken)
         self._links = {
@@ -64,7 +63,7 @@ class ScoresTab(Tab[Contents]):
             "score_test": button("Open the test score…", self._ask_about_test, "link"),
         }
         scroller, self._glance = Scroller(), QWidget()
-        column(self.findings, self.charts, on=self._glance, spacing=0)
+        column(self.leakage, self.charts, self.segments, on=self._glance, spacing=0)
         links = row(*self._links.values(), STRETCH, spacing=10, margins=(8, 0))
         column(self.answer, self.fit_bar, links, self._glance, self.details, STRETCH, on=scroller.contents, spacing=0)
         column(scroller, on=self.body)
@@ -82,8 +81,9 @@ class ScoresTab(Tab[Contents]):
 
     def present(self, contents: Contents) -> None:
         self.answer.show_blocks(contents.answer)
-        self.findings.show_blocks(contents.findings)
-        self.findings.setVisible(bool(contents.findings))
+        for view, blocks in ((self.leakage, contents.leakage), (self.segments, contents.segments)):
+            view.show_blocks(blocks)
+            view.setVisible(bool(blocks))
         self.charts.show_charts(contents.charts)
         self.details.show_blocks(contents.details)
         settings, scores = self.study.settings, self.study.scores
@@ -113,8 +113,9 @@ def _contents(study: Study) -> Contents:
     segments = segment_blocks(presenter, study.scores) if study.scores else ()
     return Contents(
         tuple(answer_blocks(presenter)),
-        (*segments, *leakage_blocks(presenter)),
+        tuple(leakage_blocks(presenter)),
         score_charts(presenter),
-        (*detail_blocks(presenter), *model_blocks(study)),
+        tuple(segments),
+        tuple(detail_blocks(presenter)),
         plan_of_test_part(study.plan) is not None,
     )
