@@ -262,7 +262,8 @@ def _model_leakage(presenter: Presenter, leakage: Leakage) -> str:
     )
     if check.row_wise >= check.grouped or row_wise == grouped:
         return f"{text} So splitting by row flatters no reference model here."
-    return f"{text} So splitting by row would hide {percent(1 - check.row_wise / check.grouped)} of its error on new {many}."
+    hidden = percent(1 - check.row_wise / check.grouped)
+    return f"{text} So splitting by row would hide {hidden} of its error on new {many}."
 
 
 def _leakage(presenter: Presenter, leakage: Leakage) -> str:

@@ -232,14 +232,3 @@ def export_notice(problem: BaseException) -> Notice:
     offers = tuple(Apply(remedy.label, {remedy.setting: True}) for remedy in switches)
     only_asks = any(remedy.setting == "force" for remedy in switches)
     return Notice("warning" if only_asks else "error", problem.message, offers)
-
-
-def scoring_prompt(settings: Settings) -> Notice | None:
-    if not settings.outcome:
-        return Notice(
-            "info", "With an outcome, this page gives the score to beat.", (Choose("Choose the outcome…", "outcome"),)
-        )
-    if not settings.prediction:
-        text = "To score a model, add its out-of-fold predictions to the exported table and open that."
-        return Notice("info", text, (Choose("Choose predictions…", "prediction"),))
-    return None

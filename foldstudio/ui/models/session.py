@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _SLOT = "session"
 # A project keeps its saved folds when only these change.
-_AFTER_FOLDS = ("dismiss", "fit", "predictor", "exclude", "fit_all", "long_fit")
+_AFTER_FOLDS = ("dismiss", "fit", "predictor", "exclude", "fit_all", "long_fit", "by", "score_test", "tariff")
 
 
 class Session:
