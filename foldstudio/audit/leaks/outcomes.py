@@ -113,7 +113,8 @@ def _fault(search: Search, error: Exception) -> Result:
 def _answered(finding: Finding, dismissals: Sequence[str]) -> Finding:
     reason = reason_for(finding, dismissals)
     if reason is None:
-        remedy = Remedy("Dismiss it", "dismiss", (dismissal_of(finding, "your reason"),))
+        label = "Dismiss it, if it is known in advance" if finding.code == "giveaway-column" else "Dismiss it"
+        remedy = Remedy(label, "dismiss", (dismissal_of(finding, "your reason"),))
         return replace(finding, remedies=(*finding.remedies, remedy))
     ending = f" Dismissed, with the reason: “{reason}”"
     anonymous = finding.anonymous and finding.anonymous + ending

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from foldstudio.ui.models.offers import Dismiss
 from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
 
+_WIDTH = 560
+
 
 class DismissDialog(QDialog):
     def __init__(self, parent: QWidget, offer: Dismiss) -> None:
@@ -29,4 +31,4 @@ class DismissDialog(QDialog):
             on=self,
             margins=(18, 16),
         )
-        self.setMinimumWidth(560)
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))

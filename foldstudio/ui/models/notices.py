@@ -141,8 +141,11 @@ def _prompt(opened: "Opened", settings: Settings) -> Notice:
 
 def search_stopped(session: Session) -> Notice:
     """Say that the search for leaks ended early, and offer to start it again."""
-    how = "was cancelled" if isinstance(session.search.problem, Cancelled) else "broke off"
-    return Notice("info", f"The search for hidden leaks {how}, so none is ruled out.", (SearchAgain("Search again"),))
+    problem = session.search.problem
+    how = "was cancelled" if isinstance(problem, Cancelled) else "broke off"
+    why = f" {problem.message}" if isinstance(problem, InputError) else ""
+    text = f"The search for hidden leaks {how}, so none is ruled out.{why}"
+    return Notice("info", text, (SearchAgain("Search again"),))
 
 
 def search_rows(leaks: "Leaks", study: "Study") -> Iterator[tuple[str, tuple[Notice, ...]]]:
@@ -214,9 +217,9 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
     if any(remedy.setting == "dismiss" for remedy in finding.remedies):
-        if finding.code == "giveaway-column":
-            offers += (Dismiss("It is known in advance…", finding, "It is known before the outcome."),)
-        offers += (Dismiss("Dismiss…", finding),)
+        # Dismissing a give-away lets the reference models use it, so its button says what the user vouches for.
+        known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
+        offers += (known if finding.code == "giveaway-column" else Dismiss("Dismiss…", finding),)
     if finding.dismissed and study is not None:
         others = tuple(text for text in study.settings.dismiss if not dismisses(text, finding))
         offers += (Apply("Reopen", {"dismiss": others}),)
