@@ -52,7 +52,7 @@ def leak_sentence(leaks: Leaks) -> str:
         could_run = f"{searches} for hidden leaks {'ran' if ran == len(statuses) else 'could run'}"
         if dismissed:
             return f"{could_run}; {dismissed} {agree(dismissed, 'suspicion was', 'suspicions were')} dismissed."
-        return f"{could_run} and raised no suspicion."
+        return f"{could_run} and {'left no suspicion open' if 'noted' in statuses else 'raised no suspicion'}."
     suspected = [
         _lower_first(one.search.title) + _columns_of(one.suspicions) for one in leaks.outcomes if one.suspicions
     ]

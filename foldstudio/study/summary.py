@@ -34,8 +34,7 @@ def table_summary(table: Table) -> dict[str, Any]:
 
 def findings_summary(findings: Iterable[Finding]) -> list[dict[str, Any]]:
     return [
-        {"code": one.code, "severity": one.severity, "message": one.message}
-        | ({"columns": list(one.columns)} if one.columns else {})
+        {"code": one.code, "severity": one.severity, "message": one.message, "columns": list(one.columns)}
         | ({"dismissed": one.dismissed} if one.dismissed else {})
         for one in findings
     ]
