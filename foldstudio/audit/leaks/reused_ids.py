@@ -22,7 +22,7 @@ from foldstudio.table.ids.nouns import name_words, names_a_place
 
 # The share of the IDs, up to its highest, that a value must hold to count as numbering them from the start.
 _LEAST_DENSITY = 0.7
-_FEWEST_SHARED = 3
+_FEWEST_SHARED, _FEWEST_SINGLE_ROWS = 3, 10
 _MOST_CANDIDATES = 10
 # A trait that agrees less than this across two values is taken to be of different entities.
 _UNRELATED = 0.3
@@ -123,7 +123,8 @@ def _restart(sample: Sample, name: str, columns: dict[str, OrderedColumn]) -> _R
             traits.append(other)
     # An entity that moves between places also has rows in several, but the file does not list it place by place.
     is_listed_by_value = np.count_nonzero(np.diff(codes[rows])) < columns[name].count
-    is_place = names_a_place(name) and (traits or is_listed_by_value or not inside.any())
+    has_row_each = len(inside) >= _FEWEST_SINGLE_ROWS and not inside.any()
+    is_place = names_a_place(name) and (traits or is_listed_by_value or has_row_each)
     return _Restart(name, traits) if is_place or len(traits) >= 2 else None
 
 

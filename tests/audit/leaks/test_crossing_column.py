@@ -47,3 +47,8 @@ def test_counters_amounts_and_placeholders_are_no_entities():
 
 def test_a_plan_that_splits_groups_on_purpose_is_not_searched():
     assert searched(moving("nhs"), CODE, group="centre", target="known").unchecked
+
+
+def test_the_doctor_of_patients_with_one_row_each_is_wider_and_no_warning():
+    frame = visits(each=1).assign(doctor_id=lambda rows: rows["patient"] % 30)
+    assert searched(frame, CODE, outcome="cost").findings == ()

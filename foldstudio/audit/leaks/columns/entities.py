@@ -10,7 +10,7 @@ from foldstudio.audit.leaks.columns.sample import Sample, named_roles
 from foldstudio.audit.leaks.columns.traits import STEADY, agreement, combined, successive_pairs
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.progress import report_progress
-from foldstudio.base.words import Noun
+from foldstudio.base.words import GROUP, ROW, Noun
 from foldstudio.table.cells.arrow import matches
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
@@ -97,7 +97,9 @@ def _examine(sample: Sample, name: str, columns: dict[str, OrderedColumn]) -> En
     codes = _entity_codes(data, name)
     count = np.count_nonzero(np.bincount(codes + 1)[1:])
     # Where every row is a group, nothing can be finer, and any repeated person or thing is what to group by.
-    lacks_groups = data.groups.sizes.max() == 1 and not names_a_place(name) and count >= _FEWEST_ENTITIES
+    # One row for each patient is no lack, unless traits show that the rows of one value are the same thing.
+    is_by_row = data.groups.sizes.max() == 1 and (data.groups.noun in (GROUP, ROW) or traits >= 2)
+    lacks_groups = is_by_row and not names_a_place(name) and count >= _FEWEST_ENTITIES
     is_finer = is_entity and (count > data.groups.count or lacks_groups)
     clustering = None if is_finer and traits else outcome_clustering(data, codes)
     if is_finer and not traits and clustering is None and _is_counted_within_groups(sample, column):
