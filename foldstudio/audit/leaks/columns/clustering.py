@@ -23,7 +23,7 @@ def outcome_clustering(data: Dataset, codes: Ints) -> float | None:
     if data.outcome is None:
         return None
     usable = data.outcome.known & (codes >= 0)
-    if (share := _MOST_ROWS / max(np.count_nonzero(usable), 1)) < 1:
+    if (share := _MOST_ROWS / max(int(usable.sum()), 1)) < 1:
         # Small entities are drawn whole. Of large ones, some groups are enough.
         units = codes if share * codes.max() >= 100 else data.groups.codes
         units = units if share * units.max() >= 100 else np.arange(len(codes))

@@ -51,7 +51,6 @@ class FoldedRows:
             lowest = (np.searchsorted(counts, counts[start] - reach, "right") - 1).clip(min=self.folds * width + 1)
             highest = np.searchsorted(counts, counts[end] + reach).clip(max=(self.folds + 1) * width)
             start, end = np.where(widens, lowest, start), np.where(widens, highest, end)
-        overall = np.full(len(codes), np.average(target, weights=self.weights))
-        return np.divide(
-            sums[end] - sums[start], mass[end] - mass[start], out=overall, where=counts[end] > counts[start]
-        )
+        predicted = np.full(len(codes), np.average(target, weights=self.weights), np.float64)
+        np.divide(sums[end] - sums[start], mass[end] - mass[start], out=predicted, where=counts[end] > counts[start])
+        return predicted

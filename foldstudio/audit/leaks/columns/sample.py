@@ -6,14 +6,13 @@ from typing import assert_never
 
 import numpy as np
 
-from foldstudio.audit.findings.cell_samples import few_cells
 from foldstudio.audit.leaks.columns.ordered import OrderedColumn
 from foldstudio.audit.leaks.search import LeakContext
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes, Numbers
-from foldstudio.table.cells.selection import spread_cells
+from foldstudio.table.cells.selection import few_cells, spread_cells
 from foldstudio.table.dataset import Dataset, Groups
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 20_000, 2_000, 2_000_000
