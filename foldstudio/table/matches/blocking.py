@@ -8,22 +8,27 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.ids.normalise import ranks_of
+from foldstudio.table.matches.comparison import DIFFERENT, EQUAL, exact_levels
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 # More groups than this that are all alike are a category, and not one entity.
 MOST_IDS = 12
 _PAIRS_PER_BLOCKING = 50_000
 _COMBINED_TRAITS = 7
+_MANY_PAIRS = 1_000_000
 
 
 def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
     """Return two rows of groups that share a rare value or a rare two, or whose `names` sort side by side."""
     count = len(traits[0].codes)
-    found = [pairs_sharing(one.codes, _PAIRS_PER_BLOCKING + count // 10) for one in traits if one.is_identifying]
+    most = _PAIRS_PER_BLOCKING + count
+    found = [pairs_sharing(one.codes, most) for one in traits if one.is_identifying]
     for one, other in combinations([one for one in traits if one.is_selective][:_COMBINED_TRAITS], 2):
         if one.is_identifying:
             both = one.codes.astype(np.int64) * len(other.values) + other.codes
-            found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), 6 * count))
+            found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), most))
+    if sum(one.shape[1] for one in found) > _MANY_PAIRS:
+        found = [_half_equal(traits, one) for one in found]
     for one in names:
         found += [_sorted_neighbours(one, np.arange(len(one.values)))]
         found += [_sorted_neighbours(one, np.argsort(ranks_of(pc.utf8_reverse(one.values))))]
@@ -31,7 +36,7 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
 
 
 def pairs_sharing(keys: Ints, most: int) -> Ints:
-    """Return the pairs that share a key other than -1, from the smallest blocks up to about `most` pairs."""
+    """Return the pairs that share a key other than -1, from the smallest blocks up to `most` pairs."""
     report_progress(ACTIVITY)
     order = np.flatnonzero(keys >= 0)
     order = order[np.argsort(keys[order])]
@@ -41,7 +46,7 @@ def pairs_sharing(keys: Ints, most: int) -> Ints:
     for size in range(2, MOST_IDS + 1):
         block_starts = starts[sizes == size]
         most -= len(block_starts) * size * (size - 1) // 2
-        if most < 0 and size > 2:
+        if most < 0:
             break
         found.append(order[np.array(np.triu_indices(size, 1))[:, :, None] + block_starts].reshape(2, -1))
     return np.concatenate(found, axis=1)
@@ -49,12 +54,20 @@ def pairs_sharing(keys: Ints, most: int) -> Ints:
 
 def distinct_pairs(pairs: Ints) -> Ints:
     """Return each pair once, in order, with the lower group first."""
-    return np.array(np.divmod(np.unique(pair_keys(pairs)), 2**32))
+    keys = np.sort(pair_keys(pairs))
+    return np.array(np.divmod(keys[np.diff(keys, prepend=-1) > 0], 2**32))
 
 
 def pair_keys(pairs: Ints) -> Ints:
     keys: Ints = pairs.min(axis=0).astype(np.int64) * 2**32 + pairs.max(axis=0)
     return keys
+
+
+def _half_equal(traits: list[Trait], pairs: Ints) -> Ints:
+    """Keep the pairs that are equal in at least half of their identifying traits, which is quick to see."""
+    report_progress(ACTIVITY)
+    levels = np.array([exact_levels(one, pairs) for one in traits if one.counts_in_full])
+    return pairs[:, (levels == EQUAL).sum(axis=0) >= (levels == DIFFERENT).sum(axis=0)]
 
 
 def _sorted_neighbours(trait: Trait, values: Ints) -> Ints:

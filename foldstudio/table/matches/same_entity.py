@@ -14,22 +14,23 @@ from foldstudio.table.matches.weights import evidence_against, evidence_for
 
 # A match must be 2 ** this times as likely as a coincidence.
 _MARGIN = 5
-_NEARLY_UNIQUE = 0.7
 # Where the matches differ outright in a typical trait more often than this, whole values are being mistyped.
-_NOISY = 0.02
+_NOISY = 0.01
 _SHORTEST_NAME_WITH_TYPO = 8
 
 
 def same_entities(traits: list[Trait]) -> Ints:
     """Return the matching pairs as two rows of groups, with every pair of a set that matches in a chain."""
     count = len(traits[0].codes)
-    names = [one for one in traits if _is_full_name(one)]
+    names = [one for one in traits if one.is_full_name]
     # Beside two other identifying traits, a name with a typo is found through those.
     pairs = candidate_pairs(traits, names if sum(one.is_identifying for one in traits) < 3 else [])
     levels = compare(traits, pairs)
-    is_own = np.array([one.is_identifying and one.role not in (Role.PLACE, Role.FAMILY) for one in traits])
+    is_own = np.array([one.is_own for one in traits])
     is_possible = (levels[is_own] <= CLOSE).any(axis=0)
     pairs, levels = pairs[:, is_possible], levels[:, is_possible]
+    if not pairs.size:
+        return pairs
 
     bits = evidence_for(traits, pairs, levels)
     needed = np.log2(count * (count - 1) / 2) + _MARGIN
@@ -51,8 +52,10 @@ def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:
     rates = differs[:, is_sure].sum(axis=1) / ((levels[:, is_sure] != BLANK).sum(axis=1) + 2)
     is_personal = np.array([_is_personal(one, rate) for one, rate in zip(traits, rates, strict=True)])
     is_number = np.array([one.is_identifying and one.role is Role.OWN_NUMBER for one in traits])
-    shared_rates = rates[[one.is_identifying for one in traits] & ~is_personal & ~is_number]
-    is_noisy = len(shared_rates) > 2 and np.quantile(shared_rates, 0.25) > _NOISY and (rates[is_personal] < 0.4).all()
+    shared = differs[[one.is_identifying for one in traits] & ~is_personal & ~is_number][:, is_sure]
+    # A move changes several traits at once, and a slip only one.
+    slips = (shared & (shared.sum(axis=0) == 1)).sum(axis=1) / (shared.shape[1] + 2)
+    is_noisy = len(slips) > 2 and np.median(slips) > _NOISY and (rates[is_personal] < 0.4).all()
     differences = differs[is_personal].sum(axis=0)
     differences += differs[is_number].any(axis=0) & (differences > 0)
     # Numbers that are given out in turn make twins' numbers close, so in a tidy table only an equal one vouches.
@@ -66,16 +69,6 @@ def _is_personal(trait: Trait, rate_of_difference: float) -> bool:
     is_worded = trait.role is Role.OTHER and trait.kind == "words" and trait.is_identifying
     is_category = trait.role is Role.NAME and not trait.is_identifying
     return (trait.role in PERSONAL and not is_category) or (is_worded and rate_of_difference > 0.5)
-
-
-def _is_full_name(trait: Trait) -> bool:
-    """Say whether nearly every group has its own value, of a kind that names an entity without other help."""
-    if not trait.is_identifying or trait.distinct_share < _NEARLY_UNIQUE:
-        return False
-    if trait.role is Role.OWN_NUMBER:
-        return True
-    is_named = trait.role is Role.NAME or (trait.role is Role.OTHER and trait.is_shown_constant)
-    return is_named and trait.kind == "words" and flags(pc.match_substring(trait.values, " ")).mean() > 0.3
 
 
 def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) -> Bools:

@@ -9,10 +9,9 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.table.dataset import Groups
 from foldstudio.table.matches.blocking import distinct_pairs, pair_keys
 from foldstudio.table.matches.comparison import compare
-from foldstudio.table.matches.roles import Role
 from foldstudio.table.matches.same_entity import same_entities
 from foldstudio.table.matches.similar_ids import similar_ids, uncontradicted
-from foldstudio.table.matches.traits import read_traits
+from foldstudio.table.matches.traits import can_identify, read_traits
 from foldstudio.table.table import Table
 
 
@@ -47,9 +46,7 @@ def find_matches(table: Table, groups: Groups, not_traits: Collection[str]) -> M
 def _search(table: Table, ids: Groups, ignored: Collection[str]) -> Matches:
     spelled = similar_ids(ids)
     traits = read_traits(table, ids, ignored, identifying_only=not spelled.size) if ids.count > 1 else []
-    identifying = [one for one in traits if one.is_identifying]
-    if all(one.role is Role.PLACE for one in identifying):
-        identifying = []
+    identifying = [one for one in traits if one.is_identifying] if can_identify(traits) else []
     alike = same_entities(traits) if identifying else spelled[:, :0]
     spelled = uncontradicted(spelled, traits) if spelled.size else spelled
     pairs = distinct_pairs(np.concatenate([alike, spelled], axis=1))

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
-from foldstudio.table.cells.arrow import all_bytes, casefolded, matches, replaced
+from foldstudio.table.cells.arrow import all_bytes, casefolded, flags, matches, replaced
 from foldstudio.table.cells.missing import MISSING_WORDS, among
 from foldstudio.table.cells.selection import few_cells, spread_cells
 from foldstudio.table.cells.spellings import Spellings
@@ -28,6 +28,7 @@ _MOST_IDENTIFYING, _MOST_OTHERS = 10, 10
 _VARYING = 0.15
 # A trait is selective if two groups agree on it by chance less often than this.
 _SELECTIVE = 0.03
+_NEARLY_UNIQUE = 0.7
 _PLACEHOLDERS = ("unknown", "none", "missing", "not known", "anonymous", "redacted")
 _DATE = r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]?(\d\d?[-/.]|[A-Za-z]{3,9}[-/. ]?)\d{2,4})([ T].*)?"
 _NUMBER = r"\s*[-+$€£]?\d*([.,]\d+)*([eE][-+]?\d+)?\s*%?"
@@ -73,15 +74,35 @@ class Trait:
         return self.is_selective and self.kind != "amount"
 
     @property
+    def is_own(self) -> bool:
+        """Say whether it identifies an entity, and not only its address or its family."""
+        return self.is_identifying and self.role not in (Role.PLACE, Role.FAMILY)
+
+    @cached_property
+    def is_full_name(self) -> bool:
+        """Say whether nearly every group has its own value, of a kind that names an entity without other help."""
+        if not self.is_identifying or self.distinct_share < _NEARLY_UNIQUE:
+            return False
+        is_named = self.role is Role.NAME or (self.role is Role.OTHER and self.is_shown_constant)
+        has_spaces = self.kind == "words" and flags(pc.match_substring(self.values, " ")).mean() > 0.3
+        return self.role is Role.OWN_NUMBER or bool(is_named and has_spaces)
+
+    @property
     def counts_in_full(self) -> bool:
         """Beside an identifying trait, so does an amount with many values that is constant, such as a height."""
         return self.is_identifying or (self.is_selective and self.is_shown_constant)
 
 
+def can_identify(traits: list[Trait]) -> bool:
+    """Say whether these traits could show a match: a full name, or a trait of the entity's own and a second."""
+    has_two = any(one.is_own for one in traits) and sum(one.counts_in_full for one in traits) > 1
+    return has_two or any(one.is_full_name for one in traits)
+
+
 def read_traits(table: Table, groups: Groups, ignored: Collection[str], identifying_only: bool) -> list[Trait]:
     """Return the most telling traits, the most selective first. Only columns that pass on a sample are read whole.
 
-    With `identifying_only`, a table without an identifying trait gives none at all.
+    With `identifying_only`, a table whose traits cannot identify gives none at all.
     """
     rows, sample = _sample(groups)
     seen = []
@@ -92,7 +113,7 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
             seen.append(_trait(table, name, cells, sample, int(sample.max()) + 1, None))
     found = sorted(filter(None, seen), key=lambda one: (one.role is Role.OTHER, one.chance, one.name))
     identifying = [one for one in found if one.is_identifying][:_MOST_IDENTIFYING]
-    if identifying_only and all(one.role is Role.PLACE for one in identifying):
+    if identifying_only and not can_identify(found):
         return []
     traits = []
     for one in (*identifying, *[one for one in found if not one.is_identifying][:_MOST_OTHERS]):
@@ -118,24 +139,32 @@ def _trait(
 
     `kind` is None for a sample, which is judged more leniently.
     """
-    varying = _VARYING if kind else 2 * _VARYING
+    most_varying = _VARYING if kind else 2 * _VARYING
     spellings, role = Spellings.of(cells), role_of(name)
     is_missing = among(spellings.texts, (*MISSING_WORDS, *_PLACEHOLDERS, *table.settings.missing))
+    # Most columns vary so plainly that a sample's spellings need no tidying to show it.
+    if kind is None and _per_group(np.where(is_missing[spellings.codes], -1, spellings.codes), groups, count)[1] > 0.6:
+        return None
     kind = kind or _kind(spellings.texts.filter(~is_missing), role)
     texts = replaced(casefolded(spellings.texts) if kind == "amount" else _plain(spellings.texts), is_missing, "")
     ranks = ranks_of(texts)
-    codes = ranks[spellings.codes]
-    is_known = (codes >= 0) & (groups >= 0)
-    groups, codes = groups[is_known], codes[is_known]
-    lowest, highest = np.full(count, len(texts), codes.dtype), np.full(count, -1, codes.dtype)
-    np.minimum.at(lowest, groups, codes)
-    np.maximum.at(highest, groups, codes)
-    several = np.count_nonzero(np.bincount(groups) > 1)
-    if ranks.max() < 1 or np.count_nonzero(lowest < highest) > varying * several:
+    codes, varying, several = _per_group(ranks[spellings.codes], groups, count)
+    if ranks.max() < 1 or varying > most_varying:
         return None
     spelling_of_value = np.zeros(ranks.max() + 2, np.int64)
     spelling_of_value[ranks] = np.arange(len(ranks))
-    return Trait(name, role, kind, texts.take(spelling_of_value[:-1]), highest, 10 * several >= count)
+    return Trait(name, role, kind, texts.take(spelling_of_value[:-1]), codes, 10 * several >= count)
+
+
+def _per_group(codes: Ints, groups: Ints, count: int) -> tuple[Ints, float, int]:
+    """Return each group's highest code, the share of groups with several codes that vary, and their number."""
+    is_known = (codes >= 0) & (groups >= 0)
+    groups, codes = groups[is_known], codes[is_known]
+    lowest, highest = np.full(count, np.iinfo(codes.dtype).max, codes.dtype), np.full(count, -1, codes.dtype)
+    np.minimum.at(lowest, groups, codes)
+    np.maximum.at(highest, groups, codes)
+    several = int(np.count_nonzero(np.bincount(groups) > 1))
+    return highest, np.count_nonzero(lowest < highest) / max(several, 1), several
 
 
 def _kind(texts: pa.Array, role: Role) -> Kind:

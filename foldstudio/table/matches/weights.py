@@ -91,8 +91,8 @@ def _limits(traits: list[Trait], place: int, sharing: Ints, levels: Ints) -> Flo
         told, agreeing = np.count_nonzero(is_telling), np.count_nonzero(is_telling & is_equal)
         if told >= 0.1 * is_known.sum() and agreeing >= max(2, 2 * told * traits[later].chance):
             limits[later] = np.log2(told / agreeing)
-        always_agrees = is_equal.sum() >= 0.98 * is_known.sum()
-        if always_agrees and (is_common.any() or not traits[later].is_identifying):
+        rate = is_equal.sum() / max(is_known.sum(), 1)
+        if (rate > 0.9 and is_common.any()) or (rate > 0.98 and not traits[later].is_identifying):
             limits[later] = 0
     return limits
 
