@@ -1,0 +1,125 @@
+"""Holds rows as records of one width, and converts their fields to and from Arrow columns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from foldstudio.base.arrays import Floats
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import quoted
+from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.table.size_limits import check_shape
+
+Bytes: TypeAlias = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field says where one column lies in each record."""
+
+    offset: int
+    width: int
+    # "text", a NumPy type such as "<f8", or "apart" for long text that is not stored in one piece.
+    kind: str
+
+    def of(self, records: Bytes) -> Bytes:
+        return records[:, self.offset : self.offset + self.width]
+
+
+class RecordFile(ABC):
+    """A record file is a parsed file with one row of bytes for each row of data, and a field for each column."""
+
+    # The byte that fills up a short text.
+    padding: ClassVar[bytes] = b" "
+    records: Bytes
+    fields: list[Field]
+
+    @abstractmethod
+    def numbers(self, field: Field) -> pa.Array:
+        """Returns a field's numbers, with null for the format's own missing values."""
+
+    @abstractmethod
+    def number_bytes(self, values: Floats, field: Field) -> Bytes:
+        """Returns numbers as the field stores them, one to a row. NaN becomes the plain missing value."""
+
+    @abstractmethod
+    def new_field(self, offset: int, text_width: int | None) -> Field:
+        """Returns the field for a new column of text of this width, or of fold numbers."""
+
+    @abstractmethod
+    def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
+        """Returns the whole file with these records, and with the added columns in its dictionary."""
+
+    def texts(self, field: Field, encoding: str | None) -> pa.Array:
+        """Returns a field's text. Without an encoding it is UTF-8, or else Western European."""
+        block = np.ascontiguousarray(field.of(self.records))
+        fixed = pa.FixedSizeBinaryArray.from_buffers(pa.binary(field.width), len(block), [None, pa.py_buffer(block)])
+        coded = fixed.dictionary_encode()
+        # NumPy's strings end at their first zero byte when Arrow takes them, as these formats' do.
+        raw = pa.array(np.frombuffer(coded.dictionary.buffers()[1], f"S{field.width}", len(coded.dictionary)))
+        texts = _decoded(raw, encoding)
+        return blank_as_null(pc.utf8_rtrim(texts, " ") if self.padding == b" " else texts).take(coded.indices)
+
+    def with_labels(self, labels: Sequence[LabelColumn], suffix: str) -> bytes:
+        """Returns the file with the labels added or filled in, and every other byte of its rows as it was."""
+        added, width = {}, self.records.shape[1]
+        for one in labels:
+            if one.fills is None:
+                text_width = None if _are_numbers(one) else max(len(label.encode()) for label in one.labels)
+                added[one.name] = self.new_field(width, text_width)
+                width += added[one.name].width
+        records = np.empty((len(self.records), width), np.uint8)
+        records[:, : self.records.shape[1]] = self.records
+        for one in labels:
+            field = added[one.name] if one.fills is None else self.fields[one.fills]
+            rows = slice(None) if one.fills is None else one.codes >= 0
+            field.of(records)[rows] = self._label_bytes(one, field)[one.codes[rows]]
+        return self.rebuilt(records, added, suffix)
+
+    def _label_bytes(self, column: LabelColumn, field: Field) -> Bytes:
+        """Returns each label as the field stores it, and then a blank, which the code -1 picks."""
+        texts = [label.encode().ljust(field.width, self.padding) for label in (*column.labels, "")]
+        if field.kind == "text" and max(map(len, texts)) == field.width:
+            return as_bytes(np.array(texts))
+        if field.kind not in ("text", "apart") and _are_numbers(column):
+            return self.number_bytes(np.array([*map(float, column.labels), np.nan]), field)
+        raise InputError(f"The column {quoted(column.name)} has no room for the new labels. Export to CSV instead.")
+
+
+def records_in(content: bytes, start: int, rows: int, width: int) -> Bytes:
+    """Returns a view of the records. Raises ValueError if the file is too short for them."""
+    check_shape(rows=rows)
+    return np.frombuffer(content, np.uint8, rows * width, start).reshape(rows, width)
+
+
+def values_in(records: Bytes, field: Field) -> NDArray[Any]:
+    """Returns a field's numbers as they are stored, in this machine's byte order."""
+    kind = np.dtype(field.kind)
+    return field.of(records).view(kind)[:, 0].astype(kind.newbyteorder("="))
+
+
+def as_bytes(values: NDArray[Any]) -> Bytes:
+    return values.view(np.uint8).reshape(len(values), -1)
+
+
+def blank_as_null(texts: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(texts, ""), pa.scalar(None, texts.type), texts)
+
+
+def _are_numbers(column: LabelColumn) -> bool:
+    return all(label.isdecimal() and label == str(int(label)) for label in column.labels)
+
+
+def _decoded(raw: pa.Array, encoding: str | None) -> pa.Array:
+    if encoding is None or encoding.lower() == "utf-8":
+        try:
+            return raw.cast(pa.string())
+        except pa.ArrowInvalid:
+            pass
+    return pa.array([text.decode(encoding or "cp1252") for text in raw.to_pylist()], pa.string())

@@ -1,0 +1,170 @@
+"""Writes SPSS, Stata and SAS transport files. Each is read back first, and refused if any value differs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyreadstat
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.progress import report_progress
+from foldstudio.base.words import quoted
+from foldstudio.files.file_format import CopyJob
+from foldstudio.files.statistical.read import LIBRARY_FAULTS, DataFile
+from foldstudio.files.statistical.records import blank_as_null
+from foldstudio.files.statistical.transport import TransportFile
+from foldstudio.files.writing.new_table import WRITING, NewTable, texts_of
+from foldstudio.table.cells.arrow import flags, one_array
+from foldstudio.table.cells.as_text import is_date, is_number, is_text, plain_cells
+from foldstudio.table.table import Column
+
+_FORMATS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xpt"}
+_NAMES = {"sav": r"[^\W\d_][\w.@#$]{0,63}", "dta": r"[^\W\d]\w{0,31}", "xpt": r"[A-Za-z_][A-Za-z0-9_]{0,31}"}
+# For days and then for moments: the display format, the day that 0 stands for, and the microseconds in a unit.
+_CLOCKS = {
+    "sav": (("SDATE10", "1582-10-14", 10**6), ("DATETIME20", "1582-10-14", 10**6)),
+    "dta": (("%td", "1960-01-01", 86_400 * 10**6), ("%tc", "1960-01-01", 10**3)),
+    "xpt": (("YYMMDD10.", "1960-01-01", 86_400 * 10**6), ("DATETIME20.", "1960-01-01", 10**6)),
+}
+_WAY_OUT = "Export to CSV or Parquet instead."
+
+
+def labelled_copy(job: CopyJob) -> bytes:
+    """Returns the source file with the labels added. A .sas7bdat file first becomes a transport file."""
+    format, encoding = _FORMATS[job.suffix], job.table.settings.encoding
+    source = DataFile(job.source.format, job.original.read(), encoding)
+    rows, encoding = (source.rows, encoding) if source.rows else (_as_transport(source), None)
+    expected = [replace(one, name=name) for one, name in zip(job.table.columns, source.names, strict=True)]
+    for one in job.labels:
+        if one.fills is None:
+            expected.append(one.as_column())
+        else:
+            expected[one.fills] = replace(expected[one.fills], cells=one.filled_into(expected[one.fills].cells))
+    _check_names(format, [one.name for one in expected], first_new=len(source.names))
+    content = rows.with_labels(job.labels, job.suffix)
+    _verify(DataFile(format, content, encoding), expected, job.suffix)
+    return content
+
+
+def new_file(suffix: str, table: NewTable) -> bytes:
+    """Returns a new file with the table's cells, and such value labels and descriptions as the format can hold."""
+    format = _FORMATS[suffix]
+    _check_names(format, table.header)
+    columns = [replace(one, name=name, cells=_storable(one)) for one, name in zip(table.columns, table.header, strict=True)]
+    values, displays = {}, {}
+    for column in columns:
+        cells = column.cells
+        if is_date(cells):
+            displays[column.name], epoch, unit = _CLOCKS[format][pa.types.is_timestamp(cells.type)]
+            cells = pa.array((cells.to_numpy() - np.datetime64(epoch, "us")) / np.timedelta64(unit, "us"))
+        values[column.name] = (cells.fill_null("") if is_text(cells) else cells).to_pandas()
+    options: dict[str, Any] = {"variable_format": displays, "column_labels": [one.description or None for one in columns]}
+    if format != "xpt":
+        options["variable_value_labels"] = {one.name: own for one in columns if (own := _value_labels(one, format))}
+    content = _by_library(suffix, pd.DataFrame(values), options)
+    _verify(DataFile(format, content), columns, suffix)
+    return content
+
+
+def _as_transport(source: DataFile) -> TransportFile:
+    """Converts a .sas7bdat file, with its stored numbers, formats, labels and special missing values such as .A."""
+    dictionary, values = source.dictionary, source.by_library(user_missing=True)[0]
+    frame, tags = pd.DataFrame(values), {}
+    for place, name in enumerate(source.names):
+        if dictionary.readstat_variable_types[name] != "string" and frame[name].dtype != np.float64:
+            numbers = pd.to_numeric(frame[name], errors="coerce").astype(np.float64)
+            tags[place], frame[name] = frame[name][numbers.isna()].dropna(), numbers
+    displays = {name: shown for name, shown in dictionary.original_variable_types.items() if shown}
+    options = {"variable_format": displays, "column_labels": dictionary.column_labels}
+    file = TransportFile(_by_library(".xpt", frame, options | {"table_name": dictionary.table_name or None}))
+    file.records = file.records.copy()
+    # pyreadstat cannot write special missing values, which are a letter in place of the dot of a plain one.
+    for place, letters in tags.items():
+        file.records[letters.index, file.fields[place].offset] = letters.to_numpy("S1").view(np.uint8)
+    return file
+
+
+def _by_library(suffix: str, frame: pd.DataFrame, options: dict[str, Any]) -> bytes:
+    report_progress(WRITING)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "data")
+        try:
+            if suffix == ".dta":
+                pyreadstat.write_dta(frame, path, **options)
+            elif suffix == ".xpt":
+                pyreadstat.write_xport(frame, path, file_format_version=_transport_version(frame, options), **options)
+            else:
+                pyreadstat.write_sav(frame, path, compress=suffix == ".zsav", **options)
+        except LIBRARY_FAULTS as fault:
+            raise InputError(f"The table cannot be written as {suffix}: {str(fault).rstrip('.')}. {_WAY_OUT}") from None
+        return path.read_bytes()
+
+
+def _transport_version(frame: pd.DataFrame, options: dict[str, Any]) -> Any:
+    """Returns 5, which every program reads, unless a name, label or text is too long for it."""
+    names = [*frame.columns, options.get("table_name") or "", *(one.rstrip("0123456789.") for one in options["variable_format"].values())]
+    texts = (pa.array(frame[name]) for name in frame.columns if frame[name].dtype.kind == "O")
+    fits = (
+        max(map(len, names)) <= 8
+        and all(len((label or "").encode()) <= 40 for label in options["column_labels"])
+        and all((pc.max(pc.binary_length(one)).as_py() or 0) <= 200 for one in texts)
+    )
+    return 5 if fits else 8
+
+
+def _storable(column: Column) -> pa.ChunkedArray:
+    """Returns the cells as doubles, dates or text. Numbers that a double would round, such as long IDs, become text."""
+    cells = plain_cells(column.cells)
+    if is_date(cells) and getattr(cells.type, "tz", None) is None:
+        return cells
+    if pa.types.is_boolean(cells.type) or (is_number(cells) and not pa.types.is_decimal(cells.type)):
+        try:
+            numbers = cells.cast(pa.float64())
+            return pc.if_else(pc.is_nan(numbers), None, numbers)
+        except pa.ArrowInvalid:
+            pass
+    return pa.chunked_array([texts_of(cells)])
+
+
+def _value_labels(column: Column, format: str) -> dict[Any, str]:
+    """Returns the labels by stored value. Stata labels only whole numbers."""
+    if is_text(column.cells):
+        return dict(column.value_labels) if format == "sav" else {}
+    labels = {float(code): text for code, text in column.value_labels.items()}
+    return labels if format == "sav" else {int(code): text for code, text in labels.items() if code.is_integer()}
+
+
+def _check_names(format: str, names: Sequence[str], first_new: int = 0) -> None:
+    keys = [name if format == "dta" else name.casefold() for name in names]
+    for place, name in enumerate(names[first_new:], first_new):
+        if not re.fullmatch(_NAMES[format], name) or keys.index(keys[place]) < place:
+            raise InputError(
+                f"A .{format} file cannot have a column called {quoted(name)}. Its names are short and unique, start "
+                f"with a letter, and have only letters, digits and _. {_WAY_OUT}"
+            )
+
+
+def _verify(written: DataFile, expected: Sequence[Column], suffix: str) -> None:
+    for found, column in zip(written.columns(), expected, strict=True):
+        report_progress("Checking the written table")
+        if found.name != column.name or not _are_equal(one_array(found.cells), one_array(column.cells)):
+            raise InputError(f"A {suffix} file would change values of {quoted(column.name)}. {_WAY_OUT}")
+
+
+def _are_equal(found: pa.Array, expected: pa.Array) -> bool:
+    if found.equals(expected):
+        return True
+    if len(found) != len(expected):
+        return False
+    if is_number(found) and is_number(expected):
+        return bool(found.cast(pa.float64()).equals(expected.cast(pa.float64())))
+    # SPSS and SAS fill up every text with spaces, so trailing ones mean nothing there.
+    first, second = (blank_as_null(pc.utf8_rtrim(texts_of(one), " ")).fill_null("") for one in (found, expected))
+    return bool(flags(pc.equal(first, second)).all())
