@@ -8,9 +8,10 @@ from __future__ import annotations
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, TypeAlias
+from typing import IO, TYPE_CHECKING, BinaryIO, Literal, TypeAlias
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
@@ -53,6 +54,8 @@ class CopyJob:
     table: Table
     labels: Sequence[LabelColumn]
     exact_text: bool
+    # The copy's suffix, which matters where a format has several forms.
+    suffix: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,17 +75,22 @@ class Format:
 
     # As `Source.format` and the JSON output give it.
     name: str
+    # What users call it, or the program whose files these are.
+    title: str
     # The first is the usual one.
     suffixes: tuple[str, ...]
     recognises: Callable[[Signature], bool]
     # Whether a file holds only text, a type for each cell, or a type for each column.
-    cell_types: Literal["text", "per cell", "per column"]
+    cell_types: Literal["text", "per cell", "per column"] = "text"
+    has_value_labels: bool = False
     # The read settings that apply besides ROW_SETTINGS, such as "sheet".
     own_settings: frozenset[str] = frozenset()
 
-    # A format has one of these two: it gives cells among which the table must be found, or the table itself.
+    # A format has one of these three: it gives cells among which the table must be found, the table itself, or,
+    # for an archive, the packed file of a given name.
     read_grid: GridReader | None = None
     read_table: TableReader | None = None
+    open_member: Callable[[BinaryIO, str], AbstractContextManager[IO[bytes]]] | None = None
     # Reads only the first rows, for a preview of a large file.
     read_grid_start: GridReader | None = None
 
@@ -93,6 +101,13 @@ class Format:
     # Raises InputError if a new file cannot hold so many rows and columns.
     check_fits: Callable[[int, int], None] | None = None
     add_columns: Callable[[BinaryIO, CopyJob], CopyResult] | None = None
+    # The suffixes of a labelled copy, if they are not the format's own.
+    copied_as: tuple[str, ...] = ()
+
+    @property
+    def copy_suffixes(self) -> tuple[str, ...]:
+        """Returns the suffixes under which such a file can be copied with its labels."""
+        return (self.copied_as or self.suffixes) if self.add_columns else ()
 
     @property
     def has_layout(self) -> bool:

@@ -9,15 +9,19 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.words import quoted
+from foldstudio.base.words import listing, quoted
 from foldstudio.files.file_format import ROW_SETTINGS, ZIP_FAULTS, Format, Signature, damaged, protected
+from foldstudio.files.markup.format import HTML, SPREADSHEET_ML
+from foldstudio.files.other_content import other_content
+from foldstudio.files.packed import BZ2, GZ, XZ, ZIP
 from foldstudio.files.parquet import PARQUET
-from foldstudio.files.text.format import TEXT, other_content
+from foldstudio.files.statistical.format import DTA, SAS7BDAT, SAV, XPT
+from foldstudio.files.text.format import TEXT
 from foldstudio.files.workbook.format import ODS, XLS, XLSB, XLSM, XLSX
 from foldstudio.table.size_limits import check_size
 
-# Where several recognise a file, the last one reads it. Text is first because it has no mark of its own.
-FORMATS = (TEXT, XLSX, XLSM, XLSB, XLS, ODS, PARQUET)
+# Where several recognise a file, the last one reads it. Text has no mark of its own, and a workbook is a ZIP too.
+FORMATS = (TEXT, ZIP, GZ, BZ2, XZ, XLSX, XLSM, XLSB, XLS, ODS, PARQUET, SAV, DTA, XPT, SAS7BDAT, HTML, SPREADSHEET_ML)
 
 FORMAT_BY_NAME = {format.name: format for format in FORMATS}
 FORMAT_BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
@@ -30,7 +34,12 @@ OFFERED_SUFFIXES = tuple(
 NEW_FILE_SUFFIXES = tuple(
     dict.fromkeys([*OFFERED_SUFFIXES, *(one for one, format in FORMAT_BY_SUFFIX.items() if format.write_new)])
 )
-COPY_SUFFIXES = tuple(suffix for suffix, format in FORMAT_BY_SUFFIX.items() if format.add_columns)
+COPY_SUFFIXES = tuple(dict.fromkeys(suffix for format in FORMATS for suffix in format.copy_suffixes))
+# The formats in words: those that are read, and those that are written.
+READ_TITLES = ", ".join(dict.fromkeys(format.title for format in FORMATS if not format.open_member))
+WRITTEN_NAMES = listing([one[1:].upper() for one in OFFERED_SUFFIXES], most=len(OFFERED_SUFFIXES), last="or")
+# What to write instead when a format cannot hold a table.
+OTHER_FORMATS = f"{TEXT.title} or {PARQUET.title} instead"
 
 
 def detect_format(path: Path) -> Format:
@@ -63,7 +72,7 @@ def _signature(path: Path) -> Signature:
         raise InputError(f"{quoted(path.name)} is empty.")
     check_size(size, "on disk")
     with path.open("rb") as file:
-        start = file.read(512)
+        start = file.read(2048)
     return Signature(path.suffix.lower(), start, _zip_members(path) if start.startswith(b"PK\x03\x04") else None)
 
 
@@ -83,4 +92,4 @@ def _refusal(path: Path, signature: Signature) -> InputError:
     if "encrypted-package" in (signature.members or ()):
         return protected(path)
     what = other_content(signature)
-    return InputError(f"{quoted(path.name)} is {what}, not a table. Save its data as XLSX or CSV, and open that.")
+    return InputError(f"{quoted(path.name)} is {what}, not a table that can be read. Save its data as XLSX or CSV.")

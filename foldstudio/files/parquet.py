@@ -135,6 +135,7 @@ def _write(stream: BinaryIO, table: NewTable, schema: pa.Schema) -> None:
 
 PARQUET = Format(
     name="parquet",
+    title="Parquet",
     suffixes=(".parquet",),
     recognises=_is_parquet,
     cell_types="per column",

@@ -12,8 +12,8 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.files.cell_grid import RowSelection
 from foldstudio.files.file_format import Format
-from foldstudio.files.formats import detect_format
 from foldstudio.files.read import explained_faults, read_grid, read_table
+from foldstudio.files.table_file import open_table_file
 from foldstudio.files.text.format import DELIMITERS, TEXT
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
@@ -26,19 +26,19 @@ def read_plain_table(path: Path, names: tuple[str, ...]) -> Table:
     """Reads every filled row under the header, which is the first row that has all of `names`, or
     else the first row.
     """
-    with explained_faults(path):
-        format = detect_format(path)
-        if not format.has_layout:
-            return read_table(path)
-        if format is TEXT:
-            # As we write it. A spreadsheet program may have saved it again in another way.
-            with suppress(InputError):
-                written = ReadSettings(
-                    delimiter=DELIMITERS.get(path.suffix.lower()), quoting="standard", encoding="utf-8"
-                )
-                if _has_all(table := _read(path, format, written, names), names):
-                    return table
-        return _read(path, format, ReadSettings(), names)
+    with explained_faults(path), open_table_file(path) as file:
+        table = _read_as_written(file.path, file.format, names) if file.format.has_layout else read_table(file.path)
+    return replace(table, source=table.source and file.as_given(table.source))
+
+
+def _read_as_written(path: Path, format: Format, names: tuple[str, ...]) -> Table:
+    if format is TEXT:
+        # As we write it. A spreadsheet program may have saved it again in another way.
+        with suppress(InputError):
+            written = ReadSettings(delimiter=DELIMITERS.get(path.suffix.lower()), quoting="standard", encoding="utf-8")
+            if _has_all(table := _read(path, format, written, names), names):
+                return table
+    return _read(path, format, ReadSettings(), names)
 
 
 def _has_all(table: Table, names: tuple[str, ...]) -> bool:

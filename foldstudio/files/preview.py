@@ -10,8 +10,8 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.file_format import Format
-from foldstudio.files.formats import detect_format
 from foldstudio.files.read import applicable_settings, explained_faults, read_grid, table_in
+from foldstudio.files.table_file import WhichMember, open_table_file
 from foldstudio.files.text.format import TEXT
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.read_settings import ReadSettings
@@ -46,16 +46,23 @@ class FilePreview:
     error: InputError | None = None
     # False for a large text file, of which only the start was read: its table is to show, not to make folds of.
     is_whole: bool = True
+    # The tables to choose among in a ZIP archive.
+    members: tuple[str, ...] = ()
 
 
 def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
     """Returns a preview, which holds any InputError instead of raising it. Settings that do not apply are ignored."""
     try:
-        with explained_faults(path):
-            format = detect_format(path)
-            settable = applicable_settings(format)
+        with explained_faults(path), open_table_file(path, settings.member) as file:
+            settable = applicable_settings(file.format) | file.settings
             settings = ReadSettings(**{name: value for name, value in settings.given().items() if name in settable})
-            return replace(_preview(path.absolute(), format, settings), settable=settable)
+            preview = _preview(file.path, file.format, settings)
+        source = preview.source and file.as_given(preview.source)
+        table = preview.table and replace(preview.table, source=source)
+        members = file.archive.packing.members if file.archive and file.archive.packing else ()
+        return replace(preview, settable=settable, source=source, table=table, members=members)
+    except WhichMember as error:
+        return FilePreview(frozenset(("member",)), error=error, members=error.members)
     except InputError as error:
         return FilePreview(error=error)
 

@@ -15,9 +15,10 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.cell_grid import CellGrid, RowSelection, as_ranges
 from foldstudio.files.file_format import CHOOSE_SHEET, Format
-from foldstudio.files.formats import FILE_SETTINGS, detect_format, misnamed_findings
+from foldstudio.files.formats import FILE_SETTINGS, misnamed_findings
 from foldstudio.files.layout.findings import layout_findings
 from foldstudio.files.layout.locate import check_rows_named, find_layout
+from foldstudio.files.table_file import TableFile, open_table_file
 from foldstudio.files.text.decoding import CHOOSE_ENCODING
 from foldstudio.files.text.ragged import check_cell_counts
 from foldstudio.table.column_names import unique_names
@@ -31,14 +32,14 @@ from foldstudio.table.table import Table, never_calculated
 def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
     """Reads the table in a file. The settings overrule what would be found; bad input raises InputError."""
     path, settings = Path(path), settings or ReadSettings()
-    with explained_faults(path):
-        format = detect_format(path)
-        _refuse_inapplicable_settings(path, format, settings)
-        if format.read_table:
-            table = format.read_table(path.absolute(), settings)
+    with explained_faults(path), open_table_file(path, settings.member) as file:
+        _refuse_inapplicable_settings(file, settings)
+        if file.format.read_table:
+            table = file.format.read_table(file.path, settings)
         else:
-            table = table_in(*read_grid(path.absolute(), format, settings), settings)
-    return replace(table, findings=(*misnamed_findings(path, format), *table.findings))
+            table = table_in(*read_grid(file.path, file.format, settings), settings)
+    findings = (*misnamed_findings(file.path, file.format), *table.findings)
+    return replace(table, source=table.source and file.as_given(table.source), findings=findings)
 
 
 def file_sha256(path: str | os.PathLike[str]) -> str:
@@ -63,8 +64,9 @@ def explained_faults(path: Path) -> Iterator[None]:
 
 
 def applicable_settings(format: Format) -> frozenset[str]:
-    """Returns the names of all the read settings that have an effect on a file of this format."""
-    return frozenset(ReadSettings.declarations().keys() - (FILE_SETTINGS - format.settings))
+    """Returns the names of all the read settings that may have an effect on a file of this format."""
+    unused = frozenset() if format.open_member else FILE_SETTINGS - format.settings
+    return frozenset(ReadSettings.declarations().keys() - unused)
 
 
 def read_grid(path: Path, format: Format, settings: ReadSettings) -> tuple[CellGrid, Source]:
@@ -104,10 +106,10 @@ def table_in(grid: CellGrid, source: Source, settings: ReadSettings, is_whole: b
     return Table(names, columns, numbers, layout.header_cells, source, settings, findings, uncalculated)
 
 
-def _refuse_inapplicable_settings(path: Path, format: Format, settings: ReadSettings) -> None:
-    for name in sorted(FILE_SETTINGS.intersection(settings.given()) - format.settings):
+def _refuse_inapplicable_settings(file: TableFile, settings: ReadSettings) -> None:
+    for name in sorted(FILE_SETTINGS.intersection(settings.given()) - file.settings):
         label = settings.declarations()[name].label.lower()
-        raise InputError(f"{quoted(path.name)} has no {label} to choose.", Remedy("Read it as it is", name, None))
+        raise InputError(f"{quoted(file.path.name)} has no {label} to choose.", Remedy("Read it as it is", name, None))
 
 
 def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:

@@ -5,6 +5,17 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
+class Packing:
+    """A packing says where in an archive a table's file lies."""
+
+    # The archive's format, such as "zip".
+    format: str
+    member: str
+    # For a ZIP archive, all the files in it that may be tables.
+    members: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Source:
     path: Path
     # The name of a format in files/formats.py. Any delimited text is "csv".
@@ -30,3 +41,15 @@ class Source:
     is_aligned: bool = False
     # False for a format such as Parquet, which stores its column names and has no header row or rows to set aside.
     has_layout: bool = True
+    # For a table in an archive, `path` and `sha256` are the archive's, and the rest describes the unpacked file.
+    packing: Packing | None = None
+
+    @property
+    def unpacked_name(self) -> Path:
+        """Return the name of the table's own file, such as claims.csv for claims.csv.gz."""
+        return Path(Path(self.packing.member).name if self.packing else self.path.name)
+
+    @property
+    def title(self) -> str:
+        """Name the file, and the table's own file if that was chosen from a ZIP archive."""
+        return f"{self.packing.member} in {self.path.name}" if self.packing and self.packing.members else self.path.name

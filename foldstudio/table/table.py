@@ -4,7 +4,7 @@ import difflib
 import threading
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -44,6 +44,9 @@ class Column:
     merged: tuple[tuple[int, int], ...] = ()
     # None for a column of the file. For a computed one, the names of the file's columns that it was made from.
     computed_from: tuple[str, ...] | None = None
+    # From SPSS, Stata and SAS: the label of each stored value, by that value as text, and the column's own label.
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    description: str = ""
 
     def __post_init__(self) -> None:
         if is_date(self.cells):

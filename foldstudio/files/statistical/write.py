@@ -17,6 +17,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import CopyJob
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, DataFile
 from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile
@@ -33,7 +34,7 @@ _CLOCKS = {
     "dta": (("%td", "1960-01-01", 86_400 * 10**6), ("%tc", "1960-01-01", 10**3)),
     "xpt": (("YYMMDD10.", "1960-01-01", 86_400 * 10**6), ("DATETIME20.", "1960-01-01", 10**6)),
 }
-_WAY_OUT = "Export to CSV or Parquet instead."
+_WAY_OUT = f"Write {OTHER_FORMATS}."
 
 
 def labelled_copy(job: CopyJob) -> bytes:
@@ -57,7 +58,9 @@ def new_file(suffix: str, table: NewTable) -> bytes:
     """Returns a new file with the table's cells, and such value labels and descriptions as the format can hold."""
     format = _FORMATS[suffix]
     _check_names(format, table.header)
-    columns = [replace(one, name=name, cells=_storable(one)) for one, name in zip(table.columns, table.header, strict=True)]
+    columns = [
+        replace(one, name=name, cells=_storable(one)) for one, name in zip(table.columns, table.header, strict=True)
+    ]
     values, displays = {}, {}
     for column in columns:
         cells = column.cells
@@ -65,7 +68,10 @@ def new_file(suffix: str, table: NewTable) -> bytes:
             displays[column.name], epoch, unit = _CLOCKS[format][pa.types.is_timestamp(cells.type)]
             cells = pa.array((cells.to_numpy() - np.datetime64(epoch, "us")) / np.timedelta64(unit, "us"))
         values[column.name] = (cells.fill_null("") if is_text(cells) else cells).to_pandas()
-    options: dict[str, Any] = {"variable_format": displays, "column_labels": [one.description or None for one in columns]}
+    options: dict[str, Any] = {
+        "variable_format": displays,
+        "column_labels": [one.description or None for one in columns],
+    }
     if format != "xpt":
         options["variable_value_labels"] = {one.name: own for one in columns if (own := _value_labels(one, format))}
     content = _by_library(suffix, pd.DataFrame(values), options)
@@ -109,7 +115,11 @@ def _by_library(suffix: str, frame: pd.DataFrame, options: dict[str, Any]) -> by
 
 def _transport_version(frame: pd.DataFrame, options: dict[str, Any]) -> Any:
     """Returns 5, which every program reads, unless a name, label or text is too long for it."""
-    names = [*frame.columns, options.get("table_name") or "", *(one.rstrip("0123456789.") for one in options["variable_format"].values())]
+    names = [
+        *frame.columns,
+        options.get("table_name") or "",
+        *(one.rstrip("0123456789.") for one in options["variable_format"].values()),
+    ]
     texts = (pa.array(frame[name]) for name in frame.columns if frame[name].dtype.kind == "O")
     fits = (
         max(map(len, names)) <= 8

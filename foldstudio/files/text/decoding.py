@@ -28,7 +28,7 @@ class TextFile:
         self._path = path
         self._hash = hashlib.sha256()
         self._is_given = bool(encoding)
-        self._encoding = _codec_name(encoding) if encoding else None
+        self._encoding = codec_name(encoding) if encoding else None
 
     @property
     def encoding(self) -> str:
@@ -76,7 +76,7 @@ class TextFile:
             cp_isolation=_USUAL,
             preemptive_behaviour=False,
         ).best()
-        return _codec_name(found.encoding if found else "utf_8")
+        return codec_name(found.encoding if found else "utf_8")
 
     def _decoded(self, decoder: codecs.IncrementalDecoder, piece: bytes, start: int) -> bytes:
         try:
@@ -99,7 +99,7 @@ def _has_utf8_text(text: str) -> bool:
     return any(pattern[0] in text and re.search(pattern, text) for pattern in _UTF8_TEXT)
 
 
-def _codec_name(encoding: str) -> str:
+def codec_name(encoding: str) -> str:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from foldstudio.files.file_format import CopyJob, CopyResult, Format, Signature
+from foldstudio.files.other_content import other_content
 from foldstudio.table.source import Source
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 def _workbook_kind(signature: Signature) -> str | None:
     """Returns the name of the workbook format that a file has, or None if it is not a workbook."""
     if (names := signature.members) is None:
-        return "xls" if signature.first_bytes.startswith(_OFFICE_CONTAINER) else None
+        return "xls" if signature.first_bytes.startswith(_OFFICE_CONTAINER) and not other_content(signature) else None
     if "xl/workbook.bin" in names:
         return "xlsb"
     if any(name.startswith("xl/") for name in names):
@@ -57,6 +58,7 @@ def _add_columns(stream: BinaryIO, job: CopyJob) -> CopyResult:
 def _read_only(name: str) -> Format:
     return Format(
         name=name,
+        title="OpenDocument" if name == "ods" else "Excel",
         suffixes=(f".{name}",),
         recognises=lambda signature: _workbook_kind(signature) == name,
         cell_types="per cell",

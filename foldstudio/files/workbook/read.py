@@ -28,15 +28,16 @@ from python_calamine import (
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.words import listing, quoted
+from foldstudio.base.words import quoted
 from foldstudio.files.cell_grid import CellGrid
-from foldstudio.files.file_format import CHOOSE_SHEET, ZIP_FAULTS, damaged, protected
+from foldstudio.files.file_format import ZIP_FAULTS, damaged, protected
 from foldstudio.files.workbook.binary_sheets import xls_extents, xlsb_extents
 from foldstudio.files.workbook.far_cells import CompactedSheet, compact_sheet, is_mostly_empty, refuse_far_cells
 from foldstudio.files.workbook.ods import ods_merges, ods_sparse_extents, ods_uncalculated
 from foldstudio.files.workbook.parts import excel_tables, sheet_parts, whole_tags
-from foldstudio.files.workbook.references import Area
+from foldstudio.files.workbook.references import Area, sheet_named
 from foldstudio.files.workbook.uncalculated import UncalculatedFormulas
+from foldstudio.files.workbook.utf16_parts import with_utf8_parts
 from foldstudio.table.cells.mixed_types import Values
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.source import Source
@@ -48,8 +49,8 @@ _XLSX_MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
 def read_workbook(path: Path, format: str, wanted: str | None) -> tuple[CellGrid, Source]:
     content = path.read_bytes()
     try:
-        book = _Workbook(content, format)
-        names = book.likely_sheets() if wanted is None else [_sheet_named(wanted, book.sheets)]
+        book = _Workbook(content if format == "xls" else with_utf8_parts(io.BytesIO(content)).read(), format)
+        names = book.likely_sheets() if wanted is None else [sheet_named(wanted, book.sheets)]
         if not names:
             raise InputError(f"{quoted(path.name)} has no sheet with cells.")
         sheet = max(map(book.load, names), key=_Sheet.filled_cells) if len(names) > 1 else book.load(names[0])
@@ -149,14 +150,6 @@ class _Workbook:
             merges += [Area.parse(found.decode()) for found in _XLSX_MERGE.findall(piece)]
             formulas.feed(piece)
         return replace(sheet.grid(merges, formulas.rows_by_column()), tables=list(excel_tables(self._archive, part)))
-
-
-def _sheet_named(wanted: str, names: tuple[str, ...]) -> str:
-    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-    if not alike:
-        sheets = listing([quoted(name) for name in names], most=12)
-        raise InputError(f"There is no sheet {quoted(wanted)} with cells. The workbook has {sheets}.", CHOOSE_SHEET)
-    return wanted if wanted in alike else alike[0]
 
 
 def _needs_password(content: bytes, format: str) -> bool:

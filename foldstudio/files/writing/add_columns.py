@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedReader
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from foldstudio.base.errors import InputError
@@ -12,6 +14,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import CopyJob, CopyResult
 from foldstudio.files.formats import FORMAT_BY_NAME
+from foldstudio.files.packed import unpack
 from foldstudio.files.read import explained_faults
 from foldstudio.files.text.format import DELIMITERS, TEXT
 from foldstudio.files.writing.labels import LabelColumn
@@ -29,29 +32,36 @@ def is_own_format(source: Source, suffix: str) -> bool:
     A CSV file with semicolons is copied as .csv, but tab-separated text that is asked for as .csv is written anew.
     """
     format = FORMAT_BY_NAME[source.format]
-    if format.add_columns is None or suffix not in format.suffixes:
+    if suffix not in format.copy_suffixes:
         return False
-    return (
-        format is not TEXT or suffix in (".txt", source.path.suffix.lower()) or DELIMITERS[suffix] == source.delimiter
-    )
+    own = source.unpacked_name.suffix.lower()
+    return format is not TEXT or suffix in (".txt", own) or DELIMITERS[suffix] == source.delimiter
 
 
 def copy_suffix(source: Source) -> str | None:
     """Returns the suffix under which the source is copied with its labels, or None if its format cannot be copied."""
-    format, own = FORMAT_BY_NAME[source.format], source.path.suffix.lower()
-    if format.add_columns is None:
-        return None
-    return own if own in format.suffixes else format.suffixes[0]
+    suffixes, own = FORMAT_BY_NAME[source.format].copy_suffixes, source.unpacked_name.suffix.lower()
+    return own if own in suffixes else next(iter(suffixes), None)
 
 
 def write_labelled_copy(
-    stream: BinaryIO, table: Table, source: Source, labels: Sequence[LabelColumn], exact_text: bool
+    stream: BinaryIO, table: Table, source: Source, labels: Sequence[LabelColumn], exact_text: bool, suffix: str = ""
 ) -> CopyResult:
     """Writes a copy of the source file with the labels added. Check first that `is_own_format` allows it."""
     add_columns = FORMAT_BY_NAME[source.format].add_columns
     assert add_columns is not None
-    with open_unchanged(source) as original:
-        return add_columns(stream, CopyJob(original, source, table, labels, exact_text))
+    with open_unchanged(source) as file, _unpacked(file, source) as original:
+        return add_columns(stream, CopyJob(original, source, table, labels, exact_text, suffix))
+
+
+@contextmanager
+def _unpacked(file: BinaryIO, source: Source) -> Iterator[BinaryIO]:
+    if source.packing is None:
+        yield file
+        return
+    format, member = FORMAT_BY_NAME[source.packing.format], source.packing.member
+    with TemporaryDirectory() as folder, unpack(format, file, source.path, member, Path(folder)).open("rb") as unpacked:
+        yield unpacked
 
 
 @contextmanager

@@ -46,9 +46,8 @@ def texts_of(cells: pa.ChunkedArray | pa.Array) -> pa.Array:
 def rows_at(column: Column, positions: Ints) -> Column:
     """Returns a column of the cells at these positions, with a blank for -1."""
     picks = pa.array(positions, mask=positions < 0)
-    return Column(
-        column.name, plain_cells(column.cells).take(picks), None if column.typed is None else column.typed.take(picks)
-    )
+    typed = None if column.typed is None else column.typed.take(picks)
+    return replace(column, cells=plain_cells(column.cells).take(picks), typed=typed, merged=())
 
 
 def _rows_between(column: Column, first: int, end: int) -> Column:

@@ -10,6 +10,7 @@ import numpy as np
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import CopyJob, CopyResult
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.workbook.parts import (
     MOST_XML_PER_CELL,
     new_archive,
@@ -19,11 +20,11 @@ from foldstudio.files.workbook.parts import (
     workbook_part,
 )
 from foldstudio.files.workbook.references import SHEET_COLUMNS, Area
+from foldstudio.files.workbook.utf16_parts import with_utf8_parts
 from foldstudio.files.workbook.xlsx import ranges
 from foldstudio.files.workbook.xlsx.label_cells import LabelWriter
 from foldstudio.files.workbook.xlsx.sheet_xml import SheetXml, UnusualSheet, read_sheet
 from foldstudio.files.workbook.xlsx.styles import Styles
-from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS
 from foldstudio.files.writing.label_positions import LabelPositions
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.table.source import Source
@@ -34,7 +35,7 @@ _COPY_BYTES = 1 << 20
 def add_workbook_columns(stream: BinaryIO, job: CopyJob) -> CopyResult:
     """Writes the copy, and reports whether the new columns had to move or lie outside an Excel table."""
     try:
-        with ZipFile(job.original) as old, new_archive(stream) as new:
+        with ZipFile(with_utf8_parts(job.original)) as old, new_archive(stream) as new:
             return _copy_with_labels(old, new, job.source, LabelPositions.of(job.labels, job.table, job.source))
     except UnicodeDecodeError:
         raise UnusualSheet from None

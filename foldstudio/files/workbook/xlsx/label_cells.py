@@ -6,10 +6,11 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.workbook.references import SHEET_COLUMNS, column_letters
 from foldstudio.files.workbook.xlsx.sheet_xml import CellIndex, RowBlock
 from foldstudio.files.workbook.xlsx.styles import Styles
-from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values
+from foldstudio.files.workbook.xlsx.values import sheet_values
 from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.labels import label_cells
 from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at

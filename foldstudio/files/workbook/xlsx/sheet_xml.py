@@ -11,9 +11,9 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.workbook.references import SHEET_COLUMNS
 from foldstudio.files.workbook.xlsx.tags import Tags
-from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS
 from foldstudio.files.writing.text_bytes import Bytes
 
 _BLOCK_BYTES = 1 << 20

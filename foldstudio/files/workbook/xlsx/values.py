@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.writing.column_types import fits_a_double
 from foldstudio.files.writing.new_table import texts_of
 from foldstudio.files.writing.text_bytes import joined
@@ -16,7 +17,6 @@ from foldstudio.table.cells.arrow import one_array
 from foldstudio.table.cells.as_text import plain_cells
 from foldstudio.table.table import Column
 
-OTHER_FORMATS = "CSV, TSV or Parquet instead"
 _LONGEST_TEXT = 32_767
 _MS_PER_DAY = 86_400_000
 # Spreadsheets disagree about the days before March 1900, and have none after 9999.

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
+from foldstudio.files.formats import OTHER_FORMATS
 from foldstudio.files.workbook.parts import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.workbook.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
 from foldstudio.files.workbook.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
-from foldstudio.files.workbook.xlsx.values import OTHER_FORMATS, sheet_values, text_values
+from foldstudio.files.workbook.xlsx.values import sheet_values, text_values
 from foldstudio.files.writing.new_table import NewTable, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.table.table import Column

@@ -1,0 +1,69 @@
+"""Gathers the cells of a table that is parsed cell by cell, and turns them into a cell grid."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.words import quoted
+from foldstudio.files.cell_grid import CellGrid
+from foldstudio.files.workbook.references import sheet_named
+from foldstudio.table.cells.mixed_types import Values
+from foldstudio.table.lazy import Lazy
+from foldstudio.table.size_limits import check_shape
+
+_BATCH_CELLS = 30_000
+_MOST_CELLS = 100_000_000
+
+
+class Sheet:
+    """A sheet lists its filled cells with their rows, from 1, and their columns, from 0."""
+
+    def __init__(self, name: str, is_visible: bool = True) -> None:
+        self.name, self.is_visible = name, is_visible
+        self.values: list[object] = []
+        self.rows: list[int] = []
+        self.columns: list[int] = []
+        # By column: the first and last row of each merged cell, and the rows of formulas that have no value.
+        self.merged: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        self.uncalculated: dict[int, list[int]] = defaultdict(list)
+
+    def add(self, row: int, column: int, value: object) -> None:
+        self.values.append(value)
+        self.rows.append(row)
+        self.columns.append(column)
+
+    def grid(self) -> CellGrid:
+        check_shape(max(self.rows), max(self.columns) + 1)
+        rows, columns = np.array(self.rows), np.array(self.columns)
+        # An empty row or column is kept after each filled one, to show a gap. Longer gaps take no room.
+        row_numbers, column_numbers = (_with_gaps(one) for one in (rows, columns))
+        if len(row_numbers) * len(column_numbers) > _MOST_CELLS:
+            raise InputError("The table spans more than the limit of 100 million cells. Save its data as CSV.")
+        given = Values.of(self.values[first : first + _BATCH_CELLS] for first in range(0, len(rows), _BATCH_CELLS))
+        places = np.searchsorted(column_numbers, columns), np.searchsorted(row_numbers, rows)
+        pool_of = np.full((len(column_numbers), len(row_numbers)), -1, np.int8)
+        in_pool = np.zeros(pool_of.shape, np.int32)
+        pool_of[places], in_pool[places] = given.pool_of, given.places
+        width = len(column_numbers)
+        split = Lazy(width, lambda column: Values(given.pools, pool_of[column], in_pool[column]).split(slice(None)))
+        texts, typed = Lazy(width, lambda column: split[column][0]), Lazy(width, lambda column: split[column][1])
+        return CellGrid(texts, typed, row_numbers, column_numbers, self.merged, uncalculated=self.uncalculated)
+
+
+def chosen_sheet(path: Path, sheets: Sequence[Sheet], wanted: str | None) -> tuple[Sheet, tuple[str, ...]]:
+    """Returns the sheet asked for, or else the fullest that is visible, and the names of all that have cells."""
+    filled = [sheet for sheet in sheets if sheet.values]
+    if not filled:
+        raise InputError(f"{quoted(path.name)} is a web page or XML with no table in it. Save the data as XLSX or CSV.")
+    names = tuple(sheet.name for sheet in filled)
+    if wanted is None:
+        return max(filled, key=lambda sheet: (sheet.is_visible, len(sheet.values))), names
+    return filled[names.index(sheet_named(wanted, names))], names
+
+
+def _with_gaps(numbers: np.typing.NDArray[np.int64]) -> np.typing.NDArray[np.int64]:
+    is_used = np.bincount(numbers) > 0
+    return np.flatnonzero(is_used | np.append(False, is_used[:-1]))

@@ -1,0 +1,85 @@
+"""Declares the archives that a table may be packed in, and unpacks it within the size limit."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, BinaryIO
+
+from foldstudio.base.progress import report_progress
+from foldstudio.files.file_format import ZIP_FAULTS, Format, Signature, damaged
+from foldstudio.files.other_content import other_content
+from foldstudio.table.size_limits import check_size
+
+_PIECE_BYTES = 4 * 2**20
+# What an archive holds beside its data: macOS's own files, hidden ones, Excel's lock files, and notes for the reader.
+_NOT_DATA = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|(read_?me|licen[cs]e)(\.\w+)?$)", re.IGNORECASE)
+
+
+def zip_files(stream: BinaryIO) -> tuple[str, ...]:
+    """Returns the names of the files in a ZIP archive that may be data."""
+    with zipfile.ZipFile(stream) as archive:
+        names = [one.filename for one in archive.infolist() if one.file_size]
+    return tuple(name for name in dict.fromkeys(names) if not _NOT_DATA.search(name.replace("\\", "/")))
+
+
+def unpack(format: Format, archive: BinaryIO, path: Path, member: str, folder: Path) -> Path:
+    """Unpacks one file of the archive at `path` into the folder, and returns where it is."""
+    assert format.open_member is not None
+    # Only the end of the name is used, so that no archive can choose where a file is written.
+    name = re.sub(r'[\0-\x1f<>:"|?*]', "_", PurePosixPath(member.replace("\\", "/")).name)[-60:].strip(". ")
+    target, size = folder / (name or "data"), path.stat().st_size
+    with target.open("wb") as unpacked:
+        for piece in _pieces(format, archive, path, member):
+            check_size(unpacked.tell() + len(piece), "or more unpacked")
+            unpacked.write(piece)
+            report_progress("Unpacking the file", archive.tell() / size)
+    return target
+
+
+def _pieces(format: Format, archive: BinaryIO, path: Path, member: str) -> Iterator[bytes]:
+    assert format.open_member is not None
+    try:
+        with format.open_member(archive, member) as packed:
+            yield from iter(partial(packed.read, _PIECE_BYTES), b"")
+    except (*ZIP_FAULTS, OSError, lzma.LZMAError):
+        raise damaged(path) from None
+
+
+@contextmanager
+def _open_in_zip(stream: BinaryIO, member: str) -> Iterator[IO[bytes]]:
+    with zipfile.ZipFile(stream) as archive, archive.open(member) as packed:
+        yield packed
+
+
+def _is_zip(signature: Signature) -> bool:
+    members = signature.members
+    return members is not None and "encrypted-package" not in members and other_content(signature) is None
+
+
+def _compressed(name: str, start: bytes, open_stream: Callable[[BinaryIO], Any]) -> Format:
+    return Format(
+        name=name,
+        title=name.upper(),
+        suffixes=(f".{name}",),
+        recognises=lambda signature: re.match(start, signature.first_bytes) is not None,
+        open_member=lambda stream, _member: open_stream(stream),
+    )
+
+
+ZIP = Format(
+    name="zip",
+    title="ZIP",
+    suffixes=(".zip",),
+    recognises=_is_zip,
+    own_settings=frozenset(("member",)),
+    open_member=_open_in_zip,
+)
+GZ = _compressed("gz", rb"\x1f\x8b", gzip.open)
+BZ2 = _compressed("bz2", rb"BZh[1-9]1AY&SY", bz2.open)
+XZ = _compressed("xz", rb"\xfd7zXZ", lzma.open)
