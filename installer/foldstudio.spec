@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_submodules
+
 from foldstudio.base.version import __version__
 
 ROOT = Path(SPECPATH).parent
@@ -26,7 +28,8 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "foldstudio/resources"), (str(WORK / "notices"), "licences")],
     # A custom splitter may import foldstudio, which loads its API by name.
-    hiddenimports=["foldstudio.api.functions"],
+    # pyreadstat's compiled modules import narwhals and each other, which PyInstaller cannot see.
+    hiddenimports=[*collect_submodules("pyreadstat"), *collect_submodules("narwhals"), "foldstudio.api.functions"],
     excludes=UNUSED_MODULES,
     runtime_hooks=[str(ROOT / "installer" / "restore_library_path.py")] if sys.platform == "linux" else [],
 )

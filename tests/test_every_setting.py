@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -116,6 +117,7 @@ STUDY = {
 PLAIN = "id,y\nA,1\nB,2\nC,3\nD,4\n"
 # Each case is the result to watch, the setting's value, the file's text, and the other settings.
 READING = {
+    "member": (cells, "second.csv", None, {"member": "first.csv"}),
     "sheet": (cells, "Second", None, {"sheet": "First"}),
     "header_row": (cells, 0, PLAIN, {}),
     "last_row": (cells, 4, PLAIN, {}),
@@ -180,6 +182,10 @@ def test_a_reading_setting_changes_its_result(name):
     path = Path("data.csv" if text else "data.xlsx")
     if text:
         path.write_text(text, encoding="utf-8")
+    elif name == "member":
+        with ZipFile(path := Path("data.zip"), "w") as archive:
+            archive.writestr("first.csv", PLAIN)
+            archive.writestr("second.csv", PLAIN + "E,5\n")
     else:
         book = openpyxl.Workbook()
         for title in ("First", "Second"):

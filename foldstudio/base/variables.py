@@ -1,6 +1,6 @@
 """Defines the two kinds of column that folds can be balanced on: numbers and classes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
@@ -38,6 +38,8 @@ class Classes:
     # Each row's place in `labels`; -1 where it is missing. Every label occurs, in an order free of row order.
     codes: Ints
     labels: tuple[str, ...]
+    # Where the labels are a file's value labels: the value that is stored for each.
+    stored: dict[str, str] = field(default_factory=dict)
 
     @property
     def strata(self) -> Ints:

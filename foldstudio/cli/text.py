@@ -65,7 +65,7 @@ def _paragraphs(paragraphs: Iterable[str]) -> str:
 
 def _file(table: Table) -> str:
     source = table.source
-    return "" if source is None else source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
+    return "" if source is None else source.title + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
 
 
 def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:

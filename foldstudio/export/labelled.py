@@ -11,9 +11,9 @@ from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.destinations import Destination
 from foldstudio.files.file_format import CopyResult
-from foldstudio.files.formats import FORMAT_BY_SUFFIX
+from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX
 from foldstudio.files.workbook.references import column_letters
-from foldstudio.files.writing.add_columns import is_own_format, is_unchanged, write_labelled_copy
+from foldstudio.files.writing.add_columns import copy_suffix, is_own_format, is_unchanged, write_labelled_copy
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_new_file
 from foldstudio.study.existing_folds.labels import read_labels
@@ -30,7 +30,7 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source
     if source and is_own_format(source, file.suffix):
-        copy = write_labelled_copy(stream, study.table, source, labels, exact_text)
+        copy = write_labelled_copy(stream, study.table, source, labels, exact_text, file.suffix)
         return [*apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
     if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:
         raise InputError(
@@ -38,7 +38,8 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
         )
     new_table = labelled_table(study.table, labels, file.suffix, column_uses(study))
     apostrophes = write_new_file(stream, file.suffix, new_table, exact_text)
-    return [*apostrophe_notes(apostrophes, file), *(_source_notes(source, file) if source else ())]
+    notes = (*apostrophe_notes(apostrophes, file), *_dictionary_notes(study.table, file))
+    return [*notes, *(_source_notes(source, file) if source else ())]
 
 
 def _label_column(table: Table, name: str, labelling: Labelling) -> LabelColumn:
@@ -75,6 +76,15 @@ def _outside_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
             f"The labels in {file.path.name} lie beside an Excel table that cannot take them in, such as one fed by "
             "a query or an XML map. They will not move with their rows if you sort or refresh it. To keep them "
             "together, export to CSV, or join a lookup."
+        )
+
+
+def _dictionary_notes(table: Table, file: Destination) -> Iterator[str]:
+    if table.source and FORMAT_BY_NAME[table.source.format].has_value_labels:
+        labels = "" if FORMAT_BY_SUFFIX[file.suffix].has_value_labels else " without their value labels,"
+        yield (
+            f"{file.path.name} holds the stored values,{labels} with blanks for declared missing values. "
+            f"A copy as {copy_suffix(table.source)} keeps everything."
         )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foldstudio.base.setting import Declared, setting, switch
+from foldstudio.files.formats import WRITTEN_NAMES
 
 REPORT_SUFFIXES = (".html", ".pdf")
 PROJECT_SUFFIX = ".foldstudio"
@@ -10,9 +11,7 @@ PROJECT_SUFFIX = ".foldstudio"
 
 @dataclass(frozen=True, kw_only=True)
 class ExportRequest(Declared):
-    out: str | None = setting(
-        "Labelled table", "Write every row with its fold: CSV, TSV, XLSX or Parquet.", metavar="FILE"
-    )
+    out: str | None = setting("Labelled table", f"Write every row with its fold: {WRITTEN_NAMES}.", metavar="FILE")
     lookup: str | None = setting("Lookup table", "Write one row per ID with its fold.", metavar="FILE")
     split_files: str | None = setting(
         "Split files", "Write each split's training and validation rows as CSV files in this folder.", metavar="DIR"

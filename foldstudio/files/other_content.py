@@ -7,15 +7,15 @@ from foldstudio.files.file_format import Signature
 _R_DATA = "an R data file"
 _BY_START = {
     rb"%PDF-": "a PDF document",
-    rb"RD[XAB][23]\n|[XB]\n\0\0\0[\2\3]|A\n[23]\n\d+\n\d+\n": _R_DATA,
-    rb"\0\1\0\0Standard (Jet|ACE)": "an Access database",
+    rb"RD[XAB][23]\n[XAB]\n|[XB]\n\0\0\0[\2\3]|A\n[23]\n[12]\d{5}\n(131840|197888)\n": _R_DATA,
+    rb"\0\x01\0\0Standard (Jet|ACE)": "an Access database",
     rb"SQLite format 3\0": "an SQLite database",
     rb".{8}DUCK.\0": "a DuckDB database",
     rb"ARROW1\0|FEA1\0": "an Arrow or Feather file",
     rb"\x89HDF": "an HDF5 file",
     rb"\x93NUMPY": "a NumPy array",
     rb"MATLAB \d\.\d MAT-file": "a MATLAB file",
-    rb"Obj\1": "an Avro file",
+    rb"Obj\x01": "an Avro file",
     rb"\x80[\2-\5]": "a Python pickle",
     rb".{40}ASCII SPSS PORT FILE": "an SPSS portable file",
     rb"\x00{12}\xc2\xea\x81\x63": "a SAS catalogue of formats",

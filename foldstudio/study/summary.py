@@ -20,14 +20,21 @@ from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 
 
+def _column_summary(table: Table, name: str) -> dict[str, Any]:
+    column = table.column(name)
+    labels = {"label": column.description, "value_labels": dict(column.value_labels)}
+    return {"name": name, "kind": column_kind(table, name), **{key: one for key, one in labels.items() if one}}
+
+
 def table_summary(table: Table) -> dict[str, Any]:
     source = table.source
     facts = ("format", "sheet", "sheets", "header_row", "delimiter", "encoding")
     return {
         **{fact: getattr(source, fact, None) for fact in facts},
+        "member": source.packing.member if source and source.packing else None,
         "decimal": decimal_mark(table),
         "rows": len(table),
-        "columns": [{"name": name, "kind": column_kind(table, name)} for name in table.names],
+        "columns": [_column_summary(table, name) for name in table.names],
         "findings": findings_summary(table.findings),
     }
 

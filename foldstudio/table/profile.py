@@ -12,9 +12,10 @@ from foldstudio.table.cells.as_text import is_date, is_number
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings, spellings_of
+from foldstudio.table.cells.value_labels import labels_of
 from foldstudio.table.dates.parsing import looks_like_dates
 from foldstudio.table.numbers.parsing import NumberTexts
-from foldstudio.table.outcome.classes import class_keys
+from foldstudio.table.outcome.classes import MOST_CLASSES, class_keys
 from foldstudio.table.table import Table
 
 _MOSTLY = 0.7
@@ -50,11 +51,22 @@ def column_kind(table: Table, name: str) -> str:
     return _kind(table, Spellings.of(sample_cells(cells))) or _kind(table, Spellings.of(cells)) or "empty"
 
 
+def has_labelled_classes(table: Table, name: str) -> bool:
+    """Say whether most of a column's different values have value labels, and are few enough to be classes."""
+    column = table.column(name)
+    if not column.value_labels:
+        return False
+    texts, _ = _present(table, spellings_of(table, column))
+    return len(texts) <= MOST_CLASSES and bool(2 * labels_of(column, texts).null_count < len(texts))
+
+
 def variable_kind(table: Table, name: str) -> str:
-    """Return "class" for text or two values, else "number". Every cell counts, so row order does not matter."""
+    """Return "class" for text, two values or labelled values, else "number". Row order does not matter."""
     column = table.column(name)
 
     def decide() -> str:
+        if has_labelled_classes(table, name):
+            return "class"
         present, _ = _present(table, Spellings.of(sample_cells(column.cells)))
         if _distinct_count(present) > _MANY_NUMBERS and NumberTexts.of(present).is_number.all():
             return "number"

@@ -39,6 +39,7 @@ def _lower(value: object) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class ReadSettings(Declared):
+    member: str | None = setting("File in archive", "The table to read, if a ZIP archive has several.", metavar="NAME")
     sheet: str | None = setting("Sheet", "The sheet that holds the data.", metavar="NAME")
     header_row: int | None = setting(
         "Header row", "The row of column names, from 1; 0 if there is none.", whole_number(0), metavar="N"
@@ -59,7 +60,7 @@ class ReadSettings(Declared):
         _lower,
         choices=("standard", "backslash", "single", "none"),
     )
-    encoding: str | None = setting("Encoding", "A text file's encoding, such as cp1250.", metavar="NAME")
+    encoding: str | None = setting("Encoding", "The encoding of a file's text, such as cp1250.", metavar="NAME")
     decimal: str | None = setting("Decimal mark", "The decimal mark of numbers.", _decimal, choices=".,")
     date_order: str | None = setting(
         "Date order",

@@ -21,11 +21,11 @@ def test_no_two_formats_share_a_name_or_a_suffix():
 
 @pytest.mark.parametrize("format", FORMATS, ids=FORMAT_BY_NAME)
 def test_a_format_has_exactly_one_reader(format):
-    assert (format.read_grid is None) != (format.read_table is None)
+    assert [format.read_grid, format.read_table, format.open_member].count(None) == 2
 
 
 def test_the_export_dialog_offers_the_most_used_first():
-    assert OFFERED_SUFFIXES == (".csv", ".xlsx", ".tsv", ".parquet")
+    assert OFFERED_SUFFIXES == (".csv", ".xlsx", ".tsv", ".parquet", ".sav", ".dta", ".xpt")
 
 
 @pytest.mark.parametrize("suffix", NEW_FILE_SUFFIXES)
@@ -39,5 +39,6 @@ def test_what_a_format_writes_is_recognised_without_its_suffix_and_read_back(tmp
 
 
 def test_the_registry_loads_no_heavy_library():
-    code = "import sys, foldstudio.files.formats; print({'numpy', 'pyarrow', 'python_calamine'} & set(sys.modules))"
+    heavy = {"numpy", "pyarrow", "python_calamine", "lxml", "pyreadstat"}
+    code = f"import sys, foldstudio.files.formats; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -54,7 +54,7 @@ def _declared(name: str, program: str, start: bytes, *other_suffixes: str) -> Fo
 
 SAV = _declared("sav", "SPSS", rb"\$FL[23].{60}[\0\2\3]\0\0", ".zsav")
 # Before Stata 13, a file began with its release number, its byte order and the number 1.
-DTA = _declared("dta", "Stata", rb"<stata_dta>|[\x68-\x73][\1\2]\1\0")
+DTA = _declared("dta", "Stata", rb"<stata_dta>|[\x68-\x73][\1\2]\x01\0")
 XPT = _declared("xpt", "SAS", rb"HEADER RECORD\*{7}LIB(RARY|V8)")
 # SAS cannot open the .sas7bdat files that other programs write, so the copy is a transport file.
 SAS7BDAT = replace(

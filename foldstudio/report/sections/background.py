@@ -48,7 +48,7 @@ def _file_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
     if source is None:
         yield "Source", "A table passed in from Python"
     else:
-        yield "File", source.path.name + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
+        yield "File", source.title + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
         yield "File hash (SHA-256)", source.sha256
     excluded = presenter.excluded_rows
     unused = int(np.count_nonzero(presenter.study.data.groups.included & ~labelled_rows(presenter.study.plan)))

@@ -16,7 +16,7 @@ from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.outcome.classes import class_keys
-from foldstudio.table.profile import column_kind
+from foldstudio.table.profile import column_kind, has_labelled_classes
 from foldstudio.table.table import Table
 
 _MICROSECONDS_A_DAY = 86_400_000_000
@@ -42,7 +42,7 @@ def read_predictor(table: Table, name: str) -> Predictor:
     if kind == "date":
         moments = read_dates(table, table.column(name)).cast(pa.int64()).cast(pa.float64(), safe=False)
         return Predictor(name, moments.to_numpy(zero_copy_only=False) / _MICROSECONDS_A_DAY)
-    if kind != "number":
+    if kind != "number" or has_labelled_classes(table, name):
         return read_categories(table, name)
     try:
         return Predictor(name, read_numbers(table, name).values)

@@ -182,7 +182,7 @@ def _prefixed(table: Table, prefix: str, outcome: Classes) -> list[str]:
     """One column per class, in the classes' order; none if no column has the prefix and a class."""
     names = [name for name in table.names if name.casefold().startswith(prefix.casefold())]
     endings = pa.array([name[len(prefix) :].lstrip("_ ") for name in names], pa.string())
-    by_place = dict(zip(places_among(outcome.labels, endings).to_pylist(), names, strict=True))
+    by_place = dict(zip(places_among(outcome, endings).to_pylist(), names, strict=True))
     lacking = [quoted(prefix + label) for place, label in enumerate(outcome.labels) if place not in by_place]
     if len(lacking) == len(outcome.labels):
         return []
@@ -219,7 +219,7 @@ def _holds_labels(table: Table, name: str, outcome: Classes, positive: int) -> b
     """Of two classes. Where 1 is the positive class and 0 the other, labels are probabilities as well."""
     if (kind := column_kind(table, name)) != "number":
         return kind != "empty"
-    if places_among(outcome.labels, pa.array(["0", "1"])).to_pylist() == [1 - positive, positive]:
+    if places_among(outcome, pa.array(["0", "1"])).to_pylist() == [1 - positive, positive]:
         return False
     values = read_numbers(table, name).values
     return len(np.unique(values[:1000])) <= 3 and not _places(table, name, outcome)[1].any()
@@ -228,7 +228,7 @@ def _holds_labels(table: Table, name: str, outcome: Classes, positive: int) -> b
 def _places(table: Table, name: str, outcome: Classes) -> tuple[Floats, Bools]:
     """Each row's class or NaN, and which of the column's spellings name no class."""
     spellings = spellings_of(table, table.column(name))
-    places = places_among(outcome.labels, spellings.texts).to_numpy()
+    places = places_among(outcome, spellings.texts).to_numpy()
     strange = (places < 0) & ~missing_texts(spellings.texts, table.settings)
     return np.where(places < 0, np.nan, places)[spellings.codes], strange
 

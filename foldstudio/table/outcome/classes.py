@@ -1,7 +1,5 @@
 """Reads a column as classes, and chooses the positive one."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +13,7 @@ from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.arrow import casefolded, replaced, trimmed
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
+from foldstudio.table.cells.value_labels import class_names
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.table import Column, Table
@@ -28,9 +27,11 @@ def class_keys(texts: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(casefolded(texts), r"^(-?\d+)[.,]00?$", r"\1")
 
 
-def places_among(labels: Sequence[str], texts: pa.Array) -> pa.Array:
-    """Find each text's class among the labels, with -1 for a text that names none."""
-    return pc.index_in(class_keys(texts), class_keys(pa.array(labels, texts.type))).fill_null(-1)
+def places_among(classes: Classes, texts: pa.Array) -> pa.Array:
+    """Find each text's class, by its label or else its stored value, with -1 for a text that names none."""
+    keys, stored = class_keys(texts), [classes.stored.get(label, label) for label in classes.labels]
+    places = (pc.index_in(keys, class_keys(pa.array(names, texts.type))) for names in (classes.labels, stored))
+    return pc.coalesce(*places).fill_null(-1)
 
 
 def read_classes(table: Table, name: str, *ways_out: Remedy) -> Classes:
@@ -49,7 +50,9 @@ def positive_class(outcome: Classes, wanted: str | None) -> int | None:
             f"A positive class needs an outcome with two classes, and {quoted(outcome.name)} has {labels}.",
             Remedy("Name no positive class", "positive", None),
         )
-    places = places_among(outcome.labels, pa.array(_POSITIVE_KEYS if wanted is None else [wanted])).to_numpy()
+    # With value labels such as 1 for No and 2 for Yes, the word counts before the number.
+    usual = _POSITIVE_KEYS[::-1] if outcome.stored else _POSITIVE_KEYS
+    places = places_among(outcome, pa.array(usual if wanted is None else [wanted])).to_numpy()
     if (places >= 0).any():
         return int(places[places >= 0][0])
     if wanted is not None:
@@ -77,7 +80,11 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> Classes
     labels = {place: text for place, _, text in reversed(spelled)}
     order = _in_order(table, distinct)
     codes = look_up(np.argsort(order).astype(np.int32), places, missing=-1)
-    return Classes(column.name, codes[spellings.codes], tuple(labels[place] for place in order))
+    values = tuple(labels[place] for place in order)
+    if not column.value_labels:
+        return Classes(column.name, codes[spellings.codes], values)
+    names = class_names(column, values)
+    return Classes(column.name, codes[spellings.codes], names, dict(zip(names, values, strict=True)))
 
 
 def _in_order(table: Table, keys: pa.Array) -> Ints:

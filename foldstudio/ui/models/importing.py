@@ -80,6 +80,7 @@ def _found(preview: FilePreview) -> dict[str, object]:
     if source is None:
         return {}
     found: dict[str, object] = {"sheet": source.sheet, "delimiter": source.delimiter, "encoding": source.encoding}
+    found["member"] = source.packing and source.packing.member
     found["quoting"] = Dialect.of(source).quoting
     if table is not None:
         last_row = int(table.row_numbers[-1]) if preview.is_whole else None
@@ -92,6 +93,8 @@ def _field(name: str, settings: ReadSettings, found: object, preview: FilePrevie
     worded = dict(_WORDED.get(name, {}))
     if name == "sheet" and preview.source is not None:
         worded = {sheet: sheet for sheet in preview.source.sheets}
+    if name == "member":
+        worded = {member: member for member in preview.members}
     seen = "" if given is not None or found is None else worded.get(found, str(found))
     automatic = Option(None, f"{seen} (found)" if seen else "Automatic")
     return Field(

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from foldstudio.files.formats import READ_TITLES
 from foldstudio.ui.models.notices import Notice
 from foldstudio.ui.theme import application_icon
 from foldstudio.ui.widgets.basics import (
@@ -74,7 +75,7 @@ class StartScreen(Scroller):
         area = frame("drop")
         lines = (
             label("Drop a spreadsheet here", scale=1.35, bold=True),
-            label("Excel, CSV, OpenDocument, Parquet or a saved project", "muted"),
+            label(f"{READ_TITLES} or a saved project", "muted"),
             label(
                 "The sample is a simulated insurance portfolio. Your data never leaves this computer.",
                 "muted",

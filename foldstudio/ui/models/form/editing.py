@@ -17,6 +17,7 @@ _RESETS = {
     "fold_column": ("folds",),
     "keep_folds": ("keep_from",),
     "keep_from": ("keep_folds",),
+    "member": ("sheet", "header_row", "last_row", "keep_rows", "drop_rows"),
     "sheet": ("header_row", "last_row", "keep_rows", "drop_rows"),
 }
 

@@ -13,6 +13,7 @@ from foldstudio.charts.palette import fold_colour
 from foldstudio.engine.plan import part_named
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text, is_date, is_number, plain_cells
+from foldstudio.table.cells.value_labels import cells_with_labels
 from foldstudio.table.dates.column import read_dates
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
@@ -72,7 +73,8 @@ def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn
     for place, name in enumerate(table.names):
         report_progress("Preparing the table", place / len(table.names))
         if name not in replaced:
-            yield GridColumn(name, table.columns[place].cells, name in numeric, partial(_order, table, name))
+            cells = cells_with_labels(table.columns[place])
+            yield GridColumn(name, cells, name in numeric, partial(_order, table, name))
 
 
 def _order(table: Table, name: str) -> pa.Array | pa.ChunkedArray:
