@@ -67,7 +67,7 @@ def test_two_files_cannot_share_a_name(source, other):
         ("missing/a.csv", "there is no folder"),
         (".", "it is a folder"),
         ("", "it is a folder"),
-        ("a.xls", "must end in .csv, .xlsx, .tsv, .parquet, .txt or .xlsm"),
+        ("a.xls", "must end in .csv, .xlsx, .tsv, .parquet, .sav, .dta, .xpt, .txt, .zsav or .xlsm"),
         pytest.param("a" * 300 + ".csv", "name is too long", marks=posix_only, id="long"),
     ],
 )

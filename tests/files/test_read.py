@@ -72,8 +72,8 @@ def test_a_missing_file_and_a_folder(tmp_path):
     [
         (b"", "is empty"),
         (b"%PDF-1.7\n", "a PDF document"),
-        (b"\n<html><table>", "a web page"),
-        (b"\x1f\x8b\x08", "a compressed archive"),
+        (b"\n<html><p>Sign in", "a web page"),
+        (b"Rar!\x1a", "a compressed archive"),
         (b"\0" * 600, "damaged"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + b"\0" * 600, "damaged"),
     ],
@@ -87,7 +87,7 @@ def test_files_that_hold_no_table(tmp_path, content, message):
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
-        ({"data.csv": CLEAN}, "a ZIP archive"),
+        ({"README.txt": CLEAN}, "a ZIP archive with no table"),
         (
             {
                 "mimetype": "application/vnd.oasis.opendocument.spreadsheet",

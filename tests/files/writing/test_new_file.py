@@ -129,12 +129,12 @@ def test_typed_cells_among_text_keep_their_types():
 
 def test_a_cell_too_long_for_a_sheet_is_refused_and_not_cut():
     assert sheet_column(pa.array(["é" * 32_767])) == ["é" * 32_767]
-    with pytest.raises(InputError, match=r'"c0" has a cell of 32,768 characters.*CSV, TSV or Parquet'):
+    with pytest.raises(InputError, match=r'"c0" has a cell of 32,768 characters.*CSV or Parquet'):
         written(".xlsx", pa.array(["😀" * 16_384]))
 
 
 def test_too_many_rows_for_a_sheet_are_refused():
-    with pytest.raises(InputError, match=r"holds 1,048,575 rows.*has 1,048,576.*CSV, TSV or Parquet"):
+    with pytest.raises(InputError, match=r"holds 1,048,575 rows.*has 1,048,576.*CSV or Parquet"):
         written(".xlsx", pa.nulls(1_048_576))
 
 

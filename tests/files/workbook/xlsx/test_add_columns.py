@@ -197,7 +197,7 @@ def test_without_a_header_no_name_is_written(path):
 
 
 def test_the_last_column_in_use_leaves_no_room(path):
-    with pytest.raises(InputError, match=r"no room.*CSV, TSV or Parquet"):
+    with pytest.raises(InputError, match=r"no room.*CSV or Parquet"):
         labelled_copy(workbook(path, corner=(0, 16382)))
     assert opened(labelled_copy(workbook(path, corner=(0, 16381))))["XFD2"].value == 1
 
