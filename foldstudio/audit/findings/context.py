@@ -29,6 +29,8 @@ class PlanContext:
     folds_adjustable: bool
     # The columns that hold folds, which are no part of the data itself.
     fold_columns: tuple[str, ...]
+    # Whether the test part is the rows from a given time on.
+    test_part_is_dated: bool = False
 
     @property
     def fold_count(self) -> int:
