@@ -58,10 +58,10 @@ def identical_splits(context: PlanContext) -> Iterator[Finding]:
 def unused_rows(context: PlanContext) -> Iterator[Finding]:
     """Report rows that no split uses or validates.
 
-    Back-tests are exempt because they leave rows out by design, and k folds because they then fail a check.
+    Plans by time are exempt because they leave rows out by design, and k folds because they then fail a check.
     """
     plan, data = context.plan, context.data
-    if plan.is_k_fold or (context.in_time_order and not context.fold_columns):
+    if plan.is_k_fold or ((context.in_time_order or context.test_part_is_dated) and not context.fold_columns):
         return
     rows = np.flatnonzero(data.groups.included & ~labelled_rows(plan))
     if len(rows):
