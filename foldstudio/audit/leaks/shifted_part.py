@@ -81,7 +81,8 @@ def _held_out_parts(plan: Plan, sample: Sample) -> Iterator[_Part]:
             trains = labelling.trains & (np.arange(len(labelling.labels)) != code)
             held, train = np.flatnonzero(codes == code), np.flatnonzero(look_up(trains, codes, missing=False))
             if min(len(held), len(train)) >= _FEWEST_ROWS:
-                name = plan.part_named(str(place + 1) if plan.has_column_per_split else label)
+                is_window = plan.has_column_per_split and code in labelling.validated
+                name = plan.part_named(plan.split_labels[place] if is_window else label)
                 yield _Part(name, labelling, trains, held, train)
 
 
