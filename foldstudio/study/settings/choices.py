@@ -50,12 +50,13 @@ def choose(settings: Settings, data: Dataset) -> Choices:
         method, settings, data.groups.noun if target.whole_groups or target.in_time_order else ROW
     )
     values = {one.name: settings.in_force(one.name) for one in fields(Choices) if one.name in Settings.declarations()}
+    is_cut_by_date = method == "holdout" and settings.test_from is not None
     values.update(
         target=target,
         method=method,
         method_title=title,
         method_description=description,
-        stratifies=built_in is not None and built_in.stratifies and bool(data.variables),
+        stratifies=built_in is not None and built_in.stratifies and bool(data.variables) and not is_cut_by_date,
         shares=values["shares"] if built_in and "shares" in built_in.accepted_settings else (),
         metric=settings.metric or default_metric(data, settings.prediction),
     )
