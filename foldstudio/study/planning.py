@@ -93,8 +93,8 @@ def nested(plan: Plan, data: Dataset, choices: Choices) -> Plan:
         return METHODS["random" if choices.method == "random" else "stratified"].make(rows)
 
     problem = problem_of(data, choices)
-    # These two methods leave the outer folds nothing to balance, but the inner ones can be.
-    if choices.method in ("leave-one-out", "custom"):
+    # These methods may have left the outcome out of the outer plan, but the inner folds can be balanced on it.
+    if choices.method in ("leave-one-out", "custom", "holdout"):
         problem = replace(problem, variables=data.variables)
     return with_inner_folds(plan, problem, folds, divide)
 
