@@ -1,5 +1,10 @@
 """Runs the checks that the target calls for."""
 
+from dataclasses import replace
+
+from foldstudio.base.remedy import Remedy
+from foldstudio.table.dataset import Times
+from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.checks.checker import check_groups, check_splits, check_times
 from foldstudio.audit.checks.inner_folds import check_inner_folds
 from foldstudio.audit.checks.time_limits import check_gap, check_test_start, check_window, may_lack_a_fold
@@ -36,7 +41,7 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
     if grouped and splits_keep_groups(plan, choices):
         checks.append(check_groups(plan, data, with_test_part=target.whole_groups))
     if target.in_time_order and data.times and not only_test_part_is_later(plan, choices):
-        checks.append(check_times(plan, data.times))
+        checks.append(_with_dated_test_offer(check_times(plan, data.times), plan, data.times))
     if limits.test_from is not None:
         checks.append(check_test_start(plan, data, limits.test_from, str(choices.test_from), target.whole_groups))
     if limits.gap:
@@ -47,3 +52,16 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
         keeps_groups = grouped and (target.whole_groups or target.in_time_order)
         checks.append(check_inner_folds(plan, data.groups, keeps_groups, choices.inner_folds))
     return tuple(checks)
+
+
+def _with_dated_test_offer(check: Check, plan: Plan, times: Times) -> Check:
+    """Where folds mix the times but their test part comes after them all, offer to check that instead."""
+    if check.finding is None or not (plan.is_k_fold and plan.has_test_part):
+        return check
+    labelling = plan.labellings[0]
+    test = rows_in_test_part(labelling)
+    start = int(times.ranks[test].min(initial=times.count))
+    if not times.ranks[(labelling.codes >= 0) & ~test].max(initial=-1) < start < times.count:
+        return check
+    offer = Remedy("Only the test part is meant to be later", "test_from", times.label(start))
+    return replace(check, finding=replace(check.finding, remedies=(offer,)))
