@@ -2,18 +2,22 @@
 
 from dataclasses import replace
 
-from foldstudio.base.remedy import Remedy
-from foldstudio.table.dataset import Times
-from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.checks.checker import check_groups, check_splits, check_times
 from foldstudio.audit.checks.inner_folds import check_inner_folds
-from foldstudio.audit.checks.time_limits import check_gap, check_test_start, check_window, may_lack_a_fold
+from foldstudio.audit.checks.time_limits import (
+    check_gap,
+    check_test_start,
+    check_window,
+    may_lack_a_fold,
+    rows_in_test_part,
+)
 from foldstudio.audit.results import Check
+from foldstudio.base.remedy import Remedy
 from foldstudio.engine.plan import Plan
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.time_limits import TimeLimits
-from foldstudio.table.dataset import Dataset
+from foldstudio.table.dataset import Dataset, Times
 
 
 def splits_asked_for(settings: Settings, plan: Plan) -> int | None:

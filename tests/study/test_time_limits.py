@@ -171,3 +171,14 @@ def test_splits_are_named_by_their_dates_and_keep_their_numbers_in_json():
     first = study_summary(study)["folds"][0]
     assert (first["label"], first["period"], first["train_to"]) == ("1", "2003 to 2004", "2002")
     assert back_test(DAYS[:6] + pd.Timedelta(hours=9), folds=2).plan.split_labels[0] == "2020-01-03 to 2020-01-04"
+
+
+def test_an_audit_of_folds_ahead_of_a_later_test_part_offers_to_check_just_that():
+    made = study_of(BOOK, group="policy", time="year", test_from=2020)
+    audited = study_of(BOOK.assign(fold=roles(made)), group="policy", time="year", fold_column="fold")
+    assert [(one.setting, one.value) for one in finding_of(audited, "time-leak").remedies] == [("test_from", "2020")]
+
+
+def test_a_holdout_by_date_reports_its_left_out_rows_once_and_claims_no_balancing():
+    study = study_of(BOOK, group="policy", outcome="loss", time="year", test_from=2020, method="holdout", target="new")
+    assert finding_of(study, "rows-left-out") and not finding_of(study, "unused-rows") and not study.choices.stratifies
