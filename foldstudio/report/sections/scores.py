@@ -101,9 +101,9 @@ def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterat
     """Give the whole section: the answer, its charts, and then the details."""
     yield from answer_blocks(presenter)
     yield from leakage_blocks(presenter)
-    yield from figures
     if scores := presenter.study.scores:
         yield from segment_blocks(presenter, scores)
+    yield from figures
     yield from detail_blocks(presenter)
 
 
@@ -130,9 +130,10 @@ def answer_blocks(presenter: Presenter) -> Iterator[Block]:
         if finding.code in _CHANGES_THE_READING:
             yield Paragraph(finding.message, lead="Caution.")
     named = _named(presenter, scores)
-    yield ranked_table(scores, named)
+    if len(named) > 1:
+        yield ranked_table(scores, named)
     scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
-    overlap = " Bars can overlap where one model is surely better, since all are scored on the same rows."
+    overlap = " One model can be surely better though the bars overlap."
     is_paired = len(scores.predictions) > 1 and len({model.scored_rows for model in scores.predictions}) == 1
     yield Paragraph(scoring + (overlap if is_paired else ""), "aside")
     if final := final_table(scores, named):

@@ -21,7 +21,9 @@ class PredictorsDialog(QDialog):
         self.setWindowTitle("Predictors")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._settings, self._reasons = settings, reasons
-        self.list = named(QTreeWidget(rootIsDecorated=False, uniformRowHeights=True), "Predictors")
+        self.list = named(QTreeWidget(), "Predictors")
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setHeaderLabels(["Column", "Why it is left out"])
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.items = {name: QTreeWidgetItem(self.list, [name, reasons.get(name, "")]) for name in names}
@@ -44,7 +46,8 @@ class PredictorsDialog(QDialog):
         """Exclude the unticked columns where that says it all, since it makes the shorter command."""
         ticked = dict.fromkeys(self._ticked())
         if self._settings.predictor or ticked.keys() & self._reasons.keys():
-            return {"predictor": tuple(ticked), "exclude": None}
+            excluded = tuple(name for name in self._settings.exclude if name not in ticked)
+            return {"predictor": tuple(ticked), "exclude": excluded}
         unticked = (name for name in self.items if name not in ticked and name not in self._reasons)
         return {"exclude": (*self._settings.exclude, *unticked)}
 

@@ -14,13 +14,14 @@ from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.ranking import segment_blocks
 from foldstudio.report.sections.scores import answer_blocks, detail_blocks, leakage_blocks
 from foldstudio.scoring.final_score import plan_of_test_part
+from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.ui.dialogs.messages import ask
 from foldstudio.ui.models.offers import Choose
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.fit_bar import FitBar
 from foldstudio.ui.panels.tab import Tab
-from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, row
+from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, row, tip
 from foldstudio.ui.widgets.blocks_view import BlocksView
 from foldstudio.ui.widgets.chart_grid import ChartGrid
 from foldstudio.ui.worker import Worker
@@ -97,7 +98,9 @@ class ScoresTab(Tab[Contents]):
             link.setVisible(offered.get(name, scores is not None))
 
     def _chooser(self, text: str, setting: str) -> QWidget:
-        return button(text, partial(self.taken.emit, Choose(text, setting)), "link")
+        link = button(text, partial(self.taken.emit, Choose(text, setting)), "link")
+        link.setToolTip(tip(Settings.declarations()[setting].help))
+        return link
 
     def _show_details(self, shown: bool) -> None:
         self.details.setVisible(shown)

@@ -53,7 +53,8 @@ def _facts(facts: Facts) -> QLayout:
 
 def _table(table: TableBlock) -> QLayout:
     layout = QGridLayout()
-    layout.setSpacing(4)
+    layout.setHorizontalSpacing(14)
+    layout.setVerticalSpacing(4)
     for line, cells in enumerate((table.header, *table.rows)):
         is_total = table.totalled and line == len(table.rows)
         for place, text in enumerate(cells):
