@@ -21,6 +21,7 @@ from foldstudio.cli.main import run
 from foldstudio.files.layout.format_1_rows import read_as_format_1
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.read_settings import ReadSettings
+from tests.people import again, people
 from tests.studies import ids_of_sizes, portfolio, study_of
 
 ROOT = Path(__file__).parents[1]
@@ -191,6 +192,9 @@ CASES = {
     "look-alike-ids": made({"policy": BOOK["policy"].where(ROW > 0, "p000")}),
     "damaged-ids": made({"policy": BOOK["policy"].where(ROW > 0, "12-Mar")}),
     "placeholder-id": made({"policy": BOOK["policy"].where(POLICY > 10, "unknown")}),
+    "same-entity": made(rows=again(people(60), 3), group="patient"),
+    "similar-ids": made({"policy": BOOK["policy"].where(ROW % 2 == 0, POLICY.astype(str))}),
+    "joined-matches": made(rows=again(people(60), 3), group="patient", join_matches=True),
     "linked-groups": made({"household": POLICY // 2}, link="household"),
     "decimal-mark": read('id,y\nA,"1,234"\nB,5\nC,7\n', group="id", outcome="y"),
     "merged-amounts": read({"Data": [*SHEET, "B2:B3"]}, "data.xlsx", group="id", outcome="y"),

@@ -12,6 +12,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.table.cells.arrow import all_bytes, matches
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.column import IdColumn
+from foldstudio.table.ids.normalise import keys_of
 from foldstudio.table.matches.blocking import distinct_pairs
 from foldstudio.table.matches.comparison import BLANK, DIFFERENT, levels_of
 from foldstudio.table.matches.traits import ACTIVITY, Trait
@@ -61,7 +62,7 @@ def _affixed(ids: IdColumn) -> Iterator[tuple[Ints, Ints]]:
 
 
 def _stems(keys: pa.Array) -> Iterator[pa.Array]:
-    yield pc.ascii_ltrim(pc.ascii_ltrim(keys, ascii_letters + _SEPARATORS), "0")
+    yield keys_of(pc.ascii_ltrim(keys, ascii_letters + _SEPARATORS), exact=False)
     yield pc.ascii_rtrim(keys, ascii_letters + _SEPARATORS)
     data = all_bytes(keys)
     if any(mark.encode() in data for mark in _SEPARATORS):
