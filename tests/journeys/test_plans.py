@@ -8,7 +8,7 @@ def test_a_test_part_by_date_ahead_of_nested_folds_and_then_as_a_holdout(folded)
     folded.click("Choose the time column")
     folded.pick_in_open_list("Year")
     assert folded.session.study.plan.has_test_part and len(folded.session.study.plan.inner) == 5
-    assert f"The test part starts at {year}" in folded.sees()
+    assert f"The test part holds the rows from {year} on, of known policies too" in folded.sees()
     folded.choose("method", "Holdout")
     assert folded.session.study.plan.labellings[0].labels == ("train", "test")
 

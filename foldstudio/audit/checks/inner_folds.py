@@ -35,6 +35,5 @@ def check_inner_folds(plan: Plan, groups: Groups, keeps_groups: bool, expected_f
         if faults.any()
     ]
     finding = Finding("inner-leak", "error", " ".join([*found, "Make new folds."])) if found else None
-    whole = f", and keep each {groups.noun.one} whole" if keeps_groups else ""
-    claim = f"Each split's inner folds hold only its training rows{whole}"
+    claim = f"Inner folds hold only {f'whole training {groups.noun.many}' if keeps_groups else 'training rows'}"
     return Check("inner-leak", claim, "faults in the inner folds", counts.sum(axis=0), finding)

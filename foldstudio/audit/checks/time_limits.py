@@ -44,7 +44,9 @@ def check_test_start(plan: Plan, data: Dataset, start: int, typed: str, new_grou
         f"rows, but {ROW.counted(most)} {agree(most, 'is', 'are')} not where that puts {agree(most, 'it', 'them')}. "
         "The test score then does not show how a model does on later rows. Make new folds."
     )
-    claim = f"The test part starts at {typed}, and all other labelled rows are earlier"
+    claim = f"The test part holds the rows from {typed} on"
+    if groups.is_grouped:
+        claim += f", of new {groups.noun.many} only" if new_groups else f", of known {groups.noun.many} too"
     if doubt := data.times.doubt:
         message = f"The order in time cannot be checked. {doubt.message}"
     finding = Finding("test-part-leak", "error", message) if most or doubt else None

@@ -39,7 +39,9 @@ def timeline_chart(presenter: Presenter, times: Times, train_times: Ints, valida
         tips.insert(0, Tip(band, f"Test part\n{ROW.counted(len(tested))}: {period(times, first, last)}"))
         caption = f"Pale band: the test part. {caption}"
     ranks = np.arange(0, times.count, -(-times.count // _MOST_TICKS)).tolist()
-    x_axis = Axis(times.name, -0.5, times.count - 0.5, tuple((r, times.label(r)) for r in ranks), grid=True)
+    days = [times.label(rank).partition(" ")[0] for rank in ranks]
+    labels = days if len(set(days)) == len(days) else map(times.label, ranks)
+    x_axis = Axis(times.name, -0.5, times.count - 0.5, tuple(zip(ranks, labels, strict=True)), grid=True)
     ticks = tuple((-x, plan.periods[int(x)] if plan.periods else text) for x, text in across.ticks)
     y_axis = Axis(across.title, -across.high, -across.low, ticks)
     return Chart("timeline", "Training and validation in time", caption, x_axis, y_axis, tuple(marks), tuple(tips))

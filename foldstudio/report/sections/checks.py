@@ -35,6 +35,7 @@ def _split_figures(presenter: Presenter) -> Iterator[FoldFigures]:
     yield FoldFigures("Rows validated", sizes.validate_rows, figure)
     if study.data.times and sizes.train_times is not None and sizes.validate_times is not None:
         for title, ranks in (
+            *([("Trained from", sizes.train_times[:, 0])] if study.choices.window else []),
             ("Trained up to", sizes.train_times[:, 1]),
             ("Validated from", sizes.validate_times[:, 0]),
             ("Validated to", sizes.validate_times[:, 1]),
