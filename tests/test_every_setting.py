@@ -103,6 +103,7 @@ STUDY = {
     "prediction_is": (score, "total", LOSS | {"weight": "exposure", "prediction": "chance"}),
     "by": (lambda study: study.scores.measures.models["chance"].segments, "region", LOSS | {"prediction": "chance"}),
     "score_test": (lambda study: bool(study.scores.baselines[0].test), True, LOSS | {"test_share": 0.2}),
+    "test_opened": (lambda study: [one.code for one in study.findings], True, LOSS),
     "tweedie_power": (score, 1.2, LOSS | {"metric": "tweedie-deviance"}),
     "metric": (score, "mae", LOSS),
     "dismiss": (lambda study: study.leaks.unused_dismissals, "same-entity:name=Twins", {}),

@@ -1,7 +1,5 @@
 """The final score is the score on the test part, which the folds set aside."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from foldstudio.engine.plan import TEST, Labelling, Plan
@@ -10,13 +8,17 @@ from foldstudio.engine.plan import TEST, Labelling, Plan
 def plan_of_test_part(plan: Plan) -> Plan | None:
     """Return a plan that validates the test part and trains on all other labelled rows, or None if there is none.
 
-    It has one labelling for each of the plan's, so the plan's predictions fit it as well.
+    It has one labelling for each repeat. The predictions for it are those of that repeat's first labelling.
     """
-    if plan.has_column_per_split or not all(TEST in one.labels for one in plan.labellings):
-        return None
-    labellings = (
-        Labelling.of_split((one.codes >= 0) & ~is_test, is_test, len(is_test))
-        for one in plan.labellings
-        for is_test in [np.asarray(one.codes == one.labels.index(TEST))]
-    )
-    return replace(plan, shape="holdout", labellings=tuple(labellings))
+    labellings = []
+    for repeat in range(plan.repeats):
+        is_test, is_labelled = np.zeros((2, len(plan.labellings[0].codes)), bool)
+        for at in plan.columns_of(repeat):
+            one = plan.labellings[at]
+            # Splits made elsewhere may each call their own validation rows "test".
+            if TEST not in one.labels or (plan.has_column_per_split and one.labels.index(TEST) in one.validated):
+                return None
+            is_test |= one.codes == one.labels.index(TEST)
+            is_labelled |= one.codes >= 0
+        labellings.append(Labelling.of_split(is_labelled & ~is_test, is_test, len(is_test)))
+    return Plan("holdout", tuple(labellings))

@@ -36,7 +36,7 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
 def _prediction_columns(table: Table, settings: Settings) -> list[str]:
     """Return the columns of predictions, each of which is given by its name or by a prefix."""
     columns = []
-    for given in settings.prediction:
+    for given in settings.scored_columns:
         place = table.find(given)
         columns += [name for name in table.names if name.startswith(given)] if place is None else [table.names[place]]
     return columns

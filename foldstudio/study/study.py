@@ -21,6 +21,7 @@ from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.fitting.results import Fits
 from foldstudio.study.leaks import search_for_leaks
 from foldstudio.study.planning import random_reference
+from foldstudio.study.scores.findings import opened_test_findings
 from foldstudio.study.scores.group_events import group_event_findings
 from foldstudio.study.scores.score import score_study
 from foldstudio.study.settings.applicability import with_open_remedies
@@ -134,7 +135,7 @@ class Study:
         """These are all the findings but those of the search for leaks, which the window does not wait for."""
         # Scoring takes time, so it is not done for the sake of findings that cannot arise.
         metric = METRICS[self.choices.metric]
-        has_scores = self.settings.scored_columns or self.settings.score_test or self.fits
+        has_scores = self.settings.scored_columns or self.fits
         may_find_in_scores = has_scores or metric.chance is not None or metric.rewards_median
         found = worst_first(
             [
@@ -142,6 +143,7 @@ class Study:
                 *self.planning_findings,
                 *plan_findings(self.plan_context),
                 *self.data.findings,
+                *opened_test_findings(self.settings),
                 *group_event_findings(self.data, self.choices.unit),
                 *(self.fits.findings if self.fits else ()),
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),

@@ -228,13 +228,15 @@ def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Find
         )
 
 
-def opened_test_finding(test: Scorer) -> Finding:
-    return Finding(
-        "test-part-opened",
-        "info",
-        f"The test part ({ROW.counted(len(test.rows(0)))}) was opened and scored. Its score is final only for models "
-        "that were chosen before: it cannot vouch for any change made since.",
-    )
+def opened_test_findings(settings: Settings) -> Iterator[Finding]:
+    """Put on record that the test part has been scored, now or earlier."""
+    if settings.score_test or settings.test_opened:
+        yield Finding(
+            "test-part-opened",
+            "info",
+            f"The test part {'was opened' if settings.score_test else 'was opened earlier'} for a final score. That "
+            "score vouches only for a model that was chosen before it was seen.",
+        )
 
 
 def unverified_findings(settings: Settings) -> Iterator[Finding]:

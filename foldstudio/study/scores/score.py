@@ -18,7 +18,6 @@ from foldstudio.scoring.results import Scores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.study.scores.findings import (
-    opened_test_finding,
     pooling_findings,
     prediction_findings,
     table_notes,
@@ -55,7 +54,6 @@ def score_study(
         final = (*test.baselines(), *([test.zero_baseline()] if scorer.is_zero_to_beat else []))
         baselines = tuple(replace(one, test=own) for one, own in zip(baselines, final, strict=True))
         predictions = tuple(replace(one, test=test.model(own)) for one, own in zip(predictions, models, strict=True))
-        findings.append(opened_test_finding(test))
     notes = [f"The Tweedie power is {power:g}."] if choices.metric == "tweedie-deviance" else []
     scores = Scores(
         choices.metric,

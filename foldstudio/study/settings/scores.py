@@ -50,6 +50,9 @@ class ScoreSettings(Declared):
         switch,
         unless=[NO_OUTCOME],
     )
+    test_opened: bool = setting(
+        "Test part was opened", "Record that the test part was scored earlier, without scoring it again.", switch
+    )
     tweedie_power: float | None = setting(
         "Tweedie power",
         "The power of the Tweedie deviance: 1 is Poisson's and 2 the gamma's.",

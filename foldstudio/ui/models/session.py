@@ -25,7 +25,20 @@ if TYPE_CHECKING:
 
 _SLOT = "session"
 # A project keeps its saved folds when only these change.
-_AFTER_FOLDS = ("dismiss", "fit", "predictor", "exclude", "fit_all", "long_fit", "by", "score_test", "tariff")
+_AFTER_FOLDS = (
+    "dismiss",
+    "fit",
+    "predictor",
+    "exclude",
+    "fit_all",
+    "long_fit",
+    "by",
+    "score_test",
+    "tariff",
+    "test_opened",
+    "prediction_is",
+    "tweedie_power",
+)
 
 
 class Session:
@@ -202,6 +215,9 @@ class Session:
         return None
 
     def _wish(self, wishes: Settings) -> None:
+        # A score that has been seen cannot be unseen, by Undo or otherwise.
+        if self.settings.test_opened or (self.settings.score_test and not without_inapplicable(wishes).score_test):
+            wishes = replace(wishes, test_opened=True)
         self._wishes, self.settings = wishes, without_inapplicable(wishes)
         self.refresh()
 
