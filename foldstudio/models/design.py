@@ -10,7 +10,7 @@ from foldstudio.models.training import Training
 
 # A dense array, or a sparse one where there are many categories.
 Matrix: TypeAlias = Any
-_MOST_CATEGORIES = 1000
+_MOST_CATEGORIES = 250
 _MOST_DENSE_INDICATORS = 60
 _SKEWED = 2
 
@@ -18,7 +18,7 @@ _SKEWED = 2
 class Design:
     """Turns predictors into standardised numbers and one indicator for each category.
 
-    A missing number becomes the mean and gets an indicator. A skewed, non-negative number also enters as its logarithm.
+    A missing number becomes the mean and gets an indicator. A skewed, non-negative number enters as its logarithm too.
     Numbers are kept within their training range. A category that the training rows lack has no effect.
     """
 
@@ -28,12 +28,14 @@ class Design:
         self._numbers = np.flatnonzero(~training.is_category & ~missing.all(axis=0))
         numbers = predictors[:, self._numbers]
         self._least, self._most = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0)
-        self._gappy = np.flatnonzero(missing[:, self._numbers].any(axis=0))
+        self._gappy = self._numbers[missing[:, self._numbers].any(axis=0)]
         scores = (numbers - np.nanmean(numbers, axis=0)) / _spread(numbers)
         is_skewed = np.nanmean(scores * scores * scores, axis=0) > _SKEWED
         has_middle = ((numbers > self._least) & (numbers < self._most)).any(axis=0)
         self._logged = np.flatnonzero(is_skewed & has_middle & (self._least >= 0))
         self._offsets = np.array([np.quantile(one[one > 0], 0.05) for one in numbers.T[self._logged]])
+        # Under a log link, the largest values of a skewed number would multiply a prediction without bound.
+        self._plain = np.setdiff1d(np.arange(len(self._numbers)), self._logged if training.family.power else [])
         terms = self._terms(predictors)
         self._means, self._spreads = np.nanmean(terms, axis=0), _spread(terms)
         self._categories = {int(at): _commonest(predictors[:, at]) for at in np.flatnonzero(training.is_category)}
@@ -44,7 +46,7 @@ class Design:
         scaled = (terms - self._means) / self._spreads
         scaled[np.isnan(scaled)] = 0
         # The column of zeros keeps the matrix from being empty.
-        dense = np.hstack([scaled, np.isnan(terms[:, self._gappy]), np.zeros((len(terms), 1))])
+        dense = np.hstack([scaled, np.isnan(predictors[:, self._gappy]), np.zeros((len(terms), 1))])
         rows, columns, width = [np.empty(0, np.intp)], [np.empty(0, np.intp)], 0
         for at, known in self._categories.items():
             codes = category_codes(predictors[:, at])
@@ -62,7 +64,7 @@ class Design:
 
     def _terms(self, predictors: Floats) -> Floats:
         numbers = predictors[:, self._numbers].clip(self._least, self._most)
-        return np.hstack([numbers, np.log(numbers[:, self._logged] + self._offsets)])
+        return np.hstack([numbers[:, self._plain], np.log(numbers[:, self._logged] + self._offsets)])
 
 
 def category_codes(column: Floats) -> Ints:

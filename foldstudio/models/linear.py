@@ -1,77 +1,123 @@
 """Fits a ridge-penalised generalised linear model, whose penalty is chosen on held-out groups or later rows."""
 
-from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
+from scipy import sparse, special
+from scipy.linalg import cho_factor, cho_solve
 from sklearn.linear_model import LogisticRegression, TweedieRegressor
 
-from foldstudio.base.arrays import Floats
+from foldstudio.base.arrays import Bools, Floats
 from foldstudio.models.design import Design, Matrix
 from foldstudio.models.training import INNER_FOLDS, Predict, Training
 
-# In rows' worth of evidence that a coefficient is 0, strongest first.
-_PENALTIES = (3000.0, 300.0, 30.0, 3.0, 0.3)
-# With fewer groups than this, one held-out part is too noisy to choose a penalty by.
-_ENOUGH_GROUPS = 1000
+# In rows' worth of evidence that a coefficient is 0, weakest first.
+_PENALTIES = (0.1, 1.0, 4.0, 16.0, 64.0, 256.0, 2000.0, 100_000.0)
+_PILOT_PENALTY = 4.0
+_ROWS_TO_GAIN = 3
 # Newton's method needs few steps, but each costs the cube of the number of coefficients.
 _MOST_FOR_NEWTON = 400
+_MOST_CELLS_FOR_ALL_FOLDS = 200_000
 
 
 def fit_linear(training: Training) -> Predict:
-    """Fit the model with the penalty that did best in tuning, or predict the mean if that did better."""
-    penalty = _best_penalty(training)
-    if penalty is None:
-        return training.predict_mean
+    """Fit a pilot model, use it to choose the penalty, and fit again from where it ended."""
     model = _Model(training)
-    model.fit(penalty)
-    return lambda predictors: model.predict(model.design.matrix(predictors))
-
-
-def _best_penalty(training: Training) -> float | None:
-    """Weaken the penalty until the held-out loss has risen, and return the best one."""
-    splits = list(training.tuning_splits(INNER_FOLDS // 2 if training.group_places.max() < _ENOUGH_GROUPS else 1))
-    if not splits:
-        return None
-    paths = zip(*(_path(fitted, held) for fitted, held in splits), strict=True)
-    losses: list[float] = []
-    for penalty, parts in zip(_PENALTIES, paths, strict=True):
-        losses.append(sum(parts))
-        if len(losses) > 1 and losses[-1] > losses[-2]:
-            return penalty * 10
-    return _PENALTIES[-1]
-
-
-def _path(fitted: Training, held: Training) -> Iterator[float]:
-    model = _Model(fitted)
-    matrix = model.design.matrix(held.predictors)
-    for penalty in _PENALTIES:
+    # Least squares has the same curvature everywhere, and so needs no pilot.
+    has_pilot = training.family.power != 0
+    if has_pilot:
+        model.fit(_PILOT_PENALTY)
+    if (penalty := model.best_penalty()) != _PILOT_PENALTY or not has_pilot:
         model.fit(penalty)
-        yield held.loss(model.predict(matrix))
+    return model.predict
 
 
 class _Model:
-    """Holds a model of some training rows. Each fit starts from the coefficients of the one before."""
+    """Holds a linear model of some training rows. Each fit starts from the coefficients of the one before."""
 
     def __init__(self, training: Training) -> None:
-        self._training = training
-        self.design = Design(training)
-        self._matrix = self.design.matrix(training.predictors)
+        self._training, self._power = training, training.family.power
+        self._design = Design(training)
+        self._matrix = self._design.matrix(training.predictors)
         self._weights = training.weights / training.weights.mean()
-        power = training.family.power
+        self._shift, self._scale = training.standardisation
+        self._outcome = (training.outcome - self._shift) / self._scale
+        # A row says less about log odds than it does about a standardised number.
+        self._information = float(1 - training.mean @ training.mean) / 2 if training.class_count else 1
         size = self._matrix.shape[1] * (training.class_count if training.class_count > 2 else 1)
         solver = "newton-cholesky" if size <= _MOST_FOR_NEWTON else "lbfgs"
-        options = {"solver": solver, "warm_start": True, "tol": 1e-3, "max_iter": 200}
-        self._estimator = LogisticRegression(**options) if power is None else TweedieRegressor(power=power, **options)
-        self._shift, self._scale = training.standardisation
+        options = {"solver": solver, "warm_start": True, "tol": 3e-4, "max_iter": 200}
+        self._estimator: Any = (
+            LogisticRegression(**options) if self._power is None else TweedieRegressor(power=self._power, **options)
+        )
 
     def fit(self, penalty: float) -> None:
-        if self._training.class_count:
-            # A row says at most a quarter as much about log odds as it does about a standardised number.
-            self._estimator.C = 4 / penalty
+        if self._power is None:
+            self._estimator.C = 1 / (penalty * self._information)
         else:
             self._estimator.alpha = penalty / len(self._training)
-        self._estimator.fit(self._matrix, (self._training.outcome - self._shift) / self._scale, self._weights)
+        self._estimator.fit(self._matrix, self._outcome, self._weights)
 
-    def predict(self, matrix: Matrix) -> Floats:
-        if self._training.class_count:
-            return self._training.completed(self._estimator.predict_proba(matrix))
-        return self._training.completed(self._estimator.predict(matrix) * self._scale + self._shift)
+    def predict(self, predictors: Floats) -> Floats:
+        return self._from_scores(self._scores(self._design.matrix(predictors)))
+
+    def best_penalty(self) -> float:
+        """Return the penalty with the least loss on held-out rows, or the pilot's if none can be held out.
+
+        Each candidate is one Newton step from the pilot model on the other rows, which is a weighted ridge regression.
+        """
+        training = self._training
+        is_small = len(training) * self._matrix.shape[1] <= _MOST_CELLS_FOR_ALL_FOLDS
+        masks = training.tuning_masks(INNER_FOLDS if is_small else 1)
+        if not masks:
+            return _PILOT_PENALTY
+        problems, losses = self._working_problems(), np.zeros(len(_PENALTIES))
+        for fits, held in masks:
+            matrix, rows = self._matrix[held], training.only(held)
+            paths = [self._ridge_path(fits, *problem) for problem in problems]
+            scores = np.stack([matrix @ slopes + intercepts for slopes, intercepts in paths], axis=2)
+            losses += [rows.loss(self._from_scores(scores[:, place])) for place in range(len(_PENALTIES))]
+        # On few rows the least loss is mostly luck, so another penalty must gain a few rows' worth of deviance.
+        losses[_PENALTIES.index(_PILOT_PENALTY)] *= 1 - _ROWS_TO_GAIN / max(sum(held.sum() for _, held in masks), 10)
+        return _PENALTIES[int(np.argmin(losses))]
+
+    def _scores(self, matrix: Matrix) -> Floats:
+        """Return the linear predictor, with a column for each class if there are more than two."""
+        return np.asarray(matrix @ np.atleast_2d(self._estimator.coef_).T + self._estimator.intercept_)
+
+    def _means(self, scores: Floats) -> Floats:
+        """Apply the inverse of the link function."""
+        if self._power is not None:
+            return np.exp(scores.clip(-50, 50)) if self._power else scores
+        return np.asarray(special.expit(scores) if scores.shape[1] == 1 else special.softmax(scores, axis=1))
+
+    def _from_scores(self, scores: Floats) -> Floats:
+        means = self._means(scores)
+        if self._power is not None:
+            return self._training.completed(means * self._scale + self._shift)
+        return self._training.completed(np.hstack([1 - means, means]) if means.shape[1] == 1 else means)
+
+    def _working_problems(self) -> list[tuple[Floats, Floats]]:
+        """Return the working response and weights of iteratively reweighted least squares, for each score."""
+        if self._power == 0:
+            return [(self._outcome, self._weights)]
+        scores = self._scores(self._matrix)
+        means = self._means(scores).clip(1e-6)
+        if self._power is None:
+            actual = self._outcome[:, None] == self._estimator.classes_[-scores.shape[1] :]
+            slopes = curvatures = (means * (1 - means)).clip(1e-6)
+        else:
+            actual, slopes, curvatures = self._outcome[:, None], means, means ** (2 - self._power)
+        return list(zip((scores + (actual - means) / slopes).T, curvatures.T * self._weights, strict=True))
+
+    def _ridge_path(self, rows: Bools, response: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """Return a column of slopes and an intercept for each penalty."""
+        matrix, response, weights = self._matrix[rows], response[rows], weights[rows]
+        scaled = matrix * np.sqrt(weights)[:, None]
+        gram = (scaled.T @ scaled).toarray() if sparse.issparse(scaled) else scaled.T @ scaled
+        centres, mean = weights @ matrix / weights.sum(), np.average(response, weights=weights)
+        gram -= weights.sum() * np.outer(centres, centres)
+        moments, unit = (weights * (response - mean)) @ matrix, np.eye(len(gram)) * self._information
+        factors = (cho_factor(gram + penalty * unit, check_finite=False) for penalty in _PENALTIES)
+        slopes = np.column_stack([cho_solve(factor, moments, check_finite=False) for factor in factors])
+        return slopes, mean - centres @ slopes

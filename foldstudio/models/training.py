@@ -1,6 +1,6 @@
 """Holds one split's training rows, which are all that a model may learn from, and divides them for tuning."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
@@ -92,13 +92,12 @@ class Training:
         folds[np.argsort(means, kind="stable")] = np.arange(len(means)) % INNER_FOLDS
         return folds[self.group_places]
 
-    def tuning_splits(self, most: int) -> Iterator[tuple[Self, Self]]:
-        """Yield up to `most` pairs of rows to fit and rows to hold out: whole groups, or the latest rows."""
-        for fits, held in self._tuning_masks(most):
-            if fits.any() and held.any() and (fitted := self.only(fits)).varies:
-                yield fitted, self.only(held)
+    def tuning_masks(self, most: int) -> list[tuple[Bools, Bools]]:
+        """Return pairs of rows to fit and rows to hold out: up to `most` folds of whole groups, or the latest rows."""
+        pairs = self._divisions(most)
+        return [(fits, held) for fits, held in pairs if fits.any() and held.any() and np.ptp(self.outcome[fits])]
 
-    def _tuning_masks(self, most: int) -> list[tuple[Bools, Bools]]:
+    def _divisions(self, most: int) -> list[tuple[Bools, Bools]]:
         # Training rows that all have one time can only be divided by group.
         if self.times is None or self.times.min() == self.times.max():
             return [(self.inner_folds != fold, self.inner_folds == fold) for fold in range(most)]

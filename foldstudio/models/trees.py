@@ -10,49 +10,65 @@ from foldstudio.base.arrays import Floats
 from foldstudio.models.target_encoding import TargetEncoding
 from foldstudio.models.training import Predict, Training
 
-_MOST_TREES = 300
-_PATIENCE = 6
+_MOST_TREES = 150
+_PATIENCE = 8
 _LEARNING_RATE = 0.2
+# From this many rows, a second fit that includes the held-out groups gains too little for its time.
+_ROWS_FOR_ONE_FIT = 10_000
+_MANY_PREDICTORS = 20
 
 
 def fit_trees(training: Training) -> Predict:
     """Find how many trees help on held-out rows, then grow that many on all the training rows."""
-    count = _best_count(training)
-    if not count:
-        return training.predict_mean
-    encoding, (shift, scale) = TargetEncoding(training), training.standardisation
-    booster = _booster(training, max_iter=count, early_stopping=False)
-    booster.fit(encoding.of_training_rows(), (training.outcome - shift) / scale, _weights(training))
-
-    def predict(predictors: Floats) -> Floats:
-        encoded = encoding.of_new_rows(predictors)
-        if training.class_count:
-            return training.completed(booster.predict_proba(encoded))
-        return training.completed(booster.predict(encoded) * scale + shift)
-
-    return predict
-
-
-def _best_count(training: Training) -> int:
     counts = []
-    for fitted, held in training.tuning_splits(1):
-        if training.class_count:
+    for fits, held in training.tuning_masks(1):
+        trial = _Trees(training.only(fits))
+        counts.append(trial.grow_until_no_gain(training.only(held)))
+        # The trees past the best number do little harm only where they are few beside the rest.
+        if len(training) >= _ROWS_FOR_ONE_FIT and training.times is None and counts[0] >= 5 * _PATIENCE:
+            return trial.predict
+    if not any(counts):
+        return training.predict_mean
+    trees = _Trees(training)
+    trees.grow(int(np.ceil(np.mean(counts))))
+    return trees.predict
+
+
+class _Trees:
+    """Holds a booster of some training rows, with the encoding and the scale that it learned from them."""
+
+    def __init__(self, training: Training) -> None:
+        self._training, self._encoding, self._booster = training, TargetEncoding(training), _booster(training)
+        self._shift, self._scale = training.standardisation
+
+    def grow(self, count: int) -> None:
+        self._booster.set_params(max_iter=count, early_stopping=False)
+        self._fit()
+
+    def grow_until_no_gain(self, held: Training) -> int:
+        """Stop early by the loss on `held`, and return the number of trees at which it was least."""
+        if held.class_count:
             # The booster cannot score a class that it has not seen.
-            held = held.only(fitted.mean[held.outcome.astype(np.intp)] > 0)
+            held = held.only(self._training.mean[held.outcome.astype(np.intp)] > 0)
         if not len(held):
-            continue
-        encoding, (shift, scale) = TargetEncoding(fitted), fitted.standardisation
-        booster = _booster(fitted, max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
-        booster.fit(
-            encoding.of_training_rows(),
-            (fitted.outcome - shift) / scale,
-            _weights(fitted),
-            X_val=encoding.of_new_rows(held.predictors),
-            y_val=(held.outcome - shift) / scale,
-            sample_weight_val=_weights(held),
-        )
-        counts.append(np.argmax(booster.validation_score_))
-    return round(np.mean(counts)) if counts else 0
+            return 0
+        self._booster.set_params(max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
+        predictors = self._encoding.of_new_rows(held.predictors)
+        self._fit(X_val=predictors, y_val=self._scaled(held), sample_weight_val=_weights(held))
+        return int(np.argmax(self._booster.validation_score_))
+
+    def predict(self, predictors: Floats) -> Floats:
+        encoded = self._encoding.of_new_rows(predictors)
+        if self._training.class_count:
+            return self._training.completed(self._booster.predict_proba(encoded))
+        return self._training.completed(self._booster.predict(encoded) * self._scale + self._shift)
+
+    def _fit(self, **held_out: object) -> None:
+        rows = self._training
+        self._booster.fit(self._encoding.of_training_rows(), self._scaled(rows), _weights(rows), **held_out)
+
+    def _scaled(self, rows: Training) -> Floats:
+        return (rows.outcome - self._shift) / self._scale
 
 
 def _weights(training: Training) -> Floats | None:
@@ -60,17 +76,15 @@ def _weights(training: Training) -> Floats | None:
     return training.weights / training.weights.mean() if np.ptp(training.weights) else None
 
 
-def _booster(training: Training, **stopping: object) -> Any:
-    """Make a booster whose trees have more leaves, the more groups there are to learn from."""
-    groups = int(training.group_places.max()) + 1
+def _booster(training: Training) -> Any:
+    """Make a booster whose trees have more leaves, the more rows there are to learn from."""
     options = {
         "learning_rate": _LEARNING_RATE,
-        "max_leaf_nodes": int(np.clip(np.sqrt(groups) / 4, 4, 16)),
-        "min_samples_leaf": int(np.clip(len(training) // 10, 2, 20)),
-        "l2_regularization": 5,
-        "max_bins": 127,
+        "max_leaf_nodes": int(np.clip(np.sqrt(len(training)) / 5, 4, 16)),
+        "min_samples_leaf": int(np.clip(len(training) // 10, 2, 10)),
+        "l2_regularization": 1 if training.family.power == 0 else 5,
+        "max_features": 0.4 if len(training.is_category) > _MANY_PREDICTORS else 1.0,
         "random_state": 0,
-        **stopping,
     }
     power = training.family.power
     if power is None:
