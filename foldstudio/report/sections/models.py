@@ -1,15 +1,14 @@
-"""Describes the reference models: their family, what they learned from, and how row-wise folds flatter them."""
+"""Describes the reference models: their family, their tuning and what they learned from."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from foldstudio.base.words import listing, percent, quoted, upper_first
+from foldstudio.base.words import listing, quoted, upper_first
 from foldstudio.models.names import MODEL_TITLES
-from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
+from foldstudio.report.document import Block, Facts, Paragraph
 from foldstudio.study.fitting.results import Fits
 from foldstudio.study.study import Study
 
-_COLUMNS_RANKED = 10
 _COLUMNS_NAMED = 60
 
 
@@ -23,12 +22,6 @@ def model_blocks(study: Study) -> Iterator[Block]:
     yield Paragraph("They give the score to beat, and are not models to deploy.")
     yield Facts(model_facts(study, fits))
     yield from (Paragraph(note, "aside") for note in fits.notes)
-    yield from (Paragraph(sentence, lead="Leakage.") for sentence in leakage_sentences(study))
-    yield Paragraph("The rise in each model's deviance on validation rows when one column is shuffled.", "aside")
-    rises = [dict(model.importance) for model in fits.models]
-    ranked = sorted(fits.predictors, key=lambda name: -max(one[name] for one in rises))[:_COLUMNS_RANKED]
-    rows = ((name, *(f"{max(one[name], 0):,.1%}" for one in rises)) for name in ranked)
-    yield TableBlock(("Column", *(model.name for model in fits.models)), tuple(rows))
 
 
 def model_facts(study: Study, fits: Fits) -> tuple[tuple[str, str], ...]:
@@ -46,17 +39,6 @@ def model_facts(study: Study, fits: Fits) -> tuple[tuple[str, str], ...]:
         ("Predictors", _named(list(fits.predictors))),
         ("Left out", "; ".join(left_out)),
     )
-
-
-def leakage_sentences(study: Study) -> Iterator[str]:
-    """Compare each model's error on row-wise and on grouped folds, as shares of the overall mean's error."""
-    leakage = study.scores.leakage if study.scores else None
-    if leakage and leakage.grouped and leakage.models:
-        yield " ".join(
-            f"{quoted(name)} has {percent(one.row_wise / leakage.grouped, 0)} of the overall mean's squared error on "
-            f"row-wise folds, and {percent(one.grouped / leakage.grouped, 0)} on grouped folds."
-            for name, one in leakage.models.items()
-        )
 
 
 def _named(columns: list[str]) -> str:

@@ -11,11 +11,12 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import listing, quoted
-from foldstudio.engine.plan import Labelling
+from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.models.job import FitJob, FitOutput, Splits
 from foldstudio.models.names import MODEL_TITLES
 from foldstudio.scoring.baselines.leakage import LeakageFolds, leakage_folds, leakage_score
 from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import Leakage
 from foldstudio.study.fitting.columns import Predictor
@@ -33,7 +34,7 @@ class Fitting:
     """Holds a job that is ready to run, here or in another process, and what is needed to make sense of its output."""
 
     study: Study
-    # Its splits are the plan's labellings, and then those of the leakage check, which end with the row-wise folds.
+    # Its splits are the plan's labellings, any for the test part, and the leakage check's, with the row-wise last.
     job: FitJob
     predictors: tuple[str, ...]
     left_out: tuple[LeftOut, ...]
@@ -64,10 +65,13 @@ class Fitting:
     def _model(self, kind: str, output: FitOutput) -> FittedModel:
         study = self.study
         # The user's own predictions keep their name.
-        name = f"{kind} (reference)" if kind in map(str.casefold, study.settings.prediction) else kind
-        predictions = [self._prediction(name, values) for values in output.predictions[kind]]
+        name = f"{kind} (reference)" if kind in map(str.casefold, study.settings.scored_columns) else kind
+        arrays, count = list(output.predictions[kind]), len(study.plan.labellings)
+        if _test_plan(study):
+            arrays[:count] = [np.where(np.isnan(own), arrays[count + at], own) for at, own in enumerate(arrays[:count])]
+        predictions = [self._prediction(name, values) for values in arrays]
         importance = sorted(zip(self.predictors, output.importance[kind].tolist(), strict=True), key=lambda p: -p[1])
-        own = OutOfFold(name, tuple(predictions[: len(study.plan.labellings)]))
+        own = OutOfFold(name, tuple(predictions[:count]))
         return FittedModel(name, kind, own, tuple(importance), self._leakage(predictions))
 
     def _prediction(self, name: str, values: Floats) -> Prediction:
@@ -106,6 +110,8 @@ def prepare_fit(study: Study) -> Fitting:
         Splits(labelling, target.whole_groups, target.in_time_order, measures_importance=place in first)
         for place, labelling in enumerate(plan.labellings)
     ]
+    if test := _test_plan(study):
+        splits += [Splits(labelling, target.whole_groups, target.in_time_order) for labelling in test.labellings]
     own = SplitRows.of(plan.labellings[first[-1]], data.outcome.known)
     folds = leakage_folds(data.groups.codes, own, study.choices.seed)
     if folds:
@@ -134,6 +140,10 @@ def prepare_fit(study: Study) -> Fitting:
             Remedy("Fit no models", "fit", None),
         )
     return fitting
+
+
+def _test_plan(study: Study) -> Plan | None:
+    return plan_of_test_part(study.plan) if study.settings.score_test else None
 
 
 def _as_numbers(outcome: Variable) -> tuple[Floats, int]:

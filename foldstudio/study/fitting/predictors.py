@@ -1,10 +1,13 @@
 """Chooses the columns that the reference models learn from, and says why each of the others is left out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
+from foldstudio.audit.leaks.giveaway_column import giveaway_columns
+from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
@@ -18,12 +21,12 @@ from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.ids.nouns import ID_WORDS, name_words
-from foldstudio.table.table import Table
 
 _OUTCOME = "the outcome"
 # With no more values than this, a column is neither an ID nor free text.
 _FEW_VALUES = 20
 _WORDS_OF_FREE_TEXT = 4
+_ROWS_OF_RARE_VALUE = 20
 
 
 def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
@@ -37,6 +40,9 @@ def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
         raise InputError(message, Remedy("Choose other predictors", "predictor"))
     reasons = {name: roles.get(name, "not chosen") for name in table.names if name not in chosen} if chosen else roles
     reasons |= {table.column(name).name: "excluded" for name in settings.exclude}
+    if not chosen:
+        giveaways = giveaway_columns(replace(study.data, table=table), list(reasons))
+        reasons |= dict.fromkeys(giveaways, "gives the outcome away")
     predictors = []
     for name in (name for name in table.names if name not in reasons):
         report_progress("Reading the predictors")
@@ -48,7 +54,7 @@ def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
                 raise
             reasons[name] = "unclear dates"
             continue
-        if reason := _why_useless(predictor) or (not chosen and _why_unsuited(table, predictor)):
+        if reason := _why_useless(predictor) or (not chosen and _why_unsuited(study, predictor)):
             reasons[name] = reason
         else:
             predictors.append(predictor)
@@ -63,8 +69,9 @@ def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
 def _roles(study: Study) -> Iterator[tuple[str, str]]:
     """Yield the columns that have another use, each with that use. A later one overrules an earlier one."""
     table, data = study.table, study.data
-    folds = [*study.plan.read_from, *study.column_names, *(n for one in find_fold_sets(table) for n in one.columns)]
-    predictions = [name for given in study.settings.prediction for name in columns_meant(table, given)]
+    folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names]
+    folds += [name for one in find_fold_sets(table) for name in one.columns]
+    predictions = [name for given in study.settings.scored_columns for name in columns_meant(table, given)]
     predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]
     uses = {
         "predictions": predictions,
@@ -84,21 +91,35 @@ def _why_useless(predictor: Predictor) -> str | None:
     return "one value only" if (values == values[0]).all() else None
 
 
-def _why_unsuited(table: Table, predictor: Predictor) -> str | None:
-    values = predictor.values[~np.isnan(predictor.values)]
+def _why_unsuited(study: Study, predictor: Predictor) -> str | None:
+    """Recognise row numbers, free text and IDs, whose values say nothing about other rows."""
+    present = ~np.isnan(predictor.values) & study.data.groups.included
+    values = predictor.values[present]
     words = name_words(predictor.name)
     is_named_as_id = bool(words) and (words[0] == "id" or words[-1] in ID_WORDS)
     if not predictor.is_category:
-        if len(values) > _FEW_VALUES and (np.diff(values) == 1).all() and values[0] in (0, 1):
+        if len(values) > _FEW_VALUES and _numbers_rows(predictor.values):
             return "row numbers"
         if not is_named_as_id or (values % 1).any():
             return None
     distinct = len(pc.unique(values))
-    if distinct <= _FEW_VALUES or distinct * 20 <= len(values):
+    if distinct <= _FEW_VALUES:
         return None
-    if is_named_as_id and predictor.is_category:
-        return "an ID"
-    texts = cell_text(sample_cells(table.column(predictor.name).cells))
-    if (pc.mean(pc.count_substring_regex(texts, r"\S+")).as_py() or 0) >= _WORDS_OF_FREE_TEXT:
+    are_rare = distinct * _ROWS_OF_RARE_VALUE > len(values)
+    texts = cell_text(sample_cells(study.table.column(predictor.name).cells))
+    if are_rare and (pc.mean(pc.count_substring_regex(texts, r"\S+")).as_py() or 0) >= _WORDS_OF_FREE_TEXT:
         return "free text"
-    return "an ID or free text" if distinct * 2 > len(values) else None
+    if distinct * 2 > len(values) or (are_rare and is_named_as_id and predictor.is_category):
+        return "an ID"
+    if predictor.is_category and study.choices.target.whole_groups:
+        codes, groups = values.astype(np.intp), study.data.groups.codes[present]
+        group_of_value = np.empty(codes.max() + 1, groups.dtype)
+        group_of_value[codes] = groups
+        if (group_of_value[codes] == groups).all():
+            return f"no two {study.data.groups.noun.many} share a value"
+    return None
+
+
+def _numbers_rows(values: Floats) -> bool:
+    """Say whether these are the whole numbers from 0 or 1 up, once each and in any order."""
+    return values.min() in (0, 1) and np.array_equal(np.sort(values), values.min() + np.arange(len(values)))
