@@ -17,6 +17,7 @@ from foldstudio.report.sections.caveats import limit_blocks
 from foldstudio.report.sections.checks import check_blocks
 from foldstudio.report.sections.first_page import finding_blocks, opening_blocks
 from foldstudio.report.sections.leaks import leak_blocks
+from foldstudio.report.sections.models import model_blocks
 from foldstudio.report.sections.scores import score_blocks
 from foldstudio.report.snippets.blocks import snippet_blocks
 from foldstudio.study.study import Study
@@ -37,6 +38,7 @@ def build_document(
         "Search for hidden leaks": leak_blocks(presenter),
         "Balance": (*balance_blocks(presenter), *balance),
         "Scores": score_blocks(presenter, scores),
+        "Reference models": model_blocks(study),
         "What the folds cannot ensure": limit_blocks(presenter),
         "How to reproduce this": reproduction_blocks(presenter),
         "Using the folds": snippet_blocks(presenter, table_name) if study.passed else (),

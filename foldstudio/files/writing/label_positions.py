@@ -20,6 +20,7 @@ class SheetColumn:
     texts: tuple[str, ...]
     # For each of the placement's rows, a place in `texts`; -1 where nothing is to be written.
     codes: Ints
+    holds_decimals: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class LabelPositions:
 
         def placed(column: LabelColumn, index: int, header_code: int) -> SheetColumn:
             codes = np.concatenate([np.full(len(header_rows), header_code), column.codes], dtype=np.int32)
-            return SheetColumn(index, (*column.labels, column.name), codes)
+            return SheetColumn(index, (*column.labels, column.name), codes, column.holds_decimals)
 
         filled = [placed(one, source.first_column + one.fills, -1) for one in labels if one.fills is not None]
         new = [one for one in labels if one.fills is None]
