@@ -43,6 +43,8 @@ class _Trial:
         for name, magic in _MAGIC.items():
             _expect((self._scratch / name).read_bytes().startswith(magic), f"{name} is not what its name says")
         self._run("verify", "claims.foldstudio")
+        fitted = self._run("make", "claims.csv", *_SETTINGS, "--fit=linear", "--fit=trees", "--predictor=policy")
+        _expect(list(fitted["predictions"]) == ["linear", "trees"], f"fitting gave {fitted}")
         self._run("make", "out.xlsx", *_SETTINGS, "--out=wider.xlsx")
         for workbook, column in (("out.xlsx", "fold"), ("wider.xlsx", "fold_new")):
             audited = self._run("audit", workbook, *_SETTINGS, "--fold-column", column)

@@ -114,12 +114,18 @@ TWO_SPLITS = {"a": roles("validate", "train", "train", "train"), "b": roles("tra
 
 
 # Each case takes no arguments, runs in a folder of its own and returns findings.
+def sampled_fit():
+    with patch("foldstudio.study.fitting.fit.MOST_TRAINING_ROWS", 50):
+        return make_folds(BOOK, group="policy", outcome="loss", fit="linear").findings
+
+
 def broken_search():
     with patch("foldstudio.audit.leaks.SEARCHES", [Search("broken", "Broken", lambda context: 1 / 0)]):
         return made()()
 
 
 CASES = {
+    "fit-sampled": sampled_fit,
     "search-failed": broken_search,
     "unused-dismissal": made(dismiss="same-entity:name=Twins"),
     "giveaway-column": made({"paid": BOOK["claim"] * 100}, outcome="claim"),

@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Classes
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.scoring.prediction import Prediction
-from foldstudio.study.make import free_names
+from foldstudio.study.new_column_names import free_mark
 from foldstudio.study.study import Study
 
 
@@ -26,8 +26,13 @@ def prediction_columns(study: Study, decimal_mark: str) -> Iterator[LabelColumn]
             for ending, own in _side_by_side(study, predictions).items()
             for label, values in zip(classes, own, strict=True)
         }
-        names = free_names(study.table, f"predicted_{model.kind}", list(columns))
+        names = _free_names(study, f"predicted_{model.kind}", list(columns))
         yield from (_number_column(*named, decimal_mark) for named in zip(names, columns.values(), strict=True))
+
+
+def _free_names(study: Study, stem: str, endings: list[str]) -> list[str]:
+    mark = free_mark(study.table, lambda mark: (stem + mark + ending for ending in endings))
+    return [stem + mark + ending for ending in endings]
 
 
 def _side_by_side(study: Study, predictions: Sequence[Prediction]) -> dict[str, Sequence[Floats]]:

@@ -19,7 +19,7 @@ class Design:
     """Turns predictors into standardised numbers and one indicator for each category.
 
     A missing number becomes the mean and gets an indicator. A skewed, non-negative number enters as its logarithm too.
-    Numbers are kept within their training range. A category that the training rows lack has no effect.
+    A number may exceed its training range by that range at most. A category that training lacks has no effect.
     """
 
     def __init__(self, training: Training) -> None:
@@ -63,8 +63,10 @@ class Design:
         return matrix
 
     def _terms(self, predictors: Floats) -> Floats:
-        numbers = predictors[:, self._numbers].clip(self._least, self._most)
-        return np.hstack([numbers[:, self._plain], np.log(numbers[:, self._logged] + self._offsets)])
+        width = self._most - self._least
+        numbers = predictors[:, self._numbers].clip(self._least - width, self._most + width)
+        logged = np.maximum(numbers[:, self._logged], self._least[self._logged])
+        return np.hstack([numbers[:, self._plain], np.log(logged + self._offsets)])
 
 
 def category_codes(column: Floats) -> Ints:

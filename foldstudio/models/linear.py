@@ -14,7 +14,9 @@ from foldstudio.models.training import INNER_FOLDS, Predict, Training
 # In rows' worth of evidence that a coefficient is 0, weakest first.
 _PENALTIES = (0.1, 1.0, 4.0, 16.0, 64.0, 256.0, 2000.0, 100_000.0)
 _PILOT_PENALTY = 4.0
-_ROWS_TO_GAIN = 3
+# On few rows the least loss is mostly luck, so each penalty must beat the pilot's by this many rows' worth of deviance.
+# The pilot has seen the held-out rows, which favours the weak ones.
+_ROWS_TO_GAIN = (30, 20, 0, 2, 2, 2, 2, 2)
 # Newton's method needs few steps, but each costs the cube of the number of coefficients.
 _MOST_FOR_NEWTON = 400
 _MOST_CELLS_FOR_ALL_FOLDS = 200_000
@@ -77,9 +79,8 @@ class _Model:
             paths = [self._ridge_path(fits, *problem) for problem in problems]
             scores = np.stack([matrix @ slopes + intercepts for slopes, intercepts in paths], axis=2)
             losses += [rows.loss(self._from_scores(scores[:, place])) for place in range(len(_PENALTIES))]
-        # On few rows the least loss is mostly luck, so another penalty must gain a few rows' worth of deviance.
-        losses[_PENALTIES.index(_PILOT_PENALTY)] *= 1 - _ROWS_TO_GAIN / max(sum(held.sum() for _, held in masks), 10)
-        return _PENALTIES[int(np.argmin(losses))]
+        to_gain = np.array(_ROWS_TO_GAIN) / sum(held.sum() for _, held in masks)
+        return _PENALTIES[int(np.argmin(losses * (1 + to_gain)))]
 
     def _scores(self, matrix: Matrix) -> Floats:
         """Return the linear predictor, with a column for each class if there are more than two."""

@@ -108,14 +108,15 @@ class Training:
         return [(~late & ~half, late & half) for half in halves]
 
     def completed(self, predicted: Floats) -> Floats:
-        """Keep numbers within the training range, and give every class a column and some chance.
+        """Keep numbers near the training range, and give every class a column and some chance.
 
         `predicted` holds numbers, or a column of probabilities for each class that occurs in these rows.
         """
         if not self.class_count:
-            # A prediction of exactly 0 would make a deviance infinite.
-            least = self.outcome.min() or self.mean[0] / 1000
-            return np.asarray(np.clip(predicted.reshape(-1, 1), least, self.outcome.max()))
+            least, width = self.outcome.min(), np.ptp(self.outcome)
+            # An amount stays above 0, where its deviances are finite.
+            floor = least - width if least < 0 else max(least - width, least / 2 or self.mean[0] / 1000)
+            return np.asarray(np.clip(predicted.reshape(-1, 1), floor, least + 2 * width))
         probabilities = np.full((len(predicted), self.class_count), 0.5 / (len(self) + 1))
         probabilities[:, self.mean > 0] = predicted
         return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))

@@ -1,5 +1,6 @@
 """Names the columns of labels that are added to a table."""
 
+from collections.abc import Callable, Iterable
 from itertools import chain, count
 
 from foldstudio.engine.plan import Plan
@@ -13,14 +14,19 @@ def new_column_names(plan: Plan, table: Table) -> tuple[tuple[str, ...], tuple[s
         stem, endings = "split", [f"_{number}" for number in numbers]
     else:
         stem, endings = "fold", [f"_r{number}" for number in numbers] if plan.repeats > 1 else [""]
+
+    def names(mark: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return tuple(stem + mark + ending for ending in endings), inner_column_names(plan, mark) if plan.inner else ()
+
+    return names(free_mark(table, lambda mark: chain(*names(mark))))
+
+
+def free_mark(table: Table, names_with: Callable[[str], Iterable[str]]) -> str:
+    """Return the first of "", "_new", "_new2" and so on with which none of the names is in the table."""
     # Spreadsheets and SQL take names that differ only in case for the same.
     taken = {name.strip().casefold() for name in table.names}
     marks = chain(("", "_new"), (f"_new{number}" for number in count(2)))
-    candidates = (
-        (tuple(stem + mark + ending for ending in endings), inner_column_names(plan, mark) if plan.inner else ())
-        for mark in marks
-    )
-    return next(names for names in candidates if taken.isdisjoint(chain(*names)))
+    return next(mark for mark in marks if taken.isdisjoint(map(str.casefold, names_with(mark))))
 
 
 def inner_column_names(plan: Plan, mark: str) -> tuple[str, ...]:
