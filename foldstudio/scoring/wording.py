@@ -37,7 +37,7 @@ def model_sentences(model: ModelScores, unit: str) -> list[str]:
     ]
     if model.interval and model.interval.note:
         sentences.append(model.interval.note)
-    if len(repeats := [value for value in model.by_repeat if value is not None]) > 1:
+    if len(repeats := [value for value in model.by_repeat if value is not None]) > 1 and min(repeats) < max(repeats):
         spread = f"{figure(min(repeats))} to {figure(max(repeats))}"
         sentences.append(f"It is the mean of {len(repeats)} repeats, which score {spread}.")
     if model.baseline_on_same_rows:

@@ -35,8 +35,9 @@ class _Gini:
         with np.errstate(divide="ignore", invalid="ignore"):
             ranks = [balance_below(levels_within_parts(one, weighting), weighting) for one in self._orderings]
             area, perfect = (weighting.means(centred * one) for one in ranks)
-            # Where the outcome does not vary, every rank is 0 but for rounding.
-            return np.where(weighting.means(np.abs(ranks[1])) > 1e-9, area / perfect, np.nan).clip(-1, 1)
+            # Where the outcome or the prediction does not vary, its ranks are all 0 but for rounding.
+            orders, varies = (weighting.means(np.abs(one)) > 1e-9 for one in ranks)
+            return np.where(varies, np.where(orders, area / perfect, 0), np.nan).clip(-1, 1)
 
     def influence(self, weighting: Weighting) -> Floats:
         """Return the influence function of the ratio, from each row's mean signed gap to the other rows."""
