@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from foldstudio.files.statistical.format import DTA, SAV, XPT
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.format import DELIMITERS
 from foldstudio.files.text.formulas import runs_as_formula
@@ -38,6 +39,11 @@ class LabelledFile:
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
+
+    @property
+    def statistical_format(self) -> str | None:
+        """Returns "sav", "dta" or "xpt" for a file of SPSS, Stata or SAS."""
+        return next((one.name for one in (SAV, DTA, XPT) if self.suffix in one.suffixes), None)
 
     @property
     def r_encoding(self) -> str:
