@@ -1,8 +1,10 @@
 """Nested folds and repeated holdouts, and every further plan on its way through a file and a project."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
@@ -87,3 +89,25 @@ def test_repeated_holdouts_overlap_about_as_much_as_random_ones():
 def test_repeats_of_three_parts_share_their_test_part():
     first, second = folds_of(method="holdout", shares="60,20,20", repeats=2).labels.T
     assert ((first == "test") == (second == "test")).all() and (first != second).any()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_mix_of_settings_on_little_data_passes_its_checks_or_is_refused(seed):
+    random = np.random.default_rng(seed)
+
+    def any_of(*values):
+        return values[random.integers(len(values))]
+
+    frame = portfolio(any_of(3, 8, 30), seed)
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 700, len(frame)) * any_of(24, 25), "h")
+    frame["day"] = days.where(random.random(len(frame)) > any_of(0, 0.1))
+    frame["policy"] = frame["policy"].where(random.random(len(frame)) > any_of(0, 0.1))
+    method = any_of("time", "time", "holdout", "stratified", "random", "leave-one-out")
+    settings = {"method": method, "time": "day", "blank_ids": "exclude", "weight": any_of(None, "exposure")}
+    settings |= {"gap": any_of(None, 2, "1m", "20d"), "window": any_of(None, 5, "6m", "200d")}
+    if method == "time":
+        settings |= {"target": any_of("later", "new-later"), "folds": 2, "test_from": any_of(None, "2021-06")}
+    else:
+        settings |= {"target": any_of(None, "new", "known"), "inner_folds": any_of(None, 2), "test_from": "2021-03"}
+    with suppress(InputError):
+        assert folds_of(frame, outcome=any_of("loss", "claim"), **settings).summary()["passed"]

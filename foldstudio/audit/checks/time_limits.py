@@ -2,7 +2,7 @@
 
 from calendar import monthrange
 from collections.abc import Iterator
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -82,10 +82,10 @@ def check_gap(plan: Plan, data: Dataset, calendar: Calendar | None, gap: Length)
             if isinstance(gap, Duration):
                 assert calendar is not None
                 moments = calendar.on_clock_of(gap)
-                too_late += np.count_nonzero(moments[earlier] >= _back_from(moments[later.min()].item(), gap))
+                too_late += int((moments[earlier] >= _back_from(moments[later.min()].item(), gap)).sum())
             else:
                 between = np.searchsorted(distinct, later.min()) - np.searchsorted(distinct, earlier, side="right")
-                too_late += np.count_nonzero(between < gap)
+                too_late += int((between < gap).sum())
         faults.append(too_late)
     length = length_in_words(gap, data.times.name)
     fault = f"within the gap of {length} before the rows held out"
@@ -107,7 +107,7 @@ def check_window(plan: Plan, times: Times, calendar: Calendar | None, window: Le
             limit = _back_from(moments.max().item(), window)
             # The last days of a long month all lead back to one day, so months are held to the day.
             if window.months:
-                limit = np.datetime64(datetime.combine(limit.item(), time()))
+                limit = limit.astype("M8[D]")
             faults.append(int(np.count_nonzero(moments < limit)))
         else:
             faults.append(int(np.count_nonzero(ranks < np.unique(ranks)[-window:][0])))

@@ -65,7 +65,7 @@ def _tested_groups(problem: Problem, earlier: Bools, later: Bools) -> Bools:
     rows_before, rows_after = (
         np.bincount(problem.groups[rows], minlength=problem.group_count) for rows in (earlier, later)
     )
-    is_tested = rows_before == 0
+    is_tested: Bools = rows_before == 0
     lacking = _LEAST_TESTED * rows_after.sum() - rows_after[is_tested].sum()
     if lacking > 0:
         returning = RandomStream(problem.seed).shuffled(np.flatnonzero(~is_tested & (rows_after > 0)))
