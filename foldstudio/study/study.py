@@ -155,6 +155,7 @@ class Study:
     def plan_context(self) -> PlanContext:
         method = METHODS.get(self.choices.method)
         keeps = self.settings.keeps_earlier_folds
+        own_columns = (*(self.plan.read_from or self.column_names), *self.plan.inner_names)
         return PlanContext(
             self.plan,
             self.data,
@@ -164,5 +165,6 @@ class Study:
             stratified=self.choices.stratifies,
             sized_by_weight=self.choices.size_by == "weight",
             folds_adjustable=method is not None and "folds" in method.accepted_settings and not keeps,
-            fold_columns=self.plan.read_from or tuple(name for name in self.column_names if name in self.table.names),
+            fold_columns=tuple(name for name in own_columns if name in self.table.names),
+            test_part_is_dated=self.choices.test_from is not None,
         )
