@@ -69,7 +69,7 @@ def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
 def _roles(study: Study) -> Iterator[tuple[str, str]]:
     """Yield the columns that have another use, each with that use. A later one overrules an earlier one."""
     table, data = study.table, study.data
-    folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names]
+    folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names, *study.plan.inner_names]
     folds += [name for one in find_fold_sets(table) for name in one.columns]
     predictions = [name for given in study.settings.scored_columns for name in columns_meant(table, given)]
     predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]
