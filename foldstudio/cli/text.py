@@ -10,6 +10,7 @@ from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.cli.measures_text import measures_text
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.report.presenter import Presenter
+from foldstudio.report.sections.models import model_facts
 from foldstudio.report.sections.outcome_figures import outcome_figures
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
@@ -55,6 +56,7 @@ def study_text(study: Study) -> str:
             _balance(study),
             _findings(study.findings, study),
             *_scores(study),
+            _reference_models(study),
         ]
     )
 
@@ -127,6 +129,25 @@ def _scores(study: Study) -> Iterator[str]:
     )
     yield "\n".join(map(wrapped, _score_notes(scores)))
     yield from measures_text(scores, noun)
+
+
+def _reference_models(study: Study) -> str:
+    if study.fits is None:
+        return ""
+    facts = [f"{label}: {text}." for label, text in model_facts(study, study.fits)]
+    for model in study.fits.models:
+        if mattering := [f"{quoted(name)} ({rise:+,.0%})" for name, rise in model.importance[:5] if rise >= 0.005]:
+            facts.append(f"Shuffling raises the deviance of {quoted(model.name)} most for {listing(mattering)}.")
+    return "\n".join(map(wrapped, [*facts, *study.fits.notes, *_refitted(study)]))
+
+
+def _refitted(study: Study) -> Iterator[str]:
+    leakage = study.scores.leakage if study.scores else None
+    for name, one in leakage.models.items() if leakage else ():
+        yield (
+            f"Leakage check: {quoted(name)} has a {METRICS[one.metric].title} of {figure(one.row_wise)} on row-wise "
+            f"folds and {figure(one.grouped)} on grouped folds."
+        )
 
 
 def _score_notes(scores: Scores) -> Iterator[str]:

@@ -10,6 +10,7 @@ from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.destinations import Destination
+from foldstudio.export.predictions import prediction_columns
 from foldstudio.files.file_format import CopyResult
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX
 from foldstudio.files.workbook.references import column_letters
@@ -18,6 +19,7 @@ from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_new_file
 from foldstudio.study.existing_folds.labels import read_labels
 from foldstudio.study.study import Study
+from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 
@@ -29,7 +31,11 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     named = study.plan.columns(study.column_names)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
     source = study.table.source
-    if source and is_own_format(source, file.suffix):
+    is_copy = source is not None and is_own_format(source, file.suffix)
+    # Only a copy of a text file keeps the file's own way of writing numbers.
+    has_own_mark = study.fits and source and is_copy and source.delimiter
+    labels += prediction_columns(study, (has_own_mark and decimal_mark(study.table)) or ".")
+    if source and is_copy:
         copy = write_labelled_copy(stream, study.table, source, labels, exact_text, file.suffix)
         return [*apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
     if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:

@@ -19,7 +19,7 @@ class Design:
     """Turns predictors into standardised numbers and one indicator for each category.
 
     A missing number becomes the mean and gets an indicator. A skewed, non-negative number enters as its logarithm too.
-    A number may exceed its training range by that range at most. A category that training lacks has no effect.
+    Numbers are kept near their training range. A category that training lacks has no effect.
     """
 
     def __init__(self, training: Training) -> None:
@@ -28,6 +28,7 @@ class Design:
         self._numbers = np.flatnonzero(~training.is_category & ~missing.all(axis=0))
         numbers = predictors[:, self._numbers]
         self._least, self._most = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0)
+        self._reach = (self._most - self._least) * training.reach
         self._gappy = self._numbers[missing[:, self._numbers].any(axis=0)]
         scores = (numbers - np.nanmean(numbers, axis=0)) / _spread(numbers)
         is_skewed = np.nanmean(scores * scores * scores, axis=0) > _SKEWED
@@ -63,8 +64,7 @@ class Design:
         return matrix
 
     def _terms(self, predictors: Floats) -> Floats:
-        width = self._most - self._least
-        numbers = predictors[:, self._numbers].clip(self._least - width, self._most + width)
+        numbers = predictors[:, self._numbers].clip(self._least - self._reach, self._most + self._reach)
         logged = np.maximum(numbers[:, self._logged], self._least[self._logged])
         return np.hstack([numbers[:, self._plain], np.log(logged + self._offsets)])
 

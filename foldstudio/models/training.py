@@ -49,6 +49,11 @@ class Training:
             times=None if self.times is None else self.times[rows],
         )
 
+    @property
+    def reach(self) -> float:
+        """Return how far beyond a training range a model may go, as a share of it. Trends in time need more room."""
+        return 0.1 if self.times is None else 1
+
     @cached_property
     def varies(self) -> bool:
         return bool(self.outcome.min() < self.outcome.max())
@@ -113,10 +118,10 @@ class Training:
         `predicted` holds numbers, or a column of probabilities for each class that occurs in these rows.
         """
         if not self.class_count:
-            least, width = self.outcome.min(), np.ptp(self.outcome)
+            least, width = self.outcome.min(), np.ptp(self.outcome) * self.reach
             # An amount stays above 0, where its deviances are finite.
             floor = least - width if least < 0 else max(least - width, least / 2 or self.mean[0] / 1000)
-            return np.asarray(np.clip(predicted.reshape(-1, 1), floor, least + 2 * width))
+            return np.asarray(np.clip(predicted.reshape(-1, 1), floor, self.outcome.max() + width))
         probabilities = np.full((len(predicted), self.class_count), 0.5 / (len(self) + 1))
         probabilities[:, self.mean > 0] = predicted
         return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))

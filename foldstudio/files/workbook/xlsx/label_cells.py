@@ -30,7 +30,7 @@ class LabelWriter:
         return edited(block.data, [*edits, _without_spans(block, np.searchsorted(block.numbers, here.rows))])
 
     def _cell_endings(self, column: SheetColumn) -> pa.Array:
-        kinds = sheet_values(label_cells("", pa.chunked_array([column.texts])))
+        kinds = sheet_values(label_cells("", pa.chunked_array([column.texts]), column.holds_decimals))
         return pc.coalesce(*(values.cell_endings(self._prefix, '"') for values in kinds))
 
     def _edits(self, block: RowBlock, rows: Ints, column: SheetColumn, styled_like: int) -> ByteEdits:
