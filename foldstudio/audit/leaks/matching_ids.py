@@ -24,8 +24,9 @@ def _same_entity(context: LeakContext) -> Result:
     if not matches.identifying:
         return Result(unchecked="no identifying columns")
     agreeing = (matches.levels[:, matches.by_traits] <= CLOSE).any(axis=1)
-    columns = tuple(name for name in context.data.table.names if name in np.array(matches.traits)[agreeing])
-    telling = listing([quoted(name) for name in columns if name in matches.identifying], most=5)
+    agreed = {name for name, agrees in zip(matches.traits, agreeing, strict=True) if agrees} & {*matches.identifying}
+    columns = tuple(name for name in context.data.table.names if name in agreed)
+    telling = listing([quoted(name) for name in columns], most=5)
 
     def seen(count: int) -> str:
         return f"{agree(count, 'agrees', 'agree')} on {telling} far more than chance allows"

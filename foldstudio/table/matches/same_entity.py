@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.ids.links import sets_of_pairs
 from foldstudio.table.matches.blocking import MOST_IDS, candidate_pairs, distinct_pairs, pairs_sharing
@@ -32,18 +32,21 @@ def same_entities(traits: list[Trait]) -> Ints:
     if not pairs.size:
         return pairs
 
-    bits = evidence_for(traits, pairs, levels)
-    needed = np.log2(count * (count - 1) / 2) + _MARGIN
-    is_sure = bits >= needed
-    is_allowed = ~_are_relatives(traits, levels, is_sure)
-    is_sure &= is_allowed
-    bits -= evidence_against(traits, levels, is_sure)
-    # Each sure match makes the next one less of a surprise.
-    needed -= np.log2(max(1, np.count_nonzero(is_sure & (bits >= needed))))
-    is_match = is_allowed & (bits >= needed) & ((levels[[one.counts_in_full for one in traits]] <= CLOSE).sum(0) > 1)
+    agreeing = (levels[[one.counts_in_full for one in traits]] <= CLOSE).sum(axis=0)
+    bits = np.where(agreeing > 1, evidence_for(traits, pairs, levels), 0)
+    bits[_are_relatives(traits, levels, _beyond_chance(bits, count))] = 0
+    bits -= evidence_against(traits, levels, _beyond_chance(bits, count))
+    is_match = _beyond_chance(bits, count)
     for name in names:
         is_match |= _match_by_name(traits, name, pairs, levels)
     return distinct_pairs(pairs_sharing(sets_of_pairs(pairs[:, is_match], count), MOST_IDS * count))
+
+
+def _beyond_chance(bits: Floats, group_count: int) -> Bools:
+    """Mark the pairs with enough evidence. As in Benjamini and Hochberg's rule, each lowers the bar for the rest."""
+    bars = np.log2(group_count * (group_count - 1) / 2 / np.arange(1, len(bits) + 1)) + _MARGIN
+    passed = np.flatnonzero(np.sort(bits)[::-1] >= bars)
+    return bits >= (bars[passed[-1]] if len(passed) else np.inf)
 
 
 def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:

@@ -75,8 +75,9 @@ class Trait:
 
     @property
     def is_own(self) -> bool:
-        """Say whether it identifies an entity, and not only its address or its family."""
-        return self.is_identifying and self.role not in (Role.PLACE, Role.FAMILY)
+        """Say whether it identifies an entity, and not only its address, its family or the day of one row."""
+        is_event = self.kind == "date" and self.role is Role.OTHER and not self.is_shown_constant
+        return self.is_identifying and self.role not in (Role.PLACE, Role.FAMILY) and not is_event
 
     @cached_property
     def is_full_name(self) -> bool:
@@ -84,8 +85,11 @@ class Trait:
         if not self.is_identifying or self.distinct_share < _NEARLY_UNIQUE:
             return False
         is_named = self.role is Role.NAME or (self.role is Role.OTHER and self.is_shown_constant)
-        has_spaces = self.kind == "words" and flags(pc.match_substring(self.values, " ")).mean() > 0.3
-        return self.role is Role.OWN_NUMBER or bool(is_named and has_spaces)
+        if not (is_named and self.kind == "words"):
+            return self.role is Role.OWN_NUMBER
+        # Single words may be given names, so more is asked of them.
+        has_spaces = flags(pc.match_substring(self.values, " ")).mean() > 0.3
+        return bool(has_spaces or (self.is_shown_constant and self.distinct_share > 0.85))
 
     @property
     def counts_in_full(self) -> bool:
