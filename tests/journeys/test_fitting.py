@@ -136,3 +136,4 @@ def test_the_test_score_opens_only_after_a_question(folded, child):
     folded.click("Open the test score…")
     folded.click("Open the test score")
     assert "Final score, on the test part" in folded.sees()
+    assert all(model.test.scored_rows for model in folded.session.study.scores.predictions)

@@ -11,6 +11,7 @@ from foldstudio.charts.chart import Chart
 from foldstudio.charts.data import score_charts
 from foldstudio.report.document import Block
 from foldstudio.report.presenter import Presenter
+from foldstudio.report.sections.models import model_blocks
 from foldstudio.report.sections.ranking import segment_blocks
 from foldstudio.report.sections.scores import answer_blocks, detail_blocks, leakage_blocks
 from foldstudio.scoring.final_score import plan_of_test_part
@@ -119,6 +120,6 @@ def _contents(study: Study) -> Contents:
         tuple(leakage_blocks(presenter)),
         score_charts(presenter),
         tuple(segments),
-        tuple(detail_blocks(presenter)),
+        (*detail_blocks(presenter), *model_blocks(study)),
         plan_of_test_part(study.plan) is not None,
     )
