@@ -27,10 +27,10 @@ def calibration_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     marks: list[Mark] = [Line((low, low), (high, high), NEUTRAL, dashed=True)]
     best, caption = next(iter(binned)), _CAPTION
     for one in binned[best]:
-        if one.interval.bounds:
-            bottom, top = one.interval.bounds
-            ends = (y.low if bottom is None else max(bottom, y.low), y.high if top is None else min(top, y.high))
-            marks.append(Line((one.expected, ends[0]), (one.expected, ends[1]), best.colour, 0.7))
+        bottom, top = one.interval.bounds or (None, None)
+        # Open intervals would only fill the chart with lines.
+        if bottom is not None and top is not None:
+            marks.append(Line((one.expected, max(bottom, y.low)), (one.expected, min(top, y.high)), best.colour, 0.7))
             caption = f"{_CAPTION} Upright lines are 95% intervals."
     across, up, tips = _REACH * (x.high - x.low), _REACH * (y.high - y.low), []
     for series, bins in reversed(binned.items()):
