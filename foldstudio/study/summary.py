@@ -69,7 +69,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "metric": choices.metric,
         "unit": choices.unit,
         **_scores(study.scores),
-        "test_opened": study.settings.score_test,
+        "test_opened": study.settings.score_test or study.settings.test_opened,
         **({"fit": study.fits.summary()} if study.fits else {}),
         "findings": findings_summary(study.findings),
         "leaks": leaks_summary(study),

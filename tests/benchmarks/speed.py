@@ -33,6 +33,7 @@ PLANS = {
     "kept folds": {"keep_folds": "given"},
     "audit": {"fold_column": "given"},
     "audit, two models": {"fold_column": "given", "prediction": ("predicted", "premium")},
+    "audit, tariff by Gini": {"fold_column": "given", "prediction": "predicted", "tariff": "premium", "metric": "gini"},
 }
 WRITES = (
     *(("out", suffix) for suffix in (".csv", ".tsv", ".parquet", ".xlsx")),

@@ -34,7 +34,8 @@ class Formula:
         """Return the formula with the Tweedie power filled in."""
         if self is FORMULAS["tweedie-deviance"] and power in (1, 2):
             return FORMULAS["poisson-deviance" if power == 1 else "gamma-deviance"]
-        return Formula(*(text.replace("POWER", repr(power)) for text in (self.python, self.r)), self.several)
+        python, r = (text.replace("POWER", repr(power)) for text in (self.python, self.r))
+        return Formula(python, r, self.several)
 
 
 FORMULAS = {

@@ -21,17 +21,21 @@ def measure_models(scorer: Scorer, models: Sequence[OutOfFold], scores: Scores, 
         one.name: value for one in scores.predictions if (value := one.by_unit[scorer.unit.name].value) is not None
     }
     if not values:
-        return Measures(measures, by=by and by.name)
+        return Measures(measures, by=by.name if by else None)
     baseline = scores.baselines[-1 if scorer.is_zero_to_beat else 0]
     to_beat = baseline.by_unit[scorer.unit.name].value if scorer.metric.chance is None else scorer.metric.chance
     ranking = rank(values, measures, scores.comparisons, scorer.metric, (baseline.name, to_beat or 0))
-    best = [model for name in ranking.order for model in models if model.name == name and measures[name].curve]
-    if scorer.metric.kind == "number":
-        best = [model for name in ranking.order for model in models if model.name == name]
+    best = [model for name in ranking.order for model in models if model.name == name and not model.is_labels]
+    # Of more than two classes, two models' likeliest classes differ, so they predict no common quantity.
+    is_one_quantity = scorer.outcome.kind == "number" or scorer.data.positive is not None
     double_lift = None
-    if len(best) > 1 and (pairs := [one for one in scorer.paired(*best[:2]) if one[0].has_weight(scorer.unit)]):
+    if (
+        is_one_quantity
+        and len(best) > 1
+        and (pairs := [one for one in scorer.paired(*best[:2]) if one[0].has_weight(scorer.unit)])
+    ):
         double_lift = DoubleLift(best[0].name, best[1].name, double_lift_bins(pairs, scorer.unit))
-    return Measures(measures, ranking, double_lift, by and by.name)
+    return Measures(measures, ranking, double_lift, by.name if by else None)
 
 
 def _measure(scorer: Scorer, model: OutOfFold, by: Segmentation | None) -> ModelMeasures:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.weighting.ranks import levels_of, levels_within_parts
@@ -51,10 +52,15 @@ class _Area:
     forecast: ClassForecast
     losses: None = None
 
+    @cached_property
+    def _first_levels(self) -> Ints:
+        """Return the ranks by the first scored class, which are kept because two classes need no others."""
+        return levels_of(self.forecast.probability_of(self.forecast.scored_classes[0]))
+
     def _rankings(self, weighting: Weighting) -> Iterator[_Ranking]:
-        for code in self.forecast.scored_classes:
-            levels = levels_within_parts(levels_of(self.forecast.probability_of(code)), weighting)
-            yield _Ranking(self.forecast.actual == code, levels, weighting)
+        for place, code in enumerate(self.forecast.scored_classes):
+            levels = levels_of(self.forecast.probability_of(code)) if place else self._first_levels
+            yield _Ranking(self.forecast.actual == code, levels_within_parts(levels, weighting), weighting)
 
     def scores(self, weighting: Weighting) -> Floats:
         areas = (ranking.areas() for ranking in self._rankings(weighting))

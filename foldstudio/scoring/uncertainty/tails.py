@@ -73,7 +73,8 @@ def passes_hill_test(evaluation: Evaluation, sizes: Floats) -> bool:
 
 
 def skewness(values: Floats) -> float:
-    return float((_standardised(values) ** 3).mean())
+    standardised = _standardised(values)
+    return float(np.square(standardised) @ standardised / len(values))
 
 
 def _standardised(values: Floats) -> Floats:
