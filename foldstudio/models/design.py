@@ -19,7 +19,7 @@ class Design:
     """Turns predictors into standardised numbers and one indicator for each category.
 
     A missing number becomes the mean and gets an indicator. A skewed, non-negative number enters as its logarithm too.
-    Numbers are kept near their training range. A category that training lacks has no effect.
+    Numbers are kept within the model's reach. A category that training lacks has no effect.
     """
 
     def __init__(self, training: Training) -> None:

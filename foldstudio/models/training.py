@@ -51,8 +51,12 @@ class Training:
 
     @property
     def reach(self) -> float:
-        """Return how far beyond a training range a model may go, as a share of it. Trends in time need more room."""
-        return 0.1 if self.times is None else 1
+        """Return how far beyond a training range a model may go, as a multiple of that range.
+
+        A straight line may go on, for a group far larger than any other. Under a link it would explode, and is given
+        room only for a trend in time.
+        """
+        return 1000 if self.family.power == 0 else 0.1 if self.times is None else 1
 
     @cached_property
     def varies(self) -> bool:
@@ -113,7 +117,7 @@ class Training:
         return [(~late & ~half, late & half) for half in halves]
 
     def completed(self, predicted: Floats) -> Floats:
-        """Keep numbers near the training range, and give every class a column and some chance.
+        """Keep numbers within `reach`, and give every class a column and some chance.
 
         `predicted` holds numbers, or a column of probabilities for each class that occurs in these rows.
         """

@@ -7,8 +7,9 @@ from sklearn._loss import HalfTweedieLoss
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from foldstudio.base.arrays import Floats
+from foldstudio.models.family import TWEEDIE
 from foldstudio.models.target_encoding import TargetEncoding
-from foldstudio.models.training import Predict, Training
+from foldstudio.models.training import INNER_FOLDS, Predict, Training
 
 _MOST_TREES = 150
 _PATIENCE = 8
@@ -20,17 +21,20 @@ _MANY_PREDICTORS = 20
 
 def fit_trees(training: Training) -> Predict:
     """Find how many trees help on held-out rows, then grow that many on all the training rows."""
-    counts = []
-    for fits, held in training.tuning_masks(1):
+    curves = []
+    # A few large amounts decide a Tweedie loss, so every group takes its turn at being held out.
+    is_small = len(training) < _ROWS_FOR_ONE_FIT
+    for fits, held in training.tuning_masks(INNER_FOLDS if training.family == TWEEDIE and is_small else 1):
         trial = _Trees(training.only(fits))
-        counts.append(trial.grow_until_no_gain(training.only(held)))
+        curves.append(trial.grow_until_no_gain(training.only(held)))
         # The trees past the best number do little harm only where they are few beside the rest.
-        if len(training) >= _ROWS_FOR_ONE_FIT and training.times is None and counts[0] >= 5 * _PATIENCE:
+        if not is_small and training.times is None and np.argmin(curves[0]) >= 5 * _PATIENCE:
             return trial.predict
-    if not any(counts):
+    losses = [sum(parts) for parts in zip(*curves, strict=False)]
+    if not losses or not (count := int(np.argmin(losses))):
         return training.predict_mean
     trees = _Trees(training)
-    trees.grow(int(np.ceil(np.mean(counts))))
+    trees.grow(count)
     return trees.predict
 
 
@@ -45,17 +49,17 @@ class _Trees:
         self._booster.set_params(max_iter=count, early_stopping=False)
         self._fit()
 
-    def grow_until_no_gain(self, held: Training) -> int:
-        """Stop early by the loss on `held`, and return the number of trees at which it was least."""
+    def grow_until_no_gain(self, held: Training) -> Floats:
+        """Stop early by the loss on `held`, and return that loss for each number of trees from 0 up."""
         if held.class_count:
             # The booster cannot score a class that it has not seen.
             held = held.only(self._training.mean[held.outcome.astype(np.intp)] > 0)
         if not len(held):
-            return 0
+            return np.zeros(1)
         self._booster.set_params(max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
         predictors = self._encoding.of_new_rows(held.predictors)
         self._fit(X_val=predictors, y_val=self._scaled(held), sample_weight_val=_weights(held))
-        return int(np.argmax(self._booster.validation_score_))
+        return np.asarray(-self._booster.validation_score_ * held.weights.sum())
 
     def predict(self, predictors: Floats) -> Floats:
         encoded = self._encoding.of_new_rows(predictors)

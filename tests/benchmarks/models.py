@@ -34,11 +34,11 @@ TUNED_ON = {
     "nycflights": ("tailnum", "arr_delay"),
     "toenail": ("patientID", "outcome"),
     "wisconsin_property_fund": ("PolicyNum", "Freq", "y", "lny", "yAvg"),
+    "cas_loss_reserve": ("GRCODE", "IncurLoss"),
     "cgd": ("id", "status"),
 }
 HELD_OUT = {
     "auto_claims": ("STATE", "PAID"),
-    "cas_loss_reserve": ("GRCODE", "IncurLoss"),
     "chem97": ("school", "score"),
     "claims_long": ("policyID", "claim", "numclaims"),
     "congress_age": ("bioguide", "party"),
@@ -68,10 +68,12 @@ def default_pipeline(model, job):
         steps = [("categories", OneHotEncoder(handle_unknown="ignore"), categories), ("numbers", scaled, numbers)]
         return make_pipeline(ColumnTransformer(steps), LogisticRegression() if job.class_count else Ridge())
     encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=255)
+    # Its own early stopping refuses a class with one training row.
+    stops = False if job.class_count and np.unique(job.outcome, return_counts=True)[1].min() < 20 else "auto"
     booster = HistGradientBoostingClassifier if job.class_count else HistGradientBoostingRegressor
     return make_pipeline(
         ColumnTransformer([("categories", encoder, categories)], remainder="passthrough"),
-        booster(categorical_features=list(range(len(categories))) or None, random_state=0),
+        booster(categorical_features=list(range(len(categories))) or None, early_stopping=stops, random_state=0),
     )
 
 

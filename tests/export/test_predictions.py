@@ -34,7 +34,9 @@ def test_predictions_are_numbers_in_every_format_and_blank_in_the_test_part(sour
     path, kinds = tmp_path / f"data.{source}", {"xlsx": "excel"}
     getattr(clinic(40), f"to_{kinds.get(source, source)}")(path, index=False)
     (out,) = make_folds(path, outcome="normal", test_share=0.2, **FIT).export(tmp_path / f"out.{target}")
-    written = getattr(pd, f"read_{kinds.get(target, target)}")(out, **({"dtype": object} if target == "xlsx" else {}))
+    written = getattr(pd, f"read_{kinds.get(target, target)}")(
+        out, **({"dtype": object, "engine": "openpyxl"} if target == "xlsx" else {})
+    )
     assert all(isinstance(value, float) for value in written["predicted_linear"])
     assert (written["predicted_linear"].isna() == (written["fold"] == "test")).all()
 
