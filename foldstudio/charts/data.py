@@ -57,7 +57,8 @@ def _fold_charts(presenter: Presenter) -> Iterator[Chart | None]:
     if not presenter.balance.rows.any():
         return
     membership = study.plan.membership(presenter.repeat)
-    if data.times is not None and (study.plan.has_column_per_split or study.choices.target.in_time_order):
+    is_by_time = study.plan.has_column_per_split or study.choices.target.in_time_order or study.choices.test_from
+    if data.times is not None and is_by_time:
         sizes = study.split_sizes
         if sizes.train_times is not None and sizes.validate_times is not None:
             yield timeline_chart(presenter, data.times, sizes.train_times, sizes.validate_times)

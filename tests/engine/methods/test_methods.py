@@ -85,7 +85,9 @@ def in_order(problem, rows):
 def test_every_plan_is_sound(method, data):
     problem = data.draw(problems(method))
     plan = plan_of(method, problem)
-    expected = {"holdout": 1, "leave-one-out": problem.group_count}.get(method, problem.folds * problem.repeats)
+    expected = {"holdout": problem.repeats, "leave-one-out": problem.group_count}.get(
+        method, problem.folds * problem.repeats
+    )
     assert plan.split_count == len(list(plan.splits())) == expected
     for train, validate in plan.splits():
         assert len(train) and len(validate)
