@@ -1,0 +1,86 @@
+"""A table in an archive is read like the table itself, and a file of another kind is named."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+
+import pytest
+
+from foldstudio import InputError, make_folds
+from foldstudio.files.preview import preview_file
+from foldstudio.files.read import file_sha256, read_table
+from foldstudio.table import size_limits
+from foldstudio.table.read_settings import ReadSettings
+from tests.files.samples import CLEAN, DATA, HEADER, read_text, rows_of, write_workbook
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_compressed_table_is_read_and_copied_with_its_layout(tmp_path, suffix, module):
+    text = "Claims of 2024\n\n" + CLEAN.replace(",", ";")
+    path = tmp_path / f"data.csv.{suffix}"
+    table = read_text(tmp_path, module.compress(text.encode()), path.name)
+    assert (rows_of(table), table.source.path, table.source.sha256) == (DATA, path, file_sha256(path))
+    make_folds(path, group="policy", folds=2).export(out=tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().startswith("Claims of 2024\n\npolicy;region;claim;fold\n")
+    with pytest.raises(InputError, match="cut off"):
+        read_text(tmp_path, path.read_bytes()[:-9], path.name)
+
+
+def test_the_one_table_of_a_zip_is_found_and_nothing_is_written_beside_it(tmp_path):
+    book = write_workbook(tmp_path / "book.xlsx", {"Claims": [HEADER, *DATA]}).read_bytes()
+    files = {"../../up.xlsx": book, "README.txt": "Hello", "__MACOSX/._up.xlsx": "?", "codebook.pdf": "%PDF-"}
+    table = read_table(write_zip(tmp_path / "data.zip", files))
+    assert (rows_of(table), table.source.sheet) == (DATA, "Claims")
+    assert {one.name for one in tmp_path.iterdir()} == {"book.xlsx", "data.zip"}
+
+
+def test_a_zip_with_several_tables_asks_which(tmp_path):
+    path = write_zip(tmp_path / "data.zip", {"2023/a.csv": "x,y\n1,2\n", "2024/b.csv": CLEAN})
+    with pytest.raises(InputError, match="which table") as raised:
+        read_table(path)
+    assert [remedy.value for remedy in raised.value.remedies] == ["2023/a.csv", "2024/b.csv"]
+    assert preview_file(path, ReadSettings()).members == ("2023/a.csv", "2024/b.csv")
+    assert rows_of(read_table(path, ReadSettings(member="B.csv"))) == DATA
+    with pytest.raises(InputError, match="no one file called"):
+        read_table(path, ReadSettings(member="c.csv"))
+
+
+def test_the_size_limit_holds_for_the_unpacked_data(tmp_path, monkeypatch):
+    monkeypatch.setattr(size_limits, "MOST_BYTES", 10_000)
+    (tmp_path / "data.gz").write_bytes(gzip.compress(CLEAN.encode() * 1000))
+    for path in (tmp_path / "data.gz", write_zip(tmp_path / "data.zip", {"a.csv": CLEAN * 1000})):
+        with pytest.raises(InputError, match="unpacked, which is over the limit"):
+            read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.rds", gzip.compress(b"X\n\0\0\0\3\0\4\3\1"), '"a.rds" is an R data file'),
+        ("a.RData", lzma.compress(b"RDX3\nX\n\0\0\0\3"), '"a.RData" is an R data file'),
+        ("a.mdb", b"\0\1\0\0Standard Jet DB\0", "an Access database"),
+        ("a.db", b"SQLite format 3\0", "an SQLite database"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "a Word document"),
+        ("a.xml", b"<?xml version='1.0'?><rows/>", "an XML document"),
+        ("a.gz", gzip.compress(gzip.compress(CLEAN.encode())), "another archive"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_named(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_text(tmp_path, content, name)
+
+
+def test_a_workbook_with_parts_in_utf16_is_read_and_copied(tmp_path):
+    with zipfile.ZipFile(write_workbook(tmp_path / "book.xlsx", {"Claims": [HEADER, *DATA]})) as book:
+        parts = {name: book.read(name).decode().replace("UTF-8", "UTF-16").encode("utf-16") for name in book.namelist()}
+    make_folds(write_zip(tmp_path / "wide.xlsx", parts), group="policy", folds=2).export(out=tmp_path / "out.xlsx")
+    assert [row[:3] for row in rows_of(read_table(tmp_path / "out.xlsx"))] == DATA
