@@ -63,7 +63,7 @@ def cpu_seconds(call, runs):
 
 
 def compare(data, rows):
-    frame, runs = data.frame(rows), 3 if rows < 50_000 else 1
+    frame, runs = data.frame(rows).rename(columns={"predicted": "fitted"}), 3 if rows < 50_000 else 1
 
     def show(job, theirs, ours):
         theirs, ours = theirs and cpu_seconds(theirs, runs), cpu_seconds(ours, runs)

@@ -31,9 +31,13 @@ def read_spreadsheet_ml(path: Path, settings: ReadSettings) -> tuple[CellGrid, S
             for place, piece in enumerate(iter(partial(file.read, _PIECE_BYTES), b"")):
                 report_progress("Reading the sheet", file.tell() / size)
                 digest.update(piece)
+                if not place and b"<!DOCTYPE" in piece.replace(b"\0", b"").partition(b"Workbook")[0]:
+                    raise InputError("The file has a DOCTYPE, whose entities are not expanded. Save it as XLSX or CSV.")
                 # Reporting systems often put an empty line before the declaration, which XML forbids.
                 parser.feed(piece if place else piece.lstrip())
         parser.close()
+    except InputError:
+        raise
     except (etree.XMLSyntaxError, ValueError):
         raise damaged(path) from None
     sheet, names = chosen_sheet(path, book.sheets, settings.sheet)
@@ -50,9 +54,6 @@ class _Workbook:
         # The open cell's type, and whether it has a formula whose value has not come yet.
         self._type: str | None = None
         self._awaits_value = self._is_in_comment = False
-
-    def doctype(self, *_declaration: object) -> None:
-        raise InputError("The file has a DOCTYPE, whose entities are not expanded. Save its data as XLSX or CSV.")
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         match tag.rpartition("}")[2]:

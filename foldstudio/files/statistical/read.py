@@ -19,7 +19,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import damaged
 from foldstudio.files.statistical.dates import as_shown
-from foldstudio.files.statistical.records import RecordFile, blank_as_null
+from foldstudio.files.statistical.records import RecordFile, blank_as_null, decoded
 from foldstudio.files.statistical.spss import SpssFile
 from foldstudio.files.statistical.stata import StataFile
 from foldstudio.files.statistical.transport import TransportFile
@@ -32,7 +32,8 @@ from foldstudio.table.source import Source
 from foldstudio.table.table import Column, Table
 
 LIBRARY_FAULTS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError)
-_RECORD_FILES: dict[str, Callable[[bytes], RecordFile]] = {"sav": SpssFile, "dta": StataFile, "xpt": TransportFile}
+_CELLS_AT_ONCE = 500_000
+RECORD_FILES: dict[str, Callable[[bytes], RecordFile]] = {"sav": SpssFile, "dta": StataFile, "xpt": TransportFile}
 _READERS: dict[str, Callable[..., Any]] = {
     "sav": pyreadstat.read_sav,
     "dta": pyreadstat.read_dta,
@@ -61,7 +62,7 @@ class DataFile:
 
     def __init__(self, format: str, content: bytes, encoding: str | None = None) -> None:
         self._format, self._content, self._encoding = format, content, encoding and codec_name(encoding)
-        self.rows = _RECORD_FILES[format](content) if format in _RECORD_FILES else None
+        self.rows = RECORD_FILES[format](content) if format in RECORD_FILES else None
         # Without user_missing, SPSS's declared missing values are left out of the dictionary.
         self.dictionary = self.by_library(metadataonly=True, **({"user_missing": True} if format == "sav" else {}))[1]
         self.names: list[str] = self.dictionary.column_names
@@ -79,8 +80,7 @@ class DataFile:
 
     def _stored(self) -> list[pa.Array]:
         if self.rows is None:
-            values = self.by_library()[0]
-            return [self._as_array(name, values[name]) for name in self.names]
+            return self._sas_columns()
         fields = dict(zip(self.names, self.rows.fields, strict=True))
         apart = [name for name, field in fields.items() if field.kind == "apart"]
         long_texts = self.by_library(usecols=apart)[0] if apart else {}
@@ -88,12 +88,37 @@ class DataFile:
         for name, field in fields.items():
             report_progress("Reading the file", len(columns) / len(fields))
             if name in long_texts:
-                columns.append(self._as_array(name, long_texts[name]))
+                columns.append(self.as_array(name, long_texts[name]))
             else:
                 columns.append(self.rows.texts(field, encoding) if field.kind == "text" else self.rows.numbers(field))
         return columns
 
-    def _as_array(self, name: str, values: Any) -> pa.Array:
+    def _sas_columns(self) -> list[pa.Array]:
+        """Reads a .sas7bdat file with pandas, which is several times as fast as pyreadstat and can be cancelled."""
+        from pandas.io.sas.sas7bdat import SAS7BDATReader
+
+        options: dict[str, Any] = {"convert_dates": False, "convert_text": False, "blank_missing": False}
+        reader: Any = SAS7BDATReader(io.BytesIO(self._content), **options)
+        if reader.row_count != self.dictionary.number_rows:  # Rows marked as deleted, which pandas would read.
+            values = self.by_library()[0]
+            return [self.as_array(name, values[name]) for name in self.names]
+        pieces, step = list[list[pa.Array]](), max(1, _CELLS_AT_ONCE // len(self.names))
+        kinds = [pa.binary() if kind == b"s" else pa.float64() for kind in reader.column_types()]
+        for first in range(0, reader.row_count, step):
+            report_progress("Reading the file", first / reader.row_count)
+            stored = (cells.to_numpy() for _, cells in reader.read(step).items())
+            pieces.append(
+                [pa.array(one, kind, from_pandas=one.dtype != object) for one, kind in zip(stored, kinds, strict=True)]
+            )
+        columns = [
+            pa.concat_arrays([piece[at] for piece in pieces] or [pa.nulls(0, kind)]) for at, kind in enumerate(kinds)
+        ]
+        if len(columns[0]) != reader.row_count:
+            raise ValueError("The file is cut off.")
+        encoding = self._encoding or self.dictionary.file_encoding
+        return [blank_as_null(decoded(one, encoding)) if one.type == pa.binary() else one for one in columns]
+
+    def as_array(self, name: str, values: Any) -> pa.Array:
         if self.dictionary.readstat_variable_types[name] == "string":
             return blank_as_null(pa.array(values, pa.string(), from_pandas=True))
         return pa.array(np.asarray(values, np.float64), from_pandas=True)

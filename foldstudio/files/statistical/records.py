@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.labels import LabelColumn, label_cells
+from foldstudio.table.cells.as_text import is_number
 from foldstudio.table.size_limits import check_shape
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -27,6 +28,8 @@ class Field:
     width: int
     # "text", a NumPy type such as "<f8", or "apart" for long text that is not stored in one piece.
     kind: str
+    # How many decimals SPSS is to show in a new column.
+    decimals: int = 0
 
     def of(self, records: Bytes) -> Bytes:
         return records[:, self.offset : self.offset + self.width]
@@ -49,30 +52,42 @@ class RecordFile(ABC):
         """Returns numbers as the field stores them, one to a row. NaN becomes the plain missing value."""
 
     @abstractmethod
-    def new_field(self, offset: int, text_width: int | None) -> Field:
-        """Returns the field for a new column of text of this width, or of fold numbers."""
+    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> Field:
+        """Returns the field for a new column of text of this width, or else of numbers."""
 
     @abstractmethod
     def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
         """Returns the whole file with these records, and with the added columns in its dictionary."""
 
     def texts(self, field: Field, encoding: str | None) -> pa.Array:
-        """Returns a field's text. Without an encoding it is UTF-8, or else Western European."""
+        """Returns a field's text, with null where it is empty."""
         block = np.ascontiguousarray(field.of(self.records))
         fixed = pa.FixedSizeBinaryArray.from_buffers(pa.binary(field.width), len(block), [None, pa.py_buffer(block)])
         coded = fixed.dictionary_encode()
         # NumPy's strings end at their first zero byte when Arrow takes them, as these formats' do.
         raw = pa.array(np.frombuffer(coded.dictionary.buffers()[1], f"S{field.width}", len(coded.dictionary)))
-        texts = _decoded(raw, encoding)
+        texts = decoded(raw, encoding)
         return blank_as_null(pc.utf8_rtrim(texts, " ") if self.padding == b" " else texts).take(coded.indices)
+
+    def with_rows(self, columns: Sequence[pa.Array], suffix: str) -> bytes:
+        """Returns the file with other rows, given as a column of doubles or text for each field."""
+        records = np.zeros((len(columns[0]), self.records.shape[1]), np.uint8)
+        for field, cells in zip(self.fields, columns, strict=True):
+            if field.kind != "text":
+                field.of(records)[:] = self.number_bytes(cells.to_numpy(zero_copy_only=False), field)
+                continue
+            # ascii_rpad counts bytes, whatever the characters.
+            padded = pc.ascii_rpad(cells.fill_null(""), field.width, self.padding.decode()).cast(pa.binary(field.width))
+            field.of(records)[:] = records_in(padded.buffers()[1], 0, len(records), field.width)
+        return self.rebuilt(records, {}, suffix)
 
     def with_labels(self, labels: Sequence[LabelColumn], suffix: str) -> bytes:
         """Returns the file with the labels added or filled in, and every other byte of its rows as it was."""
         added, width = {}, self.records.shape[1]
         for one in labels:
             if one.fills is None:
-                text_width = None if _are_numbers(one) else max(len(label.encode()) for label in one.labels)
-                added[one.name] = self.new_field(width, text_width)
+                text_width = None if _numbers(one) is not None else max(len(label.encode()) for label in one.labels)
+                added[one.name] = self.new_field(width, text_width, one.holds_decimals)
                 width += added[one.name].width
         records = np.empty((len(self.records), width), np.uint8)
         records[:, : self.records.shape[1]] = self.records
@@ -84,12 +99,13 @@ class RecordFile(ABC):
 
     def _label_bytes(self, column: LabelColumn, field: Field) -> Bytes:
         """Returns each label as the field stores it, and then a blank, which the code -1 picks."""
-        texts = [label.encode().ljust(field.width, self.padding) for label in (*column.labels, "")]
-        if field.kind == "text" and max(map(len, texts)) == field.width:
-            return as_bytes(np.array(texts))
-        if field.kind not in ("text", "apart") and _are_numbers(column):
-            return self.number_bytes(np.array([*map(float, column.labels), np.nan]), field)
-        raise InputError(f"The column {quoted(column.name)} has no room for the new labels. Export to CSV instead.")
+        if field.kind == "text":
+            texts = [label.encode().ljust(field.width, self.padding) for label in (*column.labels, "")]
+            if max(map(len, texts)) == field.width:
+                return as_bytes(np.array(texts))
+        elif field.kind != "apart" and (numbers := _numbers(column)) is not None:
+            return self.number_bytes(np.append(numbers, np.nan), field)
+        raise InputError(f"The column {quoted(column.name)} has no room for the new labels. Write CSV instead.")
 
 
 def records_in(content: bytes, start: int, rows: int, width: int) -> Bytes:
@@ -112,14 +128,20 @@ def blank_as_null(texts: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(texts, ""), pa.scalar(None, texts.type), texts)
 
 
-def _are_numbers(column: LabelColumn) -> bool:
-    return all(label.isdecimal() and label == str(int(label)) for label in column.labels)
+def _numbers(column: LabelColumn) -> Floats | None:
+    """Returns each label as a number, or None if some are words."""
+    cells = label_cells(column.name, pa.chunked_array([column.labels], pa.string()), column.holds_decimals).cells
+    return np.asarray(cells.to_numpy(), np.float64) if is_number(cells) else None
 
 
-def _decoded(raw: pa.Array, encoding: str | None) -> pa.Array:
+def decoded(raw: pa.Array, encoding: str | None) -> pa.Array:
+    """Returns bytes as text. Without an encoding they are UTF-8, or else Western European."""
     if encoding is None or encoding.lower() == "utf-8":
         try:
             return raw.cast(pa.string())
         except pa.ArrowInvalid:
             pass
-    return pa.array([text.decode(encoding or "cp1252") for text in raw.to_pylist()], pa.string())
+    distinct = raw.unique().drop_null()
+    return pa.array([text.decode(encoding or "cp1252") for text in distinct.to_pylist()], pa.string()).take(
+        pc.index_in(raw, distinct)
+    )

@@ -12,9 +12,9 @@ from foldstudio.base.arrays import Floats
 from foldstudio.files.statistical.records import Bytes, Field, RecordFile, as_bytes, records_in, values_in
 from foldstudio.files.statistical.spss_compression import deflated, expanded, inflated, shortened
 
-_HEADER_BYTES, _SLOTS_AT = 176, 68
+_HEADER_BYTES, _SLOTS_AT, _ROWS_AT = 176, 68, 80
 _VARIABLE, _VALUE_LABELS, _LABELLED_VARIABLES, _NOTES, _EXTENSION, _END = 2, 3, 4, 6, 7, 999
-_DISPLAY, _LONG_NAMES, _LONG_TEXTS = 11, 13, 14
+_DISPLAY, _LONG_NAMES, _LONG_TEXTS, _ROW_COUNT = 11, 13, 14, 16
 _PLAIN, _SHORTENED, _DEFLATED = range(3)
 _MISSING = -sys.float_info.max
 # A text of over 255 bytes is stored as several variables, one for each so many bytes.
@@ -44,10 +44,11 @@ class SpssFile(RecordFile):
         return pa.array(values, mask=(values == _MISSING) | np.isnan(values))
 
     def number_bytes(self, values: Floats, field: Field) -> Bytes:
-        return as_bytes(np.nan_to_num(values, nan=_MISSING).astype(field.kind))
+        return as_bytes(np.where(np.isnan(values), _MISSING, values).astype(field.kind))
 
-    def new_field(self, offset: int, text_width: int | None) -> Field:
-        return Field(offset, _in_slots(text_width), "text") if text_width else Field(offset, 8, f"{self._order}f8")
+    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> Field:
+        number = Field(offset, 8, f"{self._order}f8", 4 * has_decimals)
+        return Field(offset, _in_slots(text_width), "text") if text_width else number
 
     def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
         head, taken = bytearray(self._content[: self._data_at]), {name.upper() for name, _ in self._variables}
@@ -60,6 +61,8 @@ class SpssFile(RecordFile):
             # Nominal, eight characters wide and on the left. Some files leave out the width.
             new = self._packed(1, 8, 0) if len(display) == 12 * len(self._variables) else self._packed(1, 0)
             changed[_DISPLAY] = (4, display + new * len(added))
+        if counts := self._extension(_ROW_COUNT):
+            changed[_ROW_COUNT] = (8, counts[:8] + struct.pack(f"{self._order}q", len(records)))
         places = {kind: self._extensions.get(kind, (self._data_at - 8,) * 2) for kind in changed}
         for kind in sorted(changed, key=places.__getitem__, reverse=True):
             size, data = changed[kind]
@@ -69,6 +72,7 @@ class SpssFile(RecordFile):
         compression = _DEFLATED if suffix == ".zsav" else min(self._compression, _SHORTENED)
         head[:4] = b"$FL3" if compression == _DEFLATED else b"$FL2"
         head[_SLOTS_AT : _SLOTS_AT + 8] = self._packed(records.shape[1] // 8, compression)
+        head[_ROWS_AT : _ROWS_AT + 4] = self._packed(len(records))
         if compression == _PLAIN:
             return b"".join([head, records.data])
         is_number = np.zeros(records.shape[1] // 8, np.bool_)
@@ -124,7 +128,11 @@ class SpssFile(RecordFile):
         return self._content[start + 16 : end]
 
     def _entry(self, name: bytes, field: Field) -> bytes:
-        size, shown = (field.width, 1 << 16 | field.width << 8) if field.kind == "text" else (0, 5 << 16 | 8 << 8)
+        size, shown = (
+            (field.width, 1 << 16 | field.width << 8)
+            if field.kind == "text"
+            else (0, 5 << 16 | 8 << 8 | field.decimals)
+        )
         continued = self._packed(_VARIABLE, -1, 0, 0, 0, 0) + b" " * 8
         return self._packed(_VARIABLE, size, 0, 0, shown, shown) + name.ljust(8) + continued * (field.width // 8 - 1)
 

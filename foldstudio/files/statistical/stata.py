@@ -42,8 +42,9 @@ class StataFile(RecordFile):
         self._count_at = 70 if self._is_tagged else 4
         self._count_type = self._order + ("I" if release == 119 else "H")
         (count,) = struct.unpack_from(self._count_type, content, self._count_at)
-        rows_at = self._count_at + struct.calcsize(self._count_type) + (len("</K><N>") if self._is_tagged else 0)
-        (rows,) = struct.unpack_from(self._order + ("Q" if release > 117 else "I"), content, rows_at)
+        self._rows_type = self._order + ("Q" if release > 117 else "I")
+        self._rows_at = self._count_at + struct.calcsize(self._count_type) + (len("</K><N>") if self._is_tagged else 0)
+        (rows,) = struct.unpack_from(self._rows_type, content, self._rows_at)
         types_at = self._find_tagged_lists() if self._is_tagged else self._find_old_lists(count)
         self.fields, width = [], 0
         for code in np.frombuffer(content, f"{self._order}u{self._entry_bytes[0]}", count, types_at).tolist():
@@ -56,10 +57,11 @@ class StataFile(RecordFile):
         return pa.array(values, mask=~(values < _MISSING[field.kind[1:]]))
 
     def number_bytes(self, values: Floats, field: Field) -> Bytes:
-        return as_bytes(np.nan_to_num(values, nan=_MISSING[field.kind[1:]]).astype(field.kind))
+        return as_bytes(np.where(np.isnan(values), _MISSING[field.kind[1:]], values).astype(field.kind))
 
-    def new_field(self, offset: int, text_width: int | None) -> Field:
-        return Field(offset, text_width, "text") if text_width else Field(offset, 4, f"{self._order}i4")
+    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> Field:
+        size, kind = (8, "f8") if has_decimals else (4, "i4")
+        return Field(offset, text_width, "text") if text_width else Field(offset, size, self._order + kind)
 
     def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
         head = bytearray(self._content[: self._data_at])
@@ -68,6 +70,7 @@ class StataFile(RecordFile):
         for end, new in reversed(list(zip(self._list_ends, growth, strict=True))):
             head[end:end] = new
         struct.pack_into(self._count_type, head, self._count_at, len(self.fields) + len(added))
+        struct.pack_into(self._rows_type, head, self._rows_at, len(records))
         if self._is_tagged:
             shifts = accumulate([0, 0, 0, *map(len, growth), 0, records.size - self.records.size, 0, 0, 0])
             places = (place + shift for place, shift in zip(self._map, shifts, strict=True))

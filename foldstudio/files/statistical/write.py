@@ -1,8 +1,9 @@
 """Writes SPSS, Stata and SAS transport files. Each is read back first, and refused if any value differs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import CopyJob
 from foldstudio.files.formats import OTHER_FORMATS
-from foldstudio.files.statistical.read import LIBRARY_FAULTS, DataFile
+from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
 from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile
 from foldstudio.files.writing.new_table import WRITING, NewTable, texts_of
@@ -27,6 +28,12 @@ from foldstudio.table.cells.as_text import is_date, is_number, is_text, plain_ce
 from foldstudio.table.table import Column
 
 _FORMATS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xpt"}
+_WRITERS: dict[str, Callable[..., None]] = {
+    ".sav": pyreadstat.write_sav,
+    ".zsav": partial(pyreadstat.write_sav, compress=True),
+    ".dta": pyreadstat.write_dta,
+    ".xpt": pyreadstat.write_xport,
+}
 _NAMES = {"sav": r"[^\W\d_][\w.@#$]{0,63}", "dta": r"[^\W\d]\w{0,31}", "xpt": r"[A-Za-z_][A-Za-z0-9_]{0,31}"}
 # For days and then for moments: the display format, the day that 0 stands for, and the microseconds in a unit.
 _CLOCKS = {
@@ -67,66 +74,69 @@ def new_file(suffix: str, table: NewTable) -> bytes:
         if is_date(cells):
             displays[column.name], epoch, unit = _CLOCKS[format][pa.types.is_timestamp(cells.type)]
             cells = pa.array((cells.to_numpy() - np.datetime64(epoch, "us")) / np.timedelta64(unit, "us"))
-        values[column.name] = (cells.fill_null("") if is_text(cells) else cells).to_pandas()
+        values[column.name] = one_array(cells)
     options: dict[str, Any] = {
         "variable_format": displays,
         "column_labels": [one.description or None for one in columns],
     }
     if format != "xpt":
         options["variable_value_labels"] = {one.name: own for one in columns if (own := _value_labels(one, format))}
-    content = _by_library(suffix, pd.DataFrame(values), options)
+    content = _written(suffix, values, options)
     _verify(DataFile(format, content), columns, suffix)
     return content
 
 
 def _as_transport(source: DataFile) -> TransportFile:
     """Converts a .sas7bdat file, with its stored numbers, formats, labels and special missing values such as .A."""
-    dictionary, values = source.dictionary, source.by_library(user_missing=True)[0]
-    frame, tags = pd.DataFrame(values), {}
+    dictionary, values, tags = source.dictionary, source.by_library(user_missing=True)[0], {}
     for place, name in enumerate(source.names):
-        if dictionary.readstat_variable_types[name] != "string" and frame[name].dtype != np.float64:
-            numbers = pd.to_numeric(frame[name], errors="coerce").astype(np.float64)
-            tags[place], frame[name] = frame[name][numbers.isna()].dropna(), numbers
-    displays = {name: shown for name, shown in dictionary.original_variable_types.items() if shown}
-    options = {"variable_format": displays, "column_labels": dictionary.column_labels}
-    file = TransportFile(_by_library(".xpt", frame, options | {"table_name": dictionary.table_name or None}))
+        if dictionary.readstat_variable_types[name] != "string" and str in set(map(type, values[name])):
+            numbers = pd.to_numeric(cells := pd.Series(values[name]), errors="coerce")
+            tags[place], values[name] = cells[numbers.isna()].dropna(), numbers
+    options = {
+        "variable_format": {name: shown for name, shown in dictionary.original_variable_types.items() if shown},
+        "column_labels": dictionary.column_labels,
+        "table_name": dictionary.table_name or None,
+    }
+    file = TransportFile(
+        _written(".xpt", {name: source.as_array(name, values[name]) for name in source.names}, options)
+    )
     file.records = file.records.copy()
-    # pyreadstat cannot write special missing values, which are a letter in place of the dot of a plain one.
+    # A special missing value has a letter in place of the dot of a plain one.
     for place, letters in tags.items():
         file.records[letters.index, file.fields[place].offset] = letters.to_numpy("S1").view(np.uint8)
     return file
 
 
-def _by_library(suffix: str, frame: pd.DataFrame, options: dict[str, Any]) -> bytes:
+def _written(suffix: str, values: dict[str, pa.Array], options: dict[str, Any]) -> bytes:
+    """Returns a file of these doubles and texts. pyreadstat is slow at rows, so it writes only one of full width."""
     report_progress(WRITING)
+    widths = {name: pc.max(pc.binary_length(one)).as_py() or 1 for name, one in values.items() if is_text(one)}
+    if suffix == ".xpt":
+        names = [*values, options.get("table_name") or ""]
+        options = options | {"file_format_version": _transport_version(names, max(widths.values(), default=0), options)}
+    widest = pd.DataFrame({name: ["x" * widths[name] if name in widths else 0.0] for name in values})
+    file = RECORD_FILES[_FORMATS[suffix]](_by_library(suffix, widest, options))
+    if all(field.kind != "apart" for field in file.fields):
+        return file.with_rows(list(values.values()), suffix)
+    filled = {name: one.fill_null("") if name in widths else one for name, one in values.items()}
+    return _by_library(suffix, pa.table(filled).to_pandas(), options)
+
+
+def _by_library(suffix: str, frame: pd.DataFrame, options: dict[str, Any]) -> bytes:
     with TemporaryDirectory() as folder:
-        path = Path(folder, "data")
         try:
-            if suffix == ".dta":
-                pyreadstat.write_dta(frame, path, **options)
-            elif suffix == ".xpt":
-                pyreadstat.write_xport(frame, path, file_format_version=_transport_version(frame, options), **options)
-            else:
-                pyreadstat.write_sav(frame, path, compress=suffix == ".zsav", **options)
+            _WRITERS[suffix](frame, path := Path(folder, "data"), **options)
         except LIBRARY_FAULTS as fault:
             raise InputError(f"The table cannot be written as {suffix}: {str(fault).rstrip('.')}. {_WAY_OUT}") from None
         return path.read_bytes()
 
 
-def _transport_version(frame: pd.DataFrame, options: dict[str, Any]) -> Any:
+def _transport_version(names: list[str], text_bytes: int, options: dict[str, Any]) -> int:
     """Returns 5, which every program reads, unless a name, label or text is too long for it."""
-    names = [
-        *frame.columns,
-        options.get("table_name") or "",
-        *(one.rstrip("0123456789.") for one in options["variable_format"].values()),
-    ]
-    texts = (pa.array(frame[name]) for name in frame.columns if frame[name].dtype.kind == "O")
-    fits = (
-        max(map(len, names)) <= 8
-        and all(len((label or "").encode()) <= 40 for label in options["column_labels"])
-        and all((pc.max(pc.binary_length(one)).as_py() or 0) <= 200 for one in texts)
-    )
-    return 5 if fits else 8
+    formats = [one.rstrip("0123456789.") for one in options["variable_format"].values()]
+    label_bytes = max(len((label or "").encode()) for label in options["column_labels"])
+    return 5 if max(map(len, names + formats)) <= 8 and label_bytes <= 40 and text_bytes <= 200 else 8
 
 
 def _storable(column: Column) -> pa.ChunkedArray:

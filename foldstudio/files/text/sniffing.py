@@ -16,11 +16,16 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     """Detects the dialect from the start of UTF-8 text. A `delimiter` or `quoting` that is given
     overrules detection.
     """
+    sample = _sample(start)
+    separators = delimiter or _possible_separators(sample, may_be_space)
+    # With one possible separator and no mark that could protect it, there is nothing to detect.
+    if len(separators) == 1 and separators != " " and not any(mark in sample for mark in "\"'\\"):
+        return Dialect(separators, *QUOTINGS[quoting or "standard"])
+
     from clevercsv import Detector
     from clevercsv.dialect import SimpleDialect
 
-    sample = _sample(start)
-    found = Detector().detect(sample, delimiters=list(delimiter or _possible_separators(sample, may_be_space)))
+    found = Detector().detect(sample, delimiters=list(separators))
     found = found or SimpleDialect(",", '"', "")
     delimiter = delimiter or found.delimiter or ","
     # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.

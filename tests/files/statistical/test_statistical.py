@@ -11,6 +11,8 @@ import pytest
 
 from foldstudio import InputError, make_folds
 from foldstudio.files.read import read_table
+from foldstudio.files.writing.add_columns import write_labelled_copy
+from foldstudio.files.writing.labels import LabelColumn
 from tests.files.samples import rows_of
 from tests.files.statistical.sas_files import special_missing, write_sas7bdat
 
@@ -137,18 +139,27 @@ def test_kept_folds_are_filled_in_place(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
+def test_predictions_are_added_as_numbers(tmp_path, suffix):
+    WRITERS[suffix](pd.DataFrame({"id": IDS[:3]}), path := tmp_path / f"in{suffix}")
+    table, added = read_table(path), LabelColumn("p", np.array([1, 0, -1]), ("0.25", "-1e-07"), holds_decimals=True)
+    with (tmp_path / "out").open("wb") as stream:
+        write_labelled_copy(stream, table, table.source, [added], False, suffix)
+    np.testing.assert_array_equal(READERS[suffix](tmp_path / "out")[0]["p"], [-1e-7, 0.25, np.nan])
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
 def test_a_new_file_has_types_and_rounds_no_id(tmp_path, suffix):
-    frame = pd.DataFrame({"id": 2**60 + np.arange(6), "x": [0.1, None] * 3, "day": DAY, "word": ["é", None] * 3})
+    frame = pd.DataFrame({"id": 2**60 + np.arange(6), "x": [-0.1, None] * 3, "day": DAY, "word": ["é", None] * 3})
     frame.assign(moment=pd.Timestamp("2021-03-04 10:30:01")).to_parquet(path := tmp_path / "in.parquet")
     new = READERS[suffix](exported(path, f"out{suffix}"))[0]
-    assert list(new.iloc[0, :5]) == [str(2**60), 0.1, DAY, "é", dt.datetime(2021, 3, 4, 10, 30, 1)]
+    assert list(new.iloc[0, :5]) == [str(2**60), -0.1, DAY, "é", dt.datetime(2021, 3, 4, 10, 30, 1)]
 
 
 @pytest.mark.parametrize(
     ("suffix", "column", "message"),
     [
         (".xpt", {"x": 1e300}, 'would change values of "x"'),
-        (".dta", {"x": 1e308}, '"x"'),
+        (".dta", {"x": 1e308}, 'would change values of "x"'),
         (".sav", {"x": "a\0b"}, 'would change values of "x"'),
         (".sav", {"Paid out": 1}, 'a column called "Paid out"'),
         (".xpt", {"ID": 1}, 'a column called "ID"'),
