@@ -23,8 +23,8 @@ def _same_entity(context: LeakContext) -> Result:
     matches = _matches(context)
     if not matches.identifying:
         return Result(unchecked="no identifying columns")
-    agreeing = (matches.levels[:, matches.by_traits] <= CLOSE).any(axis=1)
-    agreed = {name for name, agrees in zip(matches.traits, agreeing, strict=True) if agrees} & {*matches.identifying}
+    levels = dict(zip(matches.traits, matches.levels[:, matches.by_traits], strict=True))
+    agreed = {name for name in matches.identifying if (levels[name] <= CLOSE).any()}
     columns = tuple(name for name in context.data.table.names if name in agreed)
     telling = listing([quoted(name) for name in columns], most=5)
 

@@ -23,7 +23,7 @@ _HEADINGS = {
     Role.FAMILY: r"(sur|last|family|maiden|middle|nach|achter|\bl) ?na+me?|apellido|cognome|parent|mother|father"
     r"|employer|school|doctor|agent|broker",
     Role.GIVEN_NAME: r"(first|given|fore|christian|vor|voor|\bf) ?na+me?|pr[eé]nom|^(first|given)$",
-    Role.BIRTH: r"birth(?! ?(w|len|ord))|\b(dob|born|yob)\b|geb(urt|oorte)|naissance|nacimiento",
+    Role.BIRTH: r"birth(?!s| ?(w|len|ord))|\b(dob|born|yob)\b|geb(urt|oorte)|naissance|nacimiento",
     Role.SEX: r"\b(sex|sexe|sexo|gender|geschlecht|male|female)\b",
     Role.NAME: r"name\b|^(nom|nombre|naam|firm|company|business|organi[sz]ation|insured|customer)$",
 }

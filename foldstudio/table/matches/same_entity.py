@@ -46,7 +46,7 @@ def _beyond_chance(bits: Floats, group_count: int) -> Bools:
     """Mark the pairs with enough evidence. As in Benjamini and Hochberg's rule, each lowers the bar for the rest."""
     bars = np.log2(group_count * (group_count - 1) / 2 / np.arange(1, len(bits) + 1)) + _MARGIN
     passed = np.flatnonzero(np.sort(bits)[::-1] >= bars)
-    return bits >= (bars[passed[-1]] if len(passed) else np.inf)
+    return bits >= float(bars[passed[-1]] if len(passed) else np.inf)
 
 
 def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:
@@ -76,9 +76,12 @@ def _is_personal(trait: Trait, rate_of_difference: float) -> bool:
 
 def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) -> Bools:
     """Mark the pairs that share an unusual name, give or take one letter, and that no other trait tells apart."""
-    telling = [one.is_shown_constant or one.role is not Role.OTHER for one in traits]
+    # An amount that is constant in most groups may still change with time.
+    telling = [one.role is not Role.OTHER or (one.is_shown_constant and one.kind != "amount") for one in traits]
+    amounts = levels[[one.is_shown_constant and one.kind == "amount" for one in traits]]
     own = levels[traits.index(name)]
     is_match: Bools = (own <= CLOSE) & ~(levels[telling] == DIFFERENT).any(axis=0)
+    is_match &= (amounts == DIFFERENT).sum(axis=0) <= (amounts == EQUAL).sum(axis=0)
     is_match &= name.counts[name.codes[pairs]].max(axis=0) <= MOST_IDS // 3
     if name.role is Role.OWN_NUMBER:
         return is_match & (own == EQUAL)

@@ -56,7 +56,7 @@ def _affixed(ids: IdColumn) -> Iterator[tuple[Ints, Ints]]:
             places = pc.index_in(stems.take(cut), keys.take(whole)).fill_null(-1).to_numpy()
             longer, bare = ids.ids[cut], look_up(ids.ids[whole], places, missing=-1)
             is_pair = (bare >= 0) & (bare != longer) & (longer >= 0)
-            is_pair[is_pair] = ~matches(keys.take(cut[is_pair]), r"-[\d.]+|\d+\.\d+")  # These are other numbers.
+            is_pair[is_pair] = ~matches(keys.take(cut[is_pair]), r"-[\d.]+|\d*\.\d+")  # These are other numbers.
             if is_pair.any():
                 yield longer[is_pair], bare[is_pair]
 

@@ -29,7 +29,7 @@ _VARYING = 0.15
 # A trait is selective if two groups agree on it by chance less often than this.
 _SELECTIVE = 0.03
 _NEARLY_UNIQUE = 0.7
-_PLACEHOLDERS = ("unknown", "none", "missing", "not known", "anonymous", "redacted")
+_PLACEHOLDERS = ("unknown", "none", "missing", "not known", "unnamed", "anonymous", "redacted")
 _DATE = r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]?(\d\d?[-/.]|[A-Za-z]{3,9}[-/. ]?)\d{2,4})([ T].*)?"
 _NUMBER = r"\s*[-+$€£]?\d*([.,]\d+)*([eE][-+]?\d+)?\s*%?"
 

@@ -147,6 +147,7 @@ def test_an_id_with_or_without_an_affix_is_similar(added):
     "added",
     [
         ["Q012"],
+        ["0.777", "777"],
         ["P0123456"],
         ["Virginia", "West Virginia", "Virginia Beach"],
         ["500", "-500", "500.5"],
