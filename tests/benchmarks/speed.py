@@ -108,6 +108,8 @@ def shapes(data):
     yield "ordinary", job(MILLION)
     yield "2,000 columns, 20,000", job(20_000, tables.wide)
     yield "one-row groups", job(MILLION, tables.one_row_groups)
+    yield "named people", job(MILLION, tables.named_people)
+    yield "named people, matches joined", job(MILLION, tables.named_people, join_matches=True)
     yield "one group with 90%", job(MILLION, tables.one_huge_group)
     yield "long Unicode IDs", job(MILLION, tables.long_unicode_ids)
     yield "100 classes", job(MILLION, tables.many_classes, outcome="region")

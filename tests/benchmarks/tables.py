@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from tests.people import again, people
+
 BY_LIBREOFFICE = (".xls", ".ods")
 
 
@@ -40,6 +42,12 @@ def wide(rows, random):
 
 def one_row_groups(rows, random):
     return ordinary(rows, random).assign(policy="POL-" + pd.Series(random.permutation(rows)).astype(str))
+
+
+def named_people(rows, random):
+    """One row for each person, of whom one in a hundred is there twice."""
+    traits = again(people(rows - rows // 100), rows // 100).drop(columns=["patient", "age"])
+    return one_row_groups(rows, random).assign(**traits)
 
 
 def one_huge_group(rows, random):
