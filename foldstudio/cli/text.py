@@ -55,6 +55,7 @@ def study_text(study: Study) -> str:
             _fold_table(study, study.balances[0]),
             _balance(study),
             _findings(study.findings, study),
+            _searches_not_made(study),
             *_scores(study),
             _reference_models(study),
         ]
@@ -78,6 +79,11 @@ def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:
         return "\n".join([wrapped(finding.message, lead), *ways_out])
 
     return "\n".join(map(line, findings))
+
+
+def _searches_not_made(study: Study) -> str:
+    unmade = (outcome for outcome in study.leaks.outcomes if outcome.status == "not-checked")
+    return "\n".join(wrapped(f"{one.search.title}: {one.result.unchecked}.", "Skipped ") for one in unmade)
 
 
 def _fold_table(study: Study, balance: Balance) -> str:
