@@ -40,7 +40,7 @@ def group_event_findings(data: Dataset, unit: str) -> Iterator[Finding]:
     yield Finding(
         "outcome-per-group",
         "info",
-        f"{quoted(data.outcome.name)} never changes within a {noun.one}. It is {quoted(str(data.positive_label))} for "
+        f"{quoted(data.outcome.name)} is constant within each {noun.one}. It is {quoted(str(data.positive_label))} for "
         f"{events.event_groups:,} of {noun.counted(events.groups)} ({percent(events.event_groups / events.groups)}), "
         f"which hold {percent(events.event_rows / events.rows)} of the rows.",
         remedies=() if unit == "group" else (Remedy(f"Count each {noun.one} equally", "unit", "group"),),
