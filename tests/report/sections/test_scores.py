@@ -51,7 +51,7 @@ def test_a_metric_that_the_unit_moves_is_named_though_the_chosen_one_stays():
     frame = pd.DataFrame({"y": y, "p": p, "e": np.tile([9.0, 1.0], 200), "fold": GROUP % 4 + 1})
     settings = {"outcome_kind": "number", "outcome_is": "rate", "weight": "e", "no_group": True}
     study = study_of(frame, outcome="y", fold_column="fold", prediction="p", **settings)
-    assert "by 1% at most, but its mean Poisson deviance from 1.054 to 1.811" in said(study)[1]
+    assert "by 1% at most, but its mean Tweedie deviance from 2.018 to 3.604" in said(study)[1]
 
 
 def test_exposure_weights_the_score_by_default():
