@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -95,10 +95,11 @@ class DataFile:
 
     def _sas_columns(self) -> list[pa.Array]:
         """Reads a .sas7bdat file with pandas, which is several times as fast as pyreadstat and can be cancelled."""
-        from pandas.io.sas.sas7bdat import SAS7BDATReader
+        from pandas.io.sas import sas7bdat
 
         options: dict[str, Any] = {"convert_dates": False, "convert_text": False, "blank_missing": False}
-        reader: Any = SAS7BDATReader(io.BytesIO(self._content), **options)
+        # read_sas would convert dates by rules of its own. The stubs lack this constructor.
+        reader = cast(Any, sas7bdat.SAS7BDATReader)(io.BytesIO(self._content), **options)
         if reader.row_count != self.dictionary.number_rows:  # Rows marked as deleted, which pandas would read.
             values = self.by_library()[0]
             return [self.as_array(name, values[name]) for name in self.names]

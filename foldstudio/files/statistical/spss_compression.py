@@ -34,7 +34,7 @@ def expanded(data: bytes, special_slots: Bytes) -> bytes:
     check_size(8 * len(codes), "unpacked")
     slots, follows = special_slots.view(np.uint64)[:, 0][codes], codes == _FOLLOWS
     slots[follows] = words[~is_codes][: np.count_nonzero(follows)]
-    return slots.tobytes()
+    return bytes(slots.data)
 
 
 def shortened(records: Bytes, is_number: Bools, special_slots: Bytes, order: str, bias: float) -> bytes:
