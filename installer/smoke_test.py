@@ -43,6 +43,9 @@ class _Trial:
         for name, magic in _MAGIC.items():
             _expect((self._scratch / name).read_bytes().startswith(magic), f"{name} is not what its name says")
         self._run("verify", "claims.foldstudio")
+        self._run("make", "claims.csv", *_SETTINGS, "--out=out.sav")
+        (self._scratch / "page.xls").write_text("<table><tr><td>policy<td>claim<tr><td>P1<td>5</table>")
+        _expect([self._run("inspect", name)["rows"] for name in ("out.sav", "page.xls")] == [_ROWS, 1], "rows are lost")
         fitted = self._run("make", "claims.csv", *_SETTINGS, "--fit=linear", "--fit=trees", "--predictor=policy")
         _expect(list(fitted["predictions"]) == ["linear", "trees"], f"fitting gave {fitted}")
         self._run("make", "out.xlsx", *_SETTINGS, "--out=wider.xlsx")

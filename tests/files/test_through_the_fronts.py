@@ -40,7 +40,9 @@ def without_notes():
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_project_reopens_even_if_its_data_was_saved_again(tmp_path, name):
     WRITERS[name](path := tmp_path / name)
-    folds = make_folds(path, group="id", outcome="sick", outcome_kind="class", member="b.csv" if name == "in.zip" else None)
+    folds = make_folds(
+        path, group="id", outcome="sick", outcome_kind="class", member="b.csv" if name == "in.zip" else None
+    )
     folds.export(project=tmp_path / "a.foldstudio")
     for _ in range(2):
         study = open_project(tmp_path / "a.foldstudio")
@@ -60,6 +62,6 @@ def test_a_lookup_keeps_the_folds(tmp_path, suffix):
 
 def test_predicted_classes_may_be_stored_values(tmp_path):
     pyreadstat.write_sav(FRAME, path := tmp_path / "in.sav", variable_value_labels=LABELS, missing_ranges={"sick": [9]})
-    folds = make_folds(path, group="id", outcome="sick", prediction="guess", metric="error-rate", unit="row")
+    folds = make_folds(path, group="id", outcome="sick", prediction="guess", metric="error-rate", unit="record")
     known = FRAME[FRAME["sick"] != 9]
     assert folds.summary["predictions"]["guess"]["score"] == pytest.approx((known["sick"] != known["guess"]).mean())
