@@ -46,7 +46,8 @@ def _beyond_chance(bits: Floats, group_count: int) -> Bools:
     """Mark the pairs with enough evidence. As in Benjamini and Hochberg's rule, each lowers the bar for the rest."""
     bars = np.log2(group_count * (group_count - 1) / 2 / np.arange(1, len(bits) + 1)) + _MARGIN
     passed = np.flatnonzero(np.sort(bits)[::-1] >= bars)
-    return bits >= float(bars[passed[-1]] if len(passed) else np.inf)
+    is_beyond: Bools = bits >= (bars[passed[-1]] if len(passed) else np.inf)
+    return is_beyond
 
 
 def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:

@@ -150,6 +150,8 @@ def _trait(
     if kind is None and _per_group(np.where(is_missing[spellings.codes], -1, spellings.codes), groups, count)[1] > 0.6:
         return None
     kind = kind or _kind(spellings.texts.filter(~is_missing), role)
+    if role in (Role.GIVEN_NAME, Role.NAME) and kind != "words":
+        role = Role.OTHER
     texts = replaced(casefolded(spellings.texts) if kind == "amount" else _plain(spellings.texts), is_missing, "")
     ranks = ranks_of(texts)
     codes, varying, several = _per_group(ranks[spellings.codes], groups, count)

@@ -6,6 +6,7 @@ from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.progress import report_progress
 from foldstudio.table.matches.blocking import MOST_IDS
 from foldstudio.table.matches.comparison import BLANK, CLOSE, DIFFERENT, EQUAL, exact_levels, levels_of
+from foldstudio.table.matches.roles import Role
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 _SAMPLE_PAIRS = 10_000
@@ -42,14 +43,17 @@ def evidence_for(traits: list[Trait], pairs: Ints, levels: Ints) -> Floats:
 
 def evidence_against(traits: list[Trait], levels: Ints, is_sure: Bools) -> Floats:
     """Add up the bits that typos and differences cost, which are few where the sure matches often have them."""
-    total = np.zeros(levels.shape[1])
+    total, of_rows = np.zeros((2, levels.shape[1]))
     for trait, own in zip(traits, levels, strict=True):
         counts = np.bincount(own[is_sure], minlength=BLANK + 1)[:BLANK] + _USUAL_WORTH * _USUAL_RATES
         costs = np.log2(counts.max() / counts)
         costs[EQUAL] = 0
         costs[DIFFERENT] = max(0, costs[DIFFERENT] + np.log2(max(1 - trait.chance, 0.01)))
-        total += np.append(costs, 0)[own]
-    return total
+        # With one row for each group, such a column may hold a visit's value, which is free to differ.
+        is_of_row = trait.role is Role.OTHER and not (trait.is_shown_constant or trait.is_own)
+        (of_rows if is_of_row else total)[:] += np.append(costs, 0)[own]
+    against: Floats = total + np.minimum(of_rows, _MOST_SUPPORT)
+    return against
 
 
 def _shuffled(traits: list[Trait]) -> Ints:

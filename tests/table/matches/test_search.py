@@ -129,6 +129,12 @@ def test_the_order_of_rows_and_columns_changes_nothing():
     assert pairs(frame.sample(frac=1, random_state=1).iloc[:, ::-1]) == found
 
 
+def test_what_was_measured_in_single_rows_may_differ():
+    frame = again(PEOPLE, 1)
+    measured = {name: np.arange(len(frame)) % 7 for name in ("given", *"abcdefgh")}
+    assert pairs(frame.assign(**measured)) == planted(1)
+
+
 def test_three_ids_of_one_person_give_three_pairs():
     frame = pd.concat([again(PEOPLE, 1), PEOPLE.head(1).assign(patient="R1")])
     assert pairs(frame) == {("P0000000", "Q0000000"), ("P0000000", "R1"), ("Q0000000", "R1")}
