@@ -82,7 +82,7 @@ class FitJob:
         sample = max(self.most_rows or rows, rows * FEWEST_SAMPLED_GROUPS // (int(self.groups.max()) + 1))
         fit = _SECONDS_PER_FIT + _SECONDS_PER_TRAINING_CELL * min(rows, sample) * (width + 5)
         total = self.fit_count * fit + _SECONDS_PER_PREDICTED_CELL * len(self.splits) * rows * width
-        return total * len(self.models) * (self.class_count if self.class_count > 2 else 1)
+        return float(total * len(self.models) * (self.class_count if self.class_count > 2 else 1))
 
     def __call__(self) -> FitOutput:
         report_progress("Loading the models")
@@ -103,6 +103,7 @@ class FitJob:
                     sampled_share = min(sampled_share, len(sample) / len(train))
                     for name in self.models:
                         predict = fitters[name](training) if training.varies else training.predict_mean
+                        predict = training.rebalanced(predict)
                         for rows in np.array_split(validate, self._batch_count(len(validate))):
                             predictions[name][place][rows] = predict(self.predictors[rows])
                         if splits.measures_importance:

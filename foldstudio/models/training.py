@@ -66,7 +66,8 @@ class Training:
     def mean(self) -> Floats:
         """Return the weighted mean, or each class's share, as one row of predictions."""
         if self.class_count:
-            return np.bincount(self.outcome.astype(np.intp), self.weights, self.class_count) / self.weights.sum()
+            totals = np.bincount(self.outcome.astype(np.intp), self.weights, self.class_count)
+            return np.asarray(totals / totals.sum())
         return np.array([np.average(self.outcome, weights=self.weights)])
 
     @cached_property
@@ -83,6 +84,13 @@ class Training:
         """Predict the mean for every row, as a model does that has found nothing."""
         mean = self.mean[self.mean > 0] if self.class_count else self.mean
         return self.completed(np.tile(mean, (len(predictors), 1)))
+
+    def rebalanced(self, predict: Predict) -> Predict:
+        """Scale a model of counts or amounts so that it predicts these rows' total, which a log link can miss."""
+        if not self.family.power:
+            return predict
+        factor = self.mean[0] / np.average(predict(self.predictors)[:, 0], weights=self.weights)
+        return lambda predictors: predict(predictors) * factor
 
     def loss(self, predicted: Floats) -> float:
         """Return the weighted total deviance of predictions for these rows."""

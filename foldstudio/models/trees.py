@@ -17,6 +17,7 @@ _LEARNING_RATE = 0.2
 # From this many rows, a second fit that includes the held-out groups gains too little for its time.
 _ROWS_FOR_ONE_FIT = 10_000
 _MANY_PREDICTORS = 20
+_BINS = 255
 
 
 def fit_trees(training: Training) -> Predict:
@@ -44,6 +45,8 @@ class _Trees:
     def __init__(self, training: Training) -> None:
         self._training, self._encoding, self._booster = training, TargetEncoding(training), _booster(training)
         self._shift, self._scale = training.standardisation
+        self._encoded = self._encoding.of_training_rows()
+        self._edges = {at: edges for at, one in enumerate(self._encoded.T) if (edges := _bin_edges(one)) is not None}
 
     def grow(self, count: int) -> None:
         self._booster.set_params(max_iter=count, early_stopping=False)
@@ -57,26 +60,40 @@ class _Trees:
         if not len(held):
             return np.zeros(1)
         self._booster.set_params(max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
-        predictors = self._encoding.of_new_rows(held.predictors)
+        predictors = self._binned(self._encoding.of_new_rows(held.predictors))
         self._fit(X_val=predictors, y_val=self._scaled(held), sample_weight_val=_weights(held))
         return np.asarray(-self._booster.validation_score_ * held.weights.sum())
 
     def predict(self, predictors: Floats) -> Floats:
-        encoded = self._encoding.of_new_rows(predictors)
+        encoded = self._binned(self._encoding.of_new_rows(predictors))
         if self._training.class_count:
             return self._training.completed(self._booster.predict_proba(encoded))
         return self._training.completed(self._booster.predict(encoded) * self._scale + self._shift)
 
     def _fit(self, **held_out: object) -> None:
         rows = self._training
-        self._booster.fit(self._encoding.of_training_rows(), self._scaled(rows), _weights(rows), **held_out)
+        self._booster.fit(self._binned(self._encoded.copy()), self._scaled(rows), _weights(rows), **held_out)
+
+    def _binned(self, encoded: Floats) -> Floats:
+        """Replace values by their bins in place. The booster's own weighted binning takes longer than its trees."""
+        for at, edges in self._edges.items():
+            encoded[:, at] = np.where(np.isnan(encoded[:, at]), np.nan, np.searchsorted(edges, encoded[:, at]))
+        return encoded
 
     def _scaled(self, rows: Training) -> Floats:
         return (rows.outcome - self._shift) / self._scale
 
 
+def _bin_edges(column: Floats) -> Floats | None:
+    """Return the quantiles between bins, or None if there are few enough values to give each a bin."""
+    values = np.sort(column[~np.isnan(column)])
+    if np.count_nonzero(np.diff(values)) < _BINS:
+        return None
+    return np.unique(values[np.arange(1, _BINS) * len(values) // _BINS])
+
+
 def _weights(training: Training) -> Floats | None:
-    """Return weights that average 1, or None if they are equal, which scikit-learn bins much faster."""
+    """Return weights that average 1, or None if they are equal, which is faster."""
     return training.weights / training.weights.mean() if np.ptp(training.weights) else None
 
 

@@ -29,6 +29,7 @@ PLANS = {
     "nested": {"inner_folds": 3},
     "sliding window": {"method": "time", "time": "start", "gap": "30d", "window": "1y"},
     "out of time": {"time": "start", "test_from": "2022"},
+    "reference models": {"fit": ("linear", "trees")},
     "by row": {"target": "known"},
     "kept folds": {"keep_folds": "given"},
     "audit": {"fold_column": "given"},

@@ -175,3 +175,10 @@ def test_the_test_part_is_predicted_from_all_other_rows_when_asked():
     as_fold = with_models(frame.assign(fold=1 + is_test), outcome="normal", fold_column="fold")
     assert np.array_equal(predictions(opened)[..., is_test], predictions(as_fold)[..., is_test])
     assert [one.test.scored_rows for one in opened.scores.predictions] == [80, 80]
+
+
+def test_amounts_with_a_heavy_tail_are_predicted_at_the_right_level():
+    frame = clinic(300)
+    frame["tweedie"] *= np.random.default_rng(0).lognormal(sigma=1.5, size=len(frame))
+    levels = predictions(with_models(frame, outcome="tweedie", folds=3))[:, 0, 0].mean(axis=1)
+    assert levels == pytest.approx(frame["tweedie"].mean(), rel=0.06)
