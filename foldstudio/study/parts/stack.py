@@ -1,0 +1,135 @@
+"""Stacks the tables of several parts into one, with a column that names each row's part."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
+from foldstudio.base.words import agree, listing, quoted
+from foldstudio.table.cells.as_text import cell_text, is_text, plain_cells
+from foldstudio.table.column_names import unique_names
+from foldstudio.table.dates.column import read_dates
+from foldstudio.table.lazy import Lazy
+from foldstudio.table.numbers.column import read_numbers
+from foldstudio.table.profile import column_kind
+from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.size_limits import check_shape
+from foldstudio.table.table import Column, Part, Table
+
+# These count rows within one file, so they cannot be given for several.
+ROW_SETTINGS = frozenset({"last_row", "keep_rows", "drop_rows"})
+
+
+def stacked(tables: Sequence[Table], names: Sequence[str], titles: Sequence[str], settings: ReadSettings) -> Table:
+    """Return the tables' rows in turn, with columns matched by name, and the parts' `names` as the last column."""
+    sizes = [len(table) for table in tables]
+    check_shape(rows=sum(sizes))
+    own_names = _matched_names(tables)
+    starts = np.cumsum([0, *sizes]).tolist()
+    parts = tuple(Part(*one) for one in zip(names, titles, tables, starts, own_names, strict=False))
+    for part in parts:
+        if not len(part.table):
+            raise InputError(f"{quoted(part.title)} has no rows of data.")
+    shared = list(dict.fromkeys(name for part in parts for name in part.own_names))
+    every = (*shared, unique_names([*shared, "part"])[-1])
+
+    def column(position: int) -> Column:
+        if position < len(shared):
+            return _stacked_column(every[position], parts)
+        return Column(every[-1], pa.chunked_array([pa.repeat(part.name, len(part.table)) for part in parts]))
+
+    return Table(
+        every,
+        Lazy(len(every), column),
+        np.concatenate([table.row_numbers for table in tables]),
+        every,
+        settings=settings,
+        findings=tuple(one for part in parts for one in _findings(part, shared)),
+        uncalculated=tuple(
+            name for part in parts for name, own in part.own_names.items() if own in part.table.uncalculated
+        ),
+        parts=parts,
+    )
+
+
+def _matched_names(tables: Sequence[Table]) -> list[dict[str, str]]:
+    """Map the stacked columns' names to each table's own. A column is spelled as in the first table that has it."""
+    matched: list[dict[str, str]] = []
+    for table in tables:
+        known = dict.fromkeys(name for earlier in matched for name in earlier)
+        shared_name = {own: own for own in table.names}
+        for name in known:
+            if (place := table.find(name)) is not None and table.names[place] not in known:
+                shared_name[table.names[place]] = name
+        matched.append({name: own for own, name in shared_name.items()})
+    return matched
+
+
+def _findings(part: Part, names: list[str]) -> list[Finding]:
+    findings = [
+        replace(part.placed(one), remedies=tuple(way for way in one.remedies if way.setting not in ROW_SETTINGS))
+        for one in part.table.findings
+    ]
+    if lacking := [quoted(name) for name in names if name not in part.own_names]:
+        message = (
+            f"{quoted(part.title)} lacks the {agree(len(lacking), 'column', 'columns')} {listing(lacking)}, so "
+            f"{agree(len(lacking), 'it is', 'they are')} blank in its rows."
+        )
+        findings.append(Finding("columns-differ", "info", message))
+    return findings
+
+
+def _stacked_column(name: str, parts: tuple[Part, ...]) -> Column:
+    columns = {part: part.table.column(part.own_names[name]) for part in parts if name in part.own_names}
+    filled = {part: column for part, column in columns.items() if column.cells.null_count < len(column.cells)}
+    cells = _written_alike(filled) if len(filled) > 1 else {one: plain_cells(filled[one].cells) for one in filled}
+    kind = next((one.type for one in cells.values()), pa.string())
+    pieces = [cells[part].chunks if part in cells else [pa.nulls(len(part.table), kind)] for part in parts]
+    labels = {pair for column in columns.values() for pair in column.value_labels.items()}
+    return Column(
+        name,
+        pa.chunked_array([chunk for piece in pieces for chunk in piece], kind),
+        merged=tuple(
+            (first + part.start, last + part.start) for part, one in columns.items() for first, last in one.merged
+        ),
+        # Labels on which the files disagree would misname some rows.
+        value_labels=dict(sorted(labels)) if len(dict(labels)) == len(labels) else {},
+        description=next(iter(columns.values())).description,
+    )
+
+
+def _written_alike(columns: dict[Part, Column]) -> dict[Part, pa.ChunkedArray]:
+    """Give the parts' cells one type, and equal values one text, so that they can be compared across parts."""
+    cells = {part: plain_cells(column.cells) for part, column in columns.items()}
+    types = {one.type for one in cells.values()}
+    if len(types) == 1 and not any(map(is_text, cells.values())):
+        return cells
+    kinds = {part: column_kind(part.table, column.name) for part, column in columns.items()}
+    if set(kinds.values()) == {"date"}:
+        # Dates that a part cannot settle stay as they are, and are refused if they are used as dates.
+        with suppress(InputError):
+            cells = {part: pa.chunked_array([read_dates(part.table, one)]) for part, one in columns.items()}
+    if "number" in kinds.values():
+        cells = {part: one.cast(pa.int8()) if pa.types.is_boolean(one.type) else one for part, one in cells.items()}
+    texts = {part: cell_text(one).cast(pa.string()) for part, one in cells.items()}
+    if set(kinds.values()) == {"number"}:
+        with_commas = [part for part, one in texts.items() if pc.any(pc.match_substring(one, ",")).as_py()]
+        if len(with_commas) < len(texts):
+            texts |= {part: _with_points(part, columns[part].name, texts[part]) for part in with_commas}
+    return texts
+
+
+def _with_points(part: Part, name: str, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Write a point for the comma in each cell where that part reads it as a decimal mark."""
+    try:
+        values = read_numbers(part.table, name).values
+    except InputError:
+        return texts
+    is_simple = pc.match_substring_regex(texts, r"^-?\d+,\d+$")
+    pointed = pc.if_else(is_simple, pc.replace_substring(texts, ",", "."), pa.scalar(None, texts.type))
+    return pc.if_else(np.isclose(pointed.cast(pa.float64()).to_numpy(), values), pointed, texts)
