@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -9,10 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from foldstudio.api.folds import Folds
 from foldstudio.api.keywords import settings_from
 from foldstudio.base.errors import InputError
+from foldstudio.base.remedy import Remedy
 from foldstudio.files import read
 from foldstudio.files.formats import FILE_SETTINGS
 from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
+from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project import project
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
@@ -35,12 +38,46 @@ def read_table(path: str | os.PathLike[str], **settings: Any) -> Table:
 
 def make_folds(data: Data, **settings: Any) -> Folds:
     """Make and check folds for a DataFrame, a file, or a table from `read_table`."""
+    if isinstance(data, list | tuple) and data and all(isinstance(one, str | os.PathLike) for one in data):
+        raise InputError("Folds are made from one table. Put the rows into one, or check the files with audit_folds.")
     return _folds(data, settings_from(Settings, settings))
 
 
-def audit_folds(data: Data, *, fold_column: str | list[str], **settings: Any) -> Folds:
-    """Check the folds in `fold_column`, and score each `prediction` column on them."""
-    return _folds(data, settings_from(Settings, {**settings, "fold_column": fold_column}))
+def audit_folds(
+    data: "Data | Sequence[Data] | Mapping[str, Data]",
+    *,
+    fold_column: str | list[str] | None = None,
+    parts: str | Sequence[str] | None = None,
+    **settings: Any,
+) -> Folds:
+    """Check the folds in `fold_column`, and score each `prediction` column on them.
+
+    Parts that are kept apart come as a dict of name to data, or as a list, named by `parts` or by the files' names.
+    """
+    chosen = settings_from(Settings, {**settings, "fold_column": fold_column})
+    if isinstance(data, Mapping):
+        if parts is not None:
+            raise InputError("The dict's keys name the parts.", Remedy("Do without it", "parts", None))
+        return _of_parts(list(data.values()), list(data), chosen)
+    if isinstance(data, Sequence) and not isinstance(data, str):
+        return _of_parts(data, parts, chosen)
+    if parts is not None or not chosen.fold_column:
+        message = "For one table, say which column holds the folds to audit. Separate parts go in a list or a dict."
+        raise InputError(message, Remedy("Name it", "fold_column"))
+    return _folds(data, chosen)
+
+
+def _of_parts(data: Sequence[Data], names: str | Sequence[str] | None, settings: Settings) -> Folds:
+    reading = ReadSettings.taken_from(settings)
+
+    def readable(one: Data) -> Path | Table:
+        if isinstance(one, str | os.PathLike):
+            return Path(one)
+        if isinstance(one, Table) and reading.given():
+            raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
+        return one if isinstance(one, Table) else table_from_frame(one, reading.without(FILE_SETTINGS))
+
+    return _with_models(make_study(read_parts([readable(one) for one in data], names, reading), settings))
 
 
 def open_project(

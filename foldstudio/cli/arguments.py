@@ -21,6 +21,7 @@ COMMANDS = {
 }
 _ONLY_FOR_LABELS = ("out", "lookup", "exact_text")
 _DATA = Declaration("The data file", "Where the data is now, if it has moved.", text)
+_PARTS = Declaration("Parts", "With several files, each one's part in their order, such as train,test.", text)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -30,11 +31,16 @@ class _Parser(argparse.ArgumentParser):
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments and arguments[0] in COMMANDS:
-        parsed = _command_parser(arguments[0]).parse_args(arguments[1:])
+        parsed = _command_parser(arguments[0]).parse_intermixed_args(arguments[1:])
     else:
         parsed = _window_parser().parse_args(arguments)
     # Every option collects its values, so that a second one can be refused.
-    for name, declared in {**Settings.declarations(), **ExportRequest.declarations(), "data": _DATA}.items():
+    for name, declared in {
+        **Settings.declarations(),
+        **ExportRequest.declarations(),
+        "data": _DATA,
+        "parts": _PARTS,
+    }.items():
         if not declared.repeatable and isinstance(values := getattr(parsed, name, None), list):
             declared.only(values)
             setattr(parsed, name, values[0])
@@ -68,6 +74,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     )
     parser.set_defaults(command=command)
     parser.add_argument("file", metavar=file)
+    if command in ("make", "audit"):
+        several = "Further files, if each part has its own, as in train.csv test.csv."
+        shown = several if command == "audit" else argparse.SUPPRESS
+        parser.add_argument("more_files", nargs="*", default=[], metavar="FILE", help=shown)
+    if command == "audit":
+        parser.add_argument("--parts", action="append", metavar="NAMES", help=_PARTS.help)
     parser.add_argument("--json", action="store_true", help="Print one JSON object and nothing else.")
     if command == "verify":
         parser.add_argument("--data", action="append", metavar="FILE", help=_DATA.help)

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
 from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
+from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import DataChanged, DataMoved, open_project
 from foldstudio.study.settings.applicability import refuse_senseless
 from foldstudio.study.settings.settings import Settings
@@ -51,11 +52,24 @@ def _inspect(parsed: Namespace) -> _Result:
 
 def _make_or_audit(parsed: Namespace) -> _Result:
     path, settings, request = Path(parsed.file), Settings.taken_from(parsed), ExportRequest.taken_from(parsed)
-    if parsed.command == "audit" and not settings.fold_column:
-        raise InputError("Say which column holds the folds to audit.", Remedy("Name it", "fold_column"))
-    refuse_senseless(settings)
-    check_destinations(request, path, settings.keep_from)
-    study = fitted(make_study(read_table(path, ReadSettings.taken_from(settings)), settings), _announce)
+    paths, reading = [path, *map(Path, parsed.more_files)], ReadSettings.taken_from(settings)
+    if parsed.command == "make" and parsed.more_files:
+        raise InputError(
+            f"Folds are made from one file, and {len(paths)} were given. Put their rows into one file, or check "
+            "them as the parts of a split with foldstudio audit."
+        )
+    has_parts = parsed.command == "audit" and bool(parsed.more_files or parsed.parts)
+    if parsed.command == "audit" and not (settings.fold_column or has_parts):
+        raise InputError(
+            "Say which column holds the folds to audit, or give a file for each part.", Remedy("Name it", "fold_column")
+        )
+    if not has_parts:
+        refuse_senseless(settings)
+    for one in paths:
+        check_destinations(replace(request, force=True), one, settings.keep_from)
+    check_destinations(request, None, settings.keep_from)
+    table = read_parts(paths, parsed.parts, reading) if has_parts else read_table(path, reading)
+    study = fitted(make_study(table, settings), _announce)
     # Everything that could still be refused is worked out before a file is written.
     summary = study_summary(study)
     if not study.passed:

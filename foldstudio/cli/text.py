@@ -68,7 +68,7 @@ def _paragraphs(paragraphs: Iterable[str]) -> str:
 
 def _file(table: Table) -> str:
     source = table.source
-    return "" if source is None else source.title + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
+    return table.title if source is None else source.title + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
 
 
 def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:

@@ -1,7 +1,7 @@
 """Writes every file that a request asks for, or none of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -27,12 +27,18 @@ class ExportResult:
 
 
 def export_study(study: Study, request: ExportRequest, render: Render | None = None) -> ExportResult:
-    source = study.table.source.path if study.table.source else None
     _check_study(study, request)
     files, notes = destinations_of(request), []
     folder = None if request.split_files is None else Path(request.split_files).expanduser()
     splits = split_destinations(study, folder) if folder else []
-    check_destinations(request, source, study.settings.keep_from, splits)
+
+    def check() -> None:
+        # A source is named as such before anything is said about replacing files.
+        for source in study.table.sources:
+            check_destinations(replace(request, force=True), source.path, study.settings.keep_from, splits)
+        check_destinations(request, None, study.settings.keep_from, splits)
+
+    check()
     with Staging() as staging:
         for file in files:
             report_progress(f"Writing the {file.content}")
@@ -42,7 +48,7 @@ def export_study(study: Study, request: ExportRequest, render: Render | None = N
             notes += write_split_files(staging, folder, study, request.exact_text)
         # The last chance to cancel, and to notice a file that has appeared in the meantime.
         report_progress("Saving", 1)
-        check_destinations(request, source, study.settings.keep_from, splits)
+        check()
         staging.commit()
     return ExportResult(tuple(file.path for file in (*files, *splits)), tuple(notes))
 

@@ -47,11 +47,10 @@ def build_document(
     for title, blocks in contents.items():
         report_progress("Writing the report")
         sections.append(Section(title, tuple(blocks)))
-    source = study.table.source
     privacy = "" if show_ids or not presenter.grouped else " · IDs are withheld"
     return Document(
         title="Audit of validation folds" if study.settings.fold_column else "Validation plan",
-        subtitle=source.path.name if source else "",
+        subtitle=study.table.title,
         opening=tuple(opening_blocks(presenter)),
         sections=tuple(section for section in sections if section.blocks),
         footer=f"{PRODUCT} · Fingerprint {study.fingerprint}{privacy}",

@@ -122,5 +122,5 @@ def _only(table: Table, name: str, rows: Ints) -> Table:
     if len(rows) == len(table):
         return table
     return replace(
-        table, names=(name,), columns=[rows_at(table.column(name), rows)], row_numbers=table.row_numbers[rows]
+        table, names=(name,), columns=[rows_at(table.column(name), rows)], row_numbers=table.row_numbers[rows], parts=()
     )

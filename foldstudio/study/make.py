@@ -17,6 +17,7 @@ from foldstudio.study.existing_folds.detection import existing_folds
 from foldstudio.study.existing_folds.kept import read_kept_folds
 from foldstudio.study.existing_folds.long_form import unnamed_repeats
 from foldstudio.study.new_column_names import new_column_names
+from foldstudio.study.parts.settings import auditing_parts
 from foldstudio.study.planning import make_plan, nested
 from foldstudio.study.scores.findings import unverified_findings
 from foldstudio.study.scores.score import refuse_unscorable
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = None) -> Study:
     """`frame` is the caller's own form of the table, to hand to a custom splitter."""
+    if table.parts:
+        settings = auditing_parts(table, settings)
     refuse_senseless(settings)
     report_progress("Reading the chosen columns")
     data = dataset_of(table, settings)
@@ -89,7 +92,8 @@ def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
     plan, names = read_audited_plan(data, settings)
     plan = named_by_dates(plan, data, choices)
-    origin = f"{choices.method_description} They were read from {listing([quoted(name) for name in plan.read_from])}."
+    places = [f"{part.title} ({part.name})" for part in data.table.parts] or [quoted(name) for name in plan.read_from]
+    origin = f"{choices.method_description} They were read from {listing(places)}."
     if plan.repeat_of_row is not None:
         origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."
     choices = replace(choices, method_description=origin)

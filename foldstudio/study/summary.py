@@ -17,13 +17,19 @@ from foldstudio.study.scores.summary import interval_summary, measures_summary, 
 from foldstudio.study.study import Study
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
-from foldstudio.table.table import Table
+from foldstudio.table.table import Part, Table
 
 
 def _column_summary(table: Table, name: str) -> dict[str, Any]:
     column = table.column(name)
     labels = {"label": column.description, "value_labels": dict(column.value_labels)}
     return {"name": name, "kind": column_kind(table, name), **{key: one for key, one in labels.items() if one}}
+
+
+def _part_summary(part: Part) -> dict[str, Any]:
+    source = part.table.source
+    file = {"file": str(source.path), "sha256": source.sha256} if source else {"file": None, "sha256": None}
+    return {"part": part.name, **file, "rows": len(part.table)}
 
 
 def table_summary(table: Table) -> dict[str, Any]:
@@ -54,6 +60,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "excluded_rows": data.groups.excluded_rows,
         "groups": data.groups.count,
         "sheet": study.table.source.sheet if study.table.source else None,
+        **({"parts": [_part_summary(part) for part in study.table.parts]} if study.table.parts else {}),
         "target": choices.target.name,
         "method": choices.method,
         "seed": choices.seed,

@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -59,6 +60,39 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Part:
+    """Holds one of the tables that are stacked into another, such as that of train.csv."""
+
+    # Such as "train" or "fold 2".
+    name: str
+    # What messages call it: usually its file's name.
+    title: str
+    table: "Table"
+    # The position of its first row in the stacked table.
+    start: int
+    # Its own name for each of the stacked table's columns that it has.
+    own_names: Mapping[str, str]
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.start, self.start + len(self.table))
+
+    def placed(self, finding: Finding) -> Finding:
+        """Return a finding about this part's own table, saying which part that is."""
+        lead = f"{self.title}: "
+        anonymous = finding.anonymous and lead + finding.anonymous
+        return replace(finding, message=lead + finding.message, anonymous=anonymous)
+
+    @contextmanager
+    def naming_faults(self) -> Iterator[None]:
+        """Make an error about this part's own table say which part that is."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.title}: {error.message}", *error.remedies) from None
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Holds the data rows of a sheet by column, and remembers what has been derived from them."""
 
@@ -78,12 +112,40 @@ class Table:
     uncalculated: tuple[str, ...] = ()
     # Columns made beside the file's own. They are not in `names` or `columns`, so no writer sees them.
     computed: tuple[Column, ...] = ()
+    # The tables that this one was stacked from. It then has no `source`, and its last column names each row's part.
+    parts: tuple[Part, ...] = ()
     # What the search for leaks keeps for the next plan, by the settings that it depends on.
     searched: dict[Hashable, dict[Hashable, Any]] = field(default_factory=dict, init=False, repr=False)
     _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """These are all the files that the rows came from."""
+        return tuple(filter(None, (self.source, *(part.table.source for part in self.parts))))
+
+    @property
+    def is_from_files(self) -> bool:
+        return len(self.sources) == max(len(self.parts), 1)
+
+    @property
+    def title(self) -> str:
+        """Name the table's file, or those of its parts."""
+        return self.source.path.name if self.source else listing([part.title for part in self.parts])
+
+    def pieces(self, column: Column) -> list[tuple[Part, Column]]:
+        """Return each part's own form of a stacked column, or nothing if the column was not stacked."""
+        if not self.parts or column.name not in self.names or self.column(column.name) is not column:
+            return []
+        having = (part for part in self.parts if column.name in part.own_names)
+        return [(part, part.table.column(part.own_names[column.name])) for part in having]
+
+    def row_name(self, position: int) -> str:
+        """Give a row's number as the user sees it, such as "4", or "4 of test.csv" among stacked parts."""
+        within = [f" of {part.title}" for part in self.parts if part.start <= position]
+        return f"{self.row_numbers[position]}{''.join(within[-1:])}"
 
     def find(self, name: str) -> int | None:
         """Return the position of one of the file's columns, whatever the case and spacing of its name."""
@@ -161,7 +223,7 @@ class Table:
 
     def rows_named(self, positions: Ints) -> str:
         """Name rows by the numbers that the user sees, as in "rows 4, 9 and 12 more"."""
-        numbers = [str(number) for number in self.row_numbers[positions[:5]]]
+        numbers = [self.row_name(position) for position in positions[:5]]
         return f"{ROW.of(len(positions))} {listing(numbers, len(positions))}"
 
     def remember(self, key: Hashable, derive: Callable[[], T]) -> T:

@@ -19,7 +19,13 @@ from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.preferences import Preferences
-from foldstudio.ui.widgets.file_choosers import TABLES, TABLES_AND_PROJECTS, choose_file, choose_project_name
+from foldstudio.ui.widgets.file_choosers import (
+    TABLES,
+    TABLES_AND_PROJECTS,
+    choose_file,
+    choose_files,
+    choose_project_name,
+)
 from foldstudio.ui.worker import Worker
 
 if TYPE_CHECKING:
@@ -39,7 +45,36 @@ class Commands(QObject):
         self._after_saving: Then | None = None
 
     def browse(self) -> None:
-        choose_file(self._window, "Open", TABLES_AND_PROJECTS, self.open)
+        choose_files(self._window, "Open", TABLES_AND_PROJECTS, self.open_files)
+
+    def open_files(self, paths: list[Path]) -> None:
+        """Open one file, or several as the parts of an audit. Ask for the parts unless the names settle them."""
+        if len(paths) == 1:
+            self.open(paths[0])
+            return
+        from foldstudio.study.parts.names import names_from_paths
+        from foldstudio.ui.dialogs.parts_dialog import PartsDialog
+
+        def audit(names: list[str]) -> None:
+            self.leave(partial(self._session.open_parts, tuple(zip(paths, names, strict=True))))
+
+        if any(path.suffix.lower() == PROJECT_SUFFIX for path in paths):
+            tell(self._window, "A project is opened on its own. Several files can be opened only if all are tables.")
+        elif names := names_from_paths(paths):
+            audit(names)
+        else:
+            PartsDialog(self._window, paths, (), audit).open()
+
+    def name_parts(self) -> None:
+        from foldstudio.ui.dialogs.parts_dialog import PartsDialog
+
+        paths, names = zip(*self._session.parts, strict=True)
+
+        def audit(chosen: list[str]) -> None:
+            if tuple(chosen) != names:
+                self._session.open_parts(tuple(zip(paths, chosen, strict=True)), self._session.settings)
+
+        PartsDialog(self._window, paths, names, audit).open()
 
     def open(self, path: Path, settings: Settings | None = None) -> None:
         self.leave(partial(self._session.open, path, settings))

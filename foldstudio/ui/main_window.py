@@ -98,6 +98,8 @@ class MainWindow(QMainWindow):
                 self.preview.show_groups(groups)
             case offers.OpenAnew(path=path, settings=settings):
                 self.session.open_anew(path, settings)
+            case offers.NameParts():
+                self.commands.name_parts()
             case offers.FindData():
                 self.commands.find_data()
             case offers.VouchForData():
@@ -106,12 +108,12 @@ class MainWindow(QMainWindow):
                 self.session.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if _dropped_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
-            self.commands.open(path)
+        if paths := _dropped_files(event.mimeData()):
+            self.commands.open_files(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self._leaving or self.commands.free_to_leave):
@@ -185,5 +187,5 @@ class MainWindow(QMainWindow):
             self._preferences.keep("open_folder", str(path.resolve().parent))
 
 
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+def _dropped_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -47,7 +47,7 @@ class GroupNamer:
         return shortened(self.data.groups.name(group).strip())
 
     def _first_row(self, group: int) -> str:
-        return str(self.data.table.row_numbers[self.data.groups.first_rows[group]])
+        return self.data.table.row_name(self.data.groups.first_rows[group])
 
 
 def largest_first(groups: Ints, sizes: Ints | Floats) -> Ints:

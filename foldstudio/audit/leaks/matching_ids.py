@@ -97,7 +97,7 @@ def _examples(context: LeakContext, matches: Matches, is_open: Bools, show_ids: 
     def name(group: int) -> str:
         if show_ids and matches.ids.ids:
             return shortened(matches.ids.name(group).strip())
-        return f"row {context.data.table.row_numbers[matches.ids.first_rows[group]]}"
+        return f"row {context.data.table.row_name(matches.ids.first_rows[group])}"
 
     return listing([f"{name(first)} with {name(second)}" for first, second in pairs.T[:_PAIRS_NAMED]], pairs.shape[1])
 

@@ -45,7 +45,14 @@ def data_blocks(presenter: Presenter) -> Iterator[Block]:
 
 def _file_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
     table, source = presenter.study.table, presenter.study.table.source
-    if source is None:
+    if table.parts:
+        for part in table.parts:
+            own = part.table.source
+            sheet = f", sheet {quoted(own.sheet)}" if own and own.sheet else ""
+            origin = f"{part.title}{sheet}" if own else f"{part.title}, passed in from Python"
+            yield f"Part: {part.name}", f"{origin}, {ROW.counted(len(part.table))}"
+            yield from [("File hash (SHA-256)", own.sha256)] if own else []
+    elif source is None:
         yield "Source", "A table passed in from Python"
     else:
         yield "File", source.title + (f", sheet {quoted(source.sheet)}" if source.sheet else "")
@@ -122,8 +129,9 @@ def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
     meaning = "a code that changes if the assignment does"
     yield Facts((*facts, ("Fingerprint", f"{study.fingerprint} ({meaning})")))
     yield Code("Command", _in_lines(command_for(study, folders=False)))
-    if study.table.source is None:
-        yield Paragraph("Save the table as data.csv before running the command.", "aside")
+    if not study.table.is_from_files:
+        table = "labelled table" if study.table.parts else "table"
+        yield Paragraph(f"Save the {table} as data.csv before running the command.", "aside")
     if study.origin == "stored":
         yield Paragraph(
             "If another release made these folds, the command may give others. The project file holds these.", "aside"

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import pyarrow as pa
@@ -69,8 +68,12 @@ def _settled(texts: list[str]) -> list[str] | None:
 
 def _without_shared_ends(names: list[list[str]]) -> list[list[str]]:
     """Drop the words that all names start or end with, as in model_train and model_test."""
-    start = len(commonprefix(names))
-    end = len(commonprefix([words[start:][::-1] for words in names]))
+
+    def shared(lists: list[list[str]]) -> int:
+        return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False))))
+
+    start = shared(names)
+    end = shared([words[start:][::-1] for words in names])
     return [words[start : len(words) - end] for words in names]
 
 

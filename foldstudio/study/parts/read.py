@@ -39,7 +39,7 @@ def read_parts(data: Sequence[Path | Table], given: str | Sequence[str] | None, 
 
 def titles_of(paths: Sequence[Path | None]) -> list[str]:
     """Name each file, with its folders if two share a name. A table from memory goes by its place."""
-    files = [Path(os.path.abspath(path)) for path in paths if path]
+    files = [Path(os.path.normpath(path.absolute())) for path in paths if path]
     depth = 1
     while len({file.parts[-depth:] for file in files}) < len(set(files)):
         depth += 1

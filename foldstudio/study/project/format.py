@@ -31,6 +31,16 @@ _SEALED = ("version", "settings", "choices", "outcome", "findings", "fingerprint
 _CODE_TYPE = np.dtype("<i4")
 
 
+@dataclass(frozen=True)
+class PartFile:
+    """Records the file of one part, as a project otherwise does its only file."""
+
+    part: str
+    path: str
+    sha256: str
+    layout: ReadSettings
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     # From the project file's folder, with forward slashes.
@@ -53,6 +63,8 @@ class Project:
     format: int = FORMAT
     # The pairs of rows whose groups were joined as matches, which a later search must not change.
     matched_rows: Ints | None = None
+    # For parts in separate files, all of those files. The first is also the one at `data_path`.
+    part_files: tuple[PartFile, ...] = ()
 
 
 def encode(project: Project) -> bytes:
@@ -67,6 +79,7 @@ def encode(project: Project) -> bytes:
             "sha256": project.data_sha256,
             "layout": project.layout.given(),
             "cells": project.cells,
+            **(_encode_parts(project.part_files) if project.part_files else {}),
             **({"lookup": project.lookup_hash} if project.lookup_hash else {}),
             **({} if project.matched_rows is None else {"matches": project.matched_rows.T.ravel().tolist()}),
         },
@@ -85,6 +98,16 @@ def encode(project: Project) -> bytes:
     }
     content["seal"] = _seal(content)
     return json.dumps(content | {"checksum": _checksum(content)}, indent=1).encode() + b"\n"
+
+
+def _encode_parts(files: tuple[PartFile, ...]) -> dict[str, Any]:
+    """The paths are kept apart from the rest, which is sealed."""
+    parts = [{"part": one.part, "sha256": one.sha256, "layout": one.layout.given()} for one in files]
+    return {"parts": parts, "paths": [one.path for one in files]}
+
+
+def _part_file(stored: dict[str, Any], path: str) -> PartFile:
+    return PartFile(_typed(stored["part"], str), path, _typed(stored["sha256"], str), ReadSettings(**stored["layout"]))
 
 
 def _encode_column(name: str, labelling: Labelling) -> dict[str, Any]:
@@ -108,7 +131,7 @@ def _seal(content: dict[str, Any]) -> str:
     source = content["source"]
     sealed = [
         *(content[key] for key in _SEALED),
-        *(source[key] for key in ("layout", "cells", "lookup", "matches") if key in source),
+        *(source[key] for key in ("layout", "cells", "lookup", "matches", "parts") if key in source),
     ]
     return hmac.new(source["sha256"].encode(), json.dumps(sealed, sort_keys=True).encode(), "sha256").hexdigest()
 
@@ -198,6 +221,10 @@ def _project(content: dict[str, Any]) -> Project:
         positive=_among(outcome.get("positive"), (None, 0, 1)),
         lookup_hash=_typed(source.get("lookup", ""), str) or None,
         format=format,
+        part_files=tuple(
+            _part_file(*one)
+            for one in zip(source.get("parts", ()), _list_of(source.get("paths", []), str), strict=True)
+        ),
         matched_rows=_matched_rows(source["matches"], plan["rows"]) if "matches" in source else None,
     )
 

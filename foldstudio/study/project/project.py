@@ -19,9 +19,11 @@ from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.fingerprint import Fingerprint, fingerprint
+from foldstudio.study.parts.read import read_parts, titles_of
+from foldstudio.study.parts.stack import stacked
 from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
-from foldstudio.study.project.format import Project, decode, edited, encode
+from foldstudio.study.project.format import PartFile, Project, decode, edited, encode
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.study.time_limits import named_by_dates
@@ -40,19 +42,32 @@ class DataChanged(InputError):
 
     settings: Settings
     data_path: Path
+    # For parts in separate files, each file with its part.
+    parts: tuple[tuple[Path, str], ...] = ()
 
 
 def project_bytes(study: Study, path: Path) -> bytes:
-    source, settings, folder = study.table.source, study.settings, path.resolve().parent
-    if source is None:
+    table, settings, folder = study.table, study.settings, path.resolve().parent
+    if not table.is_from_files:
         raise InputError("A project points to a data file, and these folds were made from a table in memory.")
+    owners = [(part.name, part.table) for part in table.parts] or [("", table)]
+    files = tuple(
+        PartFile(
+            name,
+            _relative(source.path, folder),
+            source.sha256,
+            _layout(source, int(own.row_numbers[-1]), own.settings if name else settings),
+        )
+        for (name, own), source in zip(owners, table.sources, strict=True)
+    )
     keep_from = settings.keep_from and _relative(Path(settings.keep_from), folder)
     identity = fingerprint(study.plan, study.data, settings, study.column_names)
     return encode(
         Project(
-            data_path=_relative(source.path, folder),
-            data_sha256=source.sha256,
-            layout=_layout(source, int(study.table.row_numbers[-1]), settings),
+            data_path=files[0].path,
+            data_sha256=files[0].sha256,
+            layout=files[0].layout,
+            part_files=files if table.parts else (),
             settings=replace(settings, splitter=None, keep_from=keep_from),
             choices=study.choices,
             plan=_without_cell_text(study),
@@ -79,7 +94,7 @@ def _relative(path: Path, folder: Path) -> str:
     return (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
 
 
-def _layout(source: Source, last_row: int, settings: Settings) -> ReadSettings:
+def _layout(source: Source, last_row: int, settings: ReadSettings) -> ReadSettings:
     overruled = ReadSettings.taken_from(settings)
     if not source.has_layout:
         return overruled
@@ -101,15 +116,14 @@ def open_project(path: Path, data: Path | None = None, same_data: bool = False) 
     settings = project.settings
     if settings.keep_from:
         settings = replace(settings, keep_from=str(folder / settings.keep_from))
-    data = data or Path(os.path.normpath(folder / project.data_path))
-    with explained_faults(data):
-        is_there = data.is_file()
-    if not is_there:
-        raise DataMoved(f"The project's data is not at {quoted(str(data), 300)}. Say where it is now.")
-    same_bytes = file_sha256(data) == project.data_sha256
-    if project.format == 1 and not same_bytes:
-        return _format_1_saved_again(data, project, settings, same_data)
-    table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
+    if project.part_files:
+        table, same_bytes = _stored_parts(project, _part_paths(project, folder, data))
+    else:
+        data = _present(data or Path(os.path.normpath(folder / project.data_path)))
+        same_bytes = file_sha256(data) == project.data_sha256
+        if project.format == 1 and not same_bytes:
+            return _format_1_saved_again(data, project, settings, same_data)
+        table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
     if len(table) != len(project.plan.labellings[0].codes):
         raise edited(name, "its folds do not fit the rows of its data")
     study = _study(project, settings, table)
@@ -125,6 +139,48 @@ def open_project(path: Path, data: Path | None = None, same_data: bool = False) 
     )
     findings = (*study.planning_findings, Finding("fingerprint-changed", "warning", message))
     return replace(study, saved_fingerprint=now.code, planning_findings=findings)
+
+
+def _present(data: Path) -> Path:
+    with explained_faults(data):
+        is_there = data.is_file()
+    if not is_there:
+        raise DataMoved(f"The project's data is not at {quoted(str(data), 300)}. Say where it is now.")
+    return data
+
+
+def _part_paths(project: Project, folder: Path, data: Path | None) -> list[Path]:
+    """Finds the parts' files. If they have moved, `data` is their new folder or one of the files in it."""
+    paths = [Path(os.path.normpath(folder / one.path)) for one in project.part_files]
+    if data is not None:
+        with explained_faults(data):
+            home = data if data.is_dir() else _present(data).parent
+            is_stored = data.resolve() in paths
+            moved = [home / title for title in titles_of(paths)]
+            paths = [
+                new if new.is_file() and not (is_stored and old.is_file()) else old
+                for old, new in zip(paths, moved, strict=True)
+            ]
+    return [_present(path) for path in paths]
+
+
+def _stored_parts(project: Project, paths: list[Path]) -> tuple[Table, bool]:
+    """Stacks the parts' files, and says whether all have their old bytes. If not, the cells in use must be the same."""
+    files, reading = project.part_files, ReadSettings.taken_from(project.settings)
+    names = [one.part for one in files]
+    changed = [path for path, one in zip(paths, files, strict=True) if file_sha256(path) != one.sha256]
+    if not changed:
+        tables = [read_table(path, one.layout) for path, one in zip(paths, files, strict=True)]
+        return stacked(tables, names, titles_of(paths), reading), True
+    try:
+        table = read_parts(paths, names, reading)
+        if not (difference := _difference(table, project)):
+            return table, False
+    except InputError as error:
+        difference = f" {error.message}"
+    fault = _changed(changed[0], project.settings, difference)
+    fault.parts = tuple(zip(paths, names, strict=True))
+    raise fault
 
 
 def _stored_rows(data: Path, project: Project) -> Table:

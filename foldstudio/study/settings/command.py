@@ -16,11 +16,17 @@ _PATHS = {"keep_from", "out", "lookup", "split_files", "report", "project"}
 
 def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True) -> str:
     """`request` adds export options. Without `folders`, files go by their names alone, as in a report."""
-    source = study.table.source
-    file = (str(source.path) if folders else source.path.name) if source else "data.csv"
+    table = study.table
+    # A table from memory is to be saved as one file, which then holds any parts as a column.
+    parts = table.parts if table.is_from_files else ()
+    titles = [part.title for part in parts] or [table.title]
+    files = ([str(one.path) for one in table.sources] if folders else titles) if table.is_from_files else ["data.csv"]
     words = ["foldstudio", "audit" if study.settings.fold_column else "make"]
-    words.append(f"./{file}" if file.startswith("-") else file)
-    for name, value in {**study.settings.given(), **_defaults_in_force(study), **request}.items():
+    words += [f"./{file}" if file.startswith("-") else file for file in files]
+    given = study.settings.given()
+    if parts:
+        given = {"parts": ",".join(part.name for part in parts), **study.settings.without(["fold_column"]).given()}
+    for name, value in {**given, **_defaults_in_force(study), **request}.items():
         words += option_words(name, _as_typed(name, value, folders))
     return shell_line(words)
 

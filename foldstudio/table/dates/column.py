@@ -24,6 +24,13 @@ _ORDER_NAMES = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "ye
 
 def read_dates(table: Table, column: Column) -> pa.Array:
     """Return one timestamp per row, null where it is missing. Times with a zone are moved to UTC."""
+    if pieces := table.pieces(column):
+        # One file's order of day and month says nothing about another's.
+        by_part = {part: pa.nulls(len(part.table), _MOMENT) for part in table.parts}
+        for part, own in pieces:
+            with part.naming_faults():
+                by_part[part] = read_dates(part.table, own)
+        return pa.concat_arrays(list(by_part.values()))
     spellings = spellings_of(table, column)
     present = ~missing_texts(spellings.texts, table.settings)
     moments = _cast_directly(spellings.texts.filter(present))
@@ -35,6 +42,12 @@ def read_dates(table: Table, column: Column) -> pa.Array:
 
 def swapped_date_findings(table: Table, column: Column, moments: pa.Array) -> tuple[Finding, ...]:
     """Warn where a spreadsheet that expects the month first made 03/04 the 4th of March, and left 25/04 as text."""
+    if pieces := table.pieces(column):
+        return tuple(
+            part.placed(one)
+            for part, own in pieces
+            for one in swapped_date_findings(part.table, own, moments[part.rows])
+        )
     typed = cells_of_kind(column, "date")
     if typed is None:
         return ()

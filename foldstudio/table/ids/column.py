@@ -63,6 +63,9 @@ def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool
     ids = ranks_of(keys) if exact else join_look_alikes(keys, ranks_of(keys))
     if fill_down:
         sources = np.where(ids[spellings.codes] >= 0, np.arange(len(table)), 0)
+        # No ID is carried from the end of one file into the next.
+        starts = [part.start for part in table.parts]
+        sources[starts] = starts
         spellings = Spellings(spellings.texts, spellings.codes[np.maximum.accumulate(sources)])
     return IdColumn(column, spellings, keys, ids)
 

@@ -42,6 +42,8 @@ def read_numbers(table: Table, name: str, *ways_out: Remedy) -> NumberColumn:
 
 def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberColumn:
     report_progress(f"Reading the numbers in {column.name}")
+    if table.pieces(column):
+        return _part_by_part(table, column, ways_out)
     values = _cast_directly(table, spread_cells(column))
     numbers = _parsed(table, column, ways_out) if values is None else NumberColumn(values)
     if (huge := np.abs(numbers.values) > _LARGEST).any():
@@ -52,6 +54,18 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberC
     if stand_ins := _numbers_for_missing(table):
         return NumberColumn(np.where(np.isin(numbers.values, stand_ins), np.nan, numbers.values), numbers.findings)
     return numbers
+
+
+def _part_by_part(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberColumn:
+    """Read each part's numbers in its own table, since one file's decimal mark says nothing about another's."""
+    values, findings = np.full(len(table), np.nan), list[Finding]()
+    for part, own in table.pieces(column):
+        if own.cells.null_count < len(own.cells):
+            with part.naming_faults():
+                numbers = _read(part.table, own, ways_out)
+            values[part.rows] = numbers.values
+            findings += map(part.placed, numbers.findings)
+    return NumberColumn(values, tuple(findings))
 
 
 def _numbers_for_missing(table: Table) -> list[float]:

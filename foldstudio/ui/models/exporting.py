@@ -33,8 +33,7 @@ class Output:
 
 def outputs_for(study: Study) -> tuple[Output, ...]:
     source = study.table.source
-    assert source is not None
-    stem, suffixes = source.unpacked_name.stem, table_suffixes(source)
+    stem, suffixes = "_".join(one.unpacked_name.stem for one in study.table.sources[:3]), table_suffixes(source)
     failed = None if study.passed else "These folds failed their checks, so their labels are not written."
     names = (*study.column_names, *study.plan.inner_names)
     columns = listing([quoted(name, 20) for name in names], most=2)

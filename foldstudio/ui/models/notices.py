@@ -19,6 +19,7 @@ from foldstudio.ui.models.offers import (
     Choose,
     Dismiss,
     FindData,
+    NameParts,
     Offer,
     OpenAnew,
     Retry,
@@ -78,6 +79,9 @@ def notes(session: Session) -> tuple[Notice, ...]:
 def aside(session: Session) -> Notice | None:
     """Where the folds came from if not from the settings, or else the offer to audit folds that the file has."""
     study, settings = session.study, session.settings
+    if session.parts and session.table is not None:
+        held = listing([f"{part.title} ({part.name})" for part in session.table.parts])
+        return Notice("info", f"Each file is a part: {held}.", (NameParts("Change the parts…"),))
     if study is not None and study.origin == "stored":
         return Notice("info", "These are the folds that the project saved. Changing a setting makes new ones.")
     if study is not None and settings.fold_column and study.passed:
@@ -109,6 +113,8 @@ def problem_notice(problem: BaseException, heading: str = "") -> Notice:
 
 def _what_failed(session: Session) -> str:
     opening = session.project or session.path
+    if session.parts and not (session.opened or session.project):
+        return "The files could not be opened"
     return f"{opening.name} could not be opened" if opening and not session.opened else "No folds yet"
 
 
@@ -185,7 +191,9 @@ def _verdict(result: "Result", session: Session) -> Notice:
     if study.passed:
         return _after_search(Notice("passed", result.balances[session.repeat], heading=result.verdict), session)
     text = "Scores from these folds cannot be trusted. The report can be exported, but not the labels."
-    offers = (_new_folds("Replace with sound folds", study),) if study.settings.fold_column else ()
+    offers = (
+        (_new_folds("Replace with sound folds", study),) if study.settings.fold_column and not session.parts else ()
+    )
     return Notice("error", text, offers, result.verdict)
 
 

@@ -40,6 +40,11 @@ class OpenAnew:
 
 
 @dataclass(frozen=True)
+class NameParts:
+    label: str
+
+
+@dataclass(frozen=True)
 class FindData:
     label: str
 
@@ -79,7 +84,9 @@ class SearchAgain:
 
 
 LeakOffer: TypeAlias = Dismiss | ShowLeaks | SearchAgain
-Offer: TypeAlias = LeakOffer | Apply | Choose | ShowGroups | OpenAnew | FindData | VouchForData | Retry | Reload
+Offer: TypeAlias = (
+    LeakOffer | Apply | Choose | ShowGroups | OpenAnew | NameParts | FindData | VouchForData | Retry | Reload
+)
 
 
 def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:

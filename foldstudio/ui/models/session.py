@@ -57,6 +57,8 @@ class Session:
         self.search.forget()
         self.fitter.expect(Settings())
         self.path, self.project, self.settings = path, project, settings
+        # For parts in separate files, each file with its part. `path` is then the first.
+        self.parts: tuple[tuple[Path, str], ...] = ()
         self.opened: Opened | None = None
         self.result: Result | None = None
         # The last study, current or not, to word the form while the next is made.
@@ -118,8 +120,17 @@ class Session:
         self._data_moved = False
         self.refresh()
 
+    def open_parts(self, parts: tuple[tuple[Path, str], ...], settings: Settings | None = None) -> None:
+        """Open several files, each given with the name of its part, to audit them together."""
+        self._reset(parts[0][0], None, settings or Settings())
+        self.parts, self._data_moved, self._kept = parts, False, Settings()
+        self.refresh()
+
     def open_anew(self, path: Path, settings: Settings) -> None:
         """Make new folds with the settings of a project whose data has changed."""
+        if parts := getattr(self.problem, "parts", ()):
+            self.open_parts(parts, settings)
+            return
         self.open(path, settings)
         self._kept = Settings()
 
@@ -191,7 +202,13 @@ class Session:
             self._jobs.start(_SLOT, lambda: _work().read_project(project, path, same_data), self._restore, self._fail)
         elif path is not None and (self.opened is None or reading != self._reading):
             self.opened = None
-            self._jobs.start(_SLOT, lambda: _work().read_data(path, reading), self._take_table, self._fail)
+            parts = self.parts
+            self._jobs.start(
+                _SLOT,
+                lambda: _work().read_part_files(parts, reading) if parts else _work().read_data(path, reading),
+                self._take_table,
+                self._fail,
+            )
         elif same_folds is not None:
             self._take_result(same_folds)
             return
@@ -215,6 +232,8 @@ class Session:
         return None
 
     def _wish(self, wishes: Settings) -> None:
+        if self.table is not None and self.table.parts:
+            wishes = replace(wishes, fold_column=self.table.names[-1:])
         # A score that has been seen cannot be unseen, by Undo or otherwise.
         if self.settings.test_opened or (self.settings.score_test and not without_inapplicable(wishes).score_test):
             wishes = replace(wishes, test_opened=True)
@@ -224,15 +243,17 @@ class Session:
     def _take_table(self, opened: "Opened") -> None:
         reading = ReadSettings.taken_from(self.settings)
         read_anew, self._reading, self.opened = reading != self._reading, reading, opened
-        if read_anew:
+        if read_anew or self.parts:
             self._wish(within(self._wishes, opened.table))
         else:
             self.refresh()
 
     def _restore(self, opened: "Opened") -> None:
-        assert opened.stored is not None and opened.table.source is not None
+        assert opened.stored is not None
+        files = zip(opened.table.sources, opened.table.parts, strict=False)
+        self.parts = tuple((source.path, part.name) for source, part in files)
         stored = opened.stored.study
-        self.path, self.opened, self.latest = opened.table.source.path, opened, stored
+        self.path, self.opened, self.latest = opened.table.sources[0].path, opened, stored
         self._kept, self._reading = stored.settings, ReadSettings.taken_from(stored.settings)
         self._wishes = self.settings = edited(stored.settings, self.settings.given())
         self.refresh()

@@ -7,6 +7,7 @@ from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.files.read import read_table
 from foldstudio.study.make import make_study
+from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import open_project
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
@@ -45,6 +46,11 @@ class Opened:
 
 def read_data(path: Path, reading: ReadSettings) -> Opened:
     table = read_table(path, reading)
+    return Opened(table, suggest_columns(table))
+
+
+def read_part_files(parts: tuple[tuple[Path, str], ...], reading: ReadSettings) -> Opened:
+    table = read_parts([path for path, _ in parts], [name for _, name in parts], reading)
     return Opened(table, suggest_columns(table))
 
 

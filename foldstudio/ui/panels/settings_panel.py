@@ -49,6 +49,8 @@ class SettingsPanel(Scroller):
             return
         self._describe(table)
         fields = Form.of(self._session).fields()
+        if table.parts:
+            del fields["fold_column"]
         for name, form_row in self.rows.items():
             if name in fields:
                 form_row.show_field(fields[name])
@@ -115,10 +117,9 @@ class SettingsPanel(Scroller):
 
     def _describe(self, table: Table) -> None:
         source = table.source
-        assert source is not None
-        sheet = f"Sheet {source.sheet}, " if len(source.sheets) > 1 else ""
+        sheet = f"Sheet {source.sheet}, " if source and len(source.sheets) > 1 else ""
         # Lets a long name wrap, which it would do only at spaces.
-        self._file.setText(source.path.name.replace("_", "_\N{ZERO WIDTH SPACE}"))
+        self._file.setText(table.title.replace("_", "_\N{ZERO WIDTH SPACE}"))
         self._shape.setText(f"{sheet}{ROW.counted(len(table))}, {COLUMN.counted(len(table.names))}")
 
     def _toggle_more(self) -> None:

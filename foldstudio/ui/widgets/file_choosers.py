@@ -22,6 +22,15 @@ def choose_file(parent: QWidget, title: str, filters: str, chosen: Chosen) -> No
     dialog.open()
 
 
+def choose_files(parent: QWidget, title: str, filters: str, chosen: Callable[[list[Path]], object]) -> None:
+    def take_all(_: Path) -> None:
+        chosen([Path(name) for name in dialog.selectedFiles()])
+
+    dialog = _dialog(parent, title, Preferences().folder("open_folder") or Path.home(), filters, take_all)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.open()
+
+
 def choose_folder(parent: QWidget, start: Path, chosen: Chosen) -> None:
     dialog = _dialog(parent, "Choose a folder", start, "", chosen)
     dialog.setFileMode(QFileDialog.FileMode.Directory)

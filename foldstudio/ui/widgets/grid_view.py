@@ -105,7 +105,7 @@ class GridView(QTableView):
         """Columns keep their widths while they keep their names, unless `measure` says otherwise."""
         other_columns = [one.name for one in grid.columns] != [one.name for one in self.cells.grid.columns]
         self.cells.show_rows(grid, rows)
-        widest_number = str(grid.row_numbers[-1]) if len(grid.row_numbers) else ""
+        widest_number = str(grid.row_numbers.max()) if len(grid.row_numbers) else ""
         self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest_number) + 22)
         if measure or other_columns:
             measured = enumerate(grid.columns[:_MEASURED_COLUMNS])

@@ -66,6 +66,8 @@ def fold_names(labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn]:
+    if table.parts:
+        yield GridColumn("In file", pa.chunked_array([pa.repeat(one.title, len(one.table)) for one in table.parts]))
     numeric = table.remember(
         "numeric columns",
         lambda: {name for name in table.names[:_MOST_ALIGNED] if column_kind(table, name) == "number"},
