@@ -15,7 +15,7 @@ from foldstudio.table.matches.traits import ACTIVITY, Trait
 MOST_IDS = 12
 _PAIRS_PER_BLOCKING = 50_000
 _COMBINED_TRAITS = 7
-_MANY_PAIRS = 1_000_000
+_MANY_GROUPS = 50_000
 
 
 def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
@@ -27,7 +27,7 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
         if one.is_identifying:
             both = one.codes.astype(np.int64) * len(other.values) + other.codes
             found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), most))
-    if sum(one.shape[1] for one in found) > _MANY_PAIRS:
+    if count > _MANY_GROUPS:
         found = [_half_equal(traits, one) for one in found]
     for one in names:
         found += [_sorted_neighbours(one, np.arange(len(one.values)))]

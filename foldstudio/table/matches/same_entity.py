@@ -85,7 +85,8 @@ def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) 
     is_match &= (amounts == DIFFERENT).sum(axis=0) <= (amounts == EQUAL).sum(axis=0)
     is_match &= name.counts[name.codes[pairs]].max(axis=0) <= MOST_IDS // 3
     if name.role is Role.OWN_NUMBER:
-        return is_match & (own == EQUAL)
+        is_match &= own == EQUAL
+        return is_match
     if not is_match.any():
         return is_match
     first, second = (texts_of(name, side) for side in pairs[:, is_match])
