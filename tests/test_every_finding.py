@@ -15,7 +15,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from foldstudio import make_folds, open_project, read_table
+from foldstudio import audit_folds, make_folds, open_project, read_table
 from foldstudio.audit.leaks.search import Search
 from foldstudio.cli.main import run
 from foldstudio.files.layout.format_1_rows import read_as_format_1
@@ -182,6 +182,7 @@ CASES = {
     "rows-without-fold": read_as_release_1_did,
     # Files.
     "misnamed-file": read({"Data": SHEET}, "data.xls"),
+    "columns-differ": lambda: audit_folds({"train": BOOK[:99], "test": BOOK[["policy"]]}, group="policy").findings,
     "sheet-chosen": read({"One": SHEET, "Two": SHEET[:4]}, "data.xlsx"),
     "uncalculated-formulas": read({"Data": [*SHEET, ["E", "=1+1"], ["F", 6]]}, "data.xlsx"),
     "encoding-assumed": read(PLAIN + "Zoé,4\n"),

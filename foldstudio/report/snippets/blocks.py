@@ -41,9 +41,6 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
     if study.settings.fold_column and study.settings.group_pattern and presenter.excluded_rows:
         yield Paragraph("No code is given, since it would use the rows in which the ID's pattern finds nothing.")
         return
-    if study.table.parts and not study.passed:
-        yield Paragraph("No code is given, since parts that fail their checks are not written as one table.")
-        return
     names, file = study.column_names, labelled_file(study, table_name)
     stem, shown = _numbered_stem(names), [quoted(name) for name in names]
     named = listing(shown) if stem is None else f"{shown[0]} to {shown[-1]}"

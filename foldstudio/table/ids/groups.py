@@ -42,7 +42,11 @@ def derive_groups(
 
 def _by_row(table: Table) -> Groups:
     def names_of(rows: Ints) -> pa.Array:
-        return pa.array(table.row_numbers[rows]).cast(pa.string())
+        numbers = pa.array(table.row_numbers[rows]).cast(pa.string())
+        if not table.parts:
+            return numbers
+        places = np.searchsorted([part.start for part in table.parts], rows, side="right") - 1
+        return pc.binary_join_element_wise(numbers, pa.array([one.title for one in table.parts]).take(places), " of ")
 
     return Groups((), np.arange(len(table), dtype=np.int32), len(table), ROW, names_of)
 
