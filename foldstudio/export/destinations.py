@@ -13,6 +13,7 @@ from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
 from foldstudio.files.formats import COPY_SUFFIXES, NEW_FILE_SUFFIXES, OFFERED_SUFFIXES
+from foldstudio.files.packed import written_suffix
 from foldstudio.files.writing.add_columns import copy_suffix
 from foldstudio.files.writing.staging import explaining_failure
 from foldstudio.table.source import Source
@@ -44,7 +45,7 @@ class Destination:
 
     @property
     def suffix(self) -> str:
-        return self.path.suffix.lower()
+        return written_suffix(self.path)
 
 
 def destinations_of(request: ExportRequest) -> list[Destination]:

@@ -12,6 +12,7 @@ from foldstudio.export.labelled import write_labelled
 from foldstudio.export.lookup import why_no_lookup, write_lookup
 from foldstudio.export.request import ExportRequest
 from foldstudio.export.split_files import split_destinations, why_no_split_files, write_split_files
+from foldstudio.files.packed import packed_as_named
 from foldstudio.files.writing.staging import Staging
 from foldstudio.study.study import Study
 
@@ -42,7 +43,7 @@ def export_study(study: Study, request: ExportRequest, render: Render | None = N
     with Staging() as staging:
         for file in files:
             report_progress(f"Writing the {file.content}")
-            with staging.open(file.path) as stream:
+            with staging.open(file.path) as staged, packed_as_named(staged, file.path) as stream:
                 notes += _write(stream, file, study, request, render)
         if folder:
             notes += write_split_files(staging, folder, study, request.exact_text)

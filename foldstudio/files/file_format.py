@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING, BinaryIO, Literal, TypeAlias
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import quoted
+from foldstudio.base.words import listing, quoted
 
 if TYPE_CHECKING:
     from foldstudio.files.cell_grid import CellGrid
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from foldstudio.table.table import Table
 
 CHOOSE_SHEET = Remedy("Choose the sheet", "sheet")
+# What to write when a format cannot hold a table: these two hold any.
+OTHER_FORMATS = "CSV or Parquet instead"
 # What zipfile raises for a damaged archive.
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError)
 # The read settings that say which rows are the table. Every format with a layout takes them.
@@ -118,6 +120,15 @@ class Format:
     def settings(self) -> frozenset[str]:
         """Returns the names of the read settings that say where and how the table lies in such a file."""
         return self.own_settings | ROW_SETTINGS if self.has_layout else self.own_settings
+
+
+def sheet_named(wanted: str, names: tuple[str, ...]) -> str:
+    """Returns the name of the sheet that is meant, whatever its case and the spaces around it."""
+    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    if not alike:
+        sheets = listing([quoted(name) for name in names], most=12)
+        raise InputError(f"There is no sheet {quoted(wanted)} with cells. The workbook has {sheets}.", CHOOSE_SHEET)
+    return wanted if wanted in alike else alike[0]
 
 
 def damaged(path: Path) -> InputError:

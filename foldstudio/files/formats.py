@@ -38,8 +38,6 @@ COPY_SUFFIXES = tuple(dict.fromkeys(suffix for format in FORMATS for suffix in f
 # The formats in words: those that are read, and those that are written.
 READ_TITLES = ", ".join(dict.fromkeys(format.title for format in FORMATS if not format.open_member))
 WRITTEN_NAMES = listing([one[1:].upper() for one in OFFERED_SUFFIXES], most=len(OFFERED_SUFFIXES), last="or")
-# What to write instead when a format cannot hold a table.
-OTHER_FORMATS = f"{TEXT.title} or {PARQUET.title} instead"
 
 
 def detect_format(path: Path) -> Format:

@@ -6,14 +6,15 @@ import lzma
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, cast
 
 from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import ZIP_FAULTS, Format, Signature, damaged
 from foldstudio.files.other_content import other_content
+from foldstudio.files.text.format import TEXT
 from foldstudio.table.size_limits import check_size
 
 _PIECE_BYTES = 4 * 2**20
@@ -40,6 +41,20 @@ def unpack(format: Format, archive: BinaryIO, path: Path, member: str, folder: P
             unpacked.write(piece)
             report_progress("Unpacking the file", archive.tell() / size)
     return target
+
+
+def written_suffix(path: Path) -> str:
+    """Returns the suffix that says what format to write, which is .csv for rows.csv.gz. Only text is packed."""
+    inner = Path(path.stem).suffix.lower()
+    return inner if path.suffix.lower() in GZ.suffixes and inner in TEXT.suffixes else path.suffix.lower()
+
+
+def packed_as_named(stream: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
+    """Returns a stream that compresses what is written to it if the name ends in .gz."""
+    if path.suffix.lower() not in GZ.suffixes:
+        return nullcontext(stream)
+    # Without a name or a time, the same table gives the same bytes.
+    return cast(BinaryIO, gzip.GzipFile("", "wb", compresslevel=1, fileobj=stream, mtime=0))
 
 
 def _pieces(format: Format, archive: BinaryIO, path: Path, member: str) -> Iterator[bytes]:

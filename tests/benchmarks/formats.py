@@ -49,8 +49,8 @@ READ = {
     ".html": (partial(pd.DataFrame.to_html, index=False), lambda path: pd.read_html(io.StringIO(path.read_text()))),
     ".xml": (write_spreadsheet_ml, None),
 }
-# pandas writes only Stata files itself, so pyreadstat stands in for the others.
-WRITTEN = (".sav", ".dta", ".xpt")
+# pandas cannot write SPSS or SAS files, so pyreadstat stands in for it.
+WRITTEN = (".csv.gz", ".sav", ".dta", ".xpt")
 
 
 def cpu_seconds(call, runs):

@@ -34,6 +34,15 @@ def test_a_compressed_table_is_read_and_copied_with_its_layout(tmp_path, suffix,
         read_text(tmp_path, path.read_bytes()[:-9], path.name)
 
 
+def test_text_is_written_compressed_if_its_name_says_so(tmp_path):
+    (tmp_path / "data.csv").write_text(CLEAN)
+    folds = make_folds(tmp_path / "data.csv", group="policy", folds=2)
+    for end in ("csv", "csv.gz"):
+        folds.export(out=tmp_path / f"rows.{end}", lookup=tmp_path / f"ids.{end}")
+    for name in ("rows", "ids"):
+        assert gzip.decompress((tmp_path / f"{name}.csv.gz").read_bytes()) == (tmp_path / f"{name}.csv").read_bytes()
+
+
 def test_the_one_table_of_a_zip_is_found_and_nothing_is_written_beside_it(tmp_path):
     book = write_workbook(tmp_path / "book.xlsx", {"Claims": [HEADER, *DATA]}).read_bytes()
     files = {"../../up.xlsx": book, "README.txt": "Hello", "__MACOSX/._up.xlsx": "?", "codebook.pdf": "%PDF-"}

@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.files.cell_grid import CellGrid
-from foldstudio.files.workbook.references import sheet_named
+from foldstudio.files.file_format import sheet_named
 from foldstudio.table.cells.mixed_types import Values
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.size_limits import check_shape

@@ -17,8 +17,7 @@ import pyreadstat
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
-from foldstudio.files.file_format import CopyJob
-from foldstudio.files.formats import OTHER_FORMATS
+from foldstudio.files.file_format import OTHER_FORMATS, CopyJob
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
 from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile

@@ -4,10 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from foldstudio.base.errors import InputError
-from foldstudio.base.words import listing, quoted
-from foldstudio.files.file_format import CHOOSE_SHEET
-
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 _CORNER = re.compile(r"\$?([A-Z]*)\$?([0-9]*)")
@@ -48,12 +44,3 @@ class Area:
 
     def shares_rows(self, other: "Area") -> bool:
         return self.top <= other.bottom and other.top <= self.bottom
-
-
-def sheet_named(wanted: str, names: tuple[str, ...]) -> str:
-    """Returns the name of the sheet that is meant, whatever its case and the spaces around it."""
-    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-    if not alike:
-        sheets = listing([quoted(name) for name in names], most=12)
-        raise InputError(f"There is no sheet {quoted(wanted)} with cells. The workbook has {sheets}.", CHOOSE_SHEET)
-    return wanted if wanted in alike else alike[0]

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from foldstudio.files.packed import written_suffix
 from foldstudio.files.statistical.format import DTA, SAV, XPT
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.format import DELIMITERS
@@ -38,7 +39,7 @@ class LabelledFile:
 
     @property
     def suffix(self) -> str:
-        return Path(self.name).suffix.lower()
+        return written_suffix(Path(self.name))
 
     @property
     def statistical_format(self) -> str | None:
@@ -66,7 +67,7 @@ class LabelledFile:
 def labelled_file(study: Study, name: str | None) -> LabelledFile:
     """The file of this name that an export gives: a copy of the source with its layout, or a plain table."""
     name = Path(name).name if name else DEFAULT_NAME
-    table, source, suffix = study.table, study.table.source, Path(name).suffix.lower()
+    table, source, suffix = study.table, study.table.source, written_suffix(Path(name))
     if source is None or not source.has_layout or not is_own_format(source, suffix):
         dialect = Dialect(DELIMITERS[suffix]) if suffix in DELIMITERS else None
         return LabelledFile(name, _places(study, 0, has_header=True), dialect)

@@ -41,6 +41,7 @@ def survey(path, **options):
             "Straße_with_long_name": ["é", "", "x" * 20, "no"] * 6,
             "essay": ["y" * 700, "z"] * 12,
             "seen": [DAY, None] * 12,
+            "code": ["a", "no"] * 12,
         }
     )
     pyreadstat.write_sav(
@@ -48,7 +49,7 @@ def survey(path, **options):
         path,
         column_labels={"answer": "Would you?"},
         variable_value_labels={"answer": {1: "No", 2: "Yes", 9: "Refused"}, "id": {1: "Lee", 2: "Lee"}},
-        missing_ranges={"answer": [{"lo": 8, "hi": 9}], "Straße_with_long_name": []},
+        missing_ranges={"answer": [{"lo": 8, "hi": np.inf}], "code": ["no"]},
         variable_measure={"answer": "ordinal"},
         note="Wave 2",
         **options,
@@ -64,6 +65,7 @@ def test_an_spss_copy_keeps_values_and_dictionary(tmp_path, options, out, share)
     table = read_table(path)
     assert cells(table, "answer")[:4] == [1, 2, None, None]
     assert cells(table, "seen")[:2] == [DAY, None]
+    assert cells(table, "code")[:2] == ["a", None]
     assert cells(table, "essay")[:2] == ["y" * 700, "z"]
     copy = exported(path, out, test_share=share)
     (old, before), (new, after) = (pyreadstat.read_sav(one, user_missing=True) for one in (path, copy))

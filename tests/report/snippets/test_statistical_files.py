@@ -11,7 +11,7 @@ from foldstudio.study.settings.settings import Settings
 from tests.report.snippets.test_snippets import as_lists, run_python
 
 
-@pytest.mark.parametrize("suffix", [".sav", ".dta", ".xpt", ".csv"])
+@pytest.mark.parametrize("suffix", [".sav", ".dta", ".xpt", ".csv.gz"])
 @pytest.mark.parametrize("share", [None, 0.2])
 def test_the_code_reads_stored_values(tmp_path, monkeypatch, suffix, share):
     monkeypatch.chdir(tmp_path)

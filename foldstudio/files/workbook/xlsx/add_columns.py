@@ -9,8 +9,7 @@ import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.files.file_format import CopyJob, CopyResult
-from foldstudio.files.formats import OTHER_FORMATS
+from foldstudio.files.file_format import OTHER_FORMATS, CopyJob, CopyResult
 from foldstudio.files.workbook.parts import (
     MOST_XML_PER_CELL,
     new_archive,

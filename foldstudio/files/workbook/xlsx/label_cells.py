@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.files.formats import OTHER_FORMATS
+from foldstudio.files.file_format import OTHER_FORMATS
 from foldstudio.files.workbook.references import SHEET_COLUMNS, column_letters
 from foldstudio.files.workbook.xlsx.sheet_xml import CellIndex, RowBlock
 from foldstudio.files.workbook.xlsx.styles import Styles

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
-from foldstudio.files.formats import OTHER_FORMATS
+from foldstudio.files.file_format import OTHER_FORMATS
 from foldstudio.files.writing.column_types import fits_a_double
 from foldstudio.files.writing.new_table import texts_of
 from foldstudio.files.writing.text_bytes import joined

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
-from foldstudio.files.formats import OTHER_FORMATS
+from foldstudio.files.file_format import OTHER_FORMATS
 from foldstudio.files.workbook.parts import MOST_XML_PER_CELL, new_archive, open_part
 from foldstudio.files.workbook.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
 from foldstudio.files.workbook.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
