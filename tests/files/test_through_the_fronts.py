@@ -64,4 +64,4 @@ def test_predicted_classes_may_be_stored_values(tmp_path):
     pyreadstat.write_sav(FRAME, path := tmp_path / "in.sav", variable_value_labels=LABELS, missing_ranges={"sick": [9]})
     folds = make_folds(path, group="id", outcome="sick", prediction="guess", metric="error-rate", unit="record")
     known = FRAME[FRAME["sick"] != 9]
-    assert folds.summary()["predictions"]["guess"]["value"] == pytest.approx((known["sick"] != known["guess"]).mean())
+    assert folds.summary()["predictions"]["guess"]["record"] == pytest.approx((known["sick"] != known["guess"]).mean())
