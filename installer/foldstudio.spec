@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from foldstudio.base.version import __version__
 
@@ -26,7 +26,12 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [str(ROOT / "foldstudio" / "__main__.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "foldstudio/resources"), (str(WORK / "notices"), "licences")],
+    datas=[
+        (str(ROOT / "resources"), "foldstudio/resources"),
+        (str(WORK / "notices"), "licences"),
+        # python-docx opens its templates by way of docx/parts/.., so that folder has to exist too.
+        *collect_data_files("docx", include_py_files=True, includes=["templates/*.*", "parts/__init__.py"]),
+    ],
     # A custom splitter may import foldstudio, which loads its API by name.
     # pyreadstat's compiled modules import narwhals and each other, which PyInstaller cannot see.
     hiddenimports=[*collect_submodules("pyreadstat"), *collect_submodules("narwhals"), "foldstudio.api.functions"],

@@ -12,6 +12,7 @@ import pytest
 from foldstudio import InputError, make_folds
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
+from foldstudio.report.build import build_document
 from foldstudio.study.fitting import fit
 from foldstudio.study.make import make_study
 from foldstudio.study.settings.settings import Settings
@@ -58,6 +59,10 @@ def is_too_long(study):
     with patch.object(fit, "_SECONDS_TO_ALLOW", 0), suppress(InputError):
         return not fit.prepare_fit(study)
     return True
+
+
+def report(study):
+    return build_document(study, show_ids=False)
 
 
 def cells(study):
@@ -112,6 +117,9 @@ STUDY = {
     "exclude": (fitted_score, "exposure", FIT),
     "fit_all": (sampled_share, True, FIT),
     "long_fit": (is_too_long, True, FIT),
+    "title": (report, "Motor", {}),
+    "author": (report, "Pricing", {}),
+    "note": (report, "A draft.", {}),
     "unit": (score, "group", LOSS),
 }
 

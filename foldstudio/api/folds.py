@@ -13,6 +13,7 @@ from foldstudio.base.findings import Finding
 from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.scoring.results import Scores
+from foldstudio.study.settings.cover import COVER, CoverSettings
 from foldstudio.study.study import Study, Verdict
 from foldstudio.study.summary import leaks_summary, study_summary
 
@@ -84,8 +85,13 @@ class Folds(Splitter):
         return study_summary(self._study)
 
     def export(self, out: str | Path | None = None, **request: Any) -> tuple[Path, ...]:
-        """Write `out`, `lookup`, `report` and `project`, all or none, and return their paths."""
-        result = export_study(self._study, settings_from(ExportRequest, {"out": out, **request}))
+        """Write `out`, `lookup`, `report` and `project`, all or none, and return their paths.
+
+        `title`, `author` and `note` replace those that the folds were made with, in these files only.
+        """
+        cover = {name: request.pop(name, getattr(self._study.settings, name)) for name in COVER}
+        study = self._study.with_cover(CoverSettings(**cover))
+        result = export_study(study, settings_from(ExportRequest, {"out": out, **request}))
         for note in result.notes:
             warnings.warn(note, stacklevel=2)
         return result.written

@@ -1,6 +1,7 @@
 """Formats numbers, counts and lists for use in English sentences."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -67,6 +68,11 @@ def listing(items: Sequence[str], total: int | None = None, most: int = 5, last:
     if rest > 0:
         shown.append(f"{rest:,} more")
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters but the line feed, so that a cell can drive no terminal and break no document."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: repr(found[0])[1:-1], text)
 
 
 def shortened(text: str, most: int = 60) -> str:

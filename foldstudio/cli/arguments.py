@@ -9,6 +9,7 @@ from foldstudio.base.remedy import option_for
 from foldstudio.base.setting import Declaration, Declared, text
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
+from foldstudio.study.settings.cover import COVER, CoverSettings
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 
@@ -94,7 +95,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
 
 
 def _add_study_settings(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
-    _add_settings(parser, "folds and scores", Settings, {*without, *ReadSettings.declarations()})
+    _add_settings(parser, "folds and scores", Settings, {*without, *ReadSettings.declarations(), *COVER})
+    _add_settings(parser, "the report's heading", CoverSettings)
     _add_settings(parser, "reading", ReadSettings)
 
 

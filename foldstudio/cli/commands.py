@@ -11,7 +11,8 @@ from typing import Any
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.cli.terminal import printable, wrapped
+from foldstudio.base.words import printable
+from foldstudio.cli.terminal import wrapped
 from foldstudio.cli.text import study_text, table_text
 from foldstudio.export.destinations import check_destinations
 from foldstudio.export.export import export_study

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.remedy import Remedy
+from foldstudio.base.words import printable
 from foldstudio.cli.arguments import WINDOW, parse_arguments
-from foldstudio.cli.terminal import printable
 from foldstudio.study.settings.settings import Settings
 
 BAD_INPUT = 2

@@ -1,18 +1,11 @@
 """Plain text for a terminal."""
 
-import re
 import shutil
 import textwrap
 from collections.abc import Sequence
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _WIDEST = 100
 _NARROWEST_TITLE = 8
-
-
-def printable(text: str) -> str:
-    """The user's text stays text: an escape sequence in a cell must not drive the terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def _width() -> int:

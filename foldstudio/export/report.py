@@ -1,4 +1,4 @@
-"""Renders the report with its charts, as HTML or PDF."""
+"""Renders the report with its charts, as HTML, PDF or a Word document."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -24,7 +24,11 @@ def report_bytes(
     study: Study, suffix: str, show_ids: bool, render: Render | None = None, table_name: str | None = None
 ) -> bytes:
     document = _document(study, show_ids, render, table_name)
-    return pdf_bytes(document) if suffix == ".pdf" else browser_page(document).encode(errors="replace")
+    if suffix == ".docx":
+        from foldstudio.export.report_docx import docx_bytes  # Slow to load.
+
+        return docx_bytes(document)
+    return pdf_bytes(document) if suffix == ".pdf" else browser_page(document).encode()
 
 
 def report_preview(study: Study, show_ids: bool, render: Render | None = None) -> str:

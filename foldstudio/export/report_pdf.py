@@ -40,7 +40,8 @@ def pdf_bytes(document: Document) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(_RESOLUTION)
-    writer.setTitle(f"{document.title} {document.subtitle}".strip())
+    writer.setTitle(document.title)
+    writer.setAuthor(document.author)
     writer.setCreator(PRODUCT)
     sheets = list(_sheets(document))
     with QPainter(writer) as painter:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from foldstudio.base.setting import Declared, setting, switch
 from foldstudio.files.formats import WRITTEN_NAMES
 
-REPORT_SUFFIXES = (".html", ".pdf")
+REPORT_SUFFIXES = (".html", ".pdf", ".docx")
 PROJECT_SUFFIX = ".foldstudio"
 
 
@@ -16,7 +16,7 @@ class ExportRequest(Declared):
     split_files: str | None = setting(
         "Split files", "Write each split's training and validation rows as CSV files in this folder.", metavar="DIR"
     )
-    report: tuple[str, ...] = setting("Report", "Write the report: HTML or PDF.", metavar="FILE", repeatable=True)
+    report: tuple[str, ...] = setting("Report", "Write the report: HTML, PDF or DOCX.", metavar="FILE", repeatable=True)
     project: str | None = setting("Project", "Save the settings and the folds as a .foldstudio file.", metavar="FILE")
     show_ids: bool = setting("Name IDs in the report", "Let the report name IDs.", switch)
     exact_text: bool = setting(

@@ -1,9 +1,10 @@
 """Puts the report's sections in order."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from foldstudio.base.progress import report_progress
-from foldstudio.report.document import Block, Document, Figure, Section
+from foldstudio.report.document import Block, Document, Figure, Section, Signatures, with_printable_text
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.background import (
     PRODUCT,
@@ -26,7 +27,7 @@ from foldstudio.study.study import Study
 def build_document(
     study: Study, show_ids: bool, figures: Sequence[Figure] = (), table_name: str | None = None
 ) -> Document:
-    presenter = Presenter(study, show_ids)
+    presenter, author = Presenter(study, show_ids), study.settings.author or ""
     timeline, scores = ([one for one in figures if one.key.startswith(key)] for key in ("timeline", "scores"))
     balance = [figure for figure in figures if figure not in (*timeline, *scores)]
     contents: dict[str, Iterable[Block]] = {
@@ -41,6 +42,7 @@ def build_document(
         "Reference models": model_blocks(study),
         "What the folds cannot ensure": limit_blocks(presenter),
         "How to reproduce this": reproduction_blocks(presenter),
+        "Sign-off": [Signatures((("Prepared by", author, "", ""), ("Reviewed by", "", "", "")))],
         "Using the folds": snippet_blocks(presenter, table_name) if study.passed else (),
     }
     sections = []
@@ -48,10 +50,16 @@ def build_document(
         report_progress("Writing the report")
         sections.append(Section(title, tuple(blocks)))
     privacy = "" if show_ids or not presenter.grouped else " · IDs are withheld"
-    return Document(
-        title="Audit of validation folds" if study.settings.fold_column else "Validation plan",
-        subtitle=study.table.title,
-        opening=tuple(opening_blocks(presenter)),
-        sections=tuple(section for section in sections if section.blocks),
-        footer=f"{PRODUCT} · Fingerprint {study.fingerprint}{privacy}",
+    kind = "Audit of validation folds" if study.settings.fold_column else "Validation plan"
+    byline = (study.settings.title and kind, study.table.title, author, date.today().isoformat())
+    document: Document = with_printable_text(
+        Document(
+            title=study.settings.title or kind,
+            subtitle=" · ".join(filter(None, byline)),
+            opening=tuple(opening_blocks(presenter)),
+            sections=tuple(section for section in sections if section.blocks),
+            footer=f"{PRODUCT} · Fingerprint {study.fingerprint}{privacy}",
+            author=author,
+        )
     )
+    return document

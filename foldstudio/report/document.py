@@ -1,9 +1,13 @@
 """The report as plain values. All text is plain: only the templates know markup."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from foldstudio.base.findings import Severity
+from foldstudio.base.words import printable
+
+# The characters of code that fit across a printed page.
+CODE_WIDTH = 98
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class Callout:
     tone: Severity | Literal["passed", "suspect", "failed", "statement"]
     heading: str
     text: str
+
+    @property
+    def is_headed(self) -> bool:
+        """Whether the heading has a line of its own. That of a finding runs into its text."""
+        return self.tone in ("passed", "suspect", "failed", "statement")
 
 
 @dataclass(frozen=True)
@@ -64,8 +73,21 @@ class Code:
     title: str
     text: str
 
+    @property
+    def scale(self) -> float:
+        """How far to shrink the type so that no line wraps, which would break it when pasted."""
+        return CODE_WIDTH / max(CODE_WIDTH, *map(len, self.text.split("\n")))
 
-Block: TypeAlias = Paragraph | Callout | Facts | TableBlock | Figure | Code
+
+@dataclass(frozen=True)
+class Signatures:
+    """A table to fill in with a pen."""
+
+    header: ClassVar = ("Role", "Name", "Signature", "Date")
+    rows: tuple[tuple[str, str, str, str], ...]
+
+
+Block: TypeAlias = Paragraph | Callout | Facts | TableBlock | Figure | Code | Signatures
 
 
 @dataclass(frozen=True)
@@ -82,3 +104,15 @@ class Document:
     opening: tuple[Block, ...]
     sections: tuple[Section, ...]
     footer: str
+    author: str = ""
+
+
+def with_printable_text(value: Any) -> Any:
+    """Return a document, or any part of one, with its control characters spelled out, as no format can show them."""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, tuple):
+        return tuple(map(with_printable_text, value))
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{name: with_printable_text(part) for name, part in vars(value).items()})
+    return value

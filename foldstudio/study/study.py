@@ -26,6 +26,7 @@ from foldstudio.study.scores.group_events import group_event_findings
 from foldstudio.study.scores.score import score_study
 from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.choices import Choices
+from foldstudio.study.settings.cover import CoverSettings
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
@@ -81,6 +82,12 @@ class Study:
         vars(study)["settings"] = replace(self.settings, dismiss=dismiss)
         for name in ("leaks", "findings"):
             vars(study).pop(name, None)
+        return study
+
+    def with_cover(self, cover: CoverSettings) -> "Study":
+        """Return this study with another title, author and note for its report, keeping all that is worked out."""
+        study = copy(self)
+        vars(study)["settings"] = replace(self.settings, **vars(cover))
         return study
 
     def with_fits(self, fits: Fits) -> "Study":

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.study.sample_data import SAMPLE_PATH, SAMPLE_SETTINGS
+from foldstudio.study.settings.cover import COVER
 from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
@@ -126,7 +127,7 @@ class Commands(QObject):
 
         if (study := self._session.study) is not None:
             dialog = ExportDialog(self._window, study, self._worker, self._export_folder(), show_ids)
-            dialog.exported.connect(lambda request: self._exported(study, request, dialog.written[0].parent))
+            dialog.exported.connect(lambda request: self._exported(dialog.study, request, dialog.written[0].parent))
             dialog.reload_asked.connect(self._session.reload)
             dialog.open()
 
@@ -163,6 +164,7 @@ class Commands(QObject):
     def _exported(self, study: "Study", request: ExportRequest, folder: Path) -> None:
         self._preferences.keep("export_folder", str(folder))
         self._preferences.keep("exported_from", str(self._data_folder()))
+        self._session.change({name: getattr(study.settings, name) for name in COVER})
         self._keep(study, Path(request.project) if request.project else None)
 
     def _keep(self, study: "Study", project: Path | None) -> None:

@@ -46,7 +46,7 @@ def test_only_force_is_missing_for_existing_files(source):
 
 def test_a_fault_that_force_cannot_mend_comes_first(source):
     source.with_name("a.csv").touch()
-    assert not isinstance(refusal(source, out="a.csv", report="b.docx"), DestinationExists)
+    assert not isinstance(refusal(source, out="a.csv", report="b.rtf"), DestinationExists)
 
 
 def test_only_the_new_lookup_may_replace_the_one_that_folds_are_kept_from(source):

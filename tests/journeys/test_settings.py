@@ -8,7 +8,16 @@ from foldstudio.table.read_settings import ReadSettings
 
 
 def test_every_setting_but_the_splitter_has_a_control(user):
-    elsewhere = {*ReadSettings.declarations(), "splitter", "dismiss", "test_opened", "no_group"}
+    elsewhere = {
+        *ReadSettings.declarations(),
+        "splitter",
+        "dismiss",
+        "test_opened",
+        "title",
+        "author",
+        "note",
+        "no_group",
+    }
     assert set(user.window.workspace.settings.rows) == set(Settings.declarations()) - elsewhere
 
 

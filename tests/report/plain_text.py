@@ -1,7 +1,7 @@
 """A report as plain text, to read in a snapshot or to search."""
 
 from foldstudio.report.build import build_document
-from foldstudio.report.document import Callout, Code, Facts, Paragraph, TableBlock
+from foldstudio.report.document import Callout, Code, Facts, Paragraph, Signatures, TableBlock
 
 
 def report_text(study, show_ids=False):
@@ -20,7 +20,7 @@ def _text(block):
             return f"[{block.heading}] {block.text}"
         case Facts():
             return "\n".join(f"{name}: {text}" for name, text in block.pairs)
-        case TableBlock():
+        case TableBlock() | Signatures():
             return "\n".join(" | ".join(row).rstrip() for row in (block.header, *block.rows))
         case Code():
             return f"{block.title}:\n{block.text}"

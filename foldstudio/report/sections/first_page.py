@@ -31,6 +31,8 @@ def opening_blocks(presenter: Presenter) -> Iterator[Block]:
             yield Callout("suspect", "Checks passed, but a leak is not ruled out", text)
     else:
         yield Callout("failed", "Checks failed: do not use these folds", sentence)
+    if study.settings.note:
+        yield Paragraph(study.settings.note, lead="Author's note.")
     yield Callout("statement", "Statement of method", statement(presenter))
     yield Facts(tuple(_main_figures(presenter)))
     yield Paragraph(_primer(presenter), "aside")

@@ -9,6 +9,7 @@ from typing import Any
 from foldstudio.base.remedy import CHOOSE, Remedy, option_words, shell_line
 from foldstudio.study.custom.splitter_code import splitter_name
 from foldstudio.study.settings.applicability import without_inapplicable
+from foldstudio.study.settings.cover import COVER
 from foldstudio.study.study import Study
 
 _PATHS = {"keep_from", "out", "lookup", "split_files", "report", "project"}
@@ -21,11 +22,13 @@ def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({
     parts = table.parts if table.is_from_files else ()
     titles = [part.title for part in parts] or [table.title]
     files = ([str(one.path) for one in table.sources] if folders else titles) if table.is_from_files else ["data.csv"]
+    # A report shows its title, author and note elsewhere.
+    settings = study.settings if folders else study.settings.without(COVER)
     words = ["foldstudio", "audit" if study.settings.fold_column else "make"]
     words += [f"./{file}" if file.startswith("-") else file for file in files]
-    given = study.settings.given()
+    given = settings.given()
     if parts:
-        given = {"parts": ",".join(part.name for part in parts), **study.settings.without(["fold_column"]).given()}
+        given = {"parts": ",".join(part.name for part in parts), **settings.without(["fold_column"]).given()}
     for name, value in {**given, **_defaults_in_force(study), **request}.items():
         words += option_words(name, _as_typed(name, value, folders))
     return shell_line(words)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from foldstudio.study.settings.cover import CoverSettings
 from foldstudio.study.settings.existing_folds import ExistingFoldSettings
 from foldstudio.study.settings.groups import GroupSettings
 from foldstudio.study.settings.leaks import LeakSettings
@@ -12,9 +13,10 @@ from foldstudio.study.settings.scores import ScoreSettings
 from foldstudio.table.read_settings import ReadSettings
 
 
-# A dataclass lists the fields of its last base first, so the options run from reading to scores.
+# A dataclass lists the fields of its last base first, so the options run from reading to the report.
 @dataclass(frozen=True, kw_only=True)
 class Settings(
+    CoverSettings,
     ModelSettings,
     ScoreSettings,
     LeakSettings,

@@ -15,6 +15,7 @@ from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.files.writing.add_columns import SourceChanged
 from foldstudio.study.settings.command import command_for
+from foldstudio.study.settings.cover import CoverSettings
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.exporting import (
@@ -80,7 +81,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._study, self._worker = study, worker
+        self.study, self._worker = study, worker
         self._lacks_fits = bool(study.settings.fit) and study.fits is None
         self._writing = False
         self.written: tuple[Path, ...] = ()
@@ -111,7 +112,7 @@ class ExportDialog(QDialog):
 
     def _lay_out_form(self, folder: Path, show_ids: bool) -> None:
         label_width = self.fontMetrics().horizontalAdvance("Labelled table") + 36
-        self.rows = {output.name: OutputRow(output, label_width) for output in outputs_for(self._study)}
+        self.rows = {output.name: OutputRow(output, label_width) for output in outputs_for(self.study)}
         self.folder, caption = named(QLineEdit(str(folder)), "Folder"), label("Folder")
         caption.setFixedWidth(label_width)
         browse = button(
@@ -124,10 +125,21 @@ class ExportDialog(QDialog):
             box.setToolTip(tip(declared[name].help))
         self.switches["show_ids"].setChecked(show_ids)
         switches = row(label_width + 6, *self.switches.values(), STRETCH, spacing=16)
+        self.cover: dict[str, QLineEdit] = {}
+        for name, one in CoverSettings.declarations().items():
+            self.cover[name] = named(QLineEdit(getattr(self.study.settings, name) or ""), f"Report: {name}")
+            self.cover[name].setPlaceholderText(one.label)
+            self.cover[name].setToolTip(tip(one.help))
+        title, author, note = self.cover.values()
+        cover = column(row(label_width + 6, title, author, spacing=6), row(label_width + 6, note, spacing=6), spacing=6)
+        outputs = list(self.rows.values())
+        after_report = list(self.rows).index("report") + 1
         column(
             row(caption, self.folder, browse, spacing=6),
             frame("rule"),
-            *self.rows.values(),
+            *outputs[:after_report],
+            cover,
+            *outputs[after_report:],
             column(switches, row(label_width + 8, paragraph(_EXACT_TEXT, "muted", scale=0.92), spacing=0), spacing=2),
             on=self._form,
             spacing=12,
@@ -146,6 +158,8 @@ class ExportDialog(QDialog):
         self.switches["exact_text"].setEnabled(writes_text(one.suffix.currentText() for one in ticked))
 
     def _request(self) -> ExportRequest:
+        """Read the form, and give the study the title, author and note that it holds."""
+        self.study = self.study.with_cover(CoverSettings(**{name: one.text() for name, one in self.cover.items()}))
         names = {
             setting: file_name(one.output, one.name.text(), one.suffix.currentText())
             for setting, one in self.rows.items()
@@ -161,7 +175,7 @@ class ExportDialog(QDialog):
             self._failed(error)
             return
         self._say(None, writing=True)
-        work = partial(export_study, self._study, request, renderer(self._worker))
+        work = partial(export_study, self.study, request, renderer(self._worker))
         self._worker.start(_SLOT, work, partial(self._done, request), self._failed)
 
     def _take(self, offer: Apply | Reload) -> None:
@@ -217,7 +231,8 @@ class ExportDialog(QDialog):
 
     def _copy_command(self) -> None:
         try:
-            QGuiApplication.clipboard().setText(command_for(self._study, self._request().given()))
+            request = self._request()
+            QGuiApplication.clipboard().setText(command_for(self.study, request.given()))
             self._command.setText("Command copied")
         except InputError as error:
             self._failed(error)

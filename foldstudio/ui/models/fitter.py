@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from foldstudio.base.errors import InputError
+from foldstudio.study.settings.cover import COVER
 from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.jobs import Jobs
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 FITTING = "Fitting reference models"
 _FIT, _SCORE = "fit", "score"
 # These change how predictions are scored, and never the predictions. Any other setting is taken to.
-_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is")
+_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is", *COVER)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.export.request import PROJECT_SUFFIX
 from foldstudio.study.settings.applicability import without_inapplicable
+from foldstudio.study.settings.cover import COVER, CoverSettings
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _SLOT = "session"
 # A project keeps its saved folds when only these change.
 _AFTER_FOLDS = (
+    *COVER,
     "dismiss",
     "fit",
     "predictor",
@@ -218,12 +220,18 @@ class Session:
         self._notify()
 
     def _same_folds(self) -> "Result | None":
-        """Return the project's folds if the settings are theirs, or the present ones if only a dismissal is new."""
+        """Return the project's folds, or the present ones, if the change of settings leaves them as they are."""
         stored = self.opened.stored if self.opened else None
         if stored and stored.study.settings == self.settings:
             return stored
         if stored and stored.study.settings.without(_AFTER_FOLDS) == self.settings.without(_AFTER_FOLDS):
             return replace(stored, study=replace(stored.study, settings=self.settings))
+        if (
+            (result := self.result)
+            and result.study.settings != self.settings
+            and result.study.settings.without(COVER) == self.settings.without(COVER)
+        ):
+            return replace(result, study=result.study.with_cover(CoverSettings.taken_from(self.settings)))
         # A dismissal can change the predictors, so fits are not kept.
         if (result := self.result) and result.study.fits is None:
             theirs, dismiss = result.study.settings, self.settings.dismiss

@@ -30,7 +30,7 @@ class ReportTab(Tab[str]):
         # Paper is white, in the dark too.
         self.page.setStyleSheet("QTextBrowser { background: white; color: black; }")
         bar = row(
-            label("What a reviewer will read. Export saves it as HTML or PDF.", "muted"),
+            label("What a reviewer will read. Export saves it as HTML, PDF or Word.", "muted"),
             STRETCH,
             self.show_ids,
             margins=(8, 8),
