@@ -124,16 +124,24 @@ class Training:
         halves = (self.inner_folds % 2 == half for half in range(2))
         return [(~late & ~half, late & half) for half in halves]
 
+    @cached_property
+    def _limits(self) -> tuple[float, float]:
+        """Return the least and the largest prediction. An amount stays above 0, where its deviances are finite."""
+        least, most, mean = self.outcome.min(), self.outcome.max(), self.mean[0]
+        width = (most - least) * self.reach
+        if least < 0:
+            return least - width, most + width
+        # A straight line can cross 0, and a deviance would punish a prediction that is merely just above it.
+        small = min(np.quantile(self.outcome, 0.25), mean / 5) if self.family.power == 0 else least / 2
+        return max(least - width, small or mean / 1000), most + width
+
     def completed(self, predicted: Floats) -> Floats:
         """Keep numbers within `reach`, and give every class a column and some chance.
 
         `predicted` holds numbers, or a column of probabilities for each class that occurs in these rows.
         """
         if not self.class_count:
-            least, width = self.outcome.min(), np.ptp(self.outcome) * self.reach
-            # An amount stays above 0, where its deviances are finite.
-            floor = least - width if least < 0 else max(least - width, least / 2 or self.mean[0] / 1000)
-            return np.asarray(np.clip(predicted.reshape(-1, 1), floor, self.outcome.max() + width))
+            return np.asarray(np.clip(predicted.reshape(-1, 1), *self._limits))
         probabilities = np.full((len(predicted), self.class_count), 0.5 / (len(self) + 1))
         probabilities[:, self.mean > 0] = predicted
         return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))

@@ -182,3 +182,8 @@ def test_amounts_with_a_heavy_tail_are_predicted_at_the_right_level():
     frame["tweedie"] *= np.random.default_rng(0).lognormal(sigma=1.5, size=len(frame))
     levels = predictions(with_models(frame, outcome="tweedie", folds=3))[:, 0, 0].mean(axis=1)
     assert levels == pytest.approx(frame["tweedie"].mean(), rel=0.06)
+
+
+def test_skewed_positive_amounts_beat_the_mean_by_gamma_deviance():
+    frame = clinic(300)
+    assert max(gains(with_models(frame.assign(y=np.exp(frame["normal"])), outcome="y", metric="gamma-deviance"))) < 1
