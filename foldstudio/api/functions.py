@@ -73,6 +73,8 @@ def _of_parts(data: Sequence[Data], names: str | Sequence[str] | None, settings:
     def readable(one: Data) -> Path | Table:
         if isinstance(one, str | os.PathLike):
             return Path(one)
+        if not hasattr(one, "columns"):
+            raise InputError(f"Each part must be a DataFrame, a path or a table, not {type(one).__name__}.")
         if isinstance(one, Table) and reading.given():
             raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
         return one if isinstance(one, Table) else table_from_frame(one, reading.without(FILE_SETTINGS))

@@ -9,7 +9,7 @@ from statistics import median
 
 import foldstudio
 from tests.benchmarks import peer, tables
-from tests.benchmarks.fronts import USUAL, Job, through_api, through_command_line, through_window
+from tests.benchmarks.fronts import USUAL, Job, options, through_api, through_command_line, through_window
 from tests.benchmarks.timing import time_call, time_module
 
 MILLION = 1_000_000
@@ -128,7 +128,20 @@ def scale(data):
         line(f"{rows:,}", size >> 20, run.seconds, run.peak_bytes >> 20, run.peak_bytes / size)
 
 
+def separate_parts(data):
+    heading("audit of train.csv and test.csv", "API", "command")
+    for rows in (2000, MILLION):
+        frame, source = data.frame(rows), data.file(rows)
+        files = [source.with_name(f"{part}_{rows}.csv") for part in ("train", "test")]
+        is_test = frame["policy"].factorize()[0] % 5 == 0
+        frame[~is_test].to_csv(files[0], index=False)
+        frame[is_test].to_csv(files[1], index=False)
+        api = time_call(lambda files=files: foldstudio.audit_folds(files, **USUAL).summary())
+        line(f"{rows:,} rows", api, time_module("foldstudio", "audit", *files, *options(USUAL)).seconds)
+
+
 SECTIONS = {
+    "parts": separate_parts,
     "peer": beside_peer,
     "features": lambda data: [through_every_door(features(data, rows)) for rows in (2000, MILLION)],
     "shapes": lambda data: through_every_door(shapes(data)),

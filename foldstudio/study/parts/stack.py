@@ -117,19 +117,36 @@ def _written_alike(columns: dict[Part, Column]) -> dict[Part, pa.ChunkedArray]:
     if "number" in kinds.values():
         cells = {part: one.cast(pa.int8()) if pa.types.is_boolean(one.type) else one for part, one in cells.items()}
     texts = {part: cell_text(one).cast(pa.string()) for part, one in cells.items()}
-    if set(kinds.values()) == {"number"}:
-        with_commas = [part for part, one in texts.items() if pc.any(pc.match_substring(one, ",")).as_py()]
-        if len(with_commas) < len(texts):
-            texts |= {part: _with_points(part, columns[part].name, texts[part]) for part in with_commas}
-    return texts
+    return _with_one_mark(columns, texts) if set(kinds.values()) == {"number"} else texts
 
 
-def _with_points(part: Part, name: str, texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Write a point for the comma in each cell where that part reads it as a decimal mark."""
-    try:
-        values = read_numbers(part.table, name).values
-    except InputError:
+def _with_one_mark(columns: dict[Part, Column], texts: dict[Part, pa.ChunkedArray]) -> dict[Part, pa.ChunkedArray]:
+    """Write numbers with a decimal point and no thousands mark, unless all parts already write them in one way."""
+    plain = {part: _plain_numbers(part, columns[part], texts[part]) for part in texts}
+    if len({mark for mark, _ in plain.values()}) == 1:
         return texts
-    is_simple = pc.match_substring_regex(texts, r"^-?\d+,\d+$")
-    pointed = pc.if_else(is_simple, pc.replace_substring(texts, ",", "."), pa.scalar(None, texts.type))
-    return pc.if_else(np.isclose(pointed.cast(pa.float64()).to_numpy(), values), pointed, texts)
+    rewritten = {part: one for part, (_, one) in plain.items()}
+    # The column may hold IDs, so a text that two parts share must stay one text.
+    before, after = (pa.chunked_array([c for one in both.values() for c in one.chunks]) for both in (texts, rewritten))
+    forms = pa.table({"before": pc.utf8_trim_whitespace(before), "after": pc.utf8_trim_whitespace(after)})
+    distinct = forms.group_by(["before", "after"]).aggregate([])
+    return rewritten if len(distinct["before"].unique()) == len(distinct) else texts
+
+
+def _plain_numbers(part: Part, column: Column, texts: pa.ChunkedArray) -> tuple[str, pa.ChunkedArray]:
+    """Return the decimal mark that a part's texts use, or "" if they are plain, and the texts made plain."""
+    if not is_text(plain_cells(column.cells)) or not pc.any(pc.match_substring_regex(texts, "[.,]")).as_py():
+        return "", texts
+    try:
+        values = read_numbers(part.table, column.name).values
+    except InputError:
+        return "", texts
+    for mark, thousands in (".,", ",."):
+        bare = pc.replace_substring(pc.replace_substring(texts, thousands, ""), ",", ".")
+        bare = pc.if_else(pc.match_substring_regex(bare, r"^-?\d+(\.\d+)?$"), bare, pa.scalar(None, bare.type))
+        numbers = bare.cast(pa.float64()).to_numpy()
+        fits = np.isclose(numbers, values, rtol=1e-12, atol=0)
+        if (fits | np.isnan(numbers) | np.isnan(values)).all() and fits.any():
+            plain = pc.if_else(fits, bare, texts)
+            return "" if plain.equals(texts) else mark, plain
+    return "", texts

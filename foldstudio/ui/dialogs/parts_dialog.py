@@ -30,7 +30,7 @@ class PartsDialog(QDialog):
             box.setCurrentIndex(box.findText(names[place]) if names else -1)
         column(
             paragraph("Which part does each file hold?", scale=1.14, bold=True),
-            paragraph("The files are audited together, to find IDs that are in more than one part.", role="muted"),
+            paragraph("The audit looks for IDs that are in more than one part.", role="muted"),
             *(row(paragraph(title), box) for title, box in zip(titles, self.boxes, strict=True)),
             self._fault,
             row(STRETCH, button("Cancel", self.reject), button("Audit", self._finish, "primary")),

@@ -59,6 +59,7 @@ class SettingsPanel(Scroller):
             section.setVisible(any(name in fields for name in names))
         # A setting that has just come into force is never left out of sight.
         was, self._set_under_more = self._set_under_more, self._session.settings.given().keys() & _UNDER_MORE
+        self._set_under_more &= fields.keys()
         self._show_more(not self._more.isHidden() or bool(self._set_under_more - was))
 
     def invite(self, name: str) -> None:

@@ -78,6 +78,15 @@ def test_each_file_keeps_its_own_decimal_mark_and_order_of_dates():
         audit_folds(["train.csv", "test.csv"], group="id", time="day")
 
 
+def test_the_labelled_table_has_one_decimal_mark_and_a_shared_text_stays_one_id():
+    Path("test.csv").write_text("id;x;y\n11;1.234,5;1\n12;2.345;0\n")
+    audit_folds(["train.csv", "test.csv"], group="id").export("all.csv")
+    assert pd.read_csv("all.csv")["x"].tolist() == [1.5, 2.5, 3.5, 0.5, 1234.5, 2345]
+    Path("train.csv").write_text("id,x\n1.234,0.5\n1.5,1.5\n")
+    Path("test.csv").write_text("id;x\n1.234;0,5\n950;1,5\n")
+    assert not audit_folds(["train.csv", "test.csv"], group="id").passed
+
+
 def test_frames_are_named_by_a_dict_or_by_parts():
     train, test = pd.DataFrame({"id": ["007", "8"], "part": 1}), pd.DataFrame({"id": [7, 9], "part": 2})
     assert not audit_folds({"train": train, "test": test}, group="id").passed
