@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, product
 from pathlib import Path
@@ -75,6 +76,7 @@ def check_destinations(
     split_files = [file for file in split_files if file.path.parent.is_dir()]
     for file in (*files, *split_files):
         with explaining_failure(file.path):
+            _check_name(file.path)
             _check_not_an_input(file, source, keep_from)
             _check_writable(file)
             _check_suffix(file)
@@ -89,8 +91,15 @@ def check_destinations(
         raise DestinationExists(*existing)
 
 
+def _check_name(path: Path) -> None:
+    """Lets the system refuse an impossible name, which `exists` and `is_dir` hide on some versions of Python."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.lstat()
+
+
 def _check_folder(folder: Path) -> None:
     with explaining_failure(folder):
+        _check_name(folder)
         if folder.exists() and not folder.is_dir():
             raise InputError(f"The split files need a folder, and {folder} is a file. Choose another name.")
         if not folder.parent.is_dir():

@@ -37,7 +37,7 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     labels += prediction_columns(study, (has_own_mark and decimal_mark(study.table)) or ".")
     if source and is_copy:
         copy = write_labelled_copy(stream, study.table, source, labels, exact_text, file.suffix)
-        return [*apostrophe_notes(copy.apostrophes, file), *_outside_notes(copy, file)]
+        return [*apostrophe_notes(copy.apostrophes, file), *_workbook_notes(copy, file)]
     if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:
         raise InputError(
             f"Only the copy of an {format.name.upper()} workbook can be one. Let {file.path.name} end in .xlsx."
@@ -71,7 +71,9 @@ def apostrophe_notes(count: int, file: Destination) -> Iterator[str]:
         )
 
 
-def _outside_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
+def _workbook_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
+    if copy.was_signed:
+        yield f"The source's digital signature does not cover the labels, so {file.path.name} is not signed."
     if copy.moved_to is not None:
         yield (
             f"The cells next to the table are in use, so the labels in {file.path.name} start in column "

@@ -69,6 +69,8 @@ class CopyResult:
     moved_to: int | None = None
     # Whether they lie beside an Excel table that could not take them in.
     is_outside_table: bool = False
+    # Whether the source has a digital signature, which the copy cannot keep.
+    was_signed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,9 +1,9 @@
 """Opens and finds the parts of an XLSX or XLSM file, which are files in a ZIP archive linked by relationships."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO, BinaryIO
+from typing import BinaryIO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
@@ -39,12 +39,21 @@ class ExcelTable:
     totals_row: int | None
 
 
+def stored_names(archive: ZipFile) -> dict[str, str]:
+    """Returns each part's name by its plain spelling, since some programs spell it another way in a reference."""
+    return {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+
+
+def links_part(part: str) -> str:
+    """Returns the plain spelling of the part that lists this part's links."""
+    folder, name = posixpath.split(part.replace("\\", "/").lower())
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
 def relationships(archive: ZipFile, part: str) -> list[Relationship]:
     """Returns a part's links to other parts of the archive. The part "" stands for the archive itself."""
-    # Some programs spell a part's name one way in the archive and another in a reference to it.
-    stored = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
-    folder, name = posixpath.split(part.replace("\\", "/"))
-    listed = stored.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+    stored, folder = stored_names(archive), posixpath.dirname(part.replace("\\", "/"))
+    listed = stored.get(links_part(part))
     found = []
     for link in ElementTree.fromstring(archive.read(listed)) if listed else ():
         path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/").lower()
@@ -94,8 +103,17 @@ def new_archive(stream: BinaryIO) -> ZipFile:
     return ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1)
 
 
-def open_part(archive: ZipFile, name: str, most_bytes: int) -> IO[bytes]:
-    """Opens a new part for writing. It uses ZIP64 only if the size may need it, since some
-    spreadsheets cannot open that.
+def write_part(
+    archive: ZipFile, name: str, pieces: Callable[[], Iterable[bytes | memoryview]], most_bytes: int
+) -> None:
+    """Writes a part, with ZIP64 only if it is too large without, since Excel may offer to repair such a file.
+
+    That has to be known in advance, so a part that `most_bytes` says may be too large is made twice, once to measure.
     """
-    return archive.open(name, "w", force_zip64=most_bytes > ZIP64_LIMIT)
+    is_large = most_bytes > ZIP64_LIMIT and sum(memoryview(piece).nbytes for piece in pieces()) > ZIP64_LIMIT
+    with archive.open(name, "w", force_zip64=is_large) as part:
+        part.writelines(pieces())
+
+
+def write_small_part(archive: ZipFile, name: str, xml: str) -> None:
+    write_part(archive, name, lambda: [xml.encode()], len(xml))

@@ -19,6 +19,8 @@ _CAUSES = {
     errno.EROFS: "the drive is read-only. Choose another drive",
     errno.ENAMETOOLONG: "its name is too long. Choose a shorter one",
 }
+_WINDOWS_NAME_ERRORS = (123, 206)
+_NO_WINDOWS_NAME = "its name is too long, or has a character that Windows forbids, such as ? or *. Choose another"
 _LOCKED = "it is locked, perhaps by a program that has it open. Close it there or choose another name"
 _FOLDER_CLOSED = "you have no permission to write in its folder. Choose another folder"
 
@@ -70,18 +72,21 @@ class Staging:
                 with explaining_failure(target, denied=_LOCKED):
                     if target.exists():
                         undo.callback(self._put_back, self._set_aside(target), target)
+                        draft.replace(target)
                     else:
+                        draft.replace(target)
                         undo.callback(target.unlink, missing_ok=True)
-                    draft.replace(target)
             undo.pop_all()
 
     def _set_aside(self, target: Path) -> Path:
         earlier = self._hidden_beside(target, "old")
-        try:
-            # A second name leaves no moment at which a killed process would leave the target missing.
-            os.link(target, earlier)
-        except OSError:
-            target.rename(earlier)
+        # A second name leaves no moment at which a killed process would leave the target missing. But Windows
+        # gives one even to a file that Excel holds open, and then refuses to delete it.
+        if os.name != "nt":
+            with suppress(OSError):
+                os.link(target, earlier)
+                return earlier
+        target.rename(earlier)
         return earlier
 
     def _put_back(self, earlier: Path, target: Path) -> None:
@@ -102,5 +107,7 @@ def explaining_failure(target: Path, denied: str = _FOLDER_CLOSED) -> Iterator[N
     try:
         yield
     except OSError as error:
+        if getattr(error, "winerror", None) in _WINDOWS_NAME_ERRORS:
+            raise InputError(f"{target} could not be written: {_NO_WINDOWS_NAME}.") from error
         cause = denied if isinstance(error, PermissionError) else _CAUSES.get(error.errno or 0)
         raise InputError(f"{target} could not be written: {cause or error.strerror or error}.") from error

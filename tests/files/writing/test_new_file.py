@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
@@ -142,3 +143,22 @@ def test_blocks_hold_every_row_once():
     clean = NewTable(("n",), (Column("n", pa.chunked_array([[0, 1, 2], [3, 4, 5, 6]])),))
     blocks = [(first, columns[0].cells.to_pylist()) for first, columns in clean.blocks(cells=2)]
     assert blocks == [(0, [0, 1]), (2, [2, 3]), (4, [4, 5]), (6, [6])]
+
+
+@pytest.mark.parametrize("kind", [pa.int64(), pa.float64(), pa.decimal128(20, 0)])
+def test_a_long_whole_number_shows_all_its_digits(kind):
+    numbers = [7] * 300 + [99_999_999_999, 123_456_789_012, -999_999_999_999_999]
+    sheet = openpyxl.load_workbook(written(".xlsx", pa.array(numbers).cast(kind), pa.array([1e12 + 0.5] * 303))).active
+    assert [cell.value for cell in sheet["A"][1:]] == numbers
+    assert [cell.number_format for cell in sheet["A"][-3:]] == ["General", "0", "0"]
+    assert sheet.column_dimensions["A"].width > len(str(numbers[-1]))
+    assert sheet["B2"].number_format == "General"
+
+
+@pytest.mark.parametrize(("room", "needs_zip64"), [(0, False), (-1, True)])
+def test_zip64_is_used_only_for_a_sheet_that_needs_it(monkeypatch, room, needs_zip64):
+    def sheet_entry():
+        return zipfile.ZipFile(written(".xlsx", pa.array(range(1000)))).getinfo("xl/worksheets/sheet1.xml")
+
+    monkeypatch.setattr("foldstudio.files.workbook.parts.ZIP64_LIMIT", sheet_entry().file_size + room)
+    assert (sheet_entry().extract_version >= zipfile.ZIP64_VERSION) == needs_zip64

@@ -100,3 +100,16 @@ def test_a_link_stays_a_link(tmp_path, old):
     write(link)
     assert link.is_symlink()
     assert old.read_bytes() == b"new"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="Only Windows locks a file that is open.")
+def test_a_file_that_another_program_holds_open_leaves_nothing_behind(tmp_path, old):
+    with old.open("rb"), pytest.raises(InputError, match="it is locked"):
+        write(tmp_path / "b.csv", old)
+    assert contents(tmp_path) == {"old.csv": b"old"}
+
+
+def test_an_overlong_name_is_refused_and_changes_nothing(tmp_path, old):
+    with pytest.raises(InputError, match="could not be written"):
+        write(old, tmp_path / ("a" * 300 + ".csv"))
+    assert contents(tmp_path) == {"old.csv": b"old"}

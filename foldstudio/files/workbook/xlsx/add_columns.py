@@ -13,16 +13,18 @@ from foldstudio.files.file_format import OTHER_FORMATS, CopyJob, CopyResult
 from foldstudio.files.workbook.parts import (
     MOST_XML_PER_CELL,
     new_archive,
-    open_part,
     relationships,
     sheet_parts,
     workbook_part,
+    write_part,
+    write_small_part,
 )
 from foldstudio.files.workbook.references import SHEET_COLUMNS, Area
 from foldstudio.files.workbook.utf16_parts import with_utf8_parts
 from foldstudio.files.workbook.xlsx import ranges
 from foldstudio.files.workbook.xlsx.label_cells import LabelWriter
 from foldstudio.files.workbook.xlsx.sheet_xml import SheetXml, UnusualSheet, read_sheet
+from foldstudio.files.workbook.xlsx.signatures import without_signatures
 from foldstudio.files.workbook.xlsx.styles import Styles
 from foldstudio.files.writing.label_positions import LabelPositions
 from foldstudio.files.writing.new_table import WRITING
@@ -60,20 +62,26 @@ def _copy_with_labels(old: ZipFile, new: ZipFile, source: Source, positions: Lab
 
     is_outside = bool(positions.added) and any(_leaves_out(changed[name], positions) for name in tables)
     styles = Styles(next(iter(style_parts.values()), ""))
-    rows = _labelled_rows(sheet, positions, styles)
     growth = MOST_XML_PER_CELL * len(positions.rows) * (len(positions.filled) + len(positions.added))
+    signatures, listings = without_signatures(old)
+    changed |= listings
+
+    def sheet_xml() -> Iterator[bytes | memoryview]:
+        yield head.encode()
+        yield from _labelled_rows(sheet, positions, styles)
+        yield tail.encode()
+
     # The styles go last, since writing the sheet may add to them.
     for name in sorted(dict.fromkeys(old.namelist()), key=lambda name: name in style_parts):
-        with open_part(new, name, old.getinfo(name).file_size + growth) as copy:
-            if name == part.path:
-                copy.write(head.encode())
-                copy.writelines(rows)
-                copy.write(tail.encode())
-            elif name in changed or name in style_parts:
-                copy.write(changed.get(name, styles.xml()).encode())
-            else:
-                copy.writelines(_pieces(old, name))
-    return CopyResult(moved_to=None if start == positions.end else start, is_outside_table=is_outside)
+        size = old.getinfo(name).file_size
+        if name == part.path:
+            write_part(new, name, sheet_xml, size + growth)
+        elif name in changed or name in style_parts:
+            write_small_part(new, name, changed.get(name, styles.xml()))
+        elif name not in signatures:
+            write_part(new, name, partial(_pieces, old, name), size)
+    moved_to = None if start == positions.end else start
+    return CopyResult(moved_to=moved_to, is_outside_table=is_outside, was_signed=bool(signatures))
 
 
 def _leaves_out(table: str, positions: LabelPositions) -> bool:

@@ -11,7 +11,7 @@ MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
 SHEET_PART = "xl/worksheets/sheet1.xml"
 _SHEET_NAME = "Data"
 
-_GENERAL, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 21, 49, 164, 165
+_GENERAL, _ALL_DIGITS, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 1, 21, 49, 164, 165
 # The text format keeps 007 and =A1 as they are even when somebody edits the cell.
 _FORMATS = {
     CellKind.NUMBER: _GENERAL,
@@ -20,6 +20,7 @@ _FORMATS = {
     CellKind.DATE: _DATE,
     CellKind.DATE_AND_TIME: _DATE_AND_TIME,
     CellKind.TIME: _TIME,
+    CellKind.LONG_NUMBER: _ALL_DIGITS,
 }
 STYLES = {kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, code) in enumerate(_FORMATS.items())}
 HEADER_STYLE = len(_FORMATS)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS
-from foldstudio.files.writing.column_types import fits_a_double
+from foldstudio.files.writing.column_types import SURE_DIGITS, fits_a_double
 from foldstudio.files.writing.new_table import texts_of
 from foldstudio.files.writing.text_bytes import joined
 from foldstudio.table.cells.arrow import one_array
@@ -18,6 +18,7 @@ from foldstudio.table.cells.as_text import plain_cells
 from foldstudio.table.table import Column
 
 _LONGEST_TEXT = 32_767
+_DIGITS_SHOWN = 11
 _MS_PER_DAY = 86_400_000
 # Spreadsheets disagree about the days before March 1900, and have none after 9999.
 _FIRST_DAY, _DAY_ZERO, _LAST_DAY = date(1900, 3, 1), date(1899, 12, 30), date(9999, 12, 31)
@@ -30,6 +31,7 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 class CellKind(Enum):
     TEXT = "text"
     NUMBER = "number"
+    LONG_NUMBER = "long whole number"
     BOOLEAN = "boolean"
     DATE = "date"
     DATE_AND_TIME = "date and time"
@@ -62,7 +64,25 @@ def sheet_values(column: Column) -> list[SheetValues]:
     kinds = [values for values in (*typed, _typed(cells)) if values is not None]
     if not kinds or min(values.stored.null_count for values in kinds) > cells.null_count:
         kinds.append(text_values(texts_of(cells), f"The column {quoted(column.name)}"))
-    return kinds
+    if not has_long_numbers(column):
+        return kinds
+    numbers = (values.stored for values in kinds if values.kind is CellKind.NUMBER)
+    long = (pc.if_else(_is_long(stored.cast(pa.float64())), stored, None) for stored in numbers)
+    return [*(SheetValues(CellKind.LONG_NUMBER, stored) for stored in long), *kinds]
+
+
+def has_long_numbers(column: Column) -> bool:
+    """Returns whether the column has a whole number that Excel's General format would show as 1.23457E+11."""
+    fields = (plain_cells(column.cells), *(() if column.typed is None else column.typed.flatten()))
+    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    numbers = (field for field in fields if any(is_kind(field.type) for is_kind in kinds))
+    return any(pc.any(_is_long(field.cast(pa.float64(), safe=False))).as_py() for field in numbers)
+
+
+def _is_long(numbers: pa.Array) -> pa.Array:
+    sizes = pc.abs(numbers)
+    in_range = pc.and_(pc.greater_equal(sizes, 10.0**_DIGITS_SHOWN), pc.less(sizes, 10.0**SURE_DIGITS))
+    return pc.and_(in_range, pc.equal(sizes, pc.floor(sizes)))
 
 
 def text_values(texts: pa.Array, where: str) -> SheetValues:

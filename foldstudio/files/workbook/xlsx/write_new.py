@@ -1,6 +1,7 @@
 """Writes a new workbook of one sheet, with a bold, frozen header row and a filter."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -9,10 +10,11 @@ import pyarrow.compute as pc
 
 from foldstudio.base.errors import InputError
 from foldstudio.files.file_format import OTHER_FORMATS
-from foldstudio.files.workbook.parts import MOST_XML_PER_CELL, new_archive, open_part
+from foldstudio.files.workbook.parts import MOST_XML_PER_CELL, new_archive, write_part, write_small_part
 from foldstudio.files.workbook.references import SHEET_COLUMNS, SHEET_ROWS, Area, column_letters
 from foldstudio.files.workbook.xlsx.blank_parts import HEADER_STYLE, MAIN, SHEET_PART, STYLES, blank_parts
-from foldstudio.files.workbook.xlsx.values import sheet_values, text_values
+from foldstudio.files.workbook.xlsx.values import has_long_numbers, sheet_values, text_values
+from foldstudio.files.writing.column_types import SURE_DIGITS
 from foldstudio.files.writing.new_table import NewTable, texts_of
 from foldstudio.files.writing.text_bytes import bytes_of, joined
 from foldstudio.table.table import Column
@@ -37,11 +39,8 @@ def write_workbook(stream: BinaryIO, table: NewTable) -> None:
     most_bytes = MOST_XML_PER_CELL * len(table) * len(table.columns) + len("&amp;") * table.nbytes
     with new_archive(stream) as archive:
         for name, xml in blank_parts(area).items():
-            with open_part(archive, name, len(xml)) as part:
-                part.write(xml.encode())
-        with open_part(archive, SHEET_PART, most_bytes) as part:
-            for piece in _sheet(table, area):
-                part.write(piece)
+            write_small_part(archive, name, xml)
+        write_part(archive, SHEET_PART, partial(_sheet, table, area), most_bytes)
 
 
 def _sheet(table: NewTable, area: Area) -> Iterator[bytes | memoryview]:
@@ -63,6 +62,8 @@ def _sheet(table: NewTable, area: Area) -> Iterator[bytes | memoryview]:
 def _width(name: str, column: Column) -> int:
     """Returns a column width that fits the name with its filter button, and the first cells."""
     longest = pc.max(pc.utf8_length(texts_of(column.cells[:_ROWS_MEASURED]))).as_py() or 0
+    # Unlike text, a number that does not fit shows as ####, so one further down counts too.
+    longest = max(longest, SURE_DIGITS + 1) if has_long_numbers(column) else longest
     return min(50, max(9, len(name) + 4, longest + 2))
 
 

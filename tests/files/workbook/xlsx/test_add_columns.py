@@ -219,3 +219,30 @@ def test_rows_that_are_stored_out_of_order_are_refused(path):
     rewritten(workbook(path), lambda xml: re.sub(r'(<row r="2".*?</row>)(<row r="3".*?</row>)', r"\2\1", xml))
     with pytest.raises(InputError, match="stored in an unusual way"):
         labelled_copy(path)
+
+
+def test_a_sheet_that_might_have_needed_zip64_is_copied_the_same(path, monkeypatch):
+    usual = labelled_copy(workbook(path))
+    monkeypatch.setattr("foldstudio.files.workbook.parts.ZIP64_LIMIT", max(map(len, parts(usual).values())))
+    monkeypatch.setattr("foldstudio.files.workbook.xlsx.add_columns.MOST_XML_PER_CELL", 10**6)
+    assert labelled_copy(path) == usual
+
+
+def test_a_signature_is_left_out_and_the_user_is_told(path):
+    unsigned = parts(labelled_copy(workbook(path)))
+    schema = "http://schemas.openxmlformats.org/package/2006/relationships"
+    link = f'<Relationship Id="rId9" Type="{schema}/digital-signature/{{}}" Target="{{}}"/></Relationships>'
+    origin = link.format("origin", "_xmlsignatures/origin.sigs")
+    listed = '<Override PartName="/_xmlsignatures/sig1.xml" ContentType="application/xml"/></Types>'
+    rewritten(path, lambda xml: xml.replace("</Relationships>", origin), "_rels/.rels")
+    rewritten(path, lambda xml: xml.replace("</Types>", listed), "[Content_Types].xml")
+    for name, xml in {
+        "origin.sigs": "",
+        "_rels/origin.sigs.rels": f'<Relationships xmlns="{schema}">' + link.format("signature", "sig1.xml"),
+        "sig1.xml": "<Signature/>",
+    }.items():
+        rewritten(path, lambda _, xml=xml: xml, f"_xmlsignatures/{name}")
+    assert parts(labelled_copy(path)) == unsigned
+    study = make_study(read_table(path), Settings(group="id", folds=2))
+    (note,) = write_labelled(io.BytesIO(), Destination("labelled table", path.with_name("out.xlsx")), study, False)
+    assert "out.xlsx is not signed" in note
