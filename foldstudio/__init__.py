@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from foldstudio.base.errors import InputError
+from foldstudio.base.system_icu import load_system_icu
 from foldstudio.base.version import __version__
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ __all__ = [
     "open_project",
     "read_table",
 ]
+
+load_system_icu()
 
 if not TYPE_CHECKING:
 

@@ -12,7 +12,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import printable
-from foldstudio.cli.terminal import wrapped
+from foldstudio.cli.terminal import show, wrapped
 from foldstudio.cli.text import study_text, table_text
 from foldstudio.export.destinations import check_destinations
 from foldstudio.export.export import export_study
@@ -37,12 +37,12 @@ class _Result:
 def run_command(parsed: Namespace) -> int:
     command = {"inspect": _inspect, "make": _make_or_audit, "audit": _make_or_audit, "verify": _verify}
     result = command[parsed.command](parsed)
-    print(json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), flush=True)
+    show(json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), sys.stdout)
     return 0 if result.summary.get("passed", True) else 1
 
 
 def _announce(sentence: str) -> None:
-    print(wrapped(f"{sentence} Press Ctrl+C to stop."), file=sys.stderr, flush=True)
+    show(wrapped(f"{sentence} Press Ctrl+C to stop."), sys.stderr)
 
 
 def _inspect(parsed: Namespace) -> _Result:

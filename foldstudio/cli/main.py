@@ -1,6 +1,5 @@
 """The entry point: runs a command, and turns what stops it into a message and an exit status."""
 
-import io
 import multiprocessing
 import os
 import signal
@@ -13,6 +12,7 @@ from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import printable
 from foldstudio.cli.arguments import WINDOW, parse_arguments
+from foldstudio.cli.terminal import prepare_streams, show
 from foldstudio.study.settings.settings import Settings
 
 BAD_INPUT = 2
@@ -23,12 +23,14 @@ def main() -> int:
     """Prepares the process, then runs its arguments."""
     # The frozen application starts its child processes by running itself.
     multiprocessing.freeze_support()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # Being told to stop then removes half-written files, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return run(sys.argv[1:])
+    try:
+        return run(sys.argv[1:])
+    finally:
+        # The parser leaves its help in the buffer.
+        show("", sys.stdout, end="")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -41,18 +43,14 @@ def run(arguments: Sequence[str]) -> int:
 
         return run_command(parsed)
     except InputError as error:
-        print(printable(f"foldstudio: {error.explained(Remedy.as_option)}"), file=sys.stderr)
+        show(printable(f"foldstudio: {error.explained(Remedy.as_option)}"), sys.stderr)
         return BAD_INPUT
     except MemoryError:
-        print(f"foldstudio: {OUT_OF_MEMORY}", file=sys.stderr)
+        show(f"foldstudio: {OUT_OF_MEMORY}", sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
-        print("foldstudio: stopped.", file=sys.stderr)
+        show("foldstudio: stopped.", sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as head, has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
 
 
 def _open_window(parsed: Namespace) -> int:

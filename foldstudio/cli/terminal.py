@@ -1,11 +1,35 @@
-"""Plain text for a terminal."""
+"""Writes plain text to a terminal, a pipe or a file."""
 
+import errno
+import io
+import os
 import shutil
+import sys
 import textwrap
 from collections.abc import Sequence
+from typing import TextIO
 
 _WIDEST = 100
 _NARROWEST_TITLE = 8
+
+
+def prepare_streams() -> None:
+    """Make redirected output UTF-8, since the Windows default lacks most of the world's letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def show(text: str, stream: TextIO, end: str = "\n") -> None:
+    """Print text. A reader that has seen enough, such as head, changes neither the work nor the exit status."""
+    try:
+        print(text, file=stream, end=end, flush=True)
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _width() -> int:
