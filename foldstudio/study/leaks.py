@@ -21,7 +21,9 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     table = planned.data.table
     ignored = (*planned.fold_columns, *_prediction_columns(table, settings))
     of_the_data = settings.without((*_NOT_OF_THE_DATA, *_AFTER_THE_SEARCH))
-    key = (of_the_data, planned.whole_groups, planned.in_time_order, ignored)
+    before_test = planned.in_time_order and planned.test_part_is_dated and planned.plan.is_k_fold
+    before_test &= not planned.whole_groups
+    key = (of_the_data, planned.whole_groups, planned.in_time_order, before_test, ignored)
     kept = table.searched[key] = table.searched.pop(key, {})
     for oldest in list(table.searched)[:-_DATA_SETS_KEPT]:
         table.searched.pop(oldest, None)
@@ -29,7 +31,9 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     data = replace(planned.data, table=table.with_own_memory())
     excluded = tuple(table.column(name).name for name in settings.exclude)
     planned = replace(planned, data=data)
-    context = LeakContext(data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded)
+    context = LeakContext(
+        data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded, before_test
+    )
     return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
 
 

@@ -23,7 +23,6 @@ FINDERS: tuple[Callable[[PlanContext], Iterable[Finding]], ...] = (
     group_sizes.stratified_few_groups,
     splits.identical_repeats,
     splits.identical_splits,
-    id_choice.duplicate_rows,
     id_choice.inconsistent_groups,
 )
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.audit.findings.copied_rows import copied_rows
 from foldstudio.audit.findings.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.findings.naming import GroupNamer, finding_about
-from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import GROUP, ROW, agree, listing, quoted
+from foldstudio.base.words import GROUP, agree, listing, quoted
 from foldstudio.table.ids.patterns import id_parts
 
 
@@ -52,38 +50,3 @@ def inconsistent_groups(context: PlanContext) -> Iterator[Finding]:
         )
 
     yield finding_about(data, "inconsistent-group", "info", groups, word)
-
-
-def _varies(values: Ints, copy_sets: Ints) -> Bools:
-    """Return, for each row, whether the values differ within its set of copies."""
-    one_value = np.zeros(copy_sets.max(initial=0) + 1, dtype=values.dtype)
-    one_value[copy_sets] = values
-    return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])
-
-
-def duplicate_rows(context: PlanContext) -> Iterator[Finding]:
-    data = context.data
-    if not context.whole_groups:
-        return
-    rows, copy_sets = copied_rows(data.table, (*data.groups.columns, *context.fold_columns), data.groups)
-    if not len(rows):
-        return
-    owners = data.groups.codes[rows]
-    divided = np.zeros(len(rows), dtype=bool)
-    for labelling in context.plan.labellings:
-        labels = labelling.codes[rows]
-        held = labels >= 0
-        # Copies under one ID can lie apart only through a leak, which has a finding of its own.
-        divided[held] |= _varies(labels[held], copy_sets[held]) & _varies(owners[held], copy_sets[held])
-    if not divided.any():
-        return
-    example = rows[copy_sets == copy_sets[divided][0]]
-    but_for = " but for their ID" if data.groups.is_grouped else ""
-    yield Finding(
-        "duplicate-rows",
-        "warning",
-        f"{ROW.counted(int(divided.sum()))} are the same as another row{but_for}, and lie in different folds (such as "
-        f"{data.table.rows_named(example)}). If they record the same thing twice, a model can learn from one copy "
-        "and be scored on the other. Remove the copies, or give them one ID.",
-        groups=tuple(np.unique(data.groups.codes[rows[divided]]).tolist()),
-    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.audit.leaks.columns.entities import Entity, shared_entities
+from foldstudio.audit.leaks.columns.entities import Entity, entity_within_id, shared_entities
 from foldstudio.audit.leaks.columns.sample import sample_of
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Ints
@@ -10,36 +10,54 @@ from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import COLUMN, agree, percent, quoted
-from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset
 
 _SPLITS_COUNTED = 10
+_IF_THE_SAME = "If rows that share one are of the same person or thing, a model is scored on what it was trained on."
 
 
 def _search(context: LeakContext) -> Result:
     data = context.data
-    if not context.whole_groups and (data.groups.is_grouped or context.in_time_order):
+    if not context.folds_keep_groups and (data.groups.is_grouped or context.in_time_order):
         return Result(unchecked="the plan is not meant to keep groups whole")
     sample = sample_of(context)
     entities, left = context.keep("crossing-column", lambda: shared_entities(sample, context.ignored_columns))
-    plan = context.planned.plan
-    findings = [_finding(data, one, crossing) for one in entities if (crossing := _count_crossing(plan, one.codes))]
+    findings = [_finding(data, one, crossing) for one in entities if (crossing := _count_crossing(context, one.codes))]
+    if not any(one.severity == "warning" for one in findings):
+        findings += _about_id_part(context)
     notes = [sample.note, left and f"{COLUMN.counted(left)} with the name of an ID had to be left out."]
     return Result(tuple(findings), note=" ".join(note for note in notes if note) or None)
 
 
-def _count_crossing(plan: Plan, codes: Ints) -> int:
+def _count_crossing(context: LeakContext, codes: Ints) -> int:
     """Count the values that lie in several parts of the first repeat, or on both sides of one of the first splits."""
+    plan = context.planned.plan
     crosses = np.zeros(codes.max() + 1, bool)
     for place in plan.columns_of(0)[:_SPLITS_COUNTED]:
         report_progress("Looking for other entities")
         parts = plan.labellings[place].codes
         rows = (codes >= 0) & (parts >= 0)
+        if context.whole_before_test and plan.has_test_part:
+            rows &= parts < len(plan.labellings[place].labels) - 1
         values, parts = codes[rows], parts[rows]
         one_part = np.zeros(len(crosses), parts.dtype)
         one_part[values] = parts
         crosses[values[one_part[values] != parts]] = True
     return int(crosses.sum())
+
+
+def _about_id_part(context: LeakContext) -> list[Finding]:
+    data = context.data
+    found = context.keep("entity within the ID", lambda: entity_within_id(data))
+    if found is None or not (crossing := _count_crossing(context, found[1])):
+        return []
+    part, name = found[0], data.groups.columns[0]
+    message = (
+        f"A part of {quoted(name)} repeats, and {crossing:,} of its {part.groups:,} values "
+        f"{agree(crossing, 'lies', 'lie')} in more than one fold. {_IF_THE_SAME}"
+    )
+    remedy = Remedy(f"Group by that part of {quoted(name)}", "group_pattern", part.pattern)
+    return [Finding("crossing-column", "warning", message, remedies=(remedy,), columns=(name,))]
 
 
 def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
@@ -51,7 +69,7 @@ def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
     )
     severity: Severity = "warning" if entity.is_finer else "info"
     if entity.is_finer or entity.clustering is None or data.outcome is None:
-        why = "If rows that share one are of the same person or thing, a model is scored on what it was trained on."
+        why = _IF_THE_SAME
     else:
         why = (
             f"{quoted(data.outcome.name)} clusters in them: they account for {percent(entity.clustering)} of its "

@@ -1,11 +1,13 @@
 """Reports the IDs that seem to stand for one entity, by their traits or by their spelling."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.audit.leaks.duplicate_rows import duplicate_rows
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
@@ -20,6 +22,12 @@ _PAIRS_NAMED = 3
 
 
 def _same_entity(context: LeakContext) -> Result:
+    by_traits = context.keep("same-entity", lambda: _by_traits(context))
+    copies = tuple(duplicate_rows(context))
+    return replace(by_traits, findings=(*by_traits.findings, *copies), unchecked=None) if copies else by_traits
+
+
+def _by_traits(context: LeakContext) -> Result:
     matches = _matches(context)
     if not matches.identifying:
         return Result(unchecked="no identifying columns")
@@ -77,7 +85,7 @@ def _result(
     entity = matches.ids.noun.one if groups.ids else "person or firm"
     question = f"Is {agree(count, 'it', 'each')} one {entity}? " + (
         f"If so, a model can be scored on a {entity} that it was trained on."
-        if context.whole_groups
+        if context.folds_keep_groups
         else "That is no leak in this plan, which does not keep groups whole."
     )
     named, anonymous = (
@@ -86,7 +94,7 @@ def _result(
     concerned = tuple(dict.fromkeys(in_groups[:, is_open].T.ravel().tolist()))
     remedies = (_KEEP_TOGETHER,) if groups.matched_rows is None else ()
     finding = Finding(
-        code, "warning" if context.whole_groups else "info", named, anonymous, remedies, concerned, columns
+        code, "warning" if context.folds_keep_groups else "info", named, anonymous, remedies, concerned, columns
     )
     return Result((finding,), None, note, _listed(matches, is_open))
 
@@ -118,5 +126,5 @@ def _agreeing(traits: tuple[str, ...], levels: Ints) -> pa.Array:
     return pc.utf8_slice_codeunits(texts, len(", "))
 
 
-SAME_ENTITY = Search("same-entity", "One entity under two IDs", _same_entity)
+SAME_ENTITY = Search("same-entity", "One entity under two IDs", _same_entity, uses_plan=True)
 SIMILAR_IDS = Search("similar-ids", "IDs that differ by a prefix or suffix", _similar_ids)

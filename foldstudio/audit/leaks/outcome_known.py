@@ -1,5 +1,6 @@
 """Searches for an outcome that belongs to the group, under a plan that trains on the groups that it validates."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
@@ -29,13 +30,21 @@ def _search(context: LeakContext) -> Result:
     if context.whole_groups:
         return Result(note=f"The plan is meant to hold each {groups.noun.one} out whole.")
     varying = context.keep("outcome-known", lambda: _varying_groups(groups, outcome))
-    share = 0.0 if varying is None else _share_trained_on(context, outcome)
+    if varying is None:
+        return Result()
+    plan = context.planned.plan
+    share, held_out = _share_trained_on(groups, outcome, islice(plan.splits(), _SPLITS_COUNTED)), "validated"
+    if not share and plan.has_test_part:
+        parts = plan.labellings[0]
+        is_test = parts.codes == len(parts.labels) - 1
+        final = (np.flatnonzero((parts.codes >= 0) & ~is_test), np.flatnonzero(is_test))
+        share, held_out = _share_trained_on(groups, outcome, [final]), "test"
     if not share:
         return Result()
     noun = groups.noun
     how_often = f"varies within only {noun.counted(varying)}" if varying else f"never varies within any one {noun.one}"
     message = (
-        f"{quoted(outcome.name)} {how_often}, and for {percent(share)} of the validated rows the same {noun.one} is "
+        f"{quoted(outcome.name)} {how_often}, and for {percent(share)} of the {held_out} rows the same {noun.one} is "
         f"in training. A model that recognises the {noun.one} can look the answer up, so its score says nothing about "
         f"{noun.many} whose outcome is not yet known."
     )
@@ -67,10 +76,10 @@ def _varying_in(groups: Ints, values: Floats | Ints) -> int | None:
     return len(np.unique(groups[later[differs]]))
 
 
-def _share_trained_on(context: LeakContext, outcome: Variable) -> float:
-    """Return the share of the first splits' validated rows whose group has an outcome among the training rows."""
-    groups, seen, validated = context.data.groups, 0, 0
-    for train, validate in islice(context.planned.plan.splits(), _SPLITS_COUNTED):
+def _share_trained_on(groups: Groups, outcome: Variable, splits: Iterable[tuple[Ints, Ints]]) -> float:
+    """Return the share of the splits' held-out rows whose group has an outcome among the training rows."""
+    seen, validated = 0, 0
+    for train, validate in splits:
         report_progress("Looking for outcomes that training holds")
         trained = np.zeros(groups.count, bool)
         trained[groups.codes[train[outcome.known[train]]]] = True

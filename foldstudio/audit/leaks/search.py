@@ -28,6 +28,13 @@ class LeakContext:
     kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     # The columns that the user has left out of the models, which can give nothing away.
     excluded_columns: tuple[str, ...] = ()
+    # Whether folds of whole groups come before a later test part, which may hold the same groups.
+    whole_before_test: bool = False
+
+    @property
+    def folds_keep_groups(self) -> bool:
+        """This is true if no group is meant to be on both sides of a split, whatever the test part holds."""
+        return self.whole_groups or self.whole_before_test
 
     @property
     def planned(self) -> PlanContext:

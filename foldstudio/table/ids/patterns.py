@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
@@ -63,6 +64,18 @@ def id_parts(table: Table, name: str) -> tuple[IdPart, ...]:
     return table.remember(("ID parts", name), lambda: _id_parts(spellings_of(table, table.column(name)).texts))
 
 
+def part_codes(table: Table, name: str, part: IdPart) -> Ints:
+    """Number the value of a suggested part in each row, with -1 where the text lacks it."""
+    spellings = spellings_of(table, table.column(name))
+    found = pc.dictionary_encode(_extracted(pc.utf8_trim_whitespace(spellings.texts), part.pattern))
+    codes: Ints = found.indices.fill_null(-1).to_numpy()[spellings.codes]
+    return codes
+
+
+def _extracted(texts: pa.Array, pattern: str) -> pa.Array:
+    return pc.struct_field(pc.extract_regex(texts, re.sub(r"\((?!\?)", "(?P<id>", pattern)), 0)
+
+
 def _id_parts(texts: pa.Array) -> tuple[IdPart, ...]:
     texts = pc.utf8_trim_whitespace(texts)
     sample = texts.take(np.random.default_rng(0).choice(len(texts), min(len(texts), _SAMPLE), replace=False))
@@ -98,7 +111,7 @@ def _candidates(sample: pa.Array) -> Iterator[str]:
 
 def _repeating_parts(texts: pa.Array, pattern: str, least_repeats: int) -> pa.DictionaryArray | None:
     """Apply one of our own patterns, or return None unless nearly all texts have the part and enough share it."""
-    found = pc.struct_field(pc.extract_regex(texts, re.sub(r"\((?!\?)", "(?P<id>", pattern)), 0)
+    found = _extracted(texts, pattern)
     matched = len(found) - found.null_count
     if matched < _LEAST_MATCHED * len(texts):
         return None

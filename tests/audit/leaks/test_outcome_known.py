@@ -14,6 +14,13 @@ def test_an_outcome_of_the_group_is_found_and_new_groups_resolve_it(outcome, pla
     assert searched(visits(), CODE, outcome=outcome, **plan | with_remedy(finding)).findings == ()
 
 
+def test_it_is_found_in_a_later_test_part_after_folds_of_whole_groups():
+    plan = {"outcome": "died", "time": "visit", "test_from": "4", "method": "stratified"}
+    (finding,) = searched(visits(), CODE, **plan).findings
+    assert "100% of the test rows" in finding.message
+    assert searched(visits(), CODE, **plan | {"outcome": "cost"}).findings == ()
+
+
 def test_a_slip_and_blanks_do_not_hide_it():
     frame = visits().astype({"died": float})
     frame.loc[1, "died"] = 1 - frame.loc[1, "died"]

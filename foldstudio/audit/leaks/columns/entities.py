@@ -1,8 +1,10 @@
 """Finds the columns, other than the ID, that name an entity which several groups share."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from foldstudio.audit.leaks.columns.clustering import outcome_clustering
 from foldstudio.audit.leaks.columns.ordered import OrderedColumn
@@ -16,13 +18,24 @@ from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.nouns import entity_noun, name_words, names_a_place
+from foldstudio.table.ids.patterns import IdPart, id_parts, part_codes
 
 MOST_CANDIDATES = 12
 _ID_WORDS = ("id", "identifier", "uuid", "guid", "key", "mrn", "ssn", "email")
+# Headings that the English nouns miss: a person's name, and IDs such as Kundennummer, id_cliente and num_police.
+_OTHER_HEADINGS = re.compile(
+    r"(full ?)?(name|naam|navn|nom|nombre|nome)|id \w+|((n|nr|no|num|numero|número|cod|codigo|código|codice) (de )?)?"
+    r"(kunde?n?|klant|cliente|patienten|patiënt|paciente|paziente|pacjenta|vertrags?|polis|poliza|póliza|polizza"
+    r"|contrat|contrato|mitglieds?|versicherten|versicherungs(schein)?|personen|proband(en)?) ?(nummer|nr|id)?"
+    r"|(patient|person|police|policen) ?(nummer|nr)|(num|numero|numéro) (de )?(client|patient|police)"
+)
 _COUNT_WORDS = ("n", "num", "count", "total", "of", "per", "at", "in", "with", "has", "is", "years")
 _FEWEST_ENTITIES = 20
 # A value with this many times the rows of the next commonest stands for "unknown".
 _PLACEHOLDER = 20
+# Numbers without a telling name are IDs only if the outcome clusters in them this much.
+_STRONG_CLUSTERING = 0.2
+_FEWEST_UNNAMED, _NEIGHBOURS = 50, 8
 _VALUE = Noun("value", "values")
 
 
@@ -45,9 +58,30 @@ def shared_entities(sample: Sample, ignored: tuple[str, ...]) -> tuple[list[Enti
     links = [name for link in data.groups.links for name in link.file_columns]
     columns = dict(sample.columns((*ignored, *links, *named_roles(data))))
     candidates = [name for name, column in columns.items() if _may_be_entity(sample, name, column)]
-    candidates.sort(key=lambda name: (not _is_named(name), -columns[name].count))
-    found = [_examine(sample, name, columns) for name in candidates[:MOST_CANDIDATES]]
-    return [entity for entity in found if entity], sum(map(_is_named, candidates[MOST_CANDIDATES:]))
+    candidates.sort(key=lambda name: (not _is_named(name), columns[name].kind != "text", -columns[name].count))
+    found = [entity for name in candidates[:MOST_CANDIDATES] if (entity := _examine(sample, name, columns))]
+    named = [columns[one.name] for one in found if one.is_finer and _is_named(one.name)]
+    found = [one for one in found if _is_named(one.name) or not _is_trait_of_any(columns[one.name], named)]
+    return found, sum(map(_is_named, candidates[MOST_CANDIDATES:]))
+
+
+def entity_within_id(data: Dataset) -> tuple[IdPart, Ints] | None:
+    """Return the part of an ID that is unique to each row which may name an entity, and its value in each row."""
+    groups = data.groups
+    if len(groups.columns) != 1 or groups.id_names != groups.columns or groups.sizes.max() > 1:
+        return None
+    for part in id_parts(data.table, groups.columns[0]):
+        if part.groups >= _FEWEST_ENTITIES:
+            codes = np.where(groups.included, part_codes(data.table, groups.columns[0], part), -1)
+            if data.outcome is None or outcome_clustering(data, codes):
+                return part, codes
+    return None
+
+
+def _is_trait_of_any(column: OrderedColumn, entities: list[OrderedColumn]) -> bool:
+    """Say whether a column has one value for each of some entity, as a postcode has for each patient."""
+    pairs = (successive_pairs(one.codes, one.codes, np.flatnonzero(one.filled)) for one in entities)
+    return any(agreement(column, *pair) >= STEADY for pair in pairs)
 
 
 def _is_named(name: str) -> bool:
@@ -55,6 +89,8 @@ def _is_named(name: str) -> bool:
     words, noun = name_words(name), entity_noun(name)
     if not words or words[-1] in _ID_WORDS:
         return bool(words)
+    if _OTHER_HEADINGS.fullmatch(" ".join(words)):
+        return True
     if noun is None or any(word in _COUNT_WORDS for word in words[:-1]):
         return False
     return noun.many not in words or noun.one == noun.many
@@ -66,17 +102,51 @@ def _may_be_entity(sample: Sample, name: str, column: OrderedColumn) -> bool:
         return False
     if not _is_named(name) and not _looks_like_ids(sample, column):
         return False
-    codes, groups = column.codes[column.filled], sample.groups[column.filled]
-    one_group = np.zeros(column.count, groups.dtype)
+    # A sample seldom holds both rows of an ID that repeats only now and then, so all rows must decide.
+    is_left_open = sample.note is not None and (_is_named(name) or _is_serial(column))
+    return is_left_open or _is_shared(column.codes, sample.groups)
+
+
+def _is_shared(codes: Ints, groups: Ints) -> bool:
+    """Say whether some value, other than -1, is held by two groups."""
+    codes, groups = codes[codes >= 0], groups[codes >= 0]
+    one_group = np.zeros(codes.max(initial=0) + 1, groups.dtype)
     one_group[codes] = groups
     return bool((one_group[codes] != groups).any())
 
 
+def _is_serial(column: OrderedColumn) -> bool:
+    """Say whether nearly all values are the same few letters and a number of three digits or more, as P0012 is."""
+    if column.kind != "text" or column.count < _FEWEST_ENTITIES:
+        return False
+    texts = column.texts[:: column.count // 200 + 1]
+    serials = texts.filter(matches(texts, r"\pL{1,8}[-_ #]?\d{3,}"))
+    prefixes = pc.value_counts(pc.utf8_rtrim(serials, "0123456789")).field("counts").to_numpy()
+    return bool(prefixes.max(initial=0) > 0.9 * len(texts))
+
+
+def _clusters_as_labels(sample: Sample, column: OrderedColumn) -> bool:
+    """Say whether rows of one number are alike in outcome, and those of the next numbers not, as for IDs alone."""
+    if column.kind != "number" or column.count < _FEWEST_UNNAMED or np.median(column.sizes) < 3:
+        return False
+    codes = np.full(len(sample.data.table), -1)
+    # A commonplace value, such as zero, would cluster all by itself.
+    is_rare = look_up(column.sizes <= 5 * np.median(column.sizes), column.codes, missing=False)
+    codes[sample.rows] = np.where(is_rare, column.codes, -1)
+    own = outcome_clustering(sample.data, codes) or 0
+    return own >= _STRONG_CLUSTERING and (outcome_clustering(sample.data, codes // _NEIGHBOURS) or 0) < own / 3
+
+
 def _looks_like_ids(sample: Sample, column: OrderedColumn) -> bool:
     """Say whether a column has many values that are no amounts, or values that each cover one run of the IDs."""
-    if column.count >= max(_FEWEST_ENTITIES, sample.group_count) and column.chance_alike < 0.05:
+    fewest = _FEWEST_ENTITIES if _is_by_row(sample.data) else max(_FEWEST_ENTITIES, sample.group_count)
+    if column.count >= fewest and column.chance_alike < 0.05:
         return True
     return _holds_runs_of_groups(sample, column)
+
+
+def _is_by_row(data: Dataset) -> bool:
+    return bool(data.groups.sizes.max() == 1)
 
 
 def _holds_runs_of_groups(sample: Sample, column: OrderedColumn) -> bool:
@@ -91,14 +161,18 @@ def _examine(sample: Sample, name: str, columns: dict[str, OrderedColumn]) -> En
     data, column = sample.data, columns[name]
     traits = _trait_count(sample, name, columns)
     is_code = column.kind == "text" and matches(column.texts, r"\S*\d\S*").mean() > 0.9
-    is_entity = _is_named(name) or traits >= (1 if is_code else 2)
+    # Where nothing is grouped, any category would do for a finer one, and columns that follow from it prove little.
+    has_traits = traits >= (1 if is_code else 2) and (is_code or not _is_by_row(data))
+    is_entity = _is_named(name) or has_traits or _is_serial(column) or _clusters_as_labels(sample, column)
     if not (is_entity or _holds_runs_of_groups(sample, column)):
         return None
     codes = _entity_codes(data, name)
+    if not _is_shared(codes, data.groups.codes):
+        return None
     count = np.count_nonzero(np.bincount(codes + 1)[1:])
     # Where every row is a group, nothing can be finer, and any repeated person or thing is what to group by.
     # One row for each patient is no lack, unless traits show that the rows of one value are the same thing.
-    is_by_row = data.groups.sizes.max() == 1 and (data.groups.noun in (GROUP, ROW) or traits >= 2)
+    is_by_row = _is_by_row(data) and (data.groups.noun in (GROUP, ROW) or traits >= 2)
     lacks_groups = is_by_row and not names_a_place(name) and count >= _FEWEST_ENTITIES
     is_finer = is_entity and (count > data.groups.count or lacks_groups)
     clustering = None if is_finer and traits else outcome_clustering(data, codes)
