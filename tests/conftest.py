@@ -2,7 +2,11 @@ import os
 
 from hypothesis import settings
 
+from foldstudio.base import shells
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Snapshots and shlex expect POSIX quoting on every system. Tests of the Windows shells switch this back.
+shells.ON_WINDOWS = False
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -1,11 +1,10 @@
 """Defines a remedy, which is a change of setting that resolves an error or a finding, and spells it for a shell."""
 
-import os
-import re
-import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
+
+from foldstudio.base.shells import shell_phrase
 
 CHOOSE: Final = Ellipsis
 
@@ -27,18 +26,6 @@ def option_words(setting: str, value: object) -> Iterator[str]:
         yield from (f"{option}={text}",) if text.startswith("-") else (option, text)
 
 
-def shell_line(words: Iterable[str]) -> str:
-    """Join arguments into a line that can be pasted into PowerShell on Windows and into a POSIX shell elsewhere."""
-    return " ".join(map(_quote_for_powershell if os.name == "nt" else shlex.quote, words))
-
-
-def _quote_for_powershell(word: str) -> str:
-    if re.fullmatch(r"[\w./:\\=-]+", word):
-        return word
-    # PowerShell takes the typographic single quotes for plain ones.
-    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
-
-
 @dataclass(frozen=True)
 class Remedy:
     """Proposes one change to one setting, shown as a button, a command-line option or a Python keyword.
@@ -54,7 +41,7 @@ class Remedy:
         option = option_for(self.setting)
         if self.value is None or self.value is False or self.value == ():
             return f"leave out {option}"
-        return option if self.value is CHOOSE else shell_line(option_words(self.setting, self.value))
+        return option if self.value is CHOOSE else shell_phrase(option_words(self.setting, self.value))
 
     def as_keyword(self) -> str:
         return f"{self.setting}={'...' if self.value is CHOOSE else repr(self.value)}"

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QStandardPaths, Signal
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.study.sample_data import SAMPLE_PATH, SAMPLE_SETTINGS
 from foldstudio.study.settings.cover import COVER
 from foldstudio.study.settings.settings import Settings
+from foldstudio.ui.dialogs.copy_command import copy_command
 from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
@@ -132,11 +132,11 @@ class Commands(QObject):
             dialog.open()
 
     def copy_command(self) -> None:
-        from foldstudio.study.settings.command import command_for
+        from foldstudio.study.settings.command import command_words
 
         if self._session.study is not None:
-            QGuiApplication.clipboard().setText(command_for(self._session.study))
-            self.said.emit("Copied the command that makes these folds.")
+            copied = partial(self.said.emit, "Copied the command that makes these folds.")
+            copy_command(self._window, command_words(self._session.study), copied)
 
     def _save_to(self, then: Then | None, path: Path) -> None:
         from foldstudio.export.export import export_study

@@ -112,7 +112,6 @@ def test_a_splitter_file_runs_when_named_and_cannot_spoil_the_json(foldstudio):
     assert foldstudio(f"{MAKE} --method custom --splitter mine.py:halves --folds 2 --json").json["method"] == "custom"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="The command is then quoted for PowerShell.")
 def test_the_copied_command_gives_the_same_folds_whatever_the_names(foldstudio):
     portfolio().rename(columns={"policy": "-it's $(id)"}).to_csv("a b.csv", index=False)
     settings = Settings(group="-it's $(id)", outcome="loss", method="holdout", shares="70,15,15", seed=0)

@@ -30,8 +30,7 @@ def test_the_same_value_twice_is_accepted(foldstudio):
 
 
 @pytest.mark.parametrize("value", ["a b", "it's", '"', "$(x)", "a;b", "-1 or less", "", "<=50K", "Loss (€)"])
-def test_a_suggested_option_reads_back_as_its_value(value, monkeypatch):
-    monkeypatch.setattr("os.name", "posix")
+def test_a_suggested_option_reads_back_as_its_value(value):
     words = shlex.split(Remedy("", "positive", value).as_option())
     assert parse_arguments(["make", "data.csv", *words]).positive == value
 

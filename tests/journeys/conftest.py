@@ -3,7 +3,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication
 
 from foldstudio.ui.main_window import MainWindow
@@ -13,7 +13,10 @@ from tests.journeys.user import User
 @pytest.fixture
 def launch(qtbot, tmp_path, monkeypatch):
     """Opens windows with preferences and a home of their own, and fails if they leave a thread behind."""
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for home in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(home, str(tmp_path))
+    # Windows does not take the Documents folder from a variable.
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     threads, windows = set(threading.enumerate()), []

@@ -105,3 +105,18 @@ def test_the_copied_command_writes_the_same_table(folded, tmp_path):
     table.unlink()
     subprocess.run([sys.executable, "-m", *shlex.split(QApplication.clipboard().text())], check=True)
     assert table.read_bytes() == from_window
+
+
+def test_on_windows_the_shell_is_asked_for_only_where_it_matters(user, write_csv, claims_rows, monkeypatch, tmp_path):
+    monkeypatch.setattr("foldstudio.base.shells.ON_WINDOWS", True)
+    user.open(write_csv("my claims.csv", claims_rows))
+    user.click('Group by "Policy", predict "Claim"')
+    user.click("Export…")
+    user.click("Copy as command")
+    assert 'my claims.csv" --group Policy' in QApplication.clipboard().text()
+    dialog = user.front
+    user.fill(dialog.folder, str(tmp_path / "$5"))
+    for shell, quote in (("PowerShell", "'"), ("Command Prompt", '"')):
+        user.click("Command copied")
+        user.click(f"Copy for {shell}")
+        assert f"--out {quote}" in QApplication.clipboard().text() and user.front is dialog

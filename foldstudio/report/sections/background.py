@@ -1,6 +1,5 @@
 """These sections say what was asked for, from which data, and how to reproduce the result."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import assert_never
@@ -8,6 +7,7 @@ from typing import assert_never
 import numpy as np
 
 from foldstudio.audit.findings.splits import labelled_rows
+from foldstudio.base import shells
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
@@ -128,7 +128,9 @@ def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
         facts.append(("Seed", str(study.choices.seed)))
     meaning = "a code that changes if the assignment does"
     yield Facts((*facts, ("Fingerprint", f"{study.fingerprint} ({meaning})")))
-    yield Code("Command", _in_lines(command_for(study, folders=False)))
+    yield Code(
+        "Command for PowerShell" if shells.ON_WINDOWS else "Command", _in_lines(command_for(study, folders=False))
+    )
     if not study.table.is_from_files:
         table = "labelled table" if study.table.parts else "table"
         yield Paragraph(f"Save the {table} as data.csv before running the command.", "aside")
@@ -145,4 +147,4 @@ def _in_lines(command: str) -> str:
         if word.startswith("--") and len(lines[-1] + word) > _COMMAND_WIDTH:
             lines.append("  ")
         lines[-1] += word + " "
-    return ("`\n" if os.name == "nt" else "\\\n").join(lines).rstrip()
+    return ("`\n" if shells.ON_WINDOWS else "\\\n").join(lines).rstrip()

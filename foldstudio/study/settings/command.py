@@ -6,7 +6,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from foldstudio.base.remedy import CHOOSE, Remedy, option_words, shell_line
+from foldstudio.base.remedy import CHOOSE, Remedy, option_words
+from foldstudio.base.shells import shell_lines, shell_phrase
 from foldstudio.study.custom.splitter_code import splitter_name
 from foldstudio.study.settings.applicability import without_inapplicable
 from foldstudio.study.settings.cover import COVER
@@ -15,7 +16,14 @@ from foldstudio.study.study import Study
 _PATHS = {"keep_from", "out", "lookup", "split_files", "report", "project"}
 
 
-def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True) -> str:
+def command_for(study: Study, folders: bool = True) -> str:
+    """Return the command for a POSIX shell, or on Windows for PowerShell."""
+    return next(iter(shell_lines(command_words(study, folders=folders)).values()))
+
+
+def command_words(
+    study: Study, request: Mapping[str, object] = MappingProxyType({}), folders: bool = True
+) -> list[str]:
     """`request` adds export options. Without `folders`, files go by their names alone, as in a report."""
     table = study.table
     # A table from memory is to be saved as one file, which then holds any parts as a column.
@@ -31,7 +39,7 @@ def command_for(study: Study, request: Mapping[str, object] = MappingProxyType({
         given = {"parts": ",".join(part.name for part in parts), **settings.without(["fold_column"]).given()}
     for name, value in {**given, **_defaults_in_force(study), **request}.items():
         words += option_words(name, _as_typed(name, value, folders))
-    return shell_line(words)
+    return words
 
 
 def remedy_for_shell(remedy: Remedy, study: Study | None) -> str:
@@ -41,7 +49,7 @@ def remedy_for_shell(remedy: Remedy, study: Study | None) -> str:
     columns = ("COLUMN",) if remedy.value is CHOOSE else remedy.value
     changes: dict[str, Any] = {"fold_column": columns, "folds": None, "seed": None, "keep_from": None}
     audit = without_inapplicable(replace(study.settings, **changes))
-    return command_for(replace(study, settings=audit))
+    return shell_phrase(command_words(replace(study, settings=audit)))
 
 
 def _defaults_in_force(study: Study) -> dict[str, object]:

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from foldstudio.base.shells import ANY_SHELL, COMMAND_PROMPT
+from foldstudio.base.shells import ANY_SHELL, COMMAND_PROMPT, shell_lines
 
 
-def copy_command(parent: QWidget, lines: dict[str, str], copied: Callable[[], object]) -> None:
-    """Copy one of the lines that `shell_lines` gives, and then call `copied`."""
+def copy_command(parent: QWidget, words: list[str], copied: Callable[[], object]) -> None:
+    """Copy the command that these words make, and then call `copied`."""
+    lines = shell_lines(words)
 
     def copy(shell: str) -> None:
         QGuiApplication.clipboard().setText(lines[shell])

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from foldstudio.base.errors import InputError
@@ -14,10 +14,11 @@ from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.files.writing.add_columns import SourceChanged
-from foldstudio.study.settings.command import command_for
+from foldstudio.study.settings.command import command_words
 from foldstudio.study.settings.cover import CoverSettings
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
+from foldstudio.ui.dialogs.copy_command import copy_command
 from foldstudio.ui.models.exporting import (
     Output,
     file_name,
@@ -232,8 +233,8 @@ class ExportDialog(QDialog):
     def _copy_command(self) -> None:
         try:
             request = self._request()
-            QGuiApplication.clipboard().setText(command_for(self.study, request.given()))
-            self._command.setText("Command copied")
+            copied = partial(self._command.setText, "Command copied")
+            copy_command(self, command_words(self.study, request.given()), copied)
         except InputError as error:
             self._failed(error)
 
