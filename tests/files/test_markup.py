@@ -67,3 +67,27 @@ def test_no_entity_is_expanded_and_no_other_file_is_read(tmp_path):
     rows = ROWS.replace("north", "&near;").replace("south", "&far;").replace("east", f'<iframe src="{other}"></iframe>')
     table = read_text(tmp_path, f"<!DOCTYPE html {entities}<table>{rows}</table>", "a.xls")
     assert [row[1] for row in rows_of(table)] == ["&near;", "&far;", "&near;", ""]
+
+
+def test_a_table_that_goes_on_over_several_pages_is_read_whole(tmp_path):
+    page = "<table><tr><td colspan=2>Page {0}<tr><th>id<th>paid<tr><td rowspan=2>P{0}<td>{0}<tr><td>7</table>".format
+    table = read_text(tmp_path, f"{page(1)}<table><tr><td>Printed<td>today</table>{page(2)}{page(3)}", "a.xls")
+    assert rows_of(table) == [["P1", "1"], ["", "7"], ["P2", "2"], ["", "7"], ["P3", "3"], ["", "7"]]
+    assert table.column("id").merged == ((0, 1), (2, 3), (4, 5))
+    assert table.source.sheet == "Table 1 and 2 more" and "Table 3" in table.source.sheets
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<td>12<sup><a>1</a></sup> 3", "12¹ 3"),
+        ('<td><span style="display: none"><b>00</b>0<br></span>12', "12"),
+        ('<td style="display:none">12', "12"),
+        ('<td x:num="1234.5678">$1,234.57', "1234.5678"),
+        ('<td x:num="-1234.5678">(1.234,57 €)', "-1234.5678"),
+        ('<td x:num="45323">01.02.2024', "01.02.2024"),
+    ],
+)
+def test_markup_and_formats_change_no_number(tmp_path, markup, text):
+    table = read_text(tmp_path, f"<table><tr><th>id<th>paid<tr><td>P1{markup}<tr><td>P2<td>5</table>", "a.xls")
+    assert rows_of(table) == [["P1", text], ["P2", "5"]]

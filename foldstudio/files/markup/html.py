@@ -1,6 +1,7 @@
 """Reads a table of a web page into a cell grid, as text. Each table of the page counts as a sheet."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,7 +18,12 @@ _CHARSET = re.compile(rb"""<meta[^>]*charset=["']?([\w-]+)""", re.IGNORECASE)
 # These are found from the bytes, which is surer than what a page says of itself.
 _FOUND_ENCODINGS = re.compile(r"utf.*|unicode|(us-)?ascii|iso-8859-1|latin-?1|windows-1252", re.IGNORECASE)
 _BREAKS = frozenset(("br", "p", "div", "li"))
+_STRUCTURE = frozenset(("table", "tr", "td", "th"))
 _UNSEEN = frozenset(("script", "style"))
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# A number as Excel shows it, with any thousands marks and signs around it. A date such as 01.02.2024 is none.
+_SHOWN_NUMBER = re.compile(r"[-($€£¥ ]*(\d{1,3}([.,' ]\d{3})+|\d+)([.,]\d+)?(E[-+]\d+)?[)%€ ]*|#+")
 _MOST_COLUMNS_SPANNED = 1_000
 _PIECE_BYTES = 2**18
 
@@ -32,9 +38,34 @@ def read_html(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
     if page.open_tables:
         raise damaged(path)
     parser.close()
-    sheet, names = chosen_sheet(path, page.sheets, settings.sheet)
+    sheet, names = chosen_sheet(path, [*page.sheets, *_continued_tables(page.sheets)], settings.sheet)
     source = Source(path, "html", file.sha256, sheet=sheet.name, sheets=names, encoding=file.encoding)
     return sheet.grid(), source
+
+
+def _continued_tables(sheets: list[Sheet]) -> list[Sheet]:
+    """Joins the tables that start with the same row of names, since a report starts a new table on each page."""
+    by_header: dict[tuple[object, ...], dict[Sheet, int]] = {}
+    for sheet in sheets:
+        if header := _first_full_row(sheet):
+            pages = by_header.setdefault((*sheet.columns[header], *sheet.values[header]), {})
+            pages[sheet] = header.start if pages else 0  # Only the first page keeps its titles.
+    return [
+        Sheet.joined(f"{next(iter(pages)).name} and {len(pages) - 1} more", list(pages), list(pages.values()))
+        for pages in by_header.values()
+        if len(pages) > 1
+    ]
+
+
+def _first_full_row(sheet: Sheet) -> slice | None:
+    """Returns the positions of the cells in the first row that has several, which passes over titles."""
+    start = 0
+    while start < len(sheet.rows):
+        end = bisect_right(sheet.rows, sheet.rows[start])
+        if end - start > 1:
+            return slice(start, end)
+        start = end
+    return None
 
 
 def _declared_encoding(path: Path) -> str | None:
@@ -66,7 +97,7 @@ class _OpenTable:
     def end_cell(self) -> None:
         text = " ".join("".join(self.texts or ()).split())
         # Excel stores a date as a number too, so the stored one only stands in for a shown number.
-        if self.number and re.fullmatch(r"-?\d+(\.\d+)?(E[-+]\d+)?|#+", text):
+        if self.number and _SHOWN_NUMBER.fullmatch(text):
             text = self.number
         if text:
             self.sheet.add(self.row, self.column, text)
@@ -79,10 +110,17 @@ class _Page:
     def __init__(self) -> None:
         self.sheets: list[Sheet] = []
         self.open_tables: list[_OpenTable] = []
-        self._is_unseen = False
+        # How many elements are open, counting from the outermost one whose text is not shown.
+        self._unseen = 0
+        self._is_raised = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._is_unseen = tag in _UNSEEN
+        if tag in _STRUCTURE:
+            self._unseen, self._is_raised = 0, False  # Hidden rows and columns are data, as in a workbook.
+        elif self._unseen or tag in _UNSEEN or _HIDDEN.search(attributes.get("style", "")):
+            self._unseen += 1
+        elif tag == "sup":
+            self._is_raised = True
         if tag == "table":
             self.sheets.append(Sheet(f"Table {len(self.sheets) + 1}"))
             self.open_tables.append(_OpenTable(self.sheets[-1]))
@@ -98,15 +136,17 @@ class _Page:
                 self.data(" ")
 
     def end(self, tag: str) -> None:
-        self._is_unseen = False
+        self._unseen = self._unseen and self._unseen - 1
+        self._is_raised = self._is_raised and tag != "sup"
         if self.open_tables and tag in ("td", "th", "table"):
             table = self.open_tables.pop() if tag == "table" else self.open_tables[-1]
             if table.texts is not None:
                 table.end_cell()
 
     def data(self, text: str) -> None:
-        if self.open_tables and not self._is_unseen and (texts := self.open_tables[-1].texts) is not None:
-            texts.append(text)
+        if self.open_tables and not self._unseen and (texts := self.open_tables[-1].texts) is not None:
+            # A footnote's mark must not become a digit of the number before it.
+            texts.append(text.translate(_RAISED) if self._is_raised else text)
 
     def close(self) -> None:
         pass

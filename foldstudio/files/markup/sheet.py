@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -29,6 +30,21 @@ class Sheet:
         # By column: the first and last row of each merged cell, and the rows of formulas that have no value.
         self.merged: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self.uncalculated: dict[int, list[int]] = defaultdict(list)
+
+    @classmethod
+    def joined(cls, name: str, sheets: Sequence[Self], starts: Sequence[int]) -> Self:
+        """Returns these sheets one under the other, each from the cell at its position in `starts` on."""
+        whole = cls(name)
+        for sheet, start in zip(sheets, starts, strict=True):
+            top, bottom = sheet.rows[start], sheet.rows[-1]
+            shift = whole.rows[-1] + 1 - top if whole.rows else 0
+            whole.values += sheet.values[start:]
+            whole.columns += sheet.columns[start:]
+            whole.rows += [row + shift for row in sheet.rows[start:]]
+            for column, spans in sheet.merged.items():
+                kept = [(first, min(last, bottom)) for first, last in spans if top <= first < bottom]
+                whole.merged[column] += [(first + shift, last + shift) for first, last in kept]
+        return whole
 
     def add(self, row: int, column: int, value: object) -> None:
         self.values.append(value)
