@@ -24,15 +24,16 @@ from foldstudio.study.study import Study
 # Each split holds nearly the whole table again.
 MOST_SPLITS = 200
 _TEST_FILE = "test.csv"
-_OWN_NAME = re.compile(r"split_\d+_(train|validate)\.csv|test(_\d+)?\.csv", re.IGNORECASE)
+_OWN_NAME = re.compile(r"(split|inner_\d+)_\d+_(train|validate)\.csv|test(_\d+)?\.csv", re.IGNORECASE)
 _BLOCK_ROWS = 100_000
 
 
 def why_no_split_files(study: Study) -> str | None:
     """Returns the reason why this plan cannot be written as a file for each side, or None if it can."""
     plan = study.plan
-    if plan.split_count > MOST_SPLITS:
-        return f"Split files are for up to {MOST_SPLITS} splits, and this plan has {plan.split_count:,}."
+    if (count := plan.split_count + sum(len(one.validated) for one in plan.inner)) > MOST_SPLITS:
+        inner = " with its inner ones" if plan.inner else ""
+        return f"Split files are for up to {MOST_SPLITS} splits, and this plan has {count:,}{inner}."
     return None
 
 
@@ -78,6 +79,10 @@ def _files(plan: Plan) -> Iterator[tuple[str, Ints]]:
         yield f"split_{number}_train.csv", train
         if not np.array_equal(validate, shared):
             yield f"split_{number}_validate.csv", validate
+    for number, inner in enumerate(plan.inner, 1):
+        for fold, (train, validate) in enumerate(inner.splits(), 1):
+            yield f"inner_{number}_{fold}_train.csv", train
+            yield f"inner_{number}_{fold}_validate.csv", validate
     if len(shared):
         yield _TEST_FILE, shared
     for number, (one, test) in enumerate(zip(plan.labellings, tests, strict=True), 1):

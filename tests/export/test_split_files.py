@@ -85,3 +85,13 @@ def test_the_export_keeps_semicolons_guards_formulas_and_spares_its_source(tmp_p
     header, *lines = (tmp_path / "parts" / "split_1_train.csv").read_text().splitlines()
     assert (header, len(lines)) == ("id;amount;note", 8)
     assert set(lines) <= set(text.replace("=", "'=").splitlines())
+
+
+def test_inner_folds_get_files_that_divide_their_splits_training_rows(tmp_path):
+    written = export(study_of(portfolio(), group="policy", folds=3, inner_folds=2), tmp_path).written
+    policies = {path.stem: list(pd.read_csv(path)["policy"]) for path in written}
+    assert len(policies) == 2 * 3 + 2 * 3 * 2
+    train, validate = policies["inner_3_2_train"], policies["inner_3_2_validate"]
+    assert sorted(train + validate) == sorted(policies["split_3_train"]) and not set(train) & set(validate)
+    with pytest.raises(InputError, match=r"inner_1_1_train\.csv.* from another plan"):
+        export(study_of(portfolio(), group="policy", folds=3), tmp_path, force=True)

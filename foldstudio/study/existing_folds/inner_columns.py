@@ -25,9 +25,17 @@ def with_inner_columns(plan: Plan, data: Dataset, are_expected: bool) -> Plan:
         message = f"Each split needs a column of inner folds, and the data has no {listing(missing, last='or')}."
         raise InputError(message, Remedy("Do without them", "inner_folds", None))
     columns = [FoldColumn.read(data.table, name) for name in names]
-    # The data may only happen to have columns of these names. Inner folds are numbered, and blank for some rows.
-    if not are_expected and not all(all(map(str.isdecimal, one.labels)) and one.codes.min() < 0 for one in columns):
+    if not are_expected and not _look_like_folds(columns):
         return plan
     inner = (Labelling.of_folds(one.codes, max(len(one.labels), 1)) for one in columns)
     labelled = (replace(folds, labels=one.labels or folds.labels) for folds, one in zip(inner, columns, strict=True))
     return replace(plan, inner=tuple(labelled), inner_names=names)
+
+
+def _look_like_folds(columns: list[FoldColumn]) -> bool:
+    """Tell inner folds from data that only has their names. They are numbered, and have blanks or all count alike."""
+    if not all(label.isdecimal() for one in columns for label in one.labels):
+        return False
+    numbers = {int(label) for one in columns for label in one.labels}
+    count_alike = len({one.labels for one in columns}) == 1 and numbers >= set(range(1, max(len(numbers), 2)))
+    return any(one.codes.min() < 0 for one in columns) or (len(columns) > 1 and count_alike)

@@ -29,3 +29,13 @@ def test_broken_inner_folds_fail(inner, settings, fault):
     study = audited(inner, **settings)
     assert not study.passed and fault in study.checks[-1].finding.message
     assert study.checks[-1].faults.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "passes"),
+    [("12121212", "11221122", False), ("12121212", "1122----", False), ("59385721", "44907312", True)],
+)
+def test_inner_folds_over_all_the_rows_fail_but_measurements_of_that_name_are_left_alone(first, second, passes):
+    columns = {"id": "ABCDEFGH", "fold": "11112222", "inner_1": first, "inner_2": second}
+    frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
+    assert study_of(frame, group="id", fold_column="fold").passed == passes
