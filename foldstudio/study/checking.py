@@ -43,7 +43,7 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
         excused = may_lack_a_fold(plan, data, limits.test_from, bool(limits.gap or limits.window), target.whole_groups)
     checks = [check_splits(plan, data, expected_splits, excused)]
     if grouped and splits_keep_groups(plan, choices):
-        checks.append(check_groups(plan, data, with_test_part=target.whole_groups))
+        checks.append(_with_time_offer(check_groups(plan, data, with_test_part=target.whole_groups), plan, data))
     if target.in_time_order and data.times and not only_test_part_is_later(plan, choices):
         checks.append(_with_dated_test_offer(check_times(plan, data.times), plan, data.times))
     if limits.test_from is not None:
@@ -56,6 +56,16 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
         keeps_groups = grouped and (target.whole_groups or target.in_time_order)
         checks.append(check_inner_folds(plan, data.groups, keeps_groups, choices.inner_folds))
     return tuple(checks)
+
+
+def _with_time_offer(check: Check, plan: Plan, data: Dataset) -> Check:
+    """Where folds are sound and only their test part shares groups with them, that part may be meant to be later."""
+    if check.finding is None or data.times or not (plan.is_k_fold and plan.has_test_part):
+        return check
+    if not check_groups(plan, data, with_test_part=False).passed:
+        return check
+    offer = Remedy("If the test part is meant to be later, choose the time column", "time")
+    return replace(check, finding=replace(check.finding, remedies=(*check.finding.remedies, offer)))
 
 
 def _with_dated_test_offer(check: Check, plan: Plan, times: Times) -> Check:

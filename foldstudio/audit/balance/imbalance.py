@@ -36,7 +36,9 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
 def _gap(actual: Floats | Ints, fair: Floats) -> float:
     """Return the root mean square of actual / fair - 1, over the entries whose fair amount is above 0."""
     due = fair > 0
-    return math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
+    gap = math.sqrt(np.mean((actual[due] / fair[due] - 1) ** 2)) if due.any() else 0.0
+    # Shares that were taken from the sizes themselves miss them by a rounding error.
+    return gap if gap > 1e-12 else 0.0
 
 
 def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
