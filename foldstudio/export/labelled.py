@@ -1,18 +1,19 @@
 """Writes the labelled table, which is every row of the data with its fold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.variables import Numbers
-from foldstudio.base.words import Noun, agree
+from foldstudio.base.words import Noun, agree, listing, quoted
 from foldstudio.engine.plan import Labelling
 from foldstudio.export.destinations import Destination
 from foldstudio.export.predictions import prediction_columns
 from foldstudio.files.file_format import CopyResult
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX
+from foldstudio.files.statistical.names import names_as_written
 from foldstudio.files.workbook.references import column_letters
 from foldstudio.files.writing.add_columns import copy_suffix, is_own_format, is_unchanged, write_labelled_copy
 from foldstudio.files.writing.labels import LabelColumn
@@ -45,6 +46,7 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     new_table = labelled_table(study.table, labels, file.suffix, column_uses(study))
     apostrophes = write_new_file(stream, file.suffix, new_table, exact_text)
     notes = (*apostrophe_notes(apostrophes, file), *_dictionary_notes(study.table, file))
+    notes += tuple(renaming_notes(new_table.header, file))
     return [*notes, *(_source_notes(source, file) if source else ())]
 
 
@@ -85,6 +87,12 @@ def _workbook_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
             "a query or an XML map. They will not move with their rows if you sort or refresh it. To keep them "
             "together, export to CSV, or join a lookup."
         )
+
+
+def renaming_notes(header: Sequence[str], file: Destination) -> Iterator[str]:
+    pairs = zip(header, names_as_written(file.suffix, header), strict=True)
+    if renamed := [f"{quoted(given)} is {quoted(written)}" for given, written in pairs if given != written]:
+        yield f"A {file.suffix} file does not allow every column name, so in {file.path.name} {listing(renamed)}."
 
 
 def _dictionary_notes(table: Table, file: Destination) -> Iterator[str]:

@@ -14,6 +14,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
 from foldstudio.export.destinations import Destination
+from foldstudio.export.labelled import renaming_notes
 from foldstudio.files.text.format import DELIMITERS
 from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.files.writing.labels import LabelColumn
@@ -72,6 +73,7 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
         _refuse_formulas([pa.array(new_table.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
     write_new_file(stream, file.suffix, new_table, exact_text=True)
     notes = [_unlisted_note(unlisted, file)] if unlisted else []
+    notes += renaming_notes(new_table.header, file)
     if study.plan.inner:
         notes.append(f"{file.path.name} lists the outer folds. The inner folds are in the labelled table only.")
     if settings.keep_from and study.lookup_hash is None:

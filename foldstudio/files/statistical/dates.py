@@ -50,7 +50,9 @@ def _moments(numbers: pa.Array, epoch: str | None, unit: int) -> pa.Array:
         return numbers
     # Whole units apart from their fractions, since a float cannot count microseconds since 1582.
     whole = np.floor(values)
-    ticks = whole.astype(np.int64) * unit + np.rint((values - whole) * unit).astype(np.int64) + start
+    # Digits finer than the float can hold are noise, which would turn .123 seconds into .122999.
+    step = 10 ** np.ceil(np.log10(np.maximum(np.spacing(np.abs(values)) * unit, 1)))
+    ticks = whole.astype(np.int64) * unit + (np.rint((values - whole) * unit / step) * step).astype(np.int64) + start
     if epoch is None:
         return pa.array(ticks, pa.time64("us"), mask=blank)
     moments = pa.array(ticks, pa.timestamp("us"), mask=blank)

@@ -1,6 +1,5 @@
 """Writes SPSS, Stata and SAS transport files. Each is read back first, and refused if any value differs."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +17,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS, CopyJob
+from foldstudio.files.statistical.names import names_as_written
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
 from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile
@@ -33,13 +33,13 @@ _WRITERS: dict[str, Callable[..., None]] = {
     ".dta": pyreadstat.write_dta,
     ".xpt": pyreadstat.write_xport,
 }
-_NAMES = {"sav": r"[^\W\d_][\w.@#$]{0,63}", "dta": r"[^\W\d]\w{0,31}", "xpt": r"[A-Za-z_][A-Za-z0-9_]{0,31}"}
 # For days and then for moments: the display format, the day that 0 stands for, and the microseconds in a unit.
 _CLOCKS = {
     "sav": (("SDATE10", "1582-10-14", 10**6), ("DATETIME20", "1582-10-14", 10**6)),
     "dta": (("%td", "1960-01-01", 86_400 * 10**6), ("%tc", "1960-01-01", 10**3)),
     "xpt": (("YYMMDD10.", "1960-01-01", 86_400 * 10**6), ("DATETIME20.", "1960-01-01", 10**6)),
 }
+_MOST_LABEL_BYTES = 80
 _WAY_OUT = f"Write {OTHER_FORMATS}."
 
 
@@ -54,7 +54,7 @@ def labelled_copy(job: CopyJob) -> bytes:
             expected.append(one.as_column())
         else:
             expected[one.fills] = replace(expected[one.fills], cells=one.filled_into(expected[one.fills].cells))
-    _check_names(format, [one.name for one in expected], first_new=len(source.names))
+    _check_new_names(job.suffix, [one.name for one in expected], len(source.names))
     content = rows.with_labels(job.labels, job.suffix)
     _verify(DataFile(format, content, encoding), expected, job.suffix)
     return content
@@ -63,9 +63,9 @@ def labelled_copy(job: CopyJob) -> bytes:
 def new_file(suffix: str, table: NewTable) -> bytes:
     """Returns a new file with the table's cells, and such value labels and descriptions as the format can hold."""
     format = _FORMATS[suffix]
-    _check_names(format, table.header)
     columns = [
-        replace(one, name=name, cells=_storable(one)) for one, name in zip(table.columns, table.header, strict=True)
+        replace(one, name=name, cells=_storable(one), description=one.description or _former_name(given, name))
+        for one, given, name in zip(table.columns, table.header, names_as_written(suffix, table.header), strict=True)
     ]
     values, displays = {}, {}
     for column in columns:
@@ -160,14 +160,14 @@ def _value_labels(column: Column, format: str) -> dict[Any, str]:
     return labels if format == "sav" else {int(code): text for code, text in labels.items() if code.is_integer()}
 
 
-def _check_names(format: str, names: Sequence[str], first_new: int = 0) -> None:
-    keys = [name if format == "dta" else name.casefold() for name in names]
-    for place, name in enumerate(names[first_new:], first_new):
-        if not re.fullmatch(_NAMES[format], name) or keys.index(keys[place]) < place:
-            raise InputError(
-                f"A .{format} file cannot have a column called {quoted(name)}. Its names are short and unique, start "
-                f"with a letter, and have only letters, digits and _. {_WAY_OUT}"
-            )
+def _former_name(given: str, written: str) -> str:
+    return "" if given == written else given.encode()[:_MOST_LABEL_BYTES].decode(errors="ignore")
+
+
+def _check_new_names(suffix: str, names: Sequence[str], first_new: int) -> None:
+    for name, allowed in zip(names[first_new:], names_as_written(suffix, names)[first_new:], strict=True):
+        if name != allowed:
+            raise InputError(f"This {suffix} file cannot take a column called {quoted(name)}. {_WAY_OUT}")
 
 
 def _verify(written: DataFile, expected: Sequence[Column], suffix: str) -> None:

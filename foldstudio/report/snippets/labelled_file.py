@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from foldstudio.files.packed import written_suffix
 from foldstudio.files.statistical.format import DTA, SAV, XPT
+from foldstudio.files.statistical.names import names_as_written
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.format import DELIMITERS
 from foldstudio.files.text.formulas import runs_as_formula
@@ -70,14 +71,14 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     table, source, suffix = study.table, study.table.source, written_suffix(Path(name))
     if source is None or not source.has_layout or not is_own_format(source, suffix):
         dialect = Dialect(DELIMITERS[suffix]) if suffix in DELIMITERS else None
-        return LabelledFile(name, _places(study, 0, has_header=True), dialect)
+        return LabelledFile(name, _places(study, suffix, 0, has_header=True), dialect)
     rows = table.row_numbers
     first = source.header_row + 1 if source.header_row else int(rows[0])
     is_data = np.zeros(int(rows[-1]) + 1 - first, bool)
     is_data[rows - first] = True
     return LabelledFile(
         name,
-        _places(study, source.first_column, has_header=bool(source.header_row)),
+        _places(study, suffix, source.first_column, has_header=bool(source.header_row)),
         Dialect.of(source) if source.delimiter else None,
         codecs.lookup(source.encoding or "utf-8").name,
         source.sheet,
@@ -88,10 +89,10 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     )
 
 
-def _places(study: Study, first_column: int, has_header: bool) -> dict[str, str | int]:
+def _places(study: Study, suffix: str, first_column: int, has_header: bool) -> dict[str, str | int]:
     table = study.table
     added = [name for name in (*study.column_names, *study.plan.inner_names) if name not in table.names]
-    names, header = (*table.names, *added), (*(table.header or table.names), *added)
+    names, header = (*table.names, *added), names_as_written(suffix, (*(table.header or table.names), *added))
     # A name that a spreadsheet would run gets an apostrophe in the file.
     is_guarded = runs_as_formula(pa.array(header)).to_pylist()
     return {

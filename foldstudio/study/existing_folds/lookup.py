@@ -1,6 +1,6 @@
 """Reads an earlier lookup file, and matches its IDs and link values with a table's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.plain_table import read_plain_table
+from foldstudio.files.statistical.names import names_as_written
 from foldstudio.study.existing_folds.labels import read_labels
 from foldstudio.study.existing_folds.similar_earlier import with_labels_of_similar_ids
 from foldstudio.study.fingerprint import text_hash
@@ -42,7 +43,7 @@ class EarlierLookup:
 def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
     path = Path(str(settings.keep_from))
     groups = data.groups
-    lookup = read_plain_table(path, groups.id_names)
+    lookup = _with_names_of(data.table, read_plain_table(path, groups.id_names), path.suffix.lower())
     if absent := [quoted(name) for name in groups.id_names if lookup.find(name) is None]:
         raise InputError(f"The lookup {quoted(path.name)} has no column {listing(absent)} to match the IDs on.")
     fold = _fold_column(lookup, groups, path)
@@ -67,6 +68,14 @@ def read_earlier_lookup(data: Dataset, settings: Settings) -> EarlierLookup:
     return EarlierLookup(
         lookup, codes, labels, tuple(links), codes[one_per_id], data_codes, absent_hash, len(entries[0]) > 0
     )
+
+
+def _with_names_of(table: Table, lookup: Table, suffix: str) -> Table:
+    """Gives the lookup's columns the data's names again, where its format did not allow those."""
+    former = {names_as_written(suffix, [name])[0]: name for name in table.names}
+    names = tuple(name if name in table.names else former.get(name, name) for name in lookup.names)
+    columns = [replace(one, name=name) for one, name in zip(lookup.columns, names, strict=True)]
+    return replace(lookup, names=names, columns=columns)
 
 
 def _absent_entries(

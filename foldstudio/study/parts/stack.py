@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
@@ -86,8 +87,11 @@ def _findings(part: Part, names: list[str]) -> list[Finding]:
 
 def _stacked_column(name: str, parts: tuple[Part, ...]) -> Column:
     columns = {part: part.table.column(part.own_names[name]) for part in parts if name in part.own_names}
+    if by_labels := any(_are_coded_apart(*pair) for pair in combinations(columns.values(), 2)):
+        columns = {part: _by_labels(column) for part, column in columns.items()}
     filled = {part: column for part, column in columns.items() if column.cells.null_count < len(column.cells)}
-    cells = _written_alike(filled) if len(filled) > 1 else {one: plain_cells(filled[one].cells) for one in filled}
+    is_alike = by_labels or len(filled) < 2
+    cells = {one: plain_cells(filled[one].cells) for one in filled} if is_alike else _written_alike(filled)
     kind = next((one.type for one in cells.values()), pa.string())
     pieces = [cells[part].chunks if part in cells else [pa.nulls(len(part.table), kind)] for part in parts]
     labels = {pair for column in columns.values() for pair in column.value_labels.items()}
@@ -101,6 +105,20 @@ def _stacked_column(name: str, parts: tuple[Part, ...]) -> Column:
         value_labels=dict(sorted(labels)) if len(dict(labels)) == len(labels) else {},
         description=next(iter(columns.values())).description,
     )
+
+
+def _are_coded_apart(first: Column, second: Column) -> bool:
+    """Tell whether two files number the same labels differently, as happens when each is encoded by itself."""
+    ours, theirs = first.value_labels, second.value_labels
+    shared = {label for code, label in ours.items() if theirs.get(code) == label}
+    has_moved_label = bool(set(ours.values()) & set(theirs.values()) - shared)
+    return has_moved_label and any(theirs.get(code, label) != label for code, label in ours.items())
+
+
+def _by_labels(column: Column) -> Column:
+    texts = cell_text(column.cells).cast(pa.string())
+    codes, labels = (pa.array(list(one), pa.string()) for one in (column.value_labels, column.value_labels.values()))
+    return replace(column, cells=pc.coalesce(labels.take(pc.index_in(texts, codes)), texts), value_labels={})
 
 
 def _written_alike(columns: dict[Part, Column]) -> dict[Part, pa.ChunkedArray]:

@@ -9,7 +9,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from foldstudio import InputError, make_folds
+from foldstudio import InputError, audit_folds, make_folds
 from foldstudio.files.read import read_table
 from foldstudio.files.writing.add_columns import write_labelled_copy
 from foldstudio.files.writing.labels import LabelColumn
@@ -163,8 +163,6 @@ def test_a_new_file_has_types_and_rounds_no_id(tmp_path, suffix):
         (".xpt", {"x": 1e300}, 'would change values of "x"'),
         (".dta", {"x": 1e308}, 'would change values of "x"'),
         (".sav", {"x": "a\0b"}, 'would change values of "x"'),
-        (".sav", {"Paid out": 1}, 'a column called "Paid out"'),
-        (".xpt", {"ID": 1}, 'a column called "ID"'),
     ],
 )
 def test_what_a_format_would_change_is_refused(tmp_path, suffix, column, message):
@@ -204,3 +202,47 @@ def test_value_labels_name_classes_but_leave_ids_and_numbers_alone(tmp_path):
     assert [data(outcome="sick", positive=name).positive for name in ("no", "1", "2")] == [0, 0, 1]
     assert data(outcome="grade", outcome_kind="number").outcome.values[:3].tolist() == [1, 2, 3]
     assert pyreadstat.read_dta(exported(path, "out.dta"))[1].variable_value_labels["sick"] == labels["sick"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "names"),
+    [
+        (".sav", ["Paid_out_2", "Paid_out", "ID_2", "v2020", "with_", "Prämie", "a.b", "x" * 64]),
+        (".dta", ["Paid_out_2", "Paid_out", "ID", "v2020", "with_", "Prämie", "a_b", "x" * 32]),
+        (".xpt", ["Paid_out_2", "Paid_out", "ID_2", "v2020", "with", "Pramie", "a_b", "x" * 32]),
+    ],
+)
+def test_a_name_that_a_format_forbids_is_changed_and_kept_as_the_label(tmp_path, suffix, names):
+    given = ["Paid out", "Paid_out", "ID", "2020", "with", "Prämie (€)", "a.b", "x" * 70]
+    pd.DataFrame({"id": IDS} | {name: place for place, name in enumerate(given)}).to_parquet(tmp_path / "in.parquet")
+    new, dictionary = READERS[suffix](exported(tmp_path / "in.parquet", f"out{suffix}"))
+    assert list(new) == ["id", *names, "fold"] and list(new.iloc[0, 1:-1]) == list(range(8))
+    assert dictionary.column_labels[1:3] == ["Paid out", None]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_lookup_with_changed_names_still_keeps_ids_and_links(tmp_path, suffix):
+    frame = pd.DataFrame({"Policy no.": list("ABCDEF"), "Home no": list("uvwxyz")})
+    settings = {"group": "Policy no.", "link": "Home no", "folds": 3}
+    earlier = make_folds(frame, **settings)
+    earlier.export(lookup=(lookup := tmp_path / f"lookup{suffix}"))
+    later = make_folds(frame.assign(**{"Policy no.": list("AHIJKL")}), keep_from=lookup, seed=9, **settings)
+    assert list(later.labels) == list(earlier.labels)
+
+
+def test_fractions_of_a_second_are_read_without_noise(tmp_path):
+    moments = pd.Timestamp("2020-01-01 10:00") + pd.to_timedelta(np.arange(1000), "ms")
+    pyreadstat.write_sav(pd.DataFrame({"at": moments}), tmp_path / "a.sav")
+    assert cells(read_table(tmp_path / "a.sav"), "at") == list(moments)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_parts_that_number_their_labels_apart_are_compared_by_label(tmp_path):
+    def leaks(test):
+        for name, ids in (("train", "AABBCC"), ("test", test)):
+            pd.DataFrame({"id": pd.Categorical(list(ids))}).to_stata(tmp_path / f"{name}.dta", write_index=False)
+        audit = audit_folds([tmp_path / "train.dta", tmp_path / "test.dta"], group="id")
+        return next(one.message for one in audit.findings if one.code == "group-leak")
+
+    assert leaks("CCDD").startswith("1 of 4 groups is on both sides of a split (C)")
