@@ -24,8 +24,10 @@ def prepare_environment(folder: Path, *requirements: str) -> Path:
     )
     if not python.exists():
         venv.create(folder, with_pip=True)
-    pip = [str(python), "-m", "pip", "install", "--quiet", "--constraint", str(VERSIONS)]
-    if subprocess.run([*pip, *requirements], cwd=ROOT, stdout=sys.stderr, check=False).returncode:
+    # Only as variables do the versions reach the tools that pip builds with. Newer pips read the second.
+    pins = dict.fromkeys(("PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"), VERSIONS.as_uri())
+    pip = [str(python), "-m", "pip", "install", "--quiet", *requirements]
+    if subprocess.run(pip, cwd=ROOT, env=os.environ | pins, stdout=sys.stderr, check=False).returncode:
         sys.exit(f"Installing failed; pip's reason is above. To start afresh, delete {folder}.")
     stamp.touch()
     return python

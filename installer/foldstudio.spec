@@ -52,7 +52,7 @@ def executable(name, **options):
 
 folder = COLLECT(
     executable("foldstudio", console=True),
-    executable("foldstudio-window", console=False, argv_emulation=sys.platform == "darwin"),
+    executable("foldstudio-window", console=False),
     files,
     name="foldstudio",
     upx=False,
@@ -67,6 +67,8 @@ if sys.platform == "darwin":
         version=__version__,
         info_plist={
             "CFBundleExecutable": "foldstudio-window",
+            # The oldest that the pinned Qt supports.
+            "LSMinimumSystemVersion": "14.0",
             "LSBackgroundOnly": False,
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [

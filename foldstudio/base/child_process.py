@@ -8,7 +8,8 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import TypeVar, cast
 
 from foldstudio.base.errors import InputError
@@ -29,40 +30,38 @@ def run_in_child(activity: str, work: Callable[[], T]) -> T:
     the wait, such as Cancelled or Ctrl+C, kills the child, so `work` should write no files.
     The child imports the program's main module, so the API must not call this: users' scripts would run twice.
     """
-    pickled = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
+    # In a list, so that this copy of the arrays is freed once it is sent.
+    pickled = [pickle.dumps(work, pickle.HIGHEST_PROTOCOL)]
     # Forking a process that has threads is not safe, and would copy the window.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     child = context.Process(target=_serve, args=(theirs,), daemon=True)
-    # Sending large arrays blocks until the child has started and read them, and Cancel must not wait for that.
-    sender = threading.Thread(target=_send, args=(ours, pickled))
-    del pickled
     with ours:
         with theirs:
             child.start()
         try:
-            sender.start()
-            return cast(T, _await_result(ours, activity))
+            return cast(T, _await_result(child, ours, pickled, activity))
         finally:
             child.kill()
             child.join()
-            if sender.is_alive():
-                sender.join()
 
 
-def _send(child: Connection, pickled: bytes) -> None:
-    # The thread that waits for the result notices a dead child.
-    with suppress(OSError):
-        child.send_bytes(pickled)
-
-
-def _await_result(child: Connection, activity: str) -> object:
+def _await_result(child: BaseProcess, pipe: Connection, work: list[bytes], activity: str) -> object:
     done = None
     while True:
         # Also while the child is silent, since this is where the watcher cancels.
         report_progress(activity, done)
+        # On Windows the pipe stays open if the child dies before it takes its end. So the child itself is
+        # watched too, and gets its work only once it asks, since sending would block for ever.
+        if not wait([pipe, child.sentinel], _POLL_SECONDS):
+            continue
         try:
-            kind, value = child.recv() if child.poll(_POLL_SECONDS) else ("progress", (activity, done))
+            if not pipe.poll():
+                raise EOFError
+            kind, value = pipe.recv()
+            if kind == "ready":
+                pipe.send_bytes(work.pop())
+                continue
         except (EOFError, OSError):
             raise InputError(_DIED) from None
         if kind == "result":
@@ -78,6 +77,7 @@ def _serve(parent: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # A broken connection means that the parent is gone, and there is nobody to tell.
     with suppress(OSError):
+        parent.send(("ready", None))
         try:
             with watched_by(lambda activity, done: parent.send(("progress", (activity, done)))):
                 parent.send(("result", parent.recv()()))

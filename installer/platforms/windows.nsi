@@ -8,6 +8,8 @@ SetCompressor /SOLID lzma
 
 !define NAME "Fold Studio"
 !define WINDOW "$INSTDIR\foldstudio-window.exe"
+; Its folder is on the PATH, so it needs a name of its own.
+!define UNINSTALLER "$INSTDIR\foldstudio-uninstall.exe"
 !define FILE_TYPE "FoldStudio.Project"
 !define CLASSES "Software\Classes"
 !define UNINSTALL "Software\Microsoft\Windows\CurrentVersion\Uninstall\FoldStudio"
@@ -20,6 +22,7 @@ InstallDir "$LOCALAPPDATA\Programs\${NAME}"
 !include LogicLib.nsh
 !include MUI2.nsh
 !include Integration.nsh
+!include user_path.nsh
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
@@ -46,7 +49,9 @@ Section
   !insertmacro RemoveApplication
   SetOutPath "$INSTDIR"
   File /r "${FOLDER}\*"
-  WriteUninstaller "$INSTDIR\uninstall.exe"
+  Delete "$INSTDIR\uninstall.exe" ; As release 1.0.0 named it.
+  WriteUninstaller "${UNINSTALLER}"
+  !insertmacro PutOnPath yes
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${WINDOW}"
 
   WriteRegStr HKCU "${CLASSES}\.foldstudio" "" "${FILE_TYPE}"
@@ -59,14 +64,15 @@ Section
   WriteRegStr HKCU "${UNINSTALL}" DisplayVersion "${VERSION}"
   WriteRegStr HKCU "${UNINSTALL}" DisplayIcon "${WINDOW},0"
   WriteRegStr HKCU "${UNINSTALL}" InstallLocation "$INSTDIR"
-  WriteRegStr HKCU "${UNINSTALL}" UninstallString '"$INSTDIR\uninstall.exe"'
+  WriteRegStr HKCU "${UNINSTALL}" UninstallString '"${UNINSTALLER}"'
   WriteRegDWORD HKCU "${UNINSTALL}" NoModify 1
   WriteRegDWORD HKCU "${UNINSTALL}" NoRepair 1
 SectionEnd
 
 Section Uninstall
   !insertmacro RemoveApplication
-  Delete "$INSTDIR\uninstall.exe"
+  !insertmacro PutOnPath no
+  Delete "${UNINSTALLER}"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\${NAME}.lnk"
   DeleteRegKey HKCU "${CLASSES}\.foldstudio"
