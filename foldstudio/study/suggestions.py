@@ -17,6 +17,7 @@ from foldstudio.table.role_hints import RoleHints, role_hints_of
 from foldstudio.table.table import Table
 
 _MOST_SUGGESTED = 5
+_MOST_LEFT_OUT_IN_TURN = 12
 # In a wider table, only this many columns at each end are looked at, and those with a telling name.
 _COLUMNS_AT_EACH_END = 50
 
@@ -34,7 +35,8 @@ _LIKELY_OUTCOME_WORDS = _words(
 _TIME_WORDS = _words("date timestamp datetime year yr period")
 _LIKELY_TIME_WORDS = _words("time quarter month week day visit wave occasion round season")
 _BIRTH_WORDS = _words("birth birthday birthdate born dob built")
-_TELLING_WORDS = _OUTCOME_WORDS | _TIME_WORDS | PREDICTION_WORDS | frozenset(ID_WORDS)
+_EXPOSURE_WORDS = _words("exposure exposures expo expos exposition pyears pyrs personyears")
+_TELLING_WORDS = _EXPOSURE_WORDS | _OUTCOME_WORDS | _TIME_WORDS | PREDICTION_WORDS | frozenset(ID_WORDS)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Suggestions:
     time: tuple[str, ...] = ()
     fold_sets: tuple[FoldSet, ...] = ()
     predictions: tuple[str, ...] = ()
+    exposure: tuple[str, ...] = ()
 
 
 def suggest_columns(table: Table) -> Suggestions:
@@ -61,7 +64,7 @@ def suggest_columns(table: Table) -> Suggestions:
     group = _ranked(rest, _as_group)
     # Where nothing else tells them apart, the outcome tends to come last.
     outcome = _ranked([column for column in reversed(rest) if column.name not in group[:1]], _as_outcome)
-    return Suggestions(group, outcome, _ranked(rest, _as_time), fold_sets, predictions)
+    return Suggestions(group, outcome, _ranked(rest, _as_time), fold_sets, predictions, _ranked(rest, _as_exposure))
 
 
 def suggest_predictions(data: Dataset, columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -70,6 +73,11 @@ def suggest_predictions(data: Dataset, columns: tuple[str, ...]) -> tuple[str, .
         return ()
     prefixes = _usable(data, _prefixes(data.table, data.outcome) if isinstance(data.outcome, Classes) else [])
     return prefixes + _usable(data, [name for name in columns if not name.startswith(prefixes)])
+
+
+def suits_leave_one_out(group_count: int) -> bool:
+    """Say whether so few groups are better held out one at a time than mixed in folds of one or two."""
+    return 3 <= group_count <= _MOST_LEFT_OUT_IN_TURN
 
 
 def _prefixes(table: Table, outcome: Classes) -> list[str]:
@@ -147,6 +155,10 @@ def _as_time(column: RoleHints) -> float:
     if column.kind == "date":
         return 4 + _has(column, _TIME_WORDS)
     return 0 if column.has_fractions else 2 * _has(column, _TIME_WORDS) + _has(column, _LIKELY_TIME_WORDS)
+
+
+def _as_exposure(column: RoleHints) -> float:
+    return column.kind == "number" and _has(column, _EXPOSURE_WORDS)
 
 
 def _holds_predictions(column: RoleHints) -> bool:

@@ -10,6 +10,10 @@ def test_an_opened_test_part_stays_on_record_after_undo(user, tmp_path):
     user.wait()
     assert user.session.study.scores.predictions[0].test is None
     user.click(user.control("score_test").findChild(QCheckBox))
+    user.click("Cancel")
+    assert not user.session.settings.score_test and not user.control("score_test").box.isChecked()
+    user.click(user.control("score_test").box)
+    user.click("Open the test score")
     assert user.session.study.scores.predictions[0].test.scored_rows > 0
     user.session.undo()
     user.wait()

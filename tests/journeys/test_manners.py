@@ -126,7 +126,8 @@ def test_a_dropped_file_opens_and_is_remembered(launch, claims):
 
 
 def test_it_fits_a_small_screen_and_every_control_has_a_name(folded):
-    folded.click("More options")
+    for section in folded.window.workspace.settings.sections:
+        section.set_open(True)
     least = folded.window.minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 680
     for title in ("Overview", "Groups", "Data", "Scores", "Report"):

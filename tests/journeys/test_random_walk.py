@@ -15,7 +15,7 @@ TYPED = ["2", "3", "7", "0", "70", "", "x", "20%", "70,30", "60,20,20"]
 
 def use_a_control(user, dice):
     user.wait()
-    name = dice.choice(sorted(user.shown_settings() - {"keep_from"}))
+    name = dice.choice(sorted(user.shown_settings() - {"keep_from", "fit", "score_test"}))
     match control := user.control(name):
         case ColumnPicker():
             adding = control.add_button.isVisible() and dice.random() < 0.6

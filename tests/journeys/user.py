@@ -80,13 +80,15 @@ class User:
         panel = self.window.workspace.settings
         if self.front is not self.window:
             return self.front.rows[name].control
-        if not panel.rows[name].isVisible() and not panel.rows[name].isHidden():
-            self.click("More options")
+        section = panel.section_of(name)
+        if not section.is_open:
+            self.click(section.handle)
         assert panel.rows[name].isVisible(), f"{name} is not shown"
         return panel.rows[name].control
 
     def shown_settings(self):
-        return {name for name, row in self.window.workspace.settings.rows.items() if not row.isHidden()}
+        """The settings that the form offers, in view or in a closed drawer."""
+        return {name for section in self.window.workspace.settings.sections for name in section.offered}
 
     def pick(self, name, column, adding=False):
         control = self.control(name)
@@ -99,6 +101,10 @@ class User:
         QTest.keyClicks(popup.search, column)
         QTest.keyClick(popup.search, Qt.Key.Key_Return)
         self.wait()
+
+    def close_popup(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
 
     def choose(self, target, text):
         box = target if isinstance(target, QComboBox) else self.control(target).box

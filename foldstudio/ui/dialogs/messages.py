@@ -34,10 +34,14 @@ def ask_about_unsaved(parent: QWidget, save: Callable[[], None] | None, discard:
     box.open()
 
 
-def ask(parent: QWidget, question: str, action: str, then: Callable[[], object]) -> None:
-    """Call `then` if the user presses the button named `action`. Enter and Escape both cancel."""
-    box = _box(parent, question)
-    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+def ask_about_test_score(parent: QWidget, then: Callable[[], object]) -> None:
+    """Call `then` if the user agrees to open the test score. Enter and Escape both cancel."""
+    box = _box(
+        parent,
+        "The test part gives one fair, final score. Open it only once the model is chosen.\n\n"
+        "The project and the report will record that it was opened.",
+    )
+    box.addButton("Open the test score", QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(_BUTTON.Cancel))
     box.open()
 

@@ -56,7 +56,8 @@ def headline(session: Session) -> Notice | None:
         notice = problem_notice(session.problem, _what_failed(session))
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
-        return _beside_existing_folds(_verdict(session.result, session), session)
+        verdict = _beside_existing_folds(_verdict(session.result, session), session)
+        return replace(verdict, heading=f"{_whose_folds(session.result.study)}: {verdict.heading}")
     if session.opened is not None and session.needs_group:
         return _prompt(session.opened, session.settings)
     if session.opened is not None:
@@ -77,13 +78,11 @@ def notes(session: Session) -> tuple[Notice, ...]:
 
 
 def aside(session: Session) -> Notice | None:
-    """Where the folds came from if not from the settings, or else the offer to audit folds that the file has."""
+    """Return the way to another job: to change the parts, to make new folds, or to audit the file's own."""
     study, settings = session.study, session.settings
     if session.parts and session.table is not None:
         held = listing([f"{part.title} ({part.name})" for part in session.table.parts])
         return Notice("info", f"Each file is a part: {held}.", (NameParts("Change the parts…"),))
-    if study is not None and study.origin == "stored":
-        return Notice("info", "These are the folds that the project saved. Changing a setting makes new ones.")
     if study is not None and settings.fold_column and study.passed:
         return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
     if session.opened is None or _existing_folds(session):
@@ -182,7 +181,7 @@ def _after_search(verdict: Notice, session: Session) -> Notice:
         state = Notice("passed", leak_sentence(leaks))
     else:
         heading = f"{verdict.heading.removesuffix('.')}, but a leak is not ruled out."
-        return Notice("warning", f"{verdict.text}\n{leak_sentence(leaks)}", (ShowLeaks("Show the searches"),), heading)
+        return Notice("warning", leak_sentence(leaks), (ShowLeaks("Show the searches"),), heading)
     return replace(state, text=f"{verdict.text}\n{state.text}", heading=verdict.heading)
 
 
@@ -194,7 +193,17 @@ def _verdict(result: "Result", session: Session) -> Notice:
     offers = (
         (_new_folds("Replace with sound folds", study),) if study.settings.fold_column and not session.parts else ()
     )
-    return Notice("error", text, offers, result.verdict)
+    return Notice("error", text, offers, result.verdict.replace("These folds", "They", 1))
+
+
+def _whose_folds(study: "Study") -> str:
+    if study.table.parts:
+        return "The files' own parts"
+    if study.settings.fold_column:
+        return "The file's own folds"
+    if study.origin == "stored":
+        return "The project's saved folds"
+    return "Earlier folds, extended" if study.settings.keep_folds or study.settings.keep_from else "New folds"
 
 
 def _existing_folds(session: Session) -> Finding | None:
@@ -211,7 +220,7 @@ def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
         "warning" if verdict.tone != "error" and finding.severity == "warning" else verdict.tone,
         f"{verdict.text}\n{finding.message}",
         (*verdict.offers, *audit_offers(session.opened.suggestions, session.settings)),
-        f"New folds: {verdict.heading}",
+        verdict.heading,
     )
 
 

@@ -1,15 +1,19 @@
-"""The findings, worst first. The first two are always in view, and the rest a click away."""
+"""Shows the findings that need action, worst first, in a bounded height. The rest fold into one line."""
+
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from foldstudio.base.words import Noun
+from foldstudio.base.words import Noun, listing
 from foldstudio.ui.models.notices import Notice
+from foldstudio.ui.theme import icon
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, frame, row
 from foldstudio.ui.widgets.notice_view import NoticeView
 
-_ALWAYS_SHOWN = 2
-_MOST_OF_WINDOW = 0.36
+# After the first, findings are shown while all of them come to about four lines.
+_CHARACTERS_SHOWN, _MOST_SHOWN = 400, 2
+_MOST_OF_WINDOW, _MOST_WHEN_UNFOLDED = 0.14, 0.3
 _KINDS = {
     "error": Noun("error", "errors"),
     "warning": Noun("warning", "warnings"),
@@ -32,30 +36,37 @@ class FindingsPanel(QWidget):
         self._list.setContentsMargins(3, 0, 0, 0)
         self._list.addWidget(self._aside)
         self.toggle = button("", self._toggle, "link")
-        column(frame("rule"), 6, self._scroller, row(25, self.toggle, STRETCH, spacing=0), on=self, spacing=2)
+        self._rule = frame("rule")
+        column(self._rule, self._scroller, row(self.toggle, STRETCH), on=self, spacing=4)
         self._scroller.contents.installEventFilter(self)
 
     def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None) -> None:
         self._notices = notices
         self._aside.show_notice(aside)
-        shown = notices if self._expanded else notices[:_ALWAYS_SHOWN]
+        urgent = _urgent(notices)
+        shown = notices if self._expanded else urgent
         while len(self._views) < len(shown):
             self._views.append(NoticeView())
             self._views[-1].taken.connect(self.taken)
             self._list.addWidget(self._views[-1])
         for place, view in enumerate(self._views):
             view.show_notice(shown[place] if place < len(shown) else None)
-        rest: list[str] = [notice.tone for notice in notices[_ALWAYS_SHOWN:]]
-        counts = [f"{n} more {noun.of(n)}" for tone, noun in _KINDS.items() if (n := rest.count(tone))]
-        self.toggle.setText("Show fewer" if self._expanded else "Show " + " and ".join(counts))
+        rest = notices[len(urgent) :]
+        self.toggle.setText("Show fewer" if self._expanded else _summary(rest, urgent))
+        self.toggle.setIcon(icon("down" if self._expanded else "right"))
+        for part in (self._rule, self._scroller):
+            part.setVisible(bool(shown or aside))
         self.toggle.setVisible(bool(rest))
         self.setVisible(bool(notices or aside))
+
+    def fold(self) -> None:
+        self._expanded = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Keep the scrolling area as tall as its text, up to a share of the window."""
         if event.type() in (QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             needed = self._list.totalHeightForWidth(self._scroller.width())
-            most = int(_MOST_OF_WINDOW * self.window().height())
+            most = int((_MOST_WHEN_UNFOLDED if self._expanded else _MOST_OF_WINDOW) * self.window().height())
             # A scroll bar narrows the text, which can lengthen it enough to keep the bar there.
             bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOn if needed > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
             self._scroller.setVerticalScrollBarPolicy(bar)
@@ -65,3 +76,20 @@ class FindingsPanel(QWidget):
     def _toggle(self) -> None:
         self._expanded = not self._expanded
         self.show_notices(self._notices, self._aside.notice)
+
+
+def _urgent(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
+    """Return the errors and warnings that there is room for, and always the worst."""
+    to_act_on = tuple(notice for notice in notices[:_MOST_SHOWN] if notice.tone != "info")
+    lengths = (len(notice.text) + 2 * sum(len(offer.label) for offer in notice.offers) for notice in to_act_on)
+    return to_act_on[: max(1, sum(total <= _CHARACTERS_SHOWN for total in accumulate(lengths)))]
+
+
+def _summary(folded: tuple[Notice, ...], shown: tuple[Notice, ...]) -> str:
+    tones: list[str] = [notice.tone for notice in folded]
+    counts = [
+        f"{count} {'more ' if any(notice.tone == tone for notice in shown) else ''}{noun.of(count)}"
+        for tone, noun in _KINDS.items()
+        if (count := tones.count(tone))
+    ]
+    return f"Show {listing(counts)}" if counts else ""

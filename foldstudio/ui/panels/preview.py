@@ -50,7 +50,7 @@ class Preview(QWidget):
         top = row(self.headline, self.export_button, spacing=16)
         top.setStretch(0, 1)
         top.setAlignment(self.export_button, Qt.AlignmentFlag.AlignTop)
-        column(top, self.findings, on=self._card, margins=(14, 10))
+        column(top, self.findings, on=self._card, spacing=5, margins=(14, 8))
         self.bar, self._pages = named(QTabBar(expanding=False), "Preview"), QStackedWidget()
         for tab in self.tabs:
             self.bar.addTab(tab.title)
@@ -71,6 +71,7 @@ class Preview(QWidget):
         session = self._session
         if session.table is not self._table:
             self._table, self._chosen = session.table, self.overview
+            self.findings.fold()
             self.groups.forget()
             self.data.forget()
             self.report.show_ids.setChecked(False)

@@ -17,7 +17,7 @@ from foldstudio.report.sections.scores import answer_blocks, detail_blocks, leak
 from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.ui.dialogs.messages import ask
+from foldstudio.ui.dialogs.messages import ask_about_test_score
 from foldstudio.ui.models.offers import Choose
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.fit_bar import FitBar
@@ -29,10 +29,6 @@ from foldstudio.ui.worker import Worker
 
 _CHART_HEIGHT = 260
 _SHOW_DETAILS, _HIDE_DETAILS = "Other units and metrics", "Back to the charts"
-_TEST_QUESTION = (
-    "The test part gives one fair, final score. Open it only once the model is chosen.\n\n"
-    "The project and the report will record that it was opened."
-)
 
 
 @dataclass(frozen=True)
@@ -109,7 +105,7 @@ class ScoresTab(Tab[Contents]):
         self._links["details"].setProperty("text", _HIDE_DETAILS if shown else _SHOW_DETAILS)
 
     def _ask_about_test(self) -> None:
-        ask(self.window(), _TEST_QUESTION, "Open the test score", partial(self.session.change, {"score_test": True}))
+        ask_about_test_score(self.window(), partial(self.session.change, {"score_test": True}))
 
 
 def _contents(study: Study) -> Contents:

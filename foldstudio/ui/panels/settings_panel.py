@@ -1,25 +1,25 @@
 """The column on the left: the data, and every setting that applies to it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
 from foldstudio.base.words import COLUMN, ROW
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import TARGETS
 from foldstudio.table.table import Table
+from foldstudio.ui.dialogs.messages import ask_about_test_score
+from foldstudio.ui.models.form.layout import SECTIONS
 from foldstudio.ui.models.form.profiles import Profiles
-from foldstudio.ui.models.form.sections import MORE_SECTIONS, SECTIONS, Form
+from foldstudio.ui.models.form.sections import Form
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.theme import icon
-from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, paragraph, row, section_title
+from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, paragraph, row
 from foldstudio.ui.widgets.column_picker import ColumnPicker
 from foldstudio.ui.widgets.controls import Control, Radios, TextInput
 from foldstudio.ui.widgets.form_row import FormRow, control_for
-
-_UNDER_MORE = frozenset(name for names in MORE_SECTIONS.values() for name in names)
+from foldstudio.ui.widgets.form_section import FormSection
 
 
 class SettingsPanel(Scroller):
@@ -27,19 +27,16 @@ class SettingsPanel(Scroller):
         super().__init__()
         self._session, self._jobs = session, jobs
         self._profiles: Profiles | None = None
-        self._set_under_more: set[str] = set()
-        self.rows: dict[str, FormRow] = {}
-        self._sections: list[tuple[QWidget, tuple[str, ...]]] = []
+        self.rows = {name: FormRow(self._control(name), self._change) for one in SECTIONS for name in one.names}
+        self.sections = [FormSection(one, self.rows) for one in SECTIONS]
+        for section in self.sections:
+            section.opened.connect(partial(self._scroll_to, section))
         self._file, self._shape = paragraph(scale=1.14, bold=True), paragraph(role="muted")
         import_button = button("Read as…", open_import)
         import_button.setToolTip("See how the file was read, and correct it")
         data = row(column(self._file, self._shape, spacing=1), import_button)
         data.setStretch(0, 1)
-        self.more_button, self._more = button("", self._toggle_more, "link"), QWidget()
-        sections = self._build(SECTIONS)
-        column(*self._build(MORE_SECTIONS), on=self._more, spacing=14)
-        column(data, *sections, self.more_button, self._more, STRETCH, on=self.contents, spacing=14, margins=(14, 12))
-        self._show_more(False)
+        column(data, *self.sections, STRETCH, on=self.contents, spacing=4, margins=(14, 10))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Positive class Root mean squared error") + 86)
 
     def refresh(self) -> None:
@@ -51,25 +48,23 @@ class SettingsPanel(Scroller):
         fields = Form.of(self._session).fields()
         if table.parts:
             del fields["fold_column"]
-        for name, form_row in self.rows.items():
-            if name in fields:
-                form_row.show_field(fields[name])
-            form_row.setVisible(name in fields)
-        for section, names in self._sections:
-            section.setVisible(any(name in fields for name in names))
-        # A setting that has just come into force is never left out of sight.
-        was, self._set_under_more = self._set_under_more, self._session.settings.given().keys() & _UNDER_MORE
-        self._set_under_more &= fields.keys()
-        self._show_more(not self._more.isHidden() or bool(self._set_under_more - was))
+        for name in self.rows.keys() & fields.keys():
+            self.rows[name].show_field(fields[name])
+        for section in self.sections:
+            section.offer(fields, self._session.settings.given())
+
+    def section_of(self, name: str) -> FormSection:
+        return next(one for one in self.sections if name in one.section.names)
 
     def invite(self, name: str) -> None:
         """Bring a setting into view and ask for its value."""
-        form_row = self.rows["group" if name == "no_group" else name]
-        if name in _UNDER_MORE:
-            self._show_more(True)
+        name = "group" if name == "no_group" else name
+        form_row = self.rows[name]
+        self.section_of(name).set_open(True)
 
         def when_laid_out() -> None:
             if form_row.isVisible():
+                self._lay_out()
                 self.ensureWidgetVisible(form_row)
                 form_row.control.invite()
 
@@ -88,20 +83,18 @@ class SettingsPanel(Scroller):
         return ""
 
     def _start_afresh(self) -> None:
-        self._profiles, self._set_under_more = None, set()
+        self._profiles = None
         for form_row in self.rows.values():
             form_row.show_fault("")
-        self._show_more(False)
+        for section in self.sections:
+            section.set_open(False)
         self.verticalScrollBar().setValue(0)
 
-    def _build(self, sections: Mapping[str, tuple[str, ...]]) -> list[QWidget]:
-        built = []
-        for title, names in sections.items():
-            self.rows |= {name: FormRow(self._control(name), self._session.change) for name in names}
-            built.append(QWidget())
-            column(section_title(title), *(self.rows[name] for name in names), on=built[-1], spacing=5)
-            self._sections.append((built[-1], names))
-        return built
+    def _change(self, changes: Mapping[str, object]) -> None:
+        if changes.get("score_test"):
+            ask_about_test_score(self.window(), partial(self._session.change, changes))
+        else:
+            self._session.change(changes)
 
     def _control(self, name: str) -> Control:
         declared = Settings.declarations()[name]
@@ -123,14 +116,12 @@ class SettingsPanel(Scroller):
         self._file.setText(table.title.replace("_", "_\N{ZERO WIDTH SPACE}"))
         self._shape.setText(f"{sheet}{ROW.counted(len(table))}, {COLUMN.counted(len(table.names))}")
 
-    def _toggle_more(self) -> None:
-        self._show_more(self._more.isHidden())
-        bar, top = self.verticalScrollBar(), self.more_button.y() - self.height() // 4
-        if not self._more.isHidden():
-            QTimer.singleShot(30, self, lambda: bar.setValue(top))
+    def _scroll_to(self, section: FormSection) -> None:
+        self._lay_out()
+        self.ensureWidgetVisible(section, 0, 8)
 
-    def _show_more(self, shown: bool) -> None:
-        self._more.setVisible(shown)
-        count = len(self._set_under_more)
-        self.more_button.setText(f"More options ({count} set)" if count else "More options")
-        self.more_button.setIcon(icon("down" if shown else "right"))
+    def _lay_out(self) -> None:
+        """Give rows that have just been shown their places now, so that they can be scrolled to."""
+        # A request passes from a section to the contents, and from there to the scroll area.
+        for _ in range(3):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -76,7 +76,8 @@ class FormRow(QWidget):
         self._label.setToolTip(tip(field.help))
         self.control.show_field(field)
         say(self._note, field.note)
-        self._suggest(() if field.value or field.name == "fold_column" else field.suggestions[:2])
+        is_chosen = field.value and not field.options
+        self._suggest(() if is_chosen or field.name == "fold_column" else field.suggestions[:2])
 
     def show_fault(self, message: str) -> None:
         say(self.fault, message)
@@ -106,7 +107,8 @@ class FormRow(QWidget):
                 self.setTabOrder(self.control, link)
 
     def _suggestion(self, name: str) -> QWidget:
-        shown = self.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 160)
+        text = next((one.label for one in self.control.field.options if one.value == name), name)
+        shown = self.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, 160)
         made = button(shown, lambda: self._edit({self.control.field.name: name}), "link")
-        made.setAccessibleName(f"Use {name} as {self.control.field.label}")
+        made.setAccessibleName(f"Use {text} as {self.control.field.label}")
         return made

@@ -48,7 +48,8 @@ class NoticeView(QWidget):
     def _place(self, buttons: list[QPushButton]) -> None:
         empty(self._beside)
         empty(self._below)
-        if self._heading.isHidden() and _length(buttons) <= self._room_beside:
+        # Beside a heading there is room for one short button.
+        if _length(buttons) <= (self._room_beside if self._heading.isHidden() else self._room_beside * 2 // 3):
             for one in buttons:
                 self._beside.addWidget(one)
             return

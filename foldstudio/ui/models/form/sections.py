@@ -1,4 +1,4 @@
-"""Which settings the form shows, where, and in what words."""
+"""Decides which settings the form offers, and in what words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import GROUP, ROW, Noun, quoted, upper_first
 from foldstudio.engine.methods import METHODS
+from foldstudio.engine.methods.leave_one_out import LEAVE_ONE_OUT
+from foldstudio.models.names import MODEL_TITLES
 from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.weighting.units import UNITS
@@ -14,26 +16,11 @@ from foldstudio.study.settings.plan import CUSTOM
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import TARGETS
 from foldstudio.study.study import Study
-from foldstudio.study.suggestions import Suggestions
+from foldstudio.study.suggestions import Suggestions, suits_leave_one_out
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.nouns import group_noun
 from foldstudio.ui.models.form.fields import Field, Option
 from foldstudio.ui.models.session import Session
-
-SECTIONS = {
-    "Columns": ("group", "outcome"),
-    "The model will predict": ("target", "time"),
-    "Folds": ("method", "folds", "shares", "seed"),
-    "Scores": ("metric", "tweedie_power", "unit", "prediction"),
-}
-MORE_SECTIONS = {
-    "Scoring": ("tariff", "prediction_is", "by", "score_test"),
-    "Earlier folds": ("fold_column", "keep_folds", "keep_from"),
-    "Balance": ("balance", "weight", "outcome_is", "size_by"),
-    "Plan": ("repeats", "inner_folds", "test_share", "test_from", "gap", "window"),
-    "Grouping": ("group_pattern", "link", "join_matches", "blank_ids", "exact_ids"),
-    "The outcome": ("outcome_kind", "positive"),
-}
 
 _DECLARED = Settings.declarations()
 _LABELS = {
@@ -44,7 +31,10 @@ _LABELS = {
     "time": "Date or time",
     "test_share": "Test part",
     "size_by": "Size in",
-    "fold_column": "Audit",
+    "fold_column": "Folds in",
+    "fit": "Fit",
+    "exclude": "Leave out",
+    "prediction_is": "Predicted is",
     "keep_folds": "Fill blanks in",
     "keep_from": "Reuse lookup",
     "exact_ids": "Keep look-alike IDs apart",
@@ -58,7 +48,9 @@ _PLACEHOLDERS = {
     "inner_folds": "None",
     "gap": "None, or such as 30d or 2",
     "window": "All, or such as 2y",
-    "fold_column": "Folds made elsewhere",
+    "fold_column": "Choose a column",
+    "weight": "Optional",
+    "predictor": "All that are suitable",
     "keep_folds": "A column of folds",
     "keep_from": "A lookup file",
 }
@@ -108,9 +100,10 @@ class Form:
         match name:
             case "metric" | "unit":
                 return bool(self.settings.outcome)
-            case "group_pattern":
-                # A finding's button sets it. The field is for seeing it and clearing it.
-                return False
+            case "fit":
+                return bool(self.settings.outcome)
+            case "predictor" | "exclude" | "fit_all" | "long_fit":
+                return bool(self.settings.fit)
             case "tweedie_power":
                 return self.settings.metric == "tweedie-deviance"
             case "prediction_is":
@@ -141,21 +134,36 @@ class Form:
             return replace(field, note="The test part holds the latest rows. The folds mix the earlier times.")
         if name == "target":
             return replace(field, note=self._noun.put_into(target_of(self.settings).why))
-        if name == "method" and (self._dealt is not ROW or target_of(self.settings).in_time_order):
-            return replace(field, note=next((one.help for one in field.options if one.value == field.value), ""))
+        if name == "method" and self._suits_leave_one_out:
+            return replace(field, suggestions=(LEAVE_ONE_OUT.name,))
         if name == "group" and self.settings.no_group:
             return replace(field, placeholder="No groups", suggestions=())
         return field
+
+    @property
+    def _suits_leave_one_out(self) -> bool:
+        """Whether the groups are so few that each had better be a fold, and the user has chosen no other plan."""
+        settings, data = self.settings, self._data
+        is_open = not (settings.method or settings.folds) and target_of(settings).name == "new" and bool(settings.group)
+        return is_open and data is not None and suits_leave_one_out(data.groups.count)
 
     def _suggested(self, name: str) -> tuple[str, ...]:
         if name == "fold_column":
             return tuple(column for folds in self.suggestions.fold_sets for column in folds.columns)
         taken = (*self.settings.group, self.settings.outcome)
         found = self.suggestions
-        names = {"group": found.group, "outcome": found.outcome, "time": found.time, "prediction": found.predictions}
+        names = {
+            "group": found.group,
+            "outcome": found.outcome,
+            "weight": found.exposure,
+            "time": found.time,
+            "prediction": found.predictions,
+        }
         return tuple(one for one in names.get(name, ()) if one not in taken)
 
     def _value(self, name: str) -> object:
+        if name == "fit":
+            return tuple(one for one in MODEL_TITLES if one in self.settings.fit)
         if (given := getattr(self.settings, name)) is not None:
             return given
         if name in _FROM_CHOICES and self.latest and getattr(self.latest.settings, name) is None:
@@ -192,6 +200,9 @@ class Form:
                             f"By {weight}" if unit.needs_exposure else f"Each {self._noun.put_into(unit.title)} equally"
                         )
                         yield Option(unit.name, upper_first(title), self._noun.put_into(unit.explanation))
+            case "fit":
+                yield from (Option((), "No models"), Option(tuple(MODEL_TITLES), "Both reference models"))
+                yield from (Option((one,), f"Only {one}", upper_first(title)) for one, title in MODEL_TITLES.items())
             case "size_by":
                 yield from (Option("rows", "Rows"), Option("groups", upper_first(self._noun.many)))
                 yield from [Option("weight", f"Total of {weight}")] if self.settings.weight else []
