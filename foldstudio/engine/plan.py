@@ -117,7 +117,7 @@ class Plan:
     proved_best: bool = False
     # For folds made elsewhere, the table's columns that they were read from, which need not be one per labelling.
     read_from: tuple[str, ...] = ()
-    # In the long form, which holds every record once per repeat, each row's labelling. It has no label in the others.
+    # In the long form, which holds every row once per repeat, each row's labelling. It has no label in the others.
     repeat_of_row: Ints | None = None
     # The rows that one-hot columns put in several folds, which labels cannot express.
     twice_labelled: Ints | None = None
@@ -131,7 +131,7 @@ class Plan:
     def of_stacked_repeats(
         cls, shape: Shape, labellings: Sequence[Labelling], read_from: tuple[str, ...], repeat_of_row: Ints
     ) -> Self:
-        """Makes the plan of a table that holds every record once per repeat, where a lone split counts as a holdout."""
+        """Makes the plan of a table that holds every row once per repeat, where a lone split counts as a holdout."""
         shape = "holdout" if shape == "splits" else shape
         return cls(shape, labellings, read_from=read_from, repeat_of_row=repeat_of_row)
 

@@ -95,7 +95,7 @@ def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     places = [f"{part.title} ({part.name})" for part in data.table.parts] or [quoted(name) for name in plan.read_from]
     origin = f"{choices.method_description} They were read from {listing(places)}."
     if plan.repeat_of_row is not None:
-        origin += f" The table holds each record once for each of {plan.repeats:,} repeats, which are checked apart."
+        origin += f" The table holds each row once for each of {plan.repeats:,} repeats, which are checked apart."
     choices = replace(choices, method_description=origin)
     checks = check_plan(plan, data, choices, splits_asked_for(settings, plan))
     findings = () if all(check.passed for check in checks) else tuple(unnamed_repeats(data, plan))

@@ -80,14 +80,14 @@ def test_the_report_reads_as_its_snapshot(name):
         ("test share", ["12-fold", "A test part of", "is set aside"]),
         ("excluded", ["rows without an ID are left out"]),
         ("known", ["cross-validation by row", "The same policy may be on both sides"]),
-        ("no groups", ["cross-validation by row", "Scores are log loss, with each record counting equally."]),
+        ("no groups", ["cross-validation by row", "Scores are log loss, with each row counting equally."]),
         ("leave-one-out", ["Leave-one-out cross-validation grouped by policy: each of 120 policies"]),
         ("three parts", ["A holdout grouped by policy: the model is trained on", "A test part of"]),
         ("time", ["Back-testing in four splits", "a gap of 1 value of year", "The same policy may be on both"]),
         ("new and later", ["Back-testing in three splits grouped by policy", "of other policies"]),
         ("custom", ["Validation on three splits"]),
         ("audited with blank IDs", ["Two-fold", "is used only for training"]),
-        ("exposure", ["with each record weighted by its exposure"]),
+        ("exposure", ["with each row weighted by its exposure"]),
     ],
 )
 def test_the_statement_describes_the_plan(name, phrases):

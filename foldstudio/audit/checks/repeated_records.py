@@ -1,4 +1,4 @@
-"""These checks are for a table in long form, which should hold every record once for each repeat."""
+"""These checks are for a table in long form, which should hold every row once for each repeat."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floa
 
 
 def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
-    """Report repeats that do not hold the same records.
+    """Report repeats that do not hold the same rows.
 
     Each repeat is checked separately, which would hide a leak if the repeats were really different records.
     """
@@ -34,7 +34,7 @@ def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
         each = f" of each {data.groups.noun.one}" if data.groups.is_grouped else ""
         yield f"The repeats do not hold the same number of rows{each}."
     elif outcome is not None and not same_in_each_repeat(data.groups, plan.repeat_of_row, outcome.row_keys):
-        yield f"The repeats do not hold the same records: {quoted(outcome.name)} differs between them."
+        yield f"The repeats do not hold the same rows: {quoted(outcome.name)} differs between them."
 
 
 def unlabelled_rows(plan: Plan) -> Bools:

@@ -59,7 +59,7 @@ def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
             text += f" The same goes for {namer.others(others)}."
         if remedies:
             return f"{text} With {remedies[0].value} folds it would fit."
-        return f"{text} Compare the scores per record and per {noun.one}."
+        return f"{text} Compare the scores per row and per {noun.one}."
 
     return finding_about(context.data, "dominant-group", "warning", groups, word, *remedies)
 
@@ -74,7 +74,7 @@ def _large_group(context: PlanContext, groups: Ints) -> Finding:
             text += f", as {agree(len(others), 'does', 'do')} {namer.others(others)}"
         return (
             f"{text}. Such a {noun.one} fits, but weighs heavily in its {part.one}'s score. "
-            f"Compare the scores per record and per {noun.one}."
+            f"Compare the scores per row and per {noun.one}."
         )
 
     return finding_about(context.data, "large-group", "info", groups, word)

@@ -15,7 +15,7 @@ _NEGLIGIBLE = 0.01
 
 
 def why_units_differ(evaluation: Evaluation, by_metric: Mapping[str, Mapping[str, Score]], noun: Noun) -> str | None:
-    """Write a sentence for each weighting unit whose score is over 1% from the score per record."""
+    """Write a sentence for each weighting unit whose score is over 1% from the score per row."""
     by_unit = by_metric[evaluation.metric.name]
     record = by_unit["record"].value
     others = {unit: score.value for unit, score in by_unit.items() if unit != "record" and score.value is not None}

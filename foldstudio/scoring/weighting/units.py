@@ -31,8 +31,8 @@ UNITS = {
     for unit in (
         Unit(
             "record",
-            "record",
-            "each record counting equally",
+            "row",
+            "each row counting equally",
             "All rows are scored together, so large {groups} count more.",
             lambda rows: Weighting(len(rows)),
         ),
@@ -55,7 +55,7 @@ UNITS = {
         Unit(
             "weight",
             "exposure",
-            "each record weighted by its exposure",
+            "each row weighted by its exposure",
             "Each row counts in proportion to its exposure.",
             lambda rows: Weighting(len(rows), rows.exposure),
             lambda rows: rows.exposure,

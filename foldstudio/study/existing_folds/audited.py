@@ -36,7 +36,7 @@ def read_audited_plan(data: Dataset, settings: Settings) -> tuple[Plan, tuple[st
     shape = _shape(shown, labellings)
     if stacked:
         if settings.inner_folds:
-            message = "Inner folds cannot be checked in a table that holds each record once for each repeat."
+            message = "Inner folds cannot be checked in a table that holds each row once for each repeat."
             raise InputError(message, Remedy("Do without them", "inner_folds", None))
         return Plan.of_stacked_repeats(shape, labellings, stacked.names, stacked.repeats.codes), shown
     plan = Plan(shape, labellings, read_from=names, twice_labelled=columns[0].twice_labelled)

@@ -1,4 +1,4 @@
-"""Reads repeated folds in the long form, where the table holds every record once for each repeat."""
+"""Reads repeated folds in the long form, where the table holds every row once for each repeat."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ def long_form(data: Dataset, columns: list[FoldColumn], predictions: tuple[str, 
     for folds, repeats in (columns, columns[::-1]):
         if names_repeats(repeats) and not names_repeats(folds):
             return _paired(folds, repeats)
-        # rsample's tidy() gives every record once for each split, with its side in that split.
+        # rsample's tidy() gives every row once for each split, with its side in that split.
         if _holds_sides(folds) and not _holds_sides(repeats) and _are_copies(data, folds, repeats, predictions):
             return _paired(folds, repeats)
     return None
@@ -136,7 +136,7 @@ def _as_rsample_writes(folds: FoldColumn, repeats: FoldColumn) -> bool:
 
 
 def _are_copies(data: Dataset, folds: FoldColumn, repeats: FoldColumn, predictions: tuple[str, ...]) -> bool:
-    """Whether every repeat holds the same records, in every column but those of folds and predictions."""
+    """Whether every repeat holds the same rows, in every column but those of folds and predictions."""
     if repeats.codes.min() < 0 or len(repeats.labels) > MOST_REPEATS:
         return False
     # With one row to a group, copies look like a specimen's replicates, unless the column says "repeat".
