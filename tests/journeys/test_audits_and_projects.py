@@ -19,7 +19,7 @@ def test_leaking_folds_fail_and_are_replaced_in_one_click(user, write_csv, claim
     user.open(write_csv("leaky.csv", with_columns(claims_rows, fold=lambda place, row: 1 + place % 3)))
     user.pick("group", "Policy")
     user.click("Audit those folds")
-    assert "These folds failed their checks" in user.sees()
+    assert "The file's own folds failed their checks" in user.sees()
     user.click("Show the policies")
     assert len(user.table()["Policy"]) == 61
     user.click("Export…")

@@ -65,8 +65,8 @@ def test_the_banner_is_bounded_however_many_warnings_there_are(folded):
 def test_notes_alone_take_one_line(folded):
     findings = folded.preview.findings
     findings.show_notices((Notice("info", "A note."),) * 4, None)
-    folded.wait()
-    assert findings.height() < 2 * findings.fontMetrics().height() and findings.toggle.text() == "Show 4 notes"
+    folded.qtbot.waitUntil(lambda: findings.height() < 2 * findings.fontMetrics().height())
+    assert findings.toggle.text() == "Show 4 notes"
 
 
 def test_the_verdict_says_whose_folds_these_are(user, write_csv, claims_rows):

@@ -57,7 +57,10 @@ def headline(session: Session) -> Notice | None:
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
         verdict = _beside_existing_folds(_verdict(session.result, session), session)
-        return replace(verdict, heading=f"{_whose_folds(session.result.study)}: {verdict.heading}")
+        whose = _whose_folds(session.result.study)
+        # The verdict on a failure starts "These folds failed".
+        _, failed, how = verdict.heading.partition("These folds failed")
+        return replace(verdict, heading=f"{whose} failed{how}" if failed else f"{whose}: {verdict.heading}")
     if session.opened is not None and session.needs_group:
         return _prompt(session.opened, session.settings)
     if session.opened is not None:
@@ -193,7 +196,7 @@ def _verdict(result: "Result", session: Session) -> Notice:
     offers = (
         (_new_folds("Replace with sound folds", study),) if study.settings.fold_column and not session.parts else ()
     )
-    return Notice("error", text, offers, result.verdict.replace("These folds", "They", 1))
+    return Notice("error", text, offers, result.verdict)
 
 
 def _whose_folds(study: "Study") -> str:

@@ -29,7 +29,7 @@ class FindingsPanel(QWidget):
         self._notices: tuple[Notice, ...] = ()
         self._aside = NoticeView()
         self._aside.taken.connect(self.taken)
-        self._expanded = False
+        self._expanded, self._folds_notes = False, True
         self._views: list[NoticeView] = []
         self._scroller = Scroller()
         self._list = column(on=self._scroller.contents, spacing=7)
@@ -40,10 +40,10 @@ class FindingsPanel(QWidget):
         column(self._rule, self._scroller, row(self.toggle, STRETCH), on=self, spacing=4)
         self._scroller.contents.installEventFilter(self)
 
-    def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None) -> None:
-        self._notices = notices
+    def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None, folds_notes: bool = True) -> None:
+        self._notices, self._folds_notes = notices, folds_notes
         self._aside.show_notice(aside)
-        urgent = _urgent(notices)
+        urgent = _urgent(notices, folds_notes)
         shown = notices if self._expanded else urgent
         while len(self._views) < len(shown):
             self._views.append(NoticeView())
@@ -75,12 +75,12 @@ class FindingsPanel(QWidget):
 
     def _toggle(self) -> None:
         self._expanded = not self._expanded
-        self.show_notices(self._notices, self._aside.notice)
+        self.show_notices(self._notices, self._aside.notice, self._folds_notes)
 
 
-def _urgent(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
-    """Return the errors and warnings that there is room for, and always the worst."""
-    to_act_on = tuple(notice for notice in notices[:_MOST_SHOWN] if notice.tone != "info")
+def _urgent(notices: tuple[Notice, ...], folds_notes: bool) -> tuple[Notice, ...]:
+    """Return the findings that there is room for, and always the worst."""
+    to_act_on = tuple(notice for notice in notices[:_MOST_SHOWN] if notice.tone != "info" or not folds_notes)
     lengths = (len(notice.text) + 2 * sum(len(offer.label) for offer in notice.offers) for notice in to_act_on)
     return to_act_on[: max(1, sum(total <= _CHARACTERS_SHOWN for total in accumulate(lengths)))]
 

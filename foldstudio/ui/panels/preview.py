@@ -135,7 +135,8 @@ class Preview(QWidget):
         restyle(self._card, "tone", notice.tone if notice else "")
         self.findings.setEnabled(not working)
         if not working or self._session.review is None:
-            self.findings.show_notices(notes(self._session), aside(self._session))
+            # Until there are folds, the notes say how the file was read, which is the thing to check.
+            self.findings.show_notices(notes(self._session), aside(self._session), self._session.latest is not None)
 
     def _show_repeats(self) -> None:
         if self._session.working:

@@ -50,8 +50,12 @@ class SettingsPanel(Scroller):
             del fields["fold_column"]
         for name in self.rows.keys() & fields.keys():
             self.rows[name].show_field(fields[name])
+        in_view = set(self._session.settings.given())
+        # A file that holds predictions was most likely opened to score them.
+        if "prediction" in fields and fields["prediction"].suggestions:
+            in_view.add("prediction")
         for section in self.sections:
-            section.offer(fields, self._session.settings.given())
+            section.offer(fields, in_view)
 
     def section_of(self, name: str) -> FormSection:
         return next(one for one in self.sections if name in one.section.names)
