@@ -47,6 +47,8 @@ def _segments(measures: Measures, noun: Noun) -> Iterator[str]:
                 for one in own.segments
             )
             yield aligned([header, *rows])
+    if measures.by_note:
+        yield wrapped(measures.by_note)
 
 
 def _cell(estimate: Estimate | None) -> str:

@@ -22,6 +22,11 @@ _Scored = tuple[float | None, Interval | None]
 def ranked_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock:
     """List the models and the baselines, best first. `named` gives each one's name in the table."""
     order = _best_first(scores, {model: model.by_unit[scores.unit] for model in named})
+    if ranking := scores.measures.ranking:
+        # The ranking also allows for calibration and for missing predictions, and the table must agree with it.
+        models = {model.name: model for model in order if model in scores.predictions and model.name in ranking.order}
+        ranked = (models[name] for name in ranking.order if name in models)
+        order = [next(ranked) if model in models.values() else model for model in order]
     measured = [scores.measures.models.get(model.name) if model in scores.predictions else None for model in order]
     more = {
         "Gain": [_gain_text(one) for one in measured],
@@ -65,6 +70,8 @@ def segment_blocks(presenter: Presenter, scores: Scores) -> Iterator[Block]:
         [(one.score.value, one.score.interval) for one in shown],
         more,
     )
+    if measures.by_note:
+        yield Paragraph(measures.by_note, "aside")
     if len(every) > len(shown):
         yield Paragraph(f"These are the first {len(shown)} of {len(every):,} segments.", "aside")
 

@@ -35,7 +35,9 @@ def measure_models(scorer: Scorer, models: Sequence[OutOfFold], scores: Scores, 
         and (pairs := [one for one in scorer.paired(*best[:2]) if one[0].has_weight(scorer.unit)])
     ):
         double_lift = DoubleLift(best[0].name, best[1].name, double_lift_bins(pairs, scorer.unit))
-    return Measures(measures, ranking, double_lift, by.name if by else None)
+    is_within = any(one.has_interval_within_group for own in measures.values() for one in own.segments)
+    note = by.members.note(scorer.data.groups.noun) if by and by.members and is_within else None
+    return Measures(measures, ranking, double_lift, by.name if by else None, note)
 
 
 def _measure(scorer: Scorer, model: OutOfFold, by: Segmentation | None) -> ModelMeasures:

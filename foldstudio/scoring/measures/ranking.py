@@ -1,7 +1,7 @@
 """The ranking orders the models, and says in a sentence which is best and whether the data can tell."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from foldstudio.base.words import figure, quoted
 from foldstudio.scoring.estimates import Score
@@ -34,10 +34,7 @@ def rank(
 
     order = tuple(sorted(scores, key=standing))
     if metric.chance is not None or metric.is_share:
-        beaten = {name for one in comparisons if one.better == order[0] for name in (one.first, one.second)}
-        sound = (name for name in order if name not in beaten and not _miscalibration(name, measures[name]))
-        if _miscalibration(order[0], measures[order[0]]) and (first := next(sound, None)):
-            order = (first, *(name for name in order if name != first))
+        order = tuple(_sound_ones_first(list(order), measures, comparisons))
     best, gain = order[0], measures[order[0]].gain
     beats_baseline = gain.interval.excludes_zero and (gain.value or 0) > 0
     against = _against_baseline(gain, metric, scores[best], beats_baseline)
@@ -61,10 +58,24 @@ def rank(
         by = f"{figure(lead.value, 2)} ahead of {quoted(rival)} in {metric.title}"
         if pair.better == best:
             sentence = f"{quoted(best)} is best, {by}, which is more than chance explains."
+        elif pair.interval.bounds is None:
+            sentence = f"{quoted(best)} scores best, {by}, but there is no interval to tell them apart by."
         else:
             sentence = f"{quoted(best)} scores best, {by}, but these data cannot tell them apart."
     sentence += f" {quoted(best)} {against}.{own_fault}"
     return Ranking(order, rival, lead, pair.better == best, beats_baseline, sentence)
+
+
+def _sound_ones_first(
+    left: list[str], measures: Mapping[str, ModelMeasures], comparisons: Sequence[Comparison]
+) -> Iterator[str]:
+    """Keep the order, except that a miscalibrated model gives way to a sound one that it does not clearly beat."""
+    sound = {name for name in left if not _miscalibration(name, measures[name])}
+    while left:
+        beaten = {name for one in comparisons if one.better == left[0] for name in (one.first, one.second)}
+        first = left[0] if left[0] in sound else next((name for name in left if name in sound - beaten), left[0])
+        left.remove(first)
+        yield first
 
 
 def _against_baseline(gain: Estimate, metric: Metric, score: float, beats: bool) -> str:
@@ -76,6 +87,8 @@ def _against_baseline(gain: Estimate, metric: Metric, score: float, beats: bool)
         claim = f"is {figure(abs(gain.value), 2)}% {'worse' if gain.value < 0 else 'better'} than the baseline"
     if beats or gain.interval.excludes_zero:
         return f"{claim}, beyond chance"
+    if gain.interval.bounds is None:
+        return f"{claim}, with no interval to say how sure that is"
     return f"{claim}, which could be chance"
 
 

@@ -1,7 +1,7 @@
 """Segments are the rows that share a value of a column, such as a region. Each is scored on its own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,23 @@ from foldstudio.scoring.evaluation import Evaluation, mean_score
 from foldstudio.scoring.measures.calibration import actual_over_expected, undefined
 from foldstudio.scoring.measures.values import Estimate, Segment
 from foldstudio.scoring.uncertainty.intervals import score_interval
-from foldstudio.scoring.weighting.units import Unit
+from foldstudio.scoring.weighting.units import UNITS, Unit
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Members are what a group consists of, such as the patients of a centre, or else its rows."""
+
+    # For each row of the table.
+    codes: Ints
+    noun: Noun
+
+    def note(self, group: Noun) -> str:
+        """Say what the intervals of a segment of one group rest on."""
+        return (
+            f"The intervals of a single {group.one} take its {self.noun.many} to be independent. They hold for that "
+            f"{group.one} alone, not for a new one."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +41,8 @@ class Segmentation:
     labels: tuple[str, ...]
     # For each label, whether it is an ID or could stand for one.
     is_id: Bools
+    # None unless a segment is a single group.
+    members: Members | None = None
 
 
 def score_segments(
@@ -39,16 +57,47 @@ def score_segments(
         if not (parts := [part for part in parts if part.has_weight(unit)]):
             continue
         number += 1
-        score, scored = mean_score([part.score(unit) for part in parts]), parts[0].rows
+        scored = parts[0].rows
+        if by.members and all(part.rows.group_count == 1 for part in parts):
+            estimates = _within_group(parts, by.members, unit, noun, is_labels=is_labels)
+        else:
+            estimates = _estimates(parts, unit, noun, is_labels=is_labels)
         yield Segment(
             label,
             f"Segment {number}" if is_id else label,
             len(scored),
             scored.group_count,
             None if scored.exposure is None else float(scored.exposure.sum()),
-            undefined(score.reason) if score.reason else Estimate(score.value, score_interval(parts, unit, noun)),
-            undefined("The predictions are labels.") if is_labels else actual_over_expected(parts, unit, noun),
+            *estimates,
         )
+
+
+def _estimates(parts: Sequence[Evaluation], unit: Unit, noun: Noun, *, is_labels: bool) -> tuple[Estimate, Estimate]:
+    """Return the score and actual over expected."""
+    score = mean_score([part.score(unit) for part in parts])
+    return (
+        undefined(score.reason) if score.reason else Estimate(score.value, score_interval(parts, unit, noun)),
+        undefined("The predictions are labels.") if is_labels else actual_over_expected(parts, unit, noun),
+    )
+
+
+def _within_group(
+    parts: Sequence[Evaluation], members: Members, unit: Unit, noun: Noun, *, is_labels: bool
+) -> tuple[Estimate, Estimate]:
+    """Estimate within one group, with its members as the clusters."""
+
+    def regrouped(part: Evaluation) -> Evaluation:
+        codes = np.unique(members.codes[part.rows.positions], return_inverse=True)[1]
+        return replace(part, rows=replace(part.rows, groups=codes))
+
+    def noted(one: Estimate) -> Estimate:
+        note = " ".join(filter(None, [members.note(noun), one.interval.note]))
+        return replace(one, interval=replace(one.interval, note=note)) if one.interval.bounds else one
+
+    # One group's rows count equally under the group unit, and its members must not take the groups' place in that.
+    unit = UNITS["record"] if unit.name == "group" else unit
+    score, ratio = _estimates([regrouped(part) for part in parts], unit, members.noun, is_labels=is_labels)
+    return noted(score), noted(ratio)
 
 
 def _rows_of_each(codes: Ints, count: int) -> list[Ints]:

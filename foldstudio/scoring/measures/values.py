@@ -86,6 +86,10 @@ class Segment:
     score: Estimate
     actual_over_expected: Estimate
 
+    @property
+    def has_interval_within_group(self) -> bool:
+        return self.groups == 1 and any(one.interval.bounds for one in (self.score, self.actual_over_expected))
+
 
 @dataclass(frozen=True)
 class ModelMeasures:
@@ -132,3 +136,5 @@ class Measures:
     double_lift: DoubleLift | None = None
     # The column that the segments come from.
     by: str | None = None
+    # What the intervals of segments of a single group rest on, if there are any.
+    by_note: str | None = None

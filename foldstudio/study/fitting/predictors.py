@@ -11,12 +11,13 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
+from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
 from foldstudio.study.existing_folds.detection import find_fold_sets
 from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
 from foldstudio.study.fitting.columns import Predictor, read_categories, read_predictor
 from foldstudio.study.fitting.results import LeftOut
-from foldstudio.study.project.cells_in_use import columns_meant
+from foldstudio.study.scores.predictions import prediction_columns
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text
 from foldstudio.table.cells.selection import sample_cells
@@ -27,6 +28,7 @@ _OUTCOME = "the outcome"
 _FEW_VALUES = 20
 _WORDS_OF_FREE_TEXT = 4
 _ROWS_OF_RARE_VALUE = 20
+_KINDS_OF_MODEL = frozenset({"glm", "gbm", "lasso", "xgb", "xgboost", "lgbm", "lightgbm", "catboost"})
 
 
 def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
@@ -71,7 +73,7 @@ def _roles(study: Study) -> Iterator[tuple[str, str]]:
     table, data = study.table, study.data
     folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names, *study.plan.inner_names]
     folds += [name for one in find_fold_sets(table) for name in one.columns]
-    predictions = [name for given in study.settings.scored_columns for name in columns_meant(table, given)]
+    predictions = prediction_columns(data, study.settings)
     predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]
     uses = {
         "predictions": predictions,
@@ -92,12 +94,14 @@ def _why_useless(predictor: Predictor) -> str | None:
 
 
 def _why_unsuited(study: Study, predictor: Predictor) -> str | None:
-    """Recognise row numbers, free text and IDs, whose values say nothing about other rows."""
+    """Recognise predictions, and row numbers, free text and IDs, whose values say nothing about other rows."""
     present = ~np.isnan(predictor.values) & study.data.groups.included
     values = predictor.values[present]
     words = name_words(predictor.name)
     is_named_as_id = bool(words) and (words[0] == "id" or words[-1] in ID_WORDS)
     if not predictor.is_category:
+        if _are_predictions(study, words, values):
+            return "predictions"
         if len(values) > _FEW_VALUES and _numbers_rows(predictor.values):
             return "row numbers"
         if not is_named_as_id or (values % 1).any():
@@ -118,6 +122,14 @@ def _why_unsuited(study: Study, predictor: Predictor) -> str | None:
         if (group_of_value[codes] == groups).all():
             return f"no two {study.data.groups.noun.many} share a value"
     return None
+
+
+def _are_predictions(study: Study, words: list[str], values: Floats) -> bool:
+    """Recognise another model's output, which may have learned from the outcomes of the validation rows."""
+    if not (values % 1).any():
+        return False
+    is_probability = isinstance(study.data.outcome, Classes) and values.min() >= 0 and values.max() <= 1
+    return bool(_KINDS_OF_MODEL.intersection(words) or (is_probability and words[:1] == ["p"]))
 
 
 def _numbers_rows(values: Floats) -> bool:

@@ -18,16 +18,15 @@ _DIGITS_ALL_KEEP = 15
 
 def named_columns(table: Table, settings: Settings) -> set[str]:
     """The columns that the settings name, or that start with a prefix which they give."""
-    # By default the reference models may learn from any column.
-    names = set(table.names if settings.fit and not settings.predictor else ())
+    names: set[str] = set()
     for setting, value in settings.given().items():
         if settings.declarations()[setting].names_column:
             for name in value if isinstance(value, tuple) else (value,):
-                names.update(columns_meant(table, name))
+                names.update(_columns_meant(table, name))
     return names
 
 
-def columns_meant(table: Table, name: str) -> list[str]:
+def _columns_meant(table: Table, name: str) -> list[str]:
     """Return the column of this name, or else all those that start with it."""
     prefixed = [own for own in table.names if own.casefold().startswith(name.strip().casefold())]
     return prefixed if table.find(name) is None else [table.column(name).name]

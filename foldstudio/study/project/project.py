@@ -21,6 +21,7 @@ from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.fingerprint import Fingerprint, fingerprint
 from foldstudio.study.parts.read import read_parts, titles_of
 from foldstudio.study.parts.stack import stacked
+from foldstudio.study.fitting.predictors import choose_predictors
 from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
 from foldstudio.study.project.format import PartFile, Project, decode, edited, encode
@@ -127,6 +128,8 @@ def open_project(path: Path, data: Path | None = None, same_data: bool = False) 
     if len(table) != len(project.plan.labellings[0].codes):
         raise edited(name, "its folds do not fit the rows of its data")
     study = _study(project, settings, table)
+    if not same_bytes:
+        study = _without_new_predictors(study, project)
     now = fingerprint(study.plan, study.data, settings, study.column_names)
     stored_way = format_1_fingerprint(study.plan, study.data) if project.format == 1 else now.code
     if same_bytes and (fault := _misfit(project, study, stored_way)):
@@ -300,9 +303,21 @@ def _misfit(project: Project, study: Study, code: str) -> str | None:
 
 def _columns_in_use(study: Study, identity: Fingerprint) -> list[str]:
     audited_inner = study.plan.inner_names if study.plan.read_from else ()
-    return sorted(
-        {*named_columns(study.table, study.settings), *study.plan.read_from, *audited_inner, *identity.columns}
-    )
+    named = named_columns(study.table, study.settings)
+    # Until the models are fitted, any column may turn out to be a predictor.
+    candidates = study.table.names if study.settings.fit and not study.settings.predictor else ()
+    predictors = study.fits.predictors if study.fits else candidates
+    return sorted({*named, *predictors, *study.plan.read_from, *audited_inner, *identity.columns})
+
+
+def _without_new_predictors(study: Study, project: Project) -> Study:
+    """Exclude the columns that have become fit to be predictors since saving, so that the scores stay the same."""
+    settings = study.settings
+    if settings.fit and not settings.predictor:
+        with suppress(InputError):
+            new = [one.name for one in choose_predictors(study)[0] if one.name not in project.cells]
+            return replace(study, settings=replace(settings, exclude=(*settings.exclude, *new)))
+    return study
 
 
 def _kind_of_outcome(data: Dataset) -> str | None:

@@ -78,6 +78,17 @@ def table_models(data: Dataset, plan: Plan, settings: Settings, metric_name: str
     )
 
 
+def prediction_columns(data: Dataset, settings: Settings) -> list[str]:
+    """Return the columns that hold the predictions and the tariffs, and no other that merely starts like them."""
+    columns = []
+    for name in _spelled_out(data, settings.scored_columns):
+        if data.table.find(name) is not None:
+            columns.append(data.table.column(name).name)
+        elif isinstance(data.outcome, Classes):
+            columns += _prefixed(data.table, name, data.outcome)
+    return columns
+
+
 def _as_rate(data: Dataset, prediction: Prediction, given_as: str | None) -> Prediction:
     if given_as != "total" or data.exposure is None or not isinstance(data.outcome, Numbers):
         return prediction

@@ -2,19 +2,22 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints, look_up
-from foldstudio.base.words import figure
-from foldstudio.scoring.measures.segments import Segmentation
+from foldstudio.base.words import ROW, Noun, figure, quoted
+from foldstudio.scoring.measures.segments import Members, Segmentation
 from foldstudio.study.existing_folds.labels import natural_order
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.dataset import Dataset
-from foldstudio.table.ids.nouns import ID_WORDS, name_words
+from foldstudio.table.ids.nouns import ID_WORDS, entity_noun, name_words
 from foldstudio.table.numbers.column import read_numbers
 from foldstudio.table.profile import column_kind
 
 _MOST_NUMBERS, _BANDS, _MOST_SEGMENTS = 30, 5, 200
+# An ID with fewer values than this in the average group, such as a ward's, is too coarse to give intervals.
+_FEWEST_MEMBERS = 10
 _MISSING, _OTHERS = "(missing)", "(all others)"
 
 
@@ -38,7 +41,24 @@ def read_segments(data: Dataset, name: str) -> Segmentation:
     one_group = np.full(len(labels), -1)
     one_group[codes] = groups.codes
     is_shared = np.bincount(codes, groups.codes != one_group[codes], len(labels)) > 0
-    return Segmentation(name, codes, tuple(labels), (is_id | ~is_shared) & ~np.isin(labels, [_MISSING, _OTHERS]))
+    hidden = (is_id | ~is_shared) & ~np.isin(labels, [_MISSING, _OTHERS])
+    has_lone_group = (~is_shared & (one_group >= 0)).any()
+    return Segmentation(name, codes, tuple(labels), hidden, _members(data) if has_lone_group else None)
+
+
+def _members(data: Dataset) -> Members:
+    """Find the coarsest ID that divides the groups finely, such as patients within centres, or else take the rows."""
+    table, groups = data.table.with_own_memory(), data.groups
+    found = [(len(table), Members(np.arange(len(table)), ROW))]
+    for name in table.names:
+        noun = entity_noun(name)
+        if noun or "".join(name_words(name)[-1:]) in ID_WORDS:
+            spellings = spellings_of(table, table.column(name))
+            count = len(pc.unique(groups.codes * np.int64(len(spellings.texts)) + spellings.codes))
+            if count >= _FEWEST_MEMBERS * groups.count:
+                noun = noun or Noun(f"value of {quoted(name)}", f"values of {quoted(name)}")
+                found.append((count, Members(spellings.codes, noun)))
+    return min(found, key=lambda pair: pair[0])[1]
 
 
 def _largest(codes: Ints, texts: pa.Array) -> tuple[Ints, list[str]]:
