@@ -211,6 +211,7 @@ CASES = {
     "missing-time": made({"year": blank_at_first(BOOK["year"])}, **LATER),
     "swapped-dates": swapped_dates,
     # Scores.
+    "segments-need-model": made(outcome="loss", by="year"),
     "predictions-unverified": made({"p": 20}, outcome="loss", prediction="p"),
     "first-repeat-scored": scored(20, TWO_REPEATS, fold_column=list(TWO_REPEATS)),
     "some-repeats-scored": audited(

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Classes
 from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.models.names import exported_name
 from foldstudio.scoring.prediction import Prediction
 from foldstudio.study.new_column_names import free_mark
 from foldstudio.study.study import Study
@@ -26,7 +27,7 @@ def prediction_columns(study: Study, decimal_mark: str) -> Iterator[LabelColumn]
             for ending, own in _side_by_side(study, predictions).items()
             for label, values in zip(classes, own, strict=True)
         }
-        names = _free_names(study, f"predicted_{model.kind}", list(columns))
+        names = _free_names(study, exported_name(model.kind), list(columns))
         yield from (_number_column(*named, decimal_mark) for named in zip(names, columns.values(), strict=True))
 
 

@@ -6,6 +6,8 @@ from foldstudio.audit import leaks
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.leaks.outcomes import SearchOutcome, run_searches
 from foldstudio.audit.leaks.search import LeakContext
+from foldstudio.models.names import MODEL_TITLES, exported_name
+from foldstudio.study.scores.predictions import prediction_columns
 from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.table import Table
@@ -19,7 +21,7 @@ _DATA_SETS_KEPT = 3
 def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOutcome, ...]:
     """Run every registered search, without regard to what the user has dismissed."""
     table = planned.data.table
-    ignored = (*planned.fold_columns, *_prediction_columns(table, settings))
+    ignored = (*planned.fold_columns, *prediction_columns(planned.data, settings), *_exported_predictions(table))
     of_the_data = settings.without((*_NOT_OF_THE_DATA, *_AFTER_THE_SEARCH))
     before_test = planned.in_time_order and planned.test_part_is_dated and planned.plan.is_k_fold
     before_test &= not planned.whole_groups
@@ -37,13 +39,9 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
 
 
-def _prediction_columns(table: Table, settings: Settings) -> list[str]:
-    """Return the columns of predictions, each of which is given by its name or by a prefix."""
-    columns = []
-    for given in settings.scored_columns:
-        place = table.find(given)
-        columns += [name for name in table.names if name.startswith(given)] if place is None else [table.names[place]]
-    return columns
+def _exported_predictions(table: Table) -> list[str]:
+    """Return the reference models' columns of an earlier export, which differ by fold and are blank in a test part."""
+    return [name for name in table.names if name.startswith(tuple(map(exported_name, MODEL_TITLES)))]
 
 
 def _with_open_remedies(outcome: SearchOutcome, settings: Settings) -> SearchOutcome:

@@ -24,6 +24,7 @@ from foldstudio.study.planning import random_reference
 from foldstudio.study.scores.findings import opened_test_findings
 from foldstudio.study.scores.group_events import group_event_findings
 from foldstudio.study.scores.score import score_study
+from foldstudio.study.scores.segments import segment_findings
 from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.cover import CoverSettings
@@ -151,6 +152,7 @@ class Study:
                 *plan_findings(self.plan_context),
                 *self.data.findings,
                 *opened_test_findings(self.settings),
+                *segment_findings(self.settings),
                 *group_event_findings(self.data, self.choices.unit),
                 *(self.fits.findings if self.fits else ()),
                 *(self.scores.findings if may_find_in_scores and self.scores else ()),

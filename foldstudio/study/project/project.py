@@ -19,9 +19,9 @@ from foldstudio.study.checking import check_plan, splits_asked_for
 from foldstudio.study.columns_in_use import dataset_of
 from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.fingerprint import Fingerprint, fingerprint
+from foldstudio.study.fitting.predictors import choose_predictors
 from foldstudio.study.parts.read import read_parts, titles_of
 from foldstudio.study.parts.stack import stacked
-from foldstudio.study.fitting.predictors import choose_predictors
 from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
 from foldstudio.study.project.format import PartFile, Project, decode, edited, encode

@@ -1,13 +1,19 @@
 """This module reads the column that scores are broken down by."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints, look_up
+from foldstudio.base.findings import Finding
+from foldstudio.base.remedy import Remedy
 from foldstudio.base.words import ROW, Noun, figure, quoted
+from foldstudio.models.names import MODEL_TITLES
 from foldstudio.scoring.measures.segments import Members, Segmentation
 from foldstudio.study.existing_folds.labels import natural_order
+from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.dataset import Dataset
@@ -19,6 +25,20 @@ _MOST_NUMBERS, _BANDS, _MOST_SEGMENTS = 30, 5, 200
 # An ID with fewer values than this in the average group, such as a ward's, is too coarse to give intervals.
 _FEWEST_MEMBERS = 10
 _MISSING, _OTHERS = "(missing)", "(all others)"
+
+
+def segment_findings(settings: Settings) -> Iterator[Finding]:
+    """Say so if segments are asked for and there is no model to score in them."""
+    if settings.by and not (settings.scored_columns or settings.fit):
+        yield Finding(
+            "segments-need-model",
+            "warning",
+            f"Nothing is scored by {quoted(settings.by)}, because there is no model yet.",
+            remedies=(
+                Remedy("Fit the reference models", "fit", tuple(MODEL_TITLES)),
+                Remedy("Choose your predictions", "prediction"),
+            ),
+        )
 
 
 def read_segments(data: Dataset, name: str) -> Segmentation:
