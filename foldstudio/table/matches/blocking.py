@@ -24,7 +24,7 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
     most = _PAIRS_PER_BLOCKING + count
     found = [pairs_sharing(one.codes, most) for one in traits if one.is_identifying]
     for one, other in combinations([one for one in traits if one.is_selective][:_COMBINED_TRAITS], 2):
-        if one.is_identifying:
+        if one.is_identifying or (one.counts_in_full and other.counts_in_full):
             both = one.codes.astype(np.int64) * len(other.values) + other.codes
             found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), most))
     if count > _MANY_GROUPS:
