@@ -25,6 +25,7 @@ from foldstudio.table.table import Table
 
 _TIMES_CHANCE = 10
 _COLUMNS_HASHED = 3
+_COLUMNS_LEFT_OUT, _NEAR_CHANCE = 6, 3
 # The sampled rows that it takes to judge a kind of row by itself.
 _ROWS_OF_A_KIND = 30
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -63,7 +64,30 @@ def _search(table: Table, ignored: tuple[str, ...], groups: Groups | None) -> tu
         kept[found] = _pairs_between(copy_sets[found], owners[found]) >= _TIMES_CHANCE * of_kind
         unjudged &= ~found
     kept[unjudged] = _pairs_between(copy_sets[unjudged], owners[unjudged]) >= _TIMES_CHANCE * by_chance
+    if kept.any():
+        alike = np.flatnonzero(np.isin(_blank_patterns(columns), kinds[kept]))
+        copies = _pairs_between(copy_sets[kept], owners[kept])
+        kept &= not _are_coincidences(varied_first, alike, alike if groups is None else groups.codes[alike], copies)
     return rows[kept], copy_sets[kept]
+
+
+def _are_coincidences(columns: Sequence[pa.ChunkedArray], rows: Ints, owners: Ints, copies: int) -> bool:
+    """Say whether rows that are equal in all other columns agree in some varied one little more than by chance.
+
+    Columns that follow from each other make equal rows far commoner than the product of their chances suggests.
+    """
+    hashes, varied = np.zeros(len(rows), np.uint64), []
+    for place, cells in enumerate(columns):
+        report_progress(ACTIVITY, place / len(columns))
+        codes = value_codes(few_cells(cells, rows))
+        own = np.random.default_rng(place).integers(2**63, size=codes.max() + 2, dtype=np.uint64)[codes]
+        hashes += own
+        if len(varied) < _COLUMNS_LEFT_OUT and (chance := share_alike(codes)) < 1 / (2 * _NEAR_CHANCE):
+            varied.append((own, chance))
+    return any(
+        copies < _NEAR_CHANCE * chance * _pairs_between(np.unique(hashes - own, return_inverse=True)[1], owners)
+        for own, chance in varied
+    )
 
 
 def _numbers_the_rows(cells: pa.ChunkedArray) -> bool:
