@@ -75,8 +75,10 @@ def _worded(
 ) -> Finding:
     weighting = ", with the rare class weighted up to half" if found.is_balanced else ""
     how = f", {found.how}" if found.how else ""
+    subject += ", wherever it is filled in," if found.is_one_sided else " alone"
+    rows = " over all rows" if found.is_one_sided else ""
     message, anonymous = (
-        f"{subject} alone predicts {words} almost perfectly{how} (out-of-fold R² {found.r_squared:.2f}{weighting}). "
+        f"{subject} predicts {words} almost perfectly{how} (out-of-fold R² {found.r_squared:.2f}{rows}{weighting}). "
         + advice
         for words in (found.words, found.anonymous)
     )

@@ -33,6 +33,8 @@ def _by_traits(context: LeakContext) -> Result:
         return Result(unchecked="no identifying columns")
     levels = dict(zip(matches.traits, matches.levels[:, matches.by_traits], strict=True))
     agreed = {name for name in matches.identifying if (levels[name] <= CLOSE).any()}
+    if len(agreed) < 2:
+        agreed |= {name for name in matches.measured if (levels[name] <= CLOSE).any()}
     columns = tuple(name for name in context.data.table.names if name in agreed)
     telling = listing([quoted(name) for name in columns], most=5)
 

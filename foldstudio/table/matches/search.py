@@ -29,6 +29,8 @@ class Matches:
     levels: Ints
     # The traits that could identify an entity. Without any, only the IDs' spelling was searched.
     identifying: tuple[str, ...]
+    # The amounts with many values, such as a height, that count in full beside those.
+    measured: tuple[str, ...]
 
     @property
     def rows(self) -> Ints:
@@ -53,7 +55,8 @@ def _search(table: Table, ids: Groups, ignored: Collection[str]) -> Matches:
     by_traits, by_spelling = (np.isin(pair_keys(pairs), pair_keys(found)) for found in (alike, spelled))
     levels = compare(traits, pairs) if traits else np.empty((0, pairs.shape[1]), np.int8)
     names = tuple(one.name for one in traits)
-    return Matches(ids, pairs, by_traits, by_spelling, names, levels, tuple(one.name for one in identifying))
+    measured = tuple(one.name for one in traits if one.counts_in_full and not one.is_identifying)
+    return Matches(ids, pairs, by_traits, by_spelling, names, levels, tuple(one.name for one in identifying), measured)
 
 
 def _is_fold_column(name: str) -> bool:

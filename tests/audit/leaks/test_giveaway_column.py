@@ -110,3 +110,12 @@ def test_leaving_columns_out_one_by_one_closes_the_suspicions():
 def test_a_few_groups_with_one_outcome_each_cannot_be_judged():
     frame = visits(6, 30).assign(died=lambda rows: rows["patient"] % 2)
     assert searched(frame, CODE, outcome="died").unchecked
+
+
+def test_a_column_that_only_one_class_ever_has_is_named_though_many_of_its_rows_lack_it():
+    frame = visits(600, each=1)
+    chance = np.random.default_rng(1).random(len(frame))
+    frame["cause"] = np.where((frame["died"] == 1) & (chance < 0.65), "stroke", None)
+    frame["scan"] = np.where(chance < 0.1 + 0.7 * frame["died"], "done", None)
+    (finding,) = searched(frame, "giveaway-column", outcome="died").findings
+    assert finding.message.startswith('"cause", wherever it is filled in, predicts "died"')

@@ -172,3 +172,14 @@ def test_two_series_of_ids_whose_traits_differ_merely_overlap():
 def test_similar_ids_must_agree_in_the_other_columns_of_the_id():
     frame = pd.DataFrame({"site": ["x", "x", "y", "y"], "patient": ["P12", "12", "P13", "12"]})
     assert pairs(frame, "site", "patient") == {("x / 12", "x / P12")}
+
+
+@pytest.mark.parametrize(
+    "changes", [{"dob": None}, {"dob": lambda rows: rows["dob"].str[:3] + "0" + rows["dob"].str[4:]}]
+)
+def test_equal_measurements_stand_in_for_the_one_identifying_trait(changes):
+    random = np.random.default_rng(0)
+    measured = {name: random.normal(100, 15, len(PEOPLE)).round(1) for name in ("height", "weight", "waist")}
+    frame = PEOPLE[["patient", "dob", "sex"]].assign(**measured)
+    assert pairs(visits(frame)) == set()
+    assert pairs(visits(again(frame, 12, **changes))) == planted(12)

@@ -9,7 +9,7 @@ from foldstudio.audit.leaks.columns.ordered import OrderedColumn
 from foldstudio.audit.leaks.columns.out_of_fold import FOLDS, FoldedRows, r_squared
 from foldstudio.audit.leaks.columns.sample import Sample
 from foldstudio.audit.leaks.columns.targets import Target, outcome_targets
-from foldstudio.base.arrays import Floats, Ints, look_up
+from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.variables import Variable
 from foldstudio.base.words import quoted
 
@@ -19,6 +19,7 @@ _LEAST_FOR_RARE, _RARE_SHARE = 0.5, 0.1
 _FEWEST_ROWS, _FEWEST_CASES = 20, 5
 # A column is measured only if the target in rows of neighbouring values is at least this much alike.
 _LEAST_AUTOCORRELATION = 0.3
+_LEAST_ONE_SIDED, _MOST_EXCEPTIONS = 0.4, 0.01
 _BY_VALUES = "by its values"
 
 
@@ -32,6 +33,8 @@ class Giveaway:
     r_squared: float
     # Whether the R² weighs a rare class and the other rows equally.
     is_balanced: bool = False
+    # Whether the column settles the outcome only in the rows where it is filled in.
+    is_one_sided: bool = False
 
 
 class GiveawayTest:
@@ -63,6 +66,18 @@ class GiveawayTest:
             is_measurement = how == _BY_VALUES and column.kind != "text" and column.count > len(self.targets) + 2
             if found := self._judge(how, reading, one_class_counts=not is_measurement):
                 return found
+        return self._one_sided(codes >= 0)
+
+    def _one_sided(self, is_filled: Bools) -> Giveaway | None:
+        """Test for a column such as a cause of death, which only one class ever has, though not all of its rows."""
+        if min(len(np.unique(self._groups[is_filled])), np.count_nonzero(~is_filled)) < _FEWEST_ROWS:
+            return None
+        for target in self.targets:
+            if target.is_indicator and not target.is_one_of_several:
+                share = np.average(target.values[is_filled], weights=self._weights[is_filled])
+                score = self._fit(is_filled.astype(np.int32), target)[0]
+                if min(share, 1 - share) <= _MOST_EXCEPTIONS and score >= _LEAST_ONE_SIDED:
+                    return Giveaway(target.words, target.words, "", score, is_one_sided=True)
         return None
 
     def of_order(self, ranks: Ints) -> Giveaway | None:
