@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
-from foldstudio.audit.balance.distributions import few_values, groups_per_fold
+from foldstudio.audit.balance.distributions import GroupsInFolds, few_values, groups_per_fold
 from foldstudio.audit.results import Spread
 from foldstudio.base.progress import report_progress
 from foldstudio.base.variables import Classes, Numbers
@@ -63,18 +63,28 @@ def _fold_charts(presenter: Presenter) -> Iterator[Chart | None]:
         if sizes.train_times is not None and sizes.validate_times is not None:
             yield timeline_chart(presenter, data.times, sizes.train_times, sizes.validate_times)
     exposure = data.exposure if size_by == "weight" else None
-    groups_in_folds = groups_per_fold(membership, data.groups, exposure) if presenter.grouped else None
+    # Where a group may lie on both sides, its size explains nothing about the folds.
+    deals_groups = presenter.grouped and study.choices.target.whole_groups
+    groups_in_folds = groups_per_fold(membership, data.groups, exposure) if deals_groups else None
     yield fold_sizes_chart(presenter, None if size_by == "groups" else groups_in_folds)
     for spread in presenter.spreads:
         if spread.variable is data.outcome:
             yield from _spread_charts(presenter, "outcome", spread, membership)
     if study.random_balance is not None:
         yield versus_random_chart(presenter, study.random_balance)
-    if groups_in_folds is not None and len(groups_in_folds.rows):
+    if groups_in_folds is not None and _group_sizes_tell(presenter, groups_in_folds):
         yield group_sizes_chart(presenter, groups_in_folds)
     for spread in presenter.spreads:
         if spread.variable is not data.outcome:
             yield from _spread_charts(presenter, f"balance:{spread.variable.name}", spread, membership)
+
+
+def _group_sizes_tell(presenter: Presenter, groups_in_folds: GroupsInFolds) -> bool:
+    """Say whether folds mix groups of different sizes. A split in time holds only a period's rows of each group."""
+    if presenter.study.choices.target.in_time_order:
+        return False
+    rows = groups_in_folds.rows
+    return bool(len(rows) and rows.min() < rows.max() and presenter.balance.groups.max() > 1)
 
 
 def _score_charts(presenter: Presenter) -> Iterator[Chart | None]:

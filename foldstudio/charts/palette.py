@@ -1,8 +1,8 @@
 """The colours of folds. A fold's place or label always tells it apart too, so colours may recur."""
 
-# Okabe and Ito's colour-blind-safe hues, with an indigo and an olive in place of their black and yellow,
-# which are lost on a dark and on a light page, and a wine and a mint so that ten folds each have their own.
-_HUES = ("#2b7fbf", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7f74c9", "#a3a33a", "#a83a5c", "#7fd6c2")
+# These start from Okabe and Ito's hues, and are shifted until all ten stay apart under each kind of colour blindness,
+# on a light and on a dark page. tests/charts/test_palette.py measures that.
+_HUES = ("#2c6cb0", "#e69f00", "#009d5f", "#cc80bb", "#55adff", "#d55e00", "#7c6ee0", "#a3a03e", "#a73d62", "#8bd7c2")
 NEUTRAL = "#8a929c"
 TOO_MANY, TOO_FEW = "#e8590c", "#1c7ed6"
 # More folds than this are seen as one shape, which many colours would only break up.

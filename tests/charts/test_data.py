@@ -45,7 +45,8 @@ def test_every_plan_is_charted_within_titled_axes(name):
     keys = [chart.key for chart in charts]
     assert "fold-sizes" in keys
     assert ("outcome" in keys) == bool(study.settings.outcome)
-    assert ("group-sizes" in keys) == bool(study.settings.group)
+    mixes_whole_groups = study.choices.target.name == "new" and study.choices.method != "leave-one-out"
+    assert ("group-sizes" in keys) == bool(study.settings.group and mixes_whole_groups)
     assert ("timeline" in keys) == bool(study.settings.time)
     for chart in charts:
         assert_within_titled_axes(chart)

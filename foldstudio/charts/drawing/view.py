@@ -7,9 +7,11 @@ from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QMouse
 from PySide6.QtGui import Qt as GuiQt
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
+from foldstudio.base.errors import InputError
 from foldstudio.charts.chart import Chart, Tip
-from foldstudio.charts.drawing.images import sharp_image
+from foldstudio.charts.drawing.images import png_bytes, sharp_image
 from foldstudio.charts.drawing.plot import Plot
+from foldstudio.files.writing.staging import Staging
 
 
 class ChartView(QWidget):
@@ -95,8 +97,14 @@ class ChartView(QWidget):
         # Any other name could be that of the user's data.
         if Path(name).suffix.lower() != ".png":
             self._refuse(f"A chart is saved as a PNG image, so its name must end in .png: {name}")
-        elif not self.image().save(name):
-            self._refuse(f"The chart could not be written to {name}. Choose another folder.")
+            return
+        try:
+            with Staging() as staging:
+                with staging.open(Path(name)) as stream:
+                    stream.write(png_bytes(self.image()))
+                staging.commit()
+        except InputError as error:
+            self._refuse(error.message)
 
     def _refuse(self, message: str) -> None:
         box = QMessageBox(QMessageBox.Icon.Warning, "Save chart", message, parent=self)
