@@ -98,7 +98,8 @@ class Commands(QObject):
         if self._saving:
             self._after_saving = then
         elif self._session.unsaved:
-            ask_about_unsaved(self._window, partial(self.save, then) if self._session.study else None, then)
+            save = partial(self.save, then) if self._session.study else None
+            ask_about_unsaved(self._window, self._session.folds_are_kept, save, then)
         else:
             then()
 

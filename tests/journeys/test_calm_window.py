@@ -84,3 +84,17 @@ def test_leave_one_out_is_suggested_for_eight_centres(user, write_csv):
     (link,) = user.buttons(user.window.workspace.settings.rows["method"])
     user.click(link)
     assert user.session.study.plan.split_count == 8
+
+
+def test_exported_folds_are_never_called_unexported(folded):
+    for target in ("Export…", "Export"):
+        folded.click(target)
+    folded.front.close()
+    folded.choose("metric", "Mean absolute")
+    folded.press("Ctrl+W")
+    assert "already in a file" in folded.sees()
+    folded.click("Cancel")
+    folded.type("seed", "9")
+    folded.press("Ctrl+W")
+    assert "have not been exported" in folded.sees()
+    folded.click("Cancel")

@@ -15,8 +15,15 @@ from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragra
 _BUTTON = QMessageBox.StandardButton
 
 
-def ask_about_unsaved(parent: QWidget, save: Callable[[], None] | None, discard: Callable[[], object]) -> None:
-    box = _box(parent, "These folds have not been exported or saved.\n\nA project keeps the settings and the folds.")
+def ask_about_unsaved(
+    parent: QWidget, folds_are_kept: bool, save: Callable[[], None] | None, discard: Callable[[], object]
+) -> None:
+    state = (
+        "These folds are already in a file, but your latest changes are not."
+        if folds_are_kept
+        else "These folds have not been exported or saved."
+    )
+    box = _box(parent, f"{state}\n\nA project keeps the settings and the folds.")
     box.setStandardButtons(_BUTTON.Discard | _BUTTON.Cancel | (_BUTTON.Save if save else _BUTTON.NoButton))
     box.button(_BUTTON.Discard).setText("Don't save")
     if save:

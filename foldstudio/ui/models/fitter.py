@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FITTING = "Fitting reference models"
 _FIT, _SCORE = "fit", "score"
 # These change how predictions are scored, and never the predictions. Any other setting is taken to.
-_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is", *COVER)
+_ONLY_OF_SCORES = ("metric", "unit", "by", "tweedie_power", "prediction_is", "dismiss", "test_opened", *COVER)
 
 
 @dataclass(frozen=True)

@@ -237,7 +237,7 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
     if any(remedy.setting == "dismiss" for remedy in finding.remedies):
-        # Dismissing a give-away lets the reference models use it, so its button says what the user vouches for.
+        # A give-away's button says what the user vouches for.
         known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
         offers += (known if finding.code == "giveaway-column" else Dismiss("Dismiss…", finding),)
     if finding.dismissed and study is not None:

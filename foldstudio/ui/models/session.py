@@ -72,6 +72,8 @@ class Session:
         self._same_data = False
         # Wishes keep the settings that do not apply just now, which come back when they do.
         self._wishes = self._kept = settings
+        # The fingerprints of all the folds that have been exported or saved.
+        self._kept_folds: set[str] = set()
         self._undone: list[Settings] = []
         self._earlier: list[Settings] = []
         self._reading = ReadSettings.taken_from(settings)
@@ -106,6 +108,13 @@ class Session:
     def unsaved(self) -> bool:
         """Whether the user has made folds that no project or exported file holds, or found a project's data."""
         return self.latest is not None and (self._data_moved or self.settings != self._kept)
+
+    @property
+    def folds_are_kept(self) -> bool:
+        """Whether the latest folds are in an exported file or a project, whatever has been changed since."""
+        return self.latest is not None and (
+            self.latest.origin == "stored" or self.latest.fingerprint in self._kept_folds
+        )
 
     @property
     def can_undo(self) -> bool:
@@ -175,6 +184,7 @@ class Session:
     def mark_kept(self, study: "Study", project: Path | None = None) -> None:
         """Note that a study has been exported, or saved as `project`."""
         self._kept = study.settings
+        self._kept_folds.add(study.fingerprint)
         if project is not None:
             self.project, self._data_moved = project, False
         self._notify()
@@ -232,8 +242,7 @@ class Session:
             and result.study.settings.without(COVER) == self.settings.without(COVER)
         ):
             return replace(result, study=result.study.with_cover(CoverSettings.taken_from(self.settings)))
-        # A dismissal can change the predictors, so fits are not kept.
-        if (result := self.result) and result.study.fits is None:
+        if result := self.result:
             theirs, dismiss = result.study.settings, self.settings.dismiss
             if theirs.dismiss != dismiss and replace(theirs, dismiss=dismiss) == self.settings:
                 return replace(result, study=result.study.with_dismissals(dismiss))

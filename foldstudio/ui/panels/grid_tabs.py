@@ -6,16 +6,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import CELL
 from foldstudio.table.dataset import Groups
 from foldstudio.ui.models.grids.data_grid import data_grid
-from foldstudio.ui.models.grids.grid import GridData, Query, as_pasted, select
+from foldstudio.ui.models.grids.grid import GridData, Query, select
 from foldstudio.ui.models.grids.groups_grid import SIZE_COLUMN, groups_grid
-from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, label, literal, named, row
@@ -44,6 +41,7 @@ class GridTab(Tab[Contents]):
         self.only = button("", lambda: self._ask(groups=None), "small")
         self.only.setToolTip("Show all again")
         self.view = GridView(self.title)
+        self.let_copy(self.view)
         bar = row(self.search, self.fold, self.only, STRETCH, self.count, margins=(6, 6))
         column(bar, frame("rule"), self.view, on=self.body, spacing=0)
         self._connect()
@@ -105,15 +103,7 @@ class GridTab(Tab[Contents]):
         self.fold.activated.connect(lambda index: self._ask(fold=index - 1 if index else None))
         self.view.horizontalHeader().setSortIndicatorShown(True)
         self.view.horizontalHeader().sectionClicked.connect(self._sort)
-        for text, keys, act in (
-            ("&Copy", QKeySequence(QKeySequence.StandardKey.Copy), partial(self._copy, False)),
-            ("Copy with &headings", QKeySequence("Ctrl+Shift+C"), partial(self._copy, True)),
-            ("&Sort by this column", QKeySequence("Alt+Down"), lambda: self._sort(self.view.currentIndex().column())),
-        ):
-            action = QAction(text, self.view, shortcut=keys, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(lambda _=False, act=act: act())
-            self.view.addAction(action)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.view.add_action("&Sort by this column", "Alt+Down", lambda: self._sort(self.view.currentIndex().column()))
 
     def _ask(self, **changes: Any) -> None:
         self.query = replace(self.query, **changes)
@@ -137,18 +127,6 @@ class GridTab(Tab[Contents]):
                 f"{noun.one} {self._grouping.name(groups[0])[:30]}" if len(groups) == 1 else noun.counted(len(groups))
             )
             self.only.setText(literal(f"Only {named}  ×"))
-
-    def _copy(self, with_header: bool) -> None:
-        columns, rows = self.view.selected_block()
-        if not columns or not self.is_current:
-            return
-
-        def copied(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self.said.emit(f"Copied {CELL.counted(len(rows) * len(columns))}.")
-
-        work = partial(as_pasted, columns, rows, with_header)
-        self.worker.start("copy", work, copied, lambda error: self.said.emit(problem_notice(error).text))
 
 
 class DataTab(GridTab):

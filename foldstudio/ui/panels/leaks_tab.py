@@ -30,6 +30,7 @@ class LeaksTab(Tab[Leaks | None]):
         super().__init__(session, worker)
         self._rows, self._pairs_heading = column(), label(bold=True)
         self.view = GridView("Suspected pairs")
+        self.let_copy(self.view)
         scroller = Scroller()
         about = paragraph("Searches for leaks that the ID hides. They raise suspicions, and prove nothing.", "muted")
         column(about, self._rows, self._pairs_heading, self.view, STRETCH, on=scroller.contents, margins=(12, 10))

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent, QTextCursor, QTextTableCell
 from PySide6.QtWidgets import QCheckBox, QTextBrowser
 
 from foldstudio.export.report import report_preview
 from foldstudio.export.request import ExportRequest
 from foldstudio.report.markup import PAGE_WIDTH
 from foldstudio.ui.chart_rendering import renderer
+from foldstudio.ui.models.grids.pasting import words_as_pasted
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, column, frame, label, named, row
+from foldstudio.ui.widgets.clipboard import copy_table
 from foldstudio.ui.worker import Worker
 
 # For the margins of the page and the scroll bar.
@@ -51,9 +54,27 @@ class ReportTab(Tab[str]):
 
 
 class _Page(QTextBrowser):
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        if (table := self.cursorForPosition(event.pos()).currentTable()) is not None:
+            header, *rows = (
+                [_text_of(table.cellAt(down, across)) for across in range(table.columns())]
+                for down in range(table.rows())
+            )
+            menu.addAction("Copy this &table", lambda: copy_table(words_as_pasted(header, rows, text_columns=1)))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keep the lines short enough to read in a wide window."""
         margin = max(12, (self.width() - PAGE_WIDTH - _SPARE_WIDTH) // 2)
         if margin != self.viewportMargins().left():
             self.setViewportMargins(margin, 0, margin, 0)
         super().resizeEvent(event)
+
+
+def _text_of(cell: QTextTableCell) -> str:
+    cursor = cell.firstCursorPosition()
+    cursor.setPosition(cell.lastCursorPosition().position(), QTextCursor.MoveMode.KeepAnchor)
+    # An interval's bar is an image, which stands in the text as this character.
+    return " ".join(cursor.selectedText().replace("\N{OBJECT REPLACEMENT CHARACTER}", "").split())

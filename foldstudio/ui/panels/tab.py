@@ -1,16 +1,23 @@
 """A page of the preview, which is worked out only while it is in view."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from foldstudio.base.arrays import Ints
+from foldstudio.base.words import CELL
 from foldstudio.study.study import Study
+from foldstudio.ui.models.grids.grid import GridColumn
+from foldstudio.ui.models.grids.pasting import Pasted, as_pasted
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.widgets.basics import STRETCH, button, column, paragraph, row
+from foldstudio.ui.widgets.clipboard import copy_table
+from foldstudio.ui.widgets.grid_view import GridView
 from foldstudio.ui.worker import Worker
 
 T = TypeVar("T")
@@ -74,6 +81,22 @@ class Tab(QFrame, Generic[T]):
     def cancel(self) -> None:
         """Stop its job on the worker. A background lane has a Cancel of its own."""
         self.worker.interrupt(self.title)
+
+    def let_copy(self, view: GridView) -> None:
+        """Give one of the tab's tables the actions that copy its cells for a spreadsheet."""
+
+        def copy(columns: tuple[GridColumn, ...], rows: Ints, with_header: bool) -> None:
+            def copied(pasted: Pasted) -> None:
+                copy_table(pasted)
+                self.said.emit(f"Copied {CELL.counted(len(rows) * len(columns))}.")
+
+            if columns and self.is_current:
+                work = partial(as_pasted, columns, rows, with_header)
+                self.worker.start("copy", work, copied, lambda error: self.said.emit(problem_notice(error).text))
+
+        view.add_action("&Copy", QKeySequence.StandardKey.Copy, lambda: copy(*view.selected_block(), False))
+        view.add_action("Copy with &headings", "Ctrl+Shift+C", lambda: copy(*view.selected_block(), True))
+        view.add_action("Copy the whole &table", "", lambda: copy(view.cells.grid.columns, view.cells.rows, True))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._veil.setGeometry(self.rect().adjusted(4, 4, -4, -4))

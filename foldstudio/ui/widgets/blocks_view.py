@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
-from foldstudio.ui.widgets.basics import column, frame, label, paragraph
+from foldstudio.ui.models.grids.pasting import words_as_pasted
+from foldstudio.ui.widgets.basics import button, column, frame, label, named, paragraph
+from foldstudio.ui.widgets.clipboard import copy_table
 from foldstudio.ui.widgets.interval_bar import IntervalBarView
 
 
@@ -72,4 +74,7 @@ def _table(table: TableBlock) -> QLayout:
             layout.addWidget(IntervalBarView(bar), 2 * line, last)
     for place in range(len(table.header)):
         layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in table.rows) > 20 else 1)
+    copy = button("Copy", lambda: copy_table(words_as_pasted(table.header, table.rows, table.text_columns)), "link")
+    copy.setToolTip("Copy this table, to paste it into a spreadsheet")
+    layout.addWidget(named(copy, "Copy this table"), 0, layout.columnCount(), Qt.AlignmentFlag.AlignBottom)
     return layout

@@ -1,10 +1,11 @@
 """A table view over a grid of any length. It holds only the cells that have been in view."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication
+from PySide6.QtGui import QAction, QColor, QFont, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from foldstudio.base.arrays import Ints
@@ -114,6 +115,13 @@ class GridView(QTableView):
             spare = max(0, self.width() - self.verticalHeader().width() - sum(widths) - 16)
             for place, width in enumerate(widths):
                 self.setColumnWidth(place, width + min(spare // len(widths), _MOST_PADDING))
+
+    def add_action(self, text: str, keys: QKeySequence.StandardKey | str, act: Callable[[], object]) -> None:
+        """Add an entry to the right-click menu, whose keys work while the table has the focus."""
+        action = QAction(text, self, shortcut=QKeySequence(keys), shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: act())
+        self.addAction(action)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def selected_block(self) -> tuple[tuple[GridColumn, ...], Ints]:
         """The selected columns and rows."""

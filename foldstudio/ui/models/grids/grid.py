@@ -1,8 +1,6 @@
 """A table to browse: its columns as Arrow arrays, and the rows that a query picks, in order."""
 
-import csv
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,15 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
-from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import ROW, Noun
-from foldstudio.files.text.formulas import runs_as_formula
 from foldstudio.table.cells.as_text import cell_text
 
 Emphasis = Literal["strong", "weak"]
-MOST_COPIED_CELLS = 1_000_000
-_COPIED_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,24 +93,3 @@ def _sorted(rows: Ints, column: GridColumn, descending: bool) -> Ints:
     keys = (column.order() if column.order else column.cells).take(rows)
     order: Ints = pc.sort_indices(keys, [("", "descending" if descending else "ascending")]).to_numpy()
     return rows[order]
-
-
-def as_pasted(columns: Sequence[GridColumn], rows: Ints, with_header: bool) -> str:
-    """Cells as a spreadsheet takes them from the clipboard, with no text that it would run as a formula."""
-    if len(rows) * len(columns) > MOST_COPIED_CELLS:
-        raise InputError(f"At most {MOST_COPIED_CELLS:,} cells can be copied. Export the table instead.")
-    pasted = io.StringIO()
-    writer = csv.writer(pasted, "excel-tab", lineterminator="\n")
-    if with_header:
-        writer.writerow(_harmless(pa.array([column.name for column in columns])))
-    for start in range(0, len(rows), _COPIED_AT_ONCE):
-        report_progress("Copying", start / len(rows))
-        some = rows[start : start + _COPIED_AT_ONCE]
-        texts = [_harmless(cell_text(column.cells.take(some)).combine_chunks()) for column in columns]
-        writer.writerows(zip(*texts, strict=True))
-    return pasted.getvalue().removesuffix("\n")
-
-
-def _harmless(texts: pa.Array) -> list[str]:
-    risks = runs_as_formula(texts).to_pylist()
-    return [f"'{text}" if risk else text or "" for text, risk in zip(texts.to_pylist(), risks, strict=True)]

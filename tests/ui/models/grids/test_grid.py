@@ -13,8 +13,9 @@ from foldstudio.study.make import make_study
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from foldstudio.ui.models.grids.data_grid import data_grid
-from foldstudio.ui.models.grids.grid import MOST_COPIED_CELLS, Query, as_pasted, select
+from foldstudio.ui.models.grids.grid import Query, select
 from foldstudio.ui.models.grids.groups_grid import groups_grid
+from foldstudio.ui.models.grids.pasting import MOST_COPIED_CELLS, as_pasted
 
 # Each holds its middle value, a blank, its largest and its smallest.
 COLUMNS = {
