@@ -76,7 +76,8 @@ def _are_coincidences(columns: Sequence[pa.ChunkedArray], rows: Ints, owners: In
 
     Columns that follow from each other make equal rows far commoner than the product of their chances suggests.
     """
-    hashes, varied = np.zeros(len(rows), np.uint64), []
+    hashes = np.zeros(len(rows), np.uint64)
+    varied: list[tuple[NDArray[np.uint64], float]] = []
     for place, cells in enumerate(columns):
         report_progress(ACTIVITY, place / len(columns))
         codes = value_codes(few_cells(cells, rows))

@@ -70,7 +70,7 @@ class GiveawayTest:
 
     def _one_sided(self, is_filled: Bools) -> Giveaway | None:
         """Test for a column such as a cause of death, which only one class ever has, though not all of its rows."""
-        if min(len(np.unique(self._groups[is_filled])), np.count_nonzero(~is_filled)) < _FEWEST_ROWS:
+        if min(len(np.unique(self._groups[is_filled])), int(np.count_nonzero(~is_filled))) < _FEWEST_ROWS:
             return None
         for target in self.targets:
             if target.is_indicator and not target.is_one_of_several:
