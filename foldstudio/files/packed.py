@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO, cast
 
+from isal import igzip, isal_zlib
+
 from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import ZIP_FAULTS, Format, Signature, damaged
 from foldstudio.files.other_content import other_content
@@ -62,13 +64,16 @@ def _pieces(format: Format, archive: BinaryIO, path: Path, member: str) -> Itera
     try:
         with format.open_member(archive, member) as packed:
             yield from iter(partial(packed.read, _PIECE_BYTES), b"")
-    except (*ZIP_FAULTS, OSError, lzma.LZMAError):
+    except (*ZIP_FAULTS, OSError, lzma.LZMAError, isal_zlib.error):
         raise damaged(path) from None
 
 
 @contextmanager
 def _open_in_zip(stream: BinaryIO, member: str) -> Iterator[IO[bytes]]:
     with zipfile.ZipFile(stream) as archive, archive.open(member) as packed:
+        if archive.getinfo(member).compress_type == zipfile.ZIP_DEFLATED:
+            # ISA-L unpacks twice as fast as zlib, and zipfile has no option for it. It still checks the checksum.
+            cast(Any, packed)._decompressor = isal_zlib.decompressobj(-isal_zlib.MAX_WBITS)
         yield packed
 
 
@@ -95,6 +100,6 @@ ZIP = Format(
     own_settings=frozenset(("member",)),
     open_member=_open_in_zip,
 )
-GZ = _compressed("gz", rb"\x1f\x8b", gzip.open)
+GZ = _compressed("gz", rb"\x1f\x8b", igzip.open)
 BZ2 = _compressed("bz2", rb"BZh[1-9]1AY&SY", bz2.open)
 XZ = _compressed("xz", rb"\xfd7zXZ", lzma.open)

@@ -93,3 +93,19 @@ def test_a_workbook_with_parts_in_utf16_is_read_and_copied(tmp_path):
         parts = {name: book.read(name).decode().replace("UTF-8", "UTF-16").encode("utf-16") for name in book.namelist()}
     make_folds(write_zip(tmp_path / "wide.xlsx", parts), group="policy", folds=2).export(out=tmp_path / "out.xlsx")
     assert [row[:3] for row in rows_of(read_table(tmp_path / "out.xlsx"))] == DATA
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".zip"])
+def test_a_long_packed_table_is_read_whole_and_a_changed_byte_is_noticed(tmp_path, suffix):
+    text, path = "id,n\n" + "".join(f"P{one},{one % 7}\n" for one in range(500_000)), tmp_path / f"a.csv{suffix}"
+    if suffix == ".gz":
+        path.write_bytes(gzip.compress(text.encode(), 1))
+    else:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("a.csv", text)
+    assert len(read_table(path)) == 500_000
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 0xFF
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)

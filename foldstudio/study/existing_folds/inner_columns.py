@@ -17,7 +17,7 @@ def with_inner_columns(plan: Plan, data: Dataset, are_expected: bool) -> Plan:
     own = re.fullmatch(r"fold(_new\d*)?(_r1)?", plan.read_from[0])
     if not are_expected and not (own and plan.is_partition):
         return plan
-    mark = (own and own[1]) or ""
+    mark = (own and own[1]) or _latest_mark(plan, data)
     names = inner_column_names(plan, mark)
     if missing := [quoted(name) for name in names if name not in data.table.names]:
         if not are_expected:
@@ -30,6 +30,13 @@ def with_inner_columns(plan: Plan, data: Dataset, are_expected: bool) -> Plan:
     inner = (Labelling.of_folds(one.codes, max(len(one.labels), 1)) for one in columns)
     labelled = (replace(folds, labels=one.labels or folds.labels) for folds, one in zip(inner, columns, strict=True))
     return replace(plan, inner=tuple(labelled), inner_names=names)
+
+
+def _latest_mark(plan: Plan, data: Dataset) -> str:
+    """Folds that were kept in place get their new inner folds as inner_new_1 and so on, beside the outdated ones."""
+    marks = (found[1] for name in data.table.names if (found := re.fullmatch(r"inner(_new\d*)_1", name)))
+    own = [mark for mark in marks if f"fold{mark}" not in data.table.names]
+    return own[-1] if own and plan.read_from[0] == "fold" else ""
 
 
 def _look_like_folds(columns: list[FoldColumn]) -> bool:

@@ -70,7 +70,8 @@ def _first_rank(table: Table, times: Times, typed: str) -> int:
     cells = cell_text(spread_cells(table.column(times.name)))
     if (row := pc.index(cells, typed).as_py()) >= 0 and times.ranks[row] >= 0:
         return int(times.ranks[row])
-    if calendar is not None:
+    # 2010.5 could be May or the middle of the year.
+    if calendar is not None and not re.fullmatch(r"\d{4}[.,]\d", typed):
         is_year_or_month = is_year or re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])", typed)
         text = f"{typed[:4]}-{typed[4:] or '01'}" if is_year_or_month else typed
         if (moment := _moment(text, table, times, cells, calendar)) is not None:
@@ -81,7 +82,7 @@ def _first_rank(table: Table, times: Times, typed: str) -> int:
             return int(
                 np.searchsorted(calendar.instants if has_zone else np.maximum.accumulate(calendar.local), moment)
             )
-    elif pa.types.is_floating(values.type) and re.fullmatch(r"[-+]?\d+([.,]\d+)?", typed):
+    elif calendar is None and pa.types.is_floating(values.type) and re.fullmatch(r"[-+]?\d+([.,]\d+)?", typed):
         return int(np.searchsorted(values.to_numpy(), float(typed.replace(",", "."))))
     elif is_year and times.count and re.match(r"\d{4}\D", times.label(0)):
         return bisect_left(range(times.count), typed, key=times.label)

@@ -39,3 +39,11 @@ def test_inner_folds_over_all_the_rows_fail_but_measurements_of_that_name_are_le
     columns = {"id": "ABCDEFGH", "fold": "11112222", "inner_1": first, "inner_2": second}
     frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
     assert study_of(frame, group="id", fold_column="fold").passed == passes
+
+
+def test_the_latest_inner_folds_of_kept_folds_are_the_ones_checked():
+    columns = {"id": "ABCDEFGH", "fold": "11112222", "inner_1": "----12--", "inner_2": "12------"}
+    columns |= {"inner_new_1": "----1212", "inner_new_2": "1212----"}
+    frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
+    study = study_of(frame, group="id", fold_column="fold")
+    assert study.passed and study.plan.inner_names == ("inner_new_1", "inner_new_2")
