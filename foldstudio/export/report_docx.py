@@ -82,6 +82,7 @@ def _set_styles(word: Any) -> None:
         font.size, font.color.rgb, font.bold = Pt(size), RGBColor.from_string(colour), bold
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
     word.styles["Code"].font.no_proof = word.styles["Code"].paragraph_format.keep_together = True
+    word.styles["Caption"].paragraph_format.keep_together = True
     word.styles["Footer"].paragraph_format.tab_stops.add_tab_stop(Mm(_TEXT_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
     # Otherwise Word opens the file in the compatibility mode of its 2010 release.
     for mode in word.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
@@ -113,7 +114,7 @@ class _BlockWriter:
             case Callout():
                 self._callout(block)
             case Facts():
-                self._table(block.pairs, [1, 4], text_columns=2)
+                self._table(block.pairs, [2, 7], text_columns=2)
             case TableBlock():
                 self._grid(block)
             case Signatures():
@@ -144,7 +145,7 @@ class _BlockWriter:
     def _grid(self, block: TableBlock) -> None:
         """Add a table without its bars, which only picture the figures beside them."""
         widths = [
-            min(60, max(4, *map(len, title.split()), *map(len, cells))) + 3
+            min(40, max(6, len(title) // 2, *map(len, title.split()), *map(len, cells))) + 4
             for title, *cells in zip(block.header, *block.rows, strict=True)
         ]
         table = self._table((block.header, *block.rows), widths, block.text_columns, has_header=True)
@@ -175,7 +176,7 @@ class _BlockWriter:
                 cell.width, line = sizes[place], cell.paragraphs[0]
                 line._p.style = style
                 line.add_run(text).bold = is_header or (not has_header and not place) or None
-                line.paragraph_format.keep_with_next = has_header and number < len(rows) - 1
+                line.paragraph_format.keep_with_next = number < len(rows) - 1
                 if place >= text_columns:
                     line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 if is_header:
@@ -186,7 +187,7 @@ class _BlockWriter:
     def _figure(self, figure: Figure) -> None:
         self._figures += 1
         holder = self._word.add_paragraph()
-        holder.paragraph_format.keep_with_next = True
+        holder.paragraph_format.keep_with_next, holder.paragraph_format.space_after = True, Pt(0)
         picture = holder.add_run().add_picture(io.BytesIO(figure.png), width=Mm(_TEXT_WIDTH))
         picture._inline.docPr.set("descr", f"Chart: {figure.title}. {figure.caption}")
         caption = self._word.add_paragraph("Figure ", "Caption")

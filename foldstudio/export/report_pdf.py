@@ -74,7 +74,7 @@ def _sheets(document: Document) -> Iterator[list[_Placed]]:
 
 def _laid_out(markup: str) -> QTextDocument:
     text = QTextDocument()
-    font = text.defaultFont()
+    font = _without_ligatures(text.defaultFont())
     # Widths that are rounded to a screen's pixels give ragged spacing in print.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     text.setDefaultFont(font)
@@ -83,6 +83,12 @@ def _laid_out(markup: str) -> QTextDocument:
     text.setHtml(markup)
     text.setTextWidth(PAGE_WIDTH)
     return text
+
+
+def _without_ligatures(font: QFont) -> QFont:
+    """Keep "ff" and "fi" as two letters, so that a hash or a name can be copied and searched for."""
+    font.setFeature(QFont.Tag("liga"), 0)
+    return font
 
 
 def _stretches(text: QTextDocument) -> list[QRectF]:
@@ -101,7 +107,7 @@ def _draw(painter: QPainter, placed: _Placed) -> None:
 
 
 def _draw_footer(painter: QPainter, left: str, right: str) -> None:
-    font = painter.font()
+    font = _without_ligatures(painter.font())
     font.setPixelSize(10)
     painter.setFont(font)
     painter.setPen(QColor("#5f6b7a"))

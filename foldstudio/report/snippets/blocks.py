@@ -13,6 +13,7 @@ from foldstudio.report.document import Block, Code, Paragraph
 from foldstudio.report.markup import template
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.snippets.labelled_file import labelled_file, literal
+from foldstudio.report.snippets.line_breaks import within_page
 from foldstudio.report.snippets.scoring import scoring_of
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text
@@ -49,15 +50,10 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
     if not spellings.plain:
         yield Paragraph(f"No code is given, since the {columns} would first need each label spelled in one way.")
         return
-    export = "" if table_name else f"Export the labelled table as {file.name}. "
-    score = " and scores your model with this report's metric and weighting unit" if scoring else ""
-    yield Paragraph(f"{export}This code makes the plan's splits from the {columns} of {file.name}{score}.")
+    export = f"The labelled table is {file.name}. " if table_name else f"Export the labelled table as {file.name}. "
+    score = " and scores your model as this report does" if scoring else ""
+    yield Paragraph(f"{export}This code makes the splits from its {columns}{score}.")
     inner = study.plan.inner_names
-    if inner:
-        tunes = " The model is tuned on them afresh in each split." if scoring else ""
-        yield Paragraph(
-            f"It also makes each split's inner splits, as positions among that split's training rows.{tunes}"
-        )
     values = {
         "inner": inner,
         "file": file,
@@ -71,8 +67,8 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
         "by_repeat": study.plan.repeats > 1,
         "text": literal,
     }
-    yield Code("Python, with scikit-learn", template("snippet.py.jinja").render(values).strip())
-    yield Code("R, with rsample", template("snippet.R.jinja").render(values).strip())
+    yield Code("Python, with scikit-learn", within_page(template("snippet.py.jinja").render(values).strip()))
+    yield Code("R, with rsample", within_page(template("snippet.R.jinja").render(values).strip()))
 
 
 def _spellings(study: Study) -> _Spellings:

@@ -56,7 +56,7 @@ FORMULAS = {
     ),
     "gini": Formula(
         """np.divide(*(
-        # The area over the Lorenz curve: ordered by the prediction, and then by the outcome itself.
+        # The area over the Lorenz curve, ordered by the prediction and then by the outcome.
         np.cov(a, (np.cumsum(size) - size / 2)[level], aweights=w)[0, 1]
         for order in (p.reshape(len(a), -1)[:, -1], a)
         for level in [np.unique(order, return_inverse=True)[1]]
@@ -116,6 +116,8 @@ class Scoring:
     unit: str
     # The columns whose cells are equal within a group and differ between groups; None where they are not.
     group_columns: tuple[str, ...] | None
+    # Whether some row lacks an outcome or a positive exposure, which the code then has to deal with.
+    has_gaps: bool
 
     @property
     def class_count(self) -> int:
@@ -145,6 +147,7 @@ def scoring_of(study: Study) -> Scoring | None:
         bool(not classes and data.exposure_name and study.settings.in_force("outcome_is") != "rate"),
         study.choices.unit,
         data.groups.columns if study.choices.unit != "group" or _cells_tell_groups(study) else None,
+        has_gaps=not (outcome.known.all() and (data.exposure is None or (data.exposure > 0).all())),
     )
 
 

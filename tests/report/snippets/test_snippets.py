@@ -44,7 +44,10 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def snippets(study, out):
     export_study(study, ExportRequest(out=out, force=True))
-    return [block.text for block in snippet_blocks(Presenter(study, False), out) if isinstance(block, Code)]
+    blocks = [block for block in snippet_blocks(Presenter(study, False), out) if isinstance(block, Code)]
+    assert all(block.scale == 1 for block in blocks), "a line is too long for the page"
+    # Text that is copied from a PDF loses its indentation.
+    return ["\n".join(line.strip() for line in block.text.split("\n")) for block in blocks]
 
 
 def run_python(study, out="folds.csv", **supplied):
@@ -247,6 +250,11 @@ def test_no_code_is_given_for_folds_that_failed(name):
     assert "import pandas" not in report_text(planned(name))
 
 
+def test_the_code_tunes_without_the_rows_that_lack_an_outcome():
+    study = scored("rmse", "record", inner_folds=2)
+    assert run_python(study) == as_reported(study)
+
+
 def test_the_code_tunes_on_the_inner_folds():
     study = study_of(portfolio(), group="policy", outcome="loss", folds=3, inner_folds=2)
     mean = study.data.outcome.values.mean()
@@ -255,7 +263,7 @@ def test_the_code_tunes_on_the_inner_folds():
     exec(python, names := names | {"X": pd.DataFrame({"x": np.zeros(len(study.table))})})
     for (train, _), theirs, ours in zip(names["splits"], names["inner"], study.plan.inner, strict=True):
         assert as_lists((train[fit], train[held]) for fit, held in theirs) == as_lists(ours.splits())
-    assert names["fitted"].best_params_ == {"constant": mean} and as_lists(names["fitted"].cv) == as_lists(theirs)
+    assert names["fits"][-1].best_params_ == {"constant": mean} and as_lists(names["fits"][-1].cv) == as_lists(theirs)
     if has_r():
         model = f"grid <- list(0, {mean}, 99)\nfit_predict <- function(train, rows, setting) rep(setting, length(rows))"
         ending = "writeLines(toString(c(score, splits[[3]]$analysis[inner[[3]][[1]]$assessment] - 1)), 'result.txt')"
