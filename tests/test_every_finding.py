@@ -147,6 +147,7 @@ CASES = {
     "large-group": made(rows={"policy": ids_of_sizes([30, *[2] * 35])}, folds=3),
     "dominant-outcome": made({"loss": np.where(ROW == 0, 1e6, BOOK["loss"])}, outcome="loss"),
     "rare-class": made({"claim": POLICY == 0}, outcome="claim"),
+    "few-events": made({"claim": ROW % 40 == 0}, outcome="claim"),
     "few-groups": made(folds=20),
     "stratified-few-groups": made(rows=BOOK[POLICY < 30], outcome="loss", method="stratified"),
     "distorted-folds": audited(

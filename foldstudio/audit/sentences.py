@@ -15,6 +15,7 @@ from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
+FAILED = "These folds failed their checks: "
 _MOST_OUTLIERS = 3
 _SEARCH = Noun("search", "searches")
 _FAILURES = {
@@ -32,7 +33,7 @@ def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
     noun = data.groups.noun
     failed = [noun.put_into(_FAILURES[check.code]) for check in checks if not check.passed]
     if failed:
-        return f"These folds failed their checks: {listing(failed)}."
+        return f"{FAILED}{listing(failed)}."
     claims = {check.code: check.claim for check in checks}
     if "group-leak" in claims and plan.is_partition:
         claims["group-leak"] = f"No {noun.one} is in two {plan.part_noun.many}"

@@ -32,15 +32,14 @@ def build_document(
     balance = [figure for figure in figures if figure not in (*timeline, *scores)]
     contents: dict[str, Iterable[Block]] = {
         "Findings": finding_blocks(presenter),
-        "What the model will predict": target_blocks(presenter),
         "The data": data_blocks(presenter),
-        "How the rows were assigned": (*assignment_blocks(presenter), *timeline),
+        "The plan": (*target_blocks(presenter), *assignment_blocks(presenter), *timeline),
         "Checks": check_blocks(presenter),
         "Search for hidden leaks": leak_blocks(presenter),
-        "Balance": (*balance_blocks(presenter), *balance),
+        "Balance": (*balance_blocks(presenter), *(balance if study.passed else ())),
         "Scores": score_blocks(presenter, scores),
         "Reference models": model_blocks(study),
-        "What the folds cannot ensure": limit_blocks(presenter),
+        "What the folds cannot ensure": limit_blocks(presenter) if study.passed else (),
         "How to reproduce this": reproduction_blocks(presenter),
         "Sign-off": [Signatures((("Prepared by", author, "", ""), ("Reviewed by", "", "", "")))],
         "Using the folds": snippet_blocks(presenter, table_name) if study.passed else (),

@@ -1,5 +1,7 @@
 """These functions put scores into words, so that the terminal and the report say the same."""
 
+import math
+
 from foldstudio.base.words import ROW, Noun, figure, quoted
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Comparison, Interval, ModelScores, Score
@@ -15,15 +17,23 @@ def score_text(score: Score) -> str:
     return "undefined" if score.value is None else figure(score.value)
 
 
+def limits_text(low: float, high: float) -> str:
+    """Write two limits to the same decimals, which give the interval's width two digits."""
+    if not 1e-8 < high - low < 1e15:
+        return f"{figure(low)} to {figure(high)}"
+    decimals = max(0, 1 - math.floor(math.log10(high - low)))
+    return f"{low:z,.{decimals}f} to {high:z,.{decimals}f}"
+
+
 def interval_text(interval: Interval | None) -> str:
     """Word an interval's limits in brackets, to follow a figure. The text is empty if there are no limits."""
     match interval and interval.bounds:
         case (float(low), float(high)):
-            return f" (95% interval {figure(low)} to {figure(high)})"
+            return f" (95% interval {limits_text(low, high)})"
         case (float(low), None):
-            return f" (at least {figure(low)}, with 95% confidence)"
+            return f" (at least {figure(low, 3)}, with 95% confidence)"
         case (None, float(high)):
-            return f" (at most {figure(high)}, with 95% confidence)"
+            return f" (at most {figure(high, 3)}, with 95% confidence)"
     return ""
 
 

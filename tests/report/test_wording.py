@@ -15,6 +15,7 @@ from foldstudio.base.version import __version__
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.statement import statement
+from foldstudio.scoring.wording import limits_text
 from tests.report.plain_text import report_text
 from tests.report.plans import FAILING, PLANS, planned
 from tests.studies import ids_of_sizes, study_of
@@ -76,6 +77,9 @@ def test_the_report_reads_as_its_snapshot(name):
     ("name", "phrases"),
     [
         ("stratified", ["Five-fold cross-validation grouped by policy: each of 120 policies is held out whole, once."]),
+        ("stratified", ["stratified by loss, region and claim.", f"made with Fold Studio {__version__} (seed 1)."]),
+        ("random", ["The folds are not stratified."]),
+        ("audited names", ["made elsewhere and checked with"]),
         ("repeats", ["Three-fold", "repeated four times", "once in each repeat"]),
         ("test share", ["12-fold", "A test part of", "is set aside"]),
         ("excluded", ["rows without an ID are left out"]),
@@ -108,6 +112,21 @@ def test_every_plan_gets_its_verdict_metric_and_unit_and_no_false_claim(name):
     assert (" once." in statement(Presenter(study, False)).replace(" in each repeat", "")) == (
         study.passed and study.plan.shape == "folds"
     )
+
+
+def test_the_statement_counts_what_is_scored_and_a_lone_event_is_a_finding():
+    frame = claims().assign(Claim=lambda frame: np.where(frame["by policy"] == 2, "no", "yes"))
+    frame.loc[[0, 1, 2, 5], "Claim"] = [None, "no", "yes", "no"]
+    frame["by policy"] = frame["by policy"].astype(str).replace("3", "test")
+    text = report_text(study_of(frame, group="Policy", outcome="Claim", fold_column="by policy", positive="yes"))
+    assert "scores 139 rows of 40 policies, and not the 1 without a usable outcome." in text
+    assert 'is "yes" in 69 of those rows, 1 to 68 per fold.' in text
+    assert 'under 5 rows where "Claim" is "yes" (the fewest is 1)' in text
+
+
+def test_limits_are_written_to_the_same_decimals():
+    assert limits_text(-0.00002171, 0.0312) == "0.000 to 0.031"
+    assert limits_text(1234.4, 1236.1) == "1,234.4 to 1,236.1"
 
 
 def test_stored_folds_are_said_to_be_stored():

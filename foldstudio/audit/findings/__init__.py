@@ -17,6 +17,7 @@ FINDERS: tuple[Callable[[PlanContext], Iterable[Finding]], ...] = (
     group_sizes.oversized_groups,
     splits.missed_test_share,
     uneven_outcome.rare_classes,
+    uneven_outcome.few_events,
     uneven_outcome.dominant_outcome,
     distorted_folds.distorted_folds,
     group_sizes.few_groups,

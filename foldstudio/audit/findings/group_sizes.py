@@ -50,7 +50,7 @@ def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
         text = _holding(context, largest, namer)
         if not context.one_group_per_fold:
             text += f", {fair_shares:.1f} times a {part.one}'s fair share"
-        its_part = context.plan.part_named(label) if label else f"the {part.one} that holds it"
+        its_part = context.plan.part_named(label) if label else f"any {part.one} that holds it whole"
         text += (
             f". It cannot be split without a leak, so {its_part} is large and its result mostly reflects this one "
             f"{noun.one}."

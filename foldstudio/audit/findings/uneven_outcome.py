@@ -17,6 +17,7 @@ from foldstudio.base.words import ROW, agree, listing, percent, quoted, upper_fi
 from foldstudio.table.dataset import Groups
 
 _CLASSES_NAMED = 3
+_FEWEST_EVENTS = 5
 
 
 def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
@@ -40,7 +41,7 @@ def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
         return
     worst, others = int(groups[0]), groups[1:]
     part, label = context.plan.part_noun, context.label_of(worst)
-    its_part = context.plan.part_named(label) if label else f"its {part.one}"
+    its_part = context.plan.part_named(label) if label else f"any {part.one} that holds it whole"
 
     def word(namer: GroupNamer) -> str:
         text = (
@@ -111,6 +112,32 @@ def _rare_in(context: PlanContext, outcome: Classes, place: int) -> Iterator[Fin
     # The classes of a balanced column may be IDs, such as those of households.
     anonymous = None if is_outcome else word("the rarest class", "other classes")
     yield Finding("rare-class", "warning", message, anonymous, remedies)
+
+
+def few_events(context: PlanContext) -> Iterator[Finding]:
+    """Warn if a scored part has so few rows of the positive or rarest class, or above zero, that its score is luck."""
+    outcome, balance = context.data.outcome, context.balances[0]
+    # A fold of one group is never judged alone.
+    if outcome is None or context.one_group_per_fold:
+        return
+    scored = context.scored_parts(0)
+    if events := balance.outcomes.events:
+        counts, value = events.rows[scored], quoted(events.label)
+        if not counts.all():
+            return  # That is a rare class.
+    elif (amounts := balance.outcomes.amounts) and 2 * amounts.nonzero_rows.sum() < amounts.known_rows.sum():
+        counts, value = amounts.nonzero_rows[scored], "not zero"
+    else:
+        return
+    if few := int(np.count_nonzero(counts < _FEWEST_EVENTS)):
+        part = context.plan.part_noun
+        message = (
+            f"{few:,} of {part.counted(len(counts))} {agree(few, 'has', 'have')} under {_FEWEST_EVENTS} rows where "
+            f"{quoted(outcome.name)} is {value} (the fewest is {counts.min()}). Such a {part.one}'s score is "
+            "mostly luck, so judge no model by it."
+        )
+        remedies = context.fewer_folds(int(counts.sum()) // _FEWEST_EVENTS)
+        yield Finding("few-events", "warning", message, None, remedies)
 
 
 def _holders(context: PlanContext, outcome: Classes) -> Ints:

@@ -11,14 +11,12 @@ from foldstudio.base import shells
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted
-from foldstudio.report.document import Block, Code, Facts, Paragraph
+from foldstudio.report.document import CODE_WIDTH, Block, Code, Facts, Paragraph
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.study.checking import only_test_part_is_later
-from foldstudio.study.settings.applicability import applicable_settings
 from foldstudio.study.settings.command import command_for
 
 PRODUCT = f"Fold Studio {__version__}"
-_COMMAND_WIDTH = 70
 
 
 def target_blocks(presenter: Presenter) -> Iterator[Block]:
@@ -34,7 +32,7 @@ def target_blocks(presenter: Presenter) -> Iterator[Block]:
         why = "Each split trains only on earlier times. " if target.in_time_order else ""
         why += "No group column was chosen, so rows are taken to be unrelated to each other."
     if not presenter.study.passed:
-        yield Paragraph(f"{opening} The checks below are those that this use calls for.")
+        yield Paragraph(f"{opening} The checks are those that this use calls for.")
     else:
         yield Paragraph(f"{opening} {why} For any other use of the model, the scores may mislead.")
 
@@ -108,9 +106,6 @@ def _described(presenter: Presenter, outcome: Variable) -> str:
 def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
     study, choices = presenter.study, presenter.study.choices
     sentences = [choices.method_description]
-    if choices.stratifies:
-        names = [presenter.name_of(variable) for variable in study.data.variables]
-        sentences.append(f"The {agree(len(names), 'column', 'columns')} evened out: {listing(names, most=12)}.")
     if choices.size_by != "rows":
         unit = presenter.group.many if choices.size_by == "groups" else study.data.exposure_name
         sentences.append(f"Size is counted in {unit}, not in rows.")
@@ -123,11 +118,7 @@ def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
 
 def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
     study = presenter.study
-    facts = [("Software", PRODUCT)]
-    if not study.settings.fold_column and "seed" in applicable_settings(study.settings):
-        facts.append(("Seed", str(study.choices.seed)))
-    meaning = "a code that changes if the assignment does"
-    yield Facts((*facts, ("Fingerprint", f"{study.fingerprint} ({meaning})")))
+    yield Paragraph(f"This command should give the fingerprint {study.fingerprint}, which changes if any fold does.")
     yield Code(
         "Command for PowerShell" if shells.ON_WINDOWS else "Command", _in_lines(command_for(study, folders=False))
     )
@@ -143,8 +134,8 @@ def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
 def _in_lines(command: str) -> str:
     """Wrap a command before its options with the shell's continuation mark, so that it can be typed from paper."""
     lines = [""]
-    for word in re.findall(r"""(?:'[^']*'|"[^"]*"|[^ ])+""", command):
-        if word.startswith("--") and len(lines[-1] + word) > _COMMAND_WIDTH:
+    for option in re.findall(r"""(?:'[^']*'|"[^"]*"|[^ ]| (?!--))+""", command):
+        if lines[-1] and len(lines[-1] + option) > CODE_WIDTH - 2:
             lines.append("  ")
-        lines[-1] += word + " "
+        lines[-1] += option + " "
     return ("`\n" if shells.ON_WINDOWS else "\\\n").join(lines).rstrip()

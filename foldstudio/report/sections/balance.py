@@ -29,7 +29,7 @@ def balance_blocks(presenter: Presenter) -> Iterator[Block]:
     yield from _tables(presenter)
     if study.plan.has_column_per_split and study.choices.target.in_time_order:
         yield Paragraph("Time decides these splits, so the outcome is not evened out across them.")
-    elif len(presenter.labels) > 1:
+    elif len(presenter.labels) > 1 and study.passed:
         yield from _imbalance(presenter)
 
 
@@ -70,12 +70,8 @@ def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
         sentence = balance_sentence(shown, study.data, study.choices.size_by)
         yield Paragraph(sentence, lead=f"With {presenter.assigned_items} dealt at random instead.")
         text += f", against {_gap(random.imbalance)} at random"
-    names = [variable.name for variable in study.data.variables]
-    text += (
-        f". This one figure sums up how far the {part.many} are from their fair shares in size"
-        f"{f', and from the whole in the distribution of {listing(names)}' if names else ''}. "
-        "It would be 0 if they were perfectly even."
-    )
+    alike = listing(["size", *(variable.name for variable in study.data.variables)])
+    text += f". It is 0 where the {part.many} are perfectly even in {alike}."
     if study.plan.proved_best:
         text += f" In what the method evens out, these {part.many} are the best possible."
     yield Paragraph(text)

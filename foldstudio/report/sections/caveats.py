@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from foldstudio.base.words import listing
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.presenter import Presenter
 
@@ -11,14 +10,12 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
     study, group = presenter.study, presenter.group
     yield Paragraph(
         "Scaling, filling in blanks, encoding categories and choosing predictors must be fitted on each split's "
-        "training rows alone. Otherwise the held-out rows leak into the model.",
+        "training rows alone.",
         lead="Preparing the data.",
     )
     if study.data.groups.ids:
         yield Paragraph(
-            f"Do not use {listing(study.data.groups.columns)} as a predictor unless the model can handle an ID "
-            f"that it has not seen. One {group.one} under two IDs is found only if the IDs are spelled alike or "
-            "other columns identify it, and counts as two unless the IDs are joined.",
+            f"One {group.one} under two IDs is found only if the IDs are spelled alike or other columns identify it.",
             lead="The ID.",
         )
     else:
@@ -34,20 +31,16 @@ def limit_blocks(presenter: Presenter) -> Iterator[Block]:
     searched = any(
         one.search.code == "giveaway-column" and not one.result.unchecked for one in presenter.leaks.outcomes
     )
-    reach = (
-        " The search finds a single column that all but states the outcome. It misses a weaker hint, one spread over "
-        "several columns, and any predictor that is added later."
-    )
+    reach = " The search finds only a single column that all but states the outcome."
     yield Paragraph(
         f"Every predictor must be known at the time of the prediction.{reach if searched else ''}{untested}",
         lead="Hindsight.",
     )
-    has_test_part = study.plan.has_test_part
+    has_test_part = study.plan.has_test_part and not (study.settings.score_test or study.settings.test_opened)
     remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
     yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")
-    if study.scores and study.scores.predictions:
+    if study.settings.scored_columns:
         yield Paragraph(
-            "Each prediction is taken to come from a model that was not trained on its row's fold. "
-            "That cannot be checked from the table.",
+            "The table cannot show that each prediction came from a model that was not trained on its row's fold.",
             lead="The predictions.",
         )

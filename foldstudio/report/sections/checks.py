@@ -20,12 +20,14 @@ def check_blocks(presenter: Presenter) -> Iterator[Block]:
     yield TableBlock(("Requirement", "Found", "Result"), rows, text_columns=3, failed=failed)
     # For folds that pass, the balance table gives the same sizes, and every count is the 0 shown above.
     if study.plan.has_column_per_split or not study.passed:
-        yield fold_table(SPLIT, presenter.split_labels, list(_split_figures(presenter)))
+        # Splits made in time order are named by their dates, which have columns of their own here.
+        is_dated = study.choices.method == "time"
+        labels = [str(number + 1) for number in range(study.plan.split_count)] if is_dated else presenter.split_labels
+        yield fold_table(SPLIT, labels, list(_split_figures(presenter)))
 
 
 def _counted(check: Check) -> str:
-    splits = len(check.faults)
-    where = "" if splits == 1 else " per split" if check.faults.any() else f" in each of {splits:,} splits"
+    where = "" if len(check.faults) == 1 or not check.faults.any() else " per split"
     return f"{upper_first(check.counted)}: {span(check.faults)}{where}"
 
 

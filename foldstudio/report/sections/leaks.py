@@ -12,10 +12,7 @@ _MOST_PAIRS = 50
 
 def leak_blocks(presenter: Presenter) -> Iterator[Block]:
     leaks = presenter.leaks
-    yield Paragraph(
-        "The checks cannot see a leak that the ID hides, so the data was searched for the kinds below. "
-        "A search can raise a suspicion, which the findings explain, but it cannot prove that there is no leak."
-    )
+    yield Paragraph("A search can raise a suspicion, but cannot prove that there is no leak.")
     rows = tuple((one.search.title, search_result(one)) for one in leaks.outcomes)
     yield TableBlock(("Search", "Result"), rows, text_columns=2)
     pairs = leaks.pairs

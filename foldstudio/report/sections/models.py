@@ -19,7 +19,7 @@ def model_blocks(study: Study) -> Iterator[Block]:
         if study.settings.fit:
             yield Paragraph("The reference models had not been fitted when this was written, so they have no scores.")
         return
-    yield Paragraph("They give the score to beat, and are not models to deploy.")
+    yield Paragraph("They are a yardstick for other models, and not meant to be deployed.")
     yield Facts(model_facts(study, fits))
     yield from (Paragraph(note, "aside") for note in fits.notes)
 

@@ -12,6 +12,7 @@ from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.measures.values import Estimate, ModelMeasures
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import ModelScores, Scores
+from foldstudio.scoring.wording import limits_text
 
 _MOST_SEGMENTS = 100
 # The share of the bars' width that is left at each side, so that only an open end reaches the edge.
@@ -124,9 +125,7 @@ def _with_bars(
 def _limits_text(interval: Interval | None, digits: int = 3) -> str:
     match interval and interval.bounds:
         case (float(low), float(high)):
-            # Narrow limits need more digits to differ.
-            digits += 2 * (figure(low, digits) == figure(high, digits))
-            return f"{figure(low, digits)} to {figure(high, digits)}"
+            return limits_text(low, high)
         case (float(low), None):
             return f"{figure(low, digits)} or more"
         case (None, float(high)):
@@ -135,7 +134,7 @@ def _limits_text(interval: Interval | None, digits: int = 3) -> str:
 
 
 def _gain_text(measures: ModelMeasures | None) -> str:
-    return "" if measures is None or measures.gain.value is None else f"{measures.gain.value:,.1f}%"
+    return "" if measures is None or measures.gain.value is None else f"{measures.gain.value:z,.1f}%"
 
 
 def _ratio_text(ratio: Estimate, with_interval: bool = False) -> str:

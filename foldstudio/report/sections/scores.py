@@ -1,7 +1,6 @@
 """The Scores section: which model is best, what row-wise folds would do, and the details of each model."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, assert_never
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes, Numbers
-from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
+from foldstudio.base.words import ROW, agree, figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Figure, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
@@ -25,7 +24,6 @@ _MOST_DISCUSSED = 3
 _MOST_COMPARISONS = 6
 # In characters, on the printed page.
 _THREE_LINES = 290
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero")
 _UNSOUND = "The folds failed their checks, so these scores may flatter a model."
 
@@ -35,14 +33,14 @@ def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
     scores = presenter.study.scores
     if scores is None:
         return
-    shown = scores.predictions[:_MOST_DISCUSSED]
+    shown = _ranked(scores)[:_MOST_DISCUSSED]
     if shown:
-        if scores.measures.ranking:
-            yield "Answer", scores.measures.ranking.sentence
         figures = "; ".join(_headline(model, scores.unit) for model in shown)
-        sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
-        sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.bounds and one.note)
-        sentences += [] if scores.positive is None else [f"The positive class is {quoted(scores.positive)}."]
+        sentences = [
+            f"{upper_first(METRICS[scores.metric].title)}.",
+            figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else "."),
+        ]
+        sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.note)
         sentences += [] if presenter.study.passed else [_UNSOUND]
         yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
     if tested := [(model.name, model.test) for model in shown if model.test]:
@@ -56,6 +54,12 @@ def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
             "Score to beat",
             f"{to_beat} {'Higher' if METRICS[scores.metric].higher_is_better else 'Lower'} is better.",
         )
+
+
+def _ranked(scores: Scores) -> list[ModelScores]:
+    """Return the models, best first, and last any that has no score."""
+    order = scores.measures.ranking.order if scores.predictions and scores.measures.ranking else ()
+    return sorted(scores.predictions, key=lambda one: order.index(one.name) if one.name in order else len(order))
 
 
 def _headline(model: ModelScores, unit: str) -> str:
@@ -100,6 +104,10 @@ def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
 def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterator[Block]:
     """Give the whole section: the answer, its charts, and then the details."""
     yield from answer_blocks(presenter)
+    if not presenter.study.passed:
+        # Scores that should not be used deserve no discussion.
+        yield _definitions(presenter)
+        return
     yield from leakage_blocks(presenter)
     if scores := presenter.study.scores:
         yield from segment_blocks(presenter, scores)
@@ -132,10 +140,9 @@ def answer_blocks(presenter: Presenter) -> Iterator[Block]:
     named = _named(presenter, scores)
     if len(named) > 1:
         yield ranked_table(scores, named)
-    scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
-    overlap = " One model can be surely better though the bars overlap."
-    is_paired = len(scores.predictions) > 1 and len({model.scored_rows for model in scores.predictions}) == 1
-    yield Paragraph(scoring + (overlap if is_paired else ""), "aside")
+        scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
+        overlap = " Models are compared on the same rows, so one can win though the bars overlap."
+        yield Paragraph(scoring + (overlap if any(one.better for one in scores.comparisons) else ""), "aside")
     if final := final_table(scores, named):
         yield final
         yield Paragraph("The test part has been opened, so it is no fair test of a model chosen from now on.", "aside")
@@ -153,33 +160,35 @@ def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
         yield Paragraph(text or _leakage(presenter, leakage), lead=lead)
 
 
-def detail_blocks(presenter: Presenter) -> Iterator[Block]:
-    """Give the definitions, the other units and metrics, and each model's caveats and comparisons."""
-    choices, scores = presenter.study.choices, presenter.study.scores
-    metric, unit = METRICS[choices.metric], UNITS[choices.unit]
-    outcome = presenter.study.data.outcome
-    yield Facts(
+def _definitions(presenter: Presenter) -> Facts:
+    metric, unit = METRICS[presenter.study.choices.metric], UNITS[presenter.study.choices.unit]
+    weighting = f"{upper_first(unit.wording)}. {unit.explanation if presenter.grouped else ''}".strip()
+    return Facts(
         (
-            *([("What is scored", presenter.name_of(outcome))] if outcome else []),
-            *([("Positive class", quoted(scores.positive))] if scores and scores.positive is not None else []),
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
-            ("Weighting unit", presenter.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation}")),
+            ("Weighting unit", presenter.group.put_into(weighting)),
         )
     )
+
+
+def detail_blocks(presenter: Presenter) -> Iterator[Block]:
+    """Give the definitions, the other units and metrics, and each model's caveats and comparisons."""
+    yield _definitions(presenter)
+    scores = presenter.study.scores
     if scores is None:
         return
     lines = [(name, model.by_unit) for model, name in _named(presenter, scores).items()]
     yield _by_unit_table(presenter, "Predicted by", lines)
     yield from _short_paragraphs(_table_notes(presenter, scores), "aside")
-    for model in scores.predictions[:_MOST_DISCUSSED]:
-        yield from _model_blocks(presenter, scores, model)
+    discussed = _ranked(scores)[:_MOST_DISCUSSED]
+    yield from _other_metrics(presenter, [model for model in discussed if model.scored_rows])
+    for model in discussed:
+        yield from _model_blocks(presenter, scores, model, is_best=model is discussed[0])
     for comparison in scores.comparisons[:_MOST_COMPARISONS]:
-        sentences = _SENTENCE_END.split(comparison_text(comparison, scores.metric))
-        yield from _short_paragraphs(sentences, lead=f"{comparison.first} against {comparison.second}.")
+        yield Paragraph(comparison_text(comparison, scores.metric))
     if any(model.interval and model.interval.bounds for model in scores.predictions):
         yield Paragraph(
-            f"An interval shows how far a score might move with another sample of {presenter.group.many}. "
-            "It leaves out the variation from fitting the model again.",
+            f"The intervals allow for another sample of {presenter.group.many}, not for fitting the model again.",
             "aside",
         )
 
@@ -207,33 +216,54 @@ def _by_unit_table(presenter: Presenter, corner: str, lines: list[tuple[str, Map
     units = list(lines[0][1])
     titles = [f"By {presenter.group.put_into(UNITS[unit].title)}" for unit in units]
     titles[0] += " (chosen)"
-    rows = []
-    for name, by_unit in lines:
-        values = [by_unit[unit].value for unit in units]
-        written = like_figures(np.array([value or 0.0 for value in values]))
-        rows.append((name, *("undefined" if value is None else written(value) for value in values)))
-    return TableBlock((corner, *titles), tuple(rows))
+    rows = tuple((name, *_alike([by_unit[unit] for unit in units])) for name, by_unit in lines)
+    return TableBlock((corner, *titles), rows)
+
+
+def _alike(scores: Sequence[Score]) -> list[str]:
+    written = like_figures(np.array([one.value or 0.0 for one in scores]))
+    return ["undefined" if one.value is None else written(one.value) for one in scores]
 
 
 def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     if scores.baselines:
-        yield "A score marked “no model” is worked out from each split's training rows alone."
-    for unit in list(models[0].by_unit)[1:]:
-        explanation = UNITS[unit].explanation
-        yield presenter.group.put_into(f"By {UNITS[unit].title}: {explanation[0].lower()}{explanation[1:]}")
+        yield "“No model” uses each split's training rows alone."
+    weighted = ", each weighted by exposure" if "weight" in models[0].by_unit else ""
+    yield f"“By fold” is the mean of the folds' own scores{weighted}."
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     yield from scores.notes
-    if not scores.predictions:
-        yield "No predictions were given, so no model is scored."
     yield from (
         finding.message for finding in scores.findings if finding.code.endswith(("repeat-scored", "repeats-scored"))
     )
 
 
-def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores) -> Iterator[Block]:
-    sentences = model_sentences(model, scores.unit)
-    if model.worst_groups and presenter.grouped:
+def _other_metrics(presenter: Presenter, models: Sequence[ModelScores]) -> Iterator[TableBlock]:
+    """Tabulate every metric that is defined: under each unit for one model, or side by side for several."""
+    unit, tables = presenter.study.choices.unit, [model.by_metric or {} for model in models]
+    defined = [
+        (name, upper_first(METRICS[name].title))
+        for name in (tables[0] if tables else ())
+        if any(score.value is not None for table in tables for score in table[name].values())
+    ]
+    if len(defined) < 2:
+        return
+    if len(models) == 1:
+        yield _by_unit_table(presenter, "Metric", [(title, tables[0][name]) for name, title in defined])
+    else:
+        rows = tuple((title, *_alike([table[name][unit] for table in tables])) for name, title in defined)
+        yield TableBlock(("Metric", *(shortened(model.name, 24) for model in models)), rows)
+
+
+def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_best: bool) -> Iterator[Block]:
+    """Say what the tables do not. Where the loss lies is much the same for all models, so only the best gets that."""
+    sentences = [f"It is scored on {ROW.counted(model.scored_rows)}."] if model.baseline_on_same_rows else []
+    sentences += [
+        one
+        for one in model_sentences(model, scores.unit)[model.by_unit[scores.unit].value is not None :]
+        if is_best or one not in (model.why_units_differ, model.interval and model.interval.note)
+    ]
+    if is_best and model.worst_groups and presenter.grouped:
         worst = model.worst_groups[:NAMED]
         named = GroupNamer(presenter.study.data, presenter.show_ids).several(np.array([one.group for one in worst]))
         share = percent(sum(one.share_of_loss for one in worst))
@@ -242,14 +272,11 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores) -> I
     if (measures := scores.measures.models.get(model.name)) and measures.calibration:
         ratio, slope = measures.calibration.actual_over_expected, measures.calibration.slope
         sentences += [
-            f"{name} is {figure(one.value, 3)}{interval_text(one.interval)}."
+            f"{name} is {one.value:z,.2f}{interval_text(one.interval)}."
             for name, one in (("Actual over expected", ratio), ("The calibration slope", slope))
             if one.value is not None
         ]
     yield from _short_paragraphs(sentences, lead=f"{model.name}.")
-    others = [(upper_first(METRICS[name].title), by_unit) for name, by_unit in (model.by_metric or {}).items()]
-    if len(others) > 1 and model.scored_rows:
-        yield _by_unit_table(presenter, f"{shortened(model.name, 40)}, by each metric", others)
 
 
 def _model_leakage(presenter: Presenter, leakage: Leakage) -> str:

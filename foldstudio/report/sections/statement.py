@@ -3,12 +3,15 @@
 import numpy as np
 
 from foldstudio.audit.checks.time_limits import rows_in_test_part
+from foldstudio.audit.sentences import shows_outcome
 from foldstudio.base.arrays import Ints
 from foldstudio.base.durations import length_in_words, length_of
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
 from foldstudio.report.presenter import Presenter, period, span
+from foldstudio.report.sections.background import PRODUCT
 from foldstudio.scoring.wording import scoring_sentence
 from foldstudio.study.checking import only_test_part_is_later
+from foldstudio.study.settings.applicability import applicable_settings
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -16,13 +19,71 @@ _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 def statement(presenter: Presenter) -> str:
     study = presenter.study
     describe = _folds if study.plan.is_k_fold else _holdout if study.plan.is_holdout else _splits
-    sentences = (
-        [describe(presenter), _order(presenter), *_kept_apart(presenter), _nesting(presenter)]
-        if study.passed
-        else [_failed(presenter)]
-    )
-    scoring = scoring_sentence(study.choices.metric, study.choices.unit, presenter.group, presenter.positive_class)
-    return " ".join(filter(None, [*sentences, _matches(presenter), _excluded(presenter), scoring]))
+    if not study.passed:
+        return f"{_failed(presenter)} {_scoring(presenter)} {_software(presenter)}"
+    design = [describe(presenter), _matches(presenter), _stratification(presenter), _order(presenter)]
+    left_out = [*_kept_apart(presenter), _excluded(presenter)]
+    scoring = [_scored(presenter), _events(presenter), _nesting(presenter), _scoring(presenter)]
+    return " ".join(filter(None, [*design, *left_out, *scoring, _software(presenter)]))
+
+
+def _stratification(presenter: Presenter) -> str:
+    study, parts = presenter.study, presenter.part.many
+    if study.choices.stratifies:
+        names = [presenter.name_of(variable) for variable in study.data.variables]
+        return f"The {parts} are stratified by {listing(names, most=12)}."
+    return f"The {parts} are not stratified." if study.choices.method in ("greedy", "random", "holdout") else ""
+
+
+def _scored_parts(presenter: Presenter) -> Ints:
+    """Return the places, among the first repeat's parts, of those that are validated."""
+    plan = presenter.study.plan
+    return np.arange(len(presenter.labels)) if plan.has_column_per_split else plan.labellings[0].validated
+
+
+def _scored(presenter: Presenter) -> str:
+    """Count the rows that are validated and have an outcome, and their groups."""
+    data, plan = presenter.study.data, presenter.study.plan
+    membership, is_scored = plan.membership(), np.zeros(len(data.table), bool)
+    is_scored[membership.rows[np.isin(membership.folds, _scored_parts(presenter))]] = True
+    unknown = 0 if data.outcome is None else int(np.count_nonzero(is_scored & ~data.outcome.known))
+    if data.outcome is not None:
+        is_scored &= data.outcome.known
+    rows, groups = int(is_scored.sum()), int(np.count_nonzero(np.bincount(data.groups.codes[is_scored])))
+    of_groups = f" of {presenter.group.counted(groups)}" if presenter.grouped else ""
+    lacking = f", and not the {unknown:,} without a usable outcome" if unknown else ""
+    return f"{'The first repeat' if plan.repeats > 1 else 'Validation'} scores {ROW.counted(rows)}{of_groups}{lacking}."
+
+
+def _events(presenter: Presenter) -> str:
+    """Count each validated part's events: the rows of the positive or rarest class, or those that are not zero."""
+    data, outcomes, parts = presenter.study.data, presenter.balance.outcomes, _scored_parts(presenter)
+    if data.outcome is None or not shows_outcome(presenter.shown_balance, data):
+        return ""
+    if events := outcomes.events:
+        counts, value = events.rows[parts], quoted(events.label)
+    elif (amounts := outcomes.amounts) and (amounts.nonzero_rows < amounts.known_rows).any():
+        counts, value = amounts.nonzero_rows[parts], "not zero"
+    else:
+        return ""
+    each = f", {span(counts)} per {presenter.part.one}" if len(parts) > 1 else ""
+    return f"The outcome, {data.outcome.name}, is {value} in {int(counts.sum()):,} of those rows{each}."
+
+
+def _scoring(presenter: Presenter) -> str:
+    choices = presenter.study.choices
+    return scoring_sentence(choices.metric, choices.unit, presenter.group, presenter.positive_class)
+
+
+def _software(presenter: Presenter) -> str:
+    study = presenter.study
+    if study.settings.fold_column:
+        return f"The splits were made elsewhere and checked with {PRODUCT}."
+    seed = f"seed {study.choices.seed}" if "seed" in applicable_settings(study.settings) else ""
+    if study.origin == "stored":
+        # The release that made them may have been an earlier one.
+        return f"The splits were made with Fold Studio{seed and f' ({seed})'} and checked with {PRODUCT}."
+    return f"The splits were made with {PRODUCT}{seed and f' ({seed})'}."
 
 
 def _failed(presenter: Presenter) -> str:

@@ -33,7 +33,7 @@ UNITS = {
             "record",
             "row",
             "each row counting equally",
-            "All rows are scored together, so large {groups} count more.",
+            "So {groups} with more rows count more.",
             lambda rows: Weighting(len(rows)),
         ),
         Unit(

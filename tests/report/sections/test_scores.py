@@ -8,6 +8,7 @@ import foldstudio
 from foldstudio.cli.text import study_text
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import headline_scores
+from foldstudio.report.sections.statement import statement
 from foldstudio.study.summary import study_summary
 from tests.studies import study_of
 
@@ -41,7 +42,7 @@ def test_a_biased_pooled_auc_is_not_set_against_one_half():
     headline, terminal = said(study)
     assert headline["Score to beat"].startswith("No fair one with all folds ranked together")
     assert "By fold, which is fair, it scores 0.5, and p scores" in headline["Score to beat"]
-    assert all('The positive class is "ill"' in text for text in (headline["Score"], terminal))
+    assert all('The positive class is "ill"' in text for text in (statement(Presenter(study, False)), terminal))
 
 
 def test_a_metric_that_the_unit_moves_is_named_though_the_chosen_one_stays():
