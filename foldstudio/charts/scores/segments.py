@@ -61,6 +61,7 @@ def segments_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     caption += "best model's score on all rows." if are_several else "score on all rows."
     caption += " Bars are 95% intervals, open where they reach the edge." if limits else ""
     caption += f" These are the {len(shown)} largest of {len(scored):,} segments." if len(scored) > len(shown) else ""
+    caption += f" {measures.by_note}" if measures.by_note else ""
     title = f"{'Scores' if are_several else f'Score of {shortened(best, 30)}'} by {shortened(measures.by, 30)}"
     lines = min(len(shown) * (1 + len(drawn)) // 2, _MOST_SHOWN + _USUAL_LINES)
     extra_height = _LINE_HEIGHT * max(0, lines - _USUAL_LINES)

@@ -15,7 +15,7 @@ from foldstudio.scoring.scorer import Scorer
 
 
 def measure_models(scorer: Scorer, models: Sequence[OutOfFold], scores: Scores, by: Segmentation | None) -> Measures:
-    """Return each model's gain, calibration, curve and segments, their ranking, and the best two's double lift."""
+    """Return each model's gain, calibration, curve and segments, their ranking, and the best one's double lift."""
     measures = {model.name: _measure(scorer, model, by) for model in models}
     values = {
         one.name: value for one in scores.predictions if (value := one.by_unit[scorer.unit.name].value) is not None
@@ -24,8 +24,12 @@ def measure_models(scorer: Scorer, models: Sequence[OutOfFold], scores: Scores, 
         return Measures(measures, by=by.name if by else None)
     baseline = scores.baselines[-1 if scorer.is_zero_to_beat else 0]
     to_beat = baseline.by_unit[scorer.unit.name].value if scorer.metric.chance is None else scorer.metric.chance
-    ranking = rank(values, measures, scores.comparisons, scorer.metric, (baseline.name, to_beat or 0))
+    tariffs = [model.name for model in models if model.is_tariff]
+    ranking = rank(values, measures, scores.comparisons, scorer.metric, (baseline.name, to_beat or 0), tariffs)
     best = [model for name in ranking.order for model in models if model.name == name and not model.is_labels]
+    # A tariff is what the best model would replace, so those two are the pair to compare.
+    if best and not best[0].is_tariff:
+        best[1:] = sorted(best[1:], key=lambda model: not model.is_tariff)
     # Of more than two classes, two models' likeliest classes differ, so they predict no common quantity.
     is_one_quantity = scorer.outcome.kind == "number" or scorer.data.positive is not None
     double_lift = None

@@ -1,10 +1,10 @@
 """The ranking orders the models, and says in a sentence which is best and whether the data can tell."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from foldstudio.base.words import figure, quoted
-from foldstudio.scoring.estimates import Score
+from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.measures.values import Estimate, ModelMeasures, Ranking
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.results import Comparison
@@ -18,6 +18,7 @@ def rank(
     comparisons: Sequence[Comparison],
     metric: Metric,
     baseline: tuple[str, float],
+    tariffs: Collection[str] = (),
 ) -> Ranking:
     """Rank the models by their scores. `baseline` is the name and the score of what they have to beat.
 
@@ -37,7 +38,7 @@ def rank(
         order = tuple(_sound_ones_first(list(order), measures, comparisons))
     best, gain = order[0], measures[order[0]].gain
     beats_baseline = gain.interval.excludes_zero and (gain.value or 0) > 0
-    against = _against_baseline(gain, metric, scores[best], beats_baseline)
+    against = _against_baseline(gain, metric, scores[best])
     own_fault = _miscalibration(best, measures[best])
     if len(order) == 1:
         sentence = f"{quoted(best)} {against}.{own_fault}"
@@ -63,6 +64,9 @@ def rank(
         else:
             sentence = f"{quoted(best)} scores best, {by}, but these data cannot tell them apart."
     sentence += f" {quoted(best)} {against}.{own_fault}"
+    # The question behind a tariff is whether it can be beaten, so it is answered wherever the tariff ranks.
+    if (tariff := next((name for name in order if name in tariffs), best)) not in (best, rival):
+        sentence += _against_tariff(best, tariff, leads[best, tariff], comparisons)
     return Ranking(order, rival, lead, pair.better == best, beats_baseline, sentence)
 
 
@@ -78,18 +82,28 @@ def _sound_ones_first(
         yield first
 
 
-def _against_baseline(gain: Estimate, metric: Metric, score: float, beats: bool) -> str:
+def _against_tariff(best: str, tariff: str, lead: float, comparisons: Sequence[Comparison]) -> str:
+    pair = next(one for one in comparisons if {one.first, one.second} == {best, tariff})
+    if lead <= 0:
+        return ""
+    doubt = _doubt(pair.interval, is_beyond_chance=pair.better == best)
+    return f" It is {figure(lead, 2)} ahead of {quoted(tariff)}, {doubt}."
+
+
+def _doubt(interval: Interval, *, is_beyond_chance: bool) -> str:
+    if is_beyond_chance:
+        return "beyond chance"
+    return "which could be chance" if interval.bounds else "with no interval to say how sure that is"
+
+
+def _against_baseline(gain: Estimate, metric: Metric, score: float) -> str:
     if gain.value is None:
         return "cannot be compared with the baseline"
     if metric.chance is not None:
         claim = f"scores {figure(score, 3)}, against {metric.chance:g} for guessing"
     else:
         claim = f"is {figure(abs(gain.value), 2)}% {'worse' if gain.value < 0 else 'better'} than the baseline"
-    if beats or gain.interval.excludes_zero:
-        return f"{claim}, beyond chance"
-    if gain.interval.bounds is None:
-        return f"{claim}, with no interval to say how sure that is"
-    return f"{claim}, which could be chance"
+    return f"{claim}, {_doubt(gain.interval, is_beyond_chance=gain.interval.excludes_zero)}"
 
 
 def _ratio(measures: ModelMeasures) -> Estimate:

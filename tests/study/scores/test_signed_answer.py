@@ -76,6 +76,13 @@ def test_a_miscalibrated_model_ranks_below_its_sound_twin_in_the_sentence_and_th
     assert [row[0] for row in table.rows[:3]] == ["best", "p", "halved"]
 
 
+def test_a_tariff_in_third_place_is_still_compared_with_the_best_model():
+    frame = trial().eval("rough = p * 0.8 + 0.08 \n score = p * 0.1 + 0.36")
+    measures = audited(frame, prediction=("p", "rough"), tariff="score").scores.measures
+    assert measures.ranking.order[2] == measures.double_lift.second == "score"
+    assert measures.ranking.sentence.endswith('ahead of "score", beyond chance.')
+
+
 @pytest.mark.parametrize("unit", ["record", "group", "fold"])
 def test_a_centre_gets_the_interval_of_its_patients_and_not_of_their_visits(unit):
     frame = trial()
