@@ -66,6 +66,13 @@ def _sizes_by_time(problem: Problem, times: Ints) -> Floats:
 
 def _windows(reach: Reach, sizes: Floats, folds: int) -> Windows:
     starts = period_starts(sizes, folds + 1, reach.least_first)
+    if reach.ends[starts[0]] < starts[0]:
+        # A gap can use up the first period. The first split should still train on half of what a split validates.
+        before = np.append(0, np.cumsum(sizes))
+        trains_enough = 2 * folds * before[reach.ends] >= before[-1] - before[:-1]
+        least = min(int(np.count_nonzero(~trains_enough)), len(sizes) - folds)
+        if least > starts[0]:
+            starts = period_starts(sizes, folds + 1, least)
     return Windows(reach.times, starts, reach.firsts[starts], reach.ends[starts])
 
 
