@@ -1,5 +1,6 @@
 """Chooses the columns that the reference models learn from, and says why each of the others is left out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,6 +29,8 @@ _OUTCOME = "the outcome"
 _FEW_VALUES = 20
 _WORDS_OF_FREE_TEXT = 4
 _ROWS_OF_RARE_VALUE = 20
+# An earlier export's inner folds were balanced by the outcome, like its folds.
+_INNER_FOLDS = re.compile(r"inner(_new\d*)?(_r\d+)?_\d+(_new\d*)?")
 _KINDS_OF_MODEL = frozenset({"glm", "gbm", "lasso", "xgb", "xgboost", "lgbm", "lightgbm", "catboost"})
 
 
@@ -71,7 +74,8 @@ def choose_predictors(study: Study) -> tuple[list[Predictor], list[LeftOut]]:
 def _roles(study: Study) -> Iterator[tuple[str, str]]:
     """Yield the columns that have another use, each with that use. A later one overrules an earlier one."""
     table, data = study.table, study.data
-    folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names, *study.plan.inner_names]
+    folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names]
+    folds += filter(_INNER_FOLDS.fullmatch, table.names)
     folds += [name for one in find_fold_sets(table) for name in one.columns]
     predictions = prediction_columns(data, study.settings)
     predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]

@@ -59,6 +59,15 @@ def test_an_export_with_reference_predictions_passes_its_own_audit(tmp_path):
     assert audited(pd.read_csv(tmp_path / "out.csv")).verdict == "passed"
 
 
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_no_column_that_earlier_exports_added_is_a_predictor(tmp_path, repeats):
+    frame, settings = trial().drop(columns=["fold", "p"]), {"group": "patient_id", "outcome": "died", "folds": 3}
+    for name in ("first.csv", "second.csv"):
+        make_folds(frame, repeats=repeats, inner_folds=2, fit=["linear"], **settings).export(out=tmp_path / name)
+        frame = pd.read_csv(tmp_path / name)
+    assert predictors_of(study_of(frame, **settings)) == ["centre", "pulse"]
+
+
 def test_with_too_few_groups_the_answer_does_not_claim_that_chance_was_tested():
     study = audited(trial().assign(flat=0.4), group="centre", prediction=("p", "flat"))
     sentence = study.scores.measures.ranking.sentence
