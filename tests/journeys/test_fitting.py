@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from foldstudio.base.progress import report_progress
-from foldstudio.study.fitting.fit import Fitting
+from foldstudio.study.fitting.fit import Fitting, fitted
+from foldstudio.study.make import make_study
 from tests.journeys.user import PATIENCE_MS
 
 
@@ -19,6 +20,7 @@ class Child:
 
     def __call__(self, activity, work):
         self.fits += 1
+        self.last = work
         while not self.let_go.wait(0.005):
             report_progress("Fitting slowly", 0.5)
         return work()
@@ -137,3 +139,26 @@ def test_the_test_score_opens_only_after_a_question(folded, child):
     folded.click("Open the test score")
     assert "Final score, on the test part" in folded.sees()
     assert all(model.test.scored_rows for model in folded.session.study.scores.predictions)
+
+
+def test_opening_the_test_score_fits_only_its_split_and_scores_as_a_whole_fit_does(folded, child):
+    folded.session.change({"test_share": 0.2})
+    folded.wait()
+    fit(folded)
+    folded.session.change({"score_test": True})
+    folded.wait()
+    study = folded.session.study
+    whole = fitted(make_study(study.table, study.settings), print)
+    assert child.last.fit_count == 1 and study.fits.summary() == whole.fits.summary()
+    for ours, theirs in zip(study.scores.predictions, whole.scores.predictions, strict=True):
+        assert (ours.test.by_unit, ours.by_unit) == (theirs.test.by_unit, theirs.by_unit)
+    folded.session.undo()
+    folded.wait()
+    assert child.fits == 2 and folded.session.study.scores.predictions[0].test is None
+
+
+def test_a_dismissal_keeps_the_fits(folded, child):
+    fits = fit(folded).fits
+    folded.session.change({"dismiss": "giveaway-column:Region=Known at sale"})
+    folded.wait()
+    assert folded.session.study.fits is fits and child.fits == 1 and folded.preview.scores.is_current

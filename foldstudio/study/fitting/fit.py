@@ -1,7 +1,7 @@
 """Prepares the job that fits a study's reference models, and turns its output into predictions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import assert_never
 
 import numpy as np
@@ -53,6 +53,20 @@ class Fitting:
         minutes = max(round(self.seconds / 60), 1)
         time = "a minute" if minutes == 1 else f"{minutes} minutes" if minutes < 90 else f"{minutes / 60:,.0f} hours"
         return f"Fitting each reference model {self.job.fit_count:,} times will take roughly {time}."
+
+    def with_test_part(self, of_folds: FitOutput, run: Callable[[FitJob], FitOutput]) -> FitOutput:
+        """Complete the output of this job without the test score, by running only the test part's splits, if any."""
+        if (test := _test_plan(self.study)) is None:
+            return of_folds
+        start = len(self.study.plan.labellings)
+        added = run(replace(self.job, splits=self.job.splits[start : start + len(test.labellings)]))
+        predictions = {
+            name: (*earlier[:start], *added.predictions[name], *earlier[start:])
+            for name, earlier in of_folds.predictions.items()
+        }
+        families = tuple(dict.fromkeys((*of_folds.families, *added.families)))
+        sampled_share = min(of_folds.sampled_share, added.sampled_share)
+        return replace(of_folds, predictions=predictions, families=families, sampled_share=sampled_share)
 
     def finished(self, output: FitOutput) -> Fits:
         """Turn the job's output into predictions, importances and the leakage check of each model."""

@@ -1,7 +1,7 @@
 """Fits the session's reference models in a child process, on a lane of their own so that nothing waits for them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.jobs import Jobs
 
 if TYPE_CHECKING:
+    from foldstudio.models.job import FitOutput
     from foldstudio.study.fitting.results import Fits
     from foldstudio.study.study import Study
     from foldstudio.table.table import Table
@@ -29,6 +30,10 @@ class _Inputs:
     fingerprint: str
     settings: Settings
 
+    @property
+    def without_test_score(self) -> "_Inputs":
+        return replace(self, settings=self.settings.without(["score_test"]))
+
 
 class Fitter:
     """Fits the models that a study's settings ask for, and hands `take` the study with them and their scores."""
@@ -39,6 +44,8 @@ class Fitter:
         # What the running or the last fit is of, and its result once it has one.
         self._inputs: _Inputs | None = None
         self._fits: Fits | None = None
+        # The last fits of the folds alone, which opening or closing the test score does not change.
+        self._of_folds: dict[_Inputs, FitOutput] = {}
         # Why the fit has not started, if it would take long.
         self.question: str | None = None
         self.problem: BaseException | None = None
@@ -54,6 +61,9 @@ class Fitter:
         self._study = None
         if self._inputs is not None and self._inputs.settings != settings.without(_ONLY_OF_SCORES):
             self._forget()
+        same_folds = settings.without((*_ONLY_OF_SCORES, "score_test"))
+        if any(inputs.settings != same_folds for inputs in self._of_folds):
+            self._of_folds = {}
 
     def start(self, study: "Study") -> None:
         """Work on a study, unless it asks for no model or has its fits."""
@@ -64,7 +74,7 @@ class Fitter:
         if inputs != self._inputs:
             self._forget()
             self._inputs = inputs
-            self._lane.start(_FIT, partial(_fit, study, may_ask=True), self._take_fits, self._fail)
+            self._start_fit(study, may_ask=True)
         else:
             self._score()
 
@@ -74,19 +84,27 @@ class Fitter:
             may_ask = self.question is None
             self.question = self.problem = None
             if self._fits is None:
-                self._lane.start(_FIT, partial(_fit, self._study, may_ask), self._take_fits, self._fail)
+                self._start_fit(self._study, may_ask)
             self._score()
             self._notify()
+
+    def _start_fit(self, study: "Study", may_ask: bool) -> None:
+        assert self._inputs is not None
+        of_folds = self._of_folds.get(self._inputs.without_test_score)
+        self._lane.start(_FIT, partial(_fit, study, may_ask, of_folds), self._take_fits, self._fail)
 
     def _forget(self) -> None:
         self._lane.drop(_FIT)
         self._inputs = self._fits = self.question = self.problem = None
 
-    def _take_fits(self, answer: "Fits | str") -> None:
+    def _take_fits(self, answer: "tuple[Fits, FitOutput] | str") -> None:
         if isinstance(answer, str):
             self.question = answer
         else:
-            self._fits = answer
+            assert self._inputs is not None
+            self._fits, output = answer
+            if not self._inputs.settings.score_test:
+                self._of_folds = {self._inputs: output}
             self._score()
         self._notify()
 
@@ -105,15 +123,19 @@ class Fitter:
         self._notify()
 
 
-def _fit(study: "Study", may_ask: bool) -> "Fits | str":
-    """Return the fits, or else the warning to show before a long one."""
+def _fit(study: "Study", may_ask: bool, of_folds: "FitOutput | None") -> "tuple[Fits, FitOutput] | str":
+    """Return the fits with the job's output, or else the warning to show before a long fit."""
     from foldstudio.base.child_process import run_in_child
     from foldstudio.study.fitting.fit import prepare_fit
 
     fitting = prepare_fit(study)
-    if may_ask and fitting.warning and not study.settings.long_fit:
+    if of_folds is not None:
+        output = fitting.with_test_part(of_folds, partial(run_in_child, FITTING))
+    elif may_ask and fitting.warning and not study.settings.long_fit:
         return fitting.warning
-    return fitting.finished(run_in_child(FITTING, fitting.job))
+    else:
+        output = run_in_child(FITTING, fitting.job)
+    return fitting.finished(output), output
 
 
 def _scored(study: "Study", fits: "Fits") -> "Study":
