@@ -21,6 +21,7 @@ from foldstudio.study.row_order import rows_in_content_order
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.time_limits import TimeLimits
 from foldstudio.table.dataset import Dataset
+from foldstudio.table.ids.groups import blame_link
 
 _MOST_NESTED_SPLITS = 500
 _RANDOM_TRIES = 5
@@ -116,10 +117,14 @@ def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:
         f"There {agree(count, 'is', 'are')} only {noun.counted(count)}{before}, too few for {wanted}"
         f"{' and a test part' if test_parts else ''}, since each needs a {noun.one} of its own."
     )
-    most = count - test_parts
-    if has_folds and most >= 2:
-        raise InputError(message, Remedy(f"Use {most:,} folds", "folds", most))
-    raise InputError(message, *([Remedy("Choose another group column", "group")] if data.groups.is_grouped else []))
+    most, groups = count - test_parts, data.groups
+    remedies = [Remedy(f"Use {most:,} folds", "folds", most)] if has_folds and most >= 2 else []
+    if noun is groups.noun and groups.links and groups.unlinked and groups.unlinked.count > groups.count:
+        cause, unlink = blame_link(groups)
+        raise InputError(f"{message} {cause}", unlink, *remedies)
+    if groups.is_grouped and not remedies:
+        remedies.append(Remedy("Choose another group column", "group"))
+    raise InputError(message, *remedies)
 
 
 def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | None:

@@ -1,5 +1,6 @@
 """Guesses at which columns hold the group, the outcome, the time, folds and predictions."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,11 +14,11 @@ from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
 from foldstudio.study.scores.predictions import default_metric, read_predictions
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.nouns import ID_WORDS, entity_noun, name_words
-from foldstudio.table.role_hints import RoleHints, role_hints_of
+from foldstudio.table.role_hints import RoleHints, is_constant_within, role_hints_of
 from foldstudio.table.table import Table
 
 _MOST_SUGGESTED = 5
-_MOST_LEFT_OUT_IN_TURN = 12
+_MOST_LEFT_OUT_IN_TURN = 20
 # In a wider table, only this many columns at each end are looked at, and those with a telling name.
 _COLUMNS_AT_EACH_END = 50
 
@@ -36,6 +37,13 @@ _TIME_WORDS = _words("date timestamp datetime year yr period")
 _LIKELY_TIME_WORDS = _words("time quarter month week day visit wave occasion round season")
 _BIRTH_WORDS = _words("birth birthday birthdate born dob built")
 _EXPOSURE_WORDS = _words("exposure exposures expo expos exposition pyears pyrs personyears")
+_LIKELY_EXPOSURE = re.compile(
+    r"\b(earned|(person|policy|patient|car|vehicle) (years|time)|(years|time|days) at risk)\b"
+)
+# Such a code describes an entity, and does not identify one.
+_DESCRIBING_WORDS = _words("post postal zip phone telephone icd diagnosis")
+# Parts of a year on risk pile up at exactly 1, which probabilities do not.
+_LEAST_FULL_YEARS = 0.05
 _TELLING_WORDS = _EXPOSURE_WORDS | _OUTCOME_WORDS | _TIME_WORDS | PREDICTION_WORDS | frozenset(ID_WORDS)
 
 
@@ -49,6 +57,8 @@ class Suggestions:
     fold_sets: tuple[FoldSet, ...] = ()
     predictions: tuple[str, ...] = ()
     exposure: tuple[str, ...] = ()
+    # Columns that only their values mark as probabilities.
+    probabilities: tuple[str, ...] = ()
 
 
 def suggest_columns(table: Table) -> Suggestions:
@@ -59,24 +69,40 @@ def suggest_columns(table: Table) -> Suggestions:
         columns.append(role_hints_of(table, name))
     fold_sets = find_fold_sets(table)
     folds = [name for one in fold_sets for name in one.columns]
-    predictions = tuple(column.name for column in columns if _holds_predictions(column))
-    rest = [column for column in columns if column.distinct > 1 and column.name not in (*folds, *predictions)]
-    group = _ranked(rest, _as_group)
-    # Where nothing else tells them apart, the outcome tends to come last.
-    outcome = _ranked([column for column in reversed(rest) if column.name not in group[:1]], _as_outcome)
-    return Suggestions(group, outcome, _ranked(rest, _as_time), fold_sets, predictions, _ranked(rest, _as_exposure))
+    named_predictions = [column.name for column in columns if _named_as_prediction(column)]
+    rest = [column for column in columns if column.distinct > 1 and column.name not in (*folds, *named_predictions)]
+    group, exposure = _groups(table, rest), _ranked(rest, _as_exposure)
+    # Where nothing else tells them apart, the outcome and its predictions tend to come last.
+    others = [column for column in reversed(rest) if column.name not in (*group[:1], *exposure)]
+    return Suggestions(
+        group,
+        _ranked(others, _as_outcome),
+        _ranked(rest, _as_time),
+        fold_sets,
+        tuple(named_predictions),
+        exposure,
+        tuple(column.name for column in others if column.is_share),
+    )
 
 
-def suggest_predictions(data: Dataset, columns: tuple[str, ...]) -> tuple[str, ...]:
-    """The prefixes of one column per class, and those of `columns`, that can be predictions of this outcome."""
+def suggest_predictions(
+    data: Dataset, columns: tuple[str, ...], probabilities: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    """Name what can be predictions of this outcome: a prefix of one column per class, or one of the given columns.
+
+    Probabilities come before class labels. Those without a telling name count only for two classes.
+    """
     if data.outcome is None:
         return ()
     prefixes = _usable(data, _prefixes(data.table, data.outcome) if isinstance(data.outcome, Classes) else [])
+    if data.positive is not None:
+        labels = [name for name in columns if not role_hints_of(data.table, name).is_share]
+        columns = (*(name for name in columns if name not in labels), *probabilities, *labels)
     return prefixes + _usable(data, [name for name in columns if not name.startswith(prefixes)])
 
 
 def suits_leave_one_out(group_count: int) -> bool:
-    """Say whether so few groups are better held out one at a time than mixed in folds of one or two."""
+    """Say whether the groups are so few that it is usual to hold out each in turn."""
     return 3 <= group_count <= _MOST_LEFT_OUT_IN_TURN
 
 
@@ -108,6 +134,17 @@ def _ranked(columns: list[RoleHints], merit: Callable[[RoleHints], float]) -> tu
     return tuple(column.name for column in likely[:_MOST_SUGGESTED])
 
 
+def _groups(table: Table, columns: list[RoleHints]) -> tuple[str, ...]:
+    """Rank the IDs. A column that only describes the likeliest one, as a postcode does a patient, comes last."""
+    ranked, hints = _ranked(columns, _as_group), {column.name: column for column in columns}
+
+    def describes_first(name: str) -> bool:
+        is_nearly_as_fine = 4 * hints[name].distinct > hints[ranked[0]].distinct
+        return is_nearly_as_fine and not _named_as_entity(hints[name]) and is_constant_within(table, name, ranked[0])
+
+    return (*ranked[:1], *sorted(ranked[1:], key=describes_first))
+
+
 def _has(column: RoleHints, words: frozenset[str]) -> bool:
     return not words.isdisjoint(name_words(column.name))
 
@@ -135,6 +172,8 @@ def _as_group(column: RoleHints) -> float:
     leads_the_order = column.position < 2 and column.in_runs and not _has(column, _TIME_WORDS | _LIKELY_TIME_WORDS)
     if not (named or looks_coded or leads_the_order):
         return 0
+    if _has(column, _DESCRIBING_WORDS):
+        return 1
     return named + 2 * looks_coded + min(column.distinct, 100) / 50 + 1 / (1 + column.position) - 2 * column.blank_share
 
 
@@ -158,8 +197,12 @@ def _as_time(column: RoleHints) -> float:
 
 
 def _as_exposure(column: RoleHints) -> float:
-    return column.kind == "number" and _has(column, _EXPOSURE_WORDS)
+    if column.kind != "number":
+        return 0
+    is_likely = bool(_LIKELY_EXPOSURE.search(" ".join(name_words(column.name))))
+    is_years_on_risk = column.is_share and column.share_of_ones >= _LEAST_FULL_YEARS
+    return 4 * _has(column, _EXPOSURE_WORDS) + 2 * is_likely + is_years_on_risk
 
 
-def _holds_predictions(column: RoleHints) -> bool:
+def _named_as_prediction(column: RoleHints) -> bool:
     return column.kind in ("number", "text") and _has(column, PREDICTION_WORDS)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from foldstudio.table.cells.arrow import casefolded, matches
+from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.profile import column_kind
@@ -13,6 +15,7 @@ from foldstudio.table.table import Table
 # Enough rows for IDs of a few rows each to show repeats, even among millions of rows in no order.
 _ROWS_FOR_REPEATS = 20_000
 _FEW_VALUES = 5
+_ONE = r"1([.,]0*)?"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class RoleHints:
     has_fractions: bool
     # Whether the values are single words with a digit, such as N626VA.
     is_coded: bool
+    # Whether the values are many, and all lie from 0 to 1.
+    is_share: bool
+    # The share of the rows that hold exactly 1.
+    share_of_ones: float
     # In lower case; none if there are more than a few.
     few_values: frozenset[str]
 
@@ -54,8 +61,21 @@ def role_hints_of(table: Table, name: str) -> RoleHints:
         in_runs=bool(2 * np.count_nonzero(np.diff(sample.codes)) <= len(sample.codes)),
         has_fractions=has_fractions,
         is_coded=bool(np.count_nonzero(matches(texts, r"\S*\d\S*")) > 0.9 * len(texts)),
+        is_share=has_fractions and len(texts) > _FEW_VALUES and _are_shares(texts, table),
+        share_of_ones=float(sample.counts[matches(sample.texts, _ONE)].sum()) / max(len(sample.codes), 1),
         few_values=frozenset(texts.to_pylist() if len(texts) <= _FEW_VALUES else ()),
     )
+
+
+def is_constant_within(table: Table, name: str, group: str) -> bool:
+    """Say whether, in a sample of rows, each value of the column `group` goes with one value of the column `name`."""
+    values, groups = (Spellings.of(sample_cells(table.column(one).cells)).codes for one in (name, group))
+    return np.unique(np.stack([values, groups]), axis=1).shape[1] == len(np.unique(groups))
+
+
+def _are_shares(texts: pa.Array, table: Table) -> bool:
+    is_share = matches(texts, rf"0|0?[.,]\d+|{_ONE}|\d([.,]\d+)?e-\d+")
+    return bool((is_share | missing_texts(texts, table.settings)).all())
 
 
 def _repeat_share(sample: Spellings, row_count: int) -> float:

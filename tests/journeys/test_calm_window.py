@@ -98,3 +98,13 @@ def test_exported_folds_are_never_called_unexported(folded):
     folded.press("Ctrl+W")
     assert "have not been exported" in folded.sees()
     folded.click("Cancel")
+
+
+def test_the_link_that_leaves_one_group_is_named_and_can_be_dropped(user, write_csv):
+    rows = ([f"P{row}", f"H{row // 2}", "Acme"] for row in range(60))
+    user.open(write_csv("linked.csv", [["Policy", "Household", "Broker"], *rows]))
+    user.session.change({"group": "Policy", "link": ("Household", "Broker")})
+    user.wait()
+    assert 'Linking by "Broker" alone turns 60 policies into 1 group.' in user.sees()
+    user.click('Do not link by "Broker"')
+    assert user.session.study.data.groups.count == 30

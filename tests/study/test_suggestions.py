@@ -60,3 +60,25 @@ def test_only_predictions_that_suit_the_outcome_are_suggested():
     for outcome, suited in (("y", ("pred", "p_a")), ("kind", ("p_", "guess"))):
         data = study_of(frame, no_group=True, outcome=outcome).data
         assert suggest_predictions(data, ("pred", "guess", "p_a")) == suited
+
+
+def test_a_column_that_describes_the_patient_comes_after_the_centre():
+    centre = [f"{'abcdefgh'[row // 25]}town" for row in ROWS]
+    unit = [f"LS{row // 4}x" for row in ROWS]
+    assert suggest_columns(table_of(patient_id=ROWS // 2, plz=unit, centre=centre)).group[1:] == ("centre", "plz")
+    assert suggest_columns(table_of(postcode=unit, centre=centre)).group == ("centre", "postcode")
+
+
+def test_exposure_and_probabilities_are_known_by_their_values():
+    frame = {
+        "pred_class": ["no", "yes"] * 100,
+        "p": ROWS / 250,
+        "Dauer": np.minimum(ROWS / 150 + 0.01, 1),
+        "person_years": ROWS * 1.5,
+        "died": ["no", "no", "no", "yes"] * 50,
+    }
+    found = suggest_columns(table_of(**frame))
+    assert found.exposure == ("person_years", "Dauer")
+    for outcome, suited in (("died", ("p", "pred_class")), ("person_years", ())):
+        data = study_of(frame, no_group=True, outcome=outcome).data
+        assert suggest_predictions(data, found.predictions, found.probabilities) == suited

@@ -86,6 +86,18 @@ def _linked(single: Groups, links: list[IdColumn]) -> Groups:
     return replace(groups, findings=(*single.findings, _link_finding(single, groups, members, links)))
 
 
+def blame_link(groups: Groups) -> tuple[str, Remedy]:
+    """Say which link joins the most groups on its own, and offer to do without it."""
+    single = groups.unlinked
+    assert single is not None
+    counts = [int(connected_components(single.codes, single.count, [one.codes]).max()) + 1 for one in groups.links]
+    link = groups.links[int(np.argmin(counts))]
+    others = tuple(one.name for one in groups.links if one is not link)
+    alone = f"Linking by {quoted(link.name)}{' alone' if others else ''}"
+    sentence = f"{alone} turns {single.noun.counted(single.count)} into {GROUP.counted(min(counts))}."
+    return sentence, Remedy(f"Do not link by {quoted(link.name)}", "link", others or None)
+
+
 def _link_finding(single: Groups, groups: Groups, members: Ints, links: list[IdColumn]) -> Finding:
     largest = int(np.argmax(groups.sizes))
     share = groups.sizes[largest] / groups.sizes.sum()

@@ -64,7 +64,11 @@ def make_folds(table: Table, settings: Settings) -> Result:
 
 
 def review(study: Study, suggestions: Suggestions) -> Review:
-    return Review(study, study.findings_before_search, suggest_predictions(study.data, suggestions.predictions))
+    return Review(
+        study,
+        study.findings_before_search,
+        suggest_predictions(study.data, suggestions.predictions, suggestions.probabilities),
+    )
 
 
 def _result_of(study: Study) -> Result:
