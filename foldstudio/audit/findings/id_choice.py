@@ -9,7 +9,7 @@ from foldstudio.audit.findings.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.findings.naming import GroupNamer, finding_about
 from foldstudio.base.findings import Finding
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import GROUP, agree, listing, quoted
+from foldstudio.base.words import agree, listing, quoted
 from foldstudio.table.ids.patterns import id_parts
 
 
@@ -18,7 +18,7 @@ def id_is_unique(context: PlanContext) -> Iterator[Finding]:
     if groups.is_grouped and groups.sizes.max() == (1 if plan.repeat_of_row is None else plan.repeats):
         is_own_column = groups.id_names == groups.columns
         parts = id_parts(context.data.table, groups.columns[0]) if is_own_column else ()
-        offers = (Remedy(f"{one.example}: {GROUP.counted(one.groups)}", "group_pattern", one.pattern) for one in parts)
+        offers = (one.remedy for one in parts)
         way = "the column, or the part of this one, that says so" if parts else "the column that says so"
         yield Finding(
             "id-is-unique",

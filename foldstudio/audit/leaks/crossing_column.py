@@ -54,10 +54,9 @@ def _about_id_part(context: LeakContext) -> list[Finding]:
     part, name = found[0], data.groups.columns[0]
     message = (
         f"A part of {quoted(name)} repeats, and {crossing:,} of its {part.groups:,} values "
-        f"{agree(crossing, 'lies', 'lie')} in more than one fold. {_IF_THE_SAME}"
+        f"{agree(crossing, 'lies', 'lie')} in more than one fold. {_IF_THE_SAME} Group by that part."
     )
-    remedy = Remedy(f"Group by that part of {quoted(name)}", "group_pattern", part.pattern)
-    return [Finding("crossing-column", "warning", message, remedies=(remedy,), columns=(name,))]
+    return [Finding("crossing-column", "warning", message, remedies=(part.remedy,), columns=(name,))]
 
 
 def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:

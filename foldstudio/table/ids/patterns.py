@@ -12,7 +12,7 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import quoted
+from foldstudio.base.words import GROUP, quoted
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.table import Table
 
@@ -32,6 +32,11 @@ class IdPart:
     pattern: str
     example: str
     groups: int
+
+    @property
+    def remedy(self) -> Remedy:
+        """This is the offer to group by the part, with an example and the number of groups that it makes."""
+        return Remedy(f"{self.example}: {GROUP.counted(self.groups)}", "group_pattern", self.pattern)
 
 
 def with_id_part(table: Table, name: str, pattern: str) -> Table:
