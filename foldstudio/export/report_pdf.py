@@ -20,7 +20,7 @@ from foldstudio.report.sections.background import PRODUCT
 
 # In the pixels of the markup, 100 to the inch.
 _RESOLUTION = 100
-_LEFT, _TOP, _TEXT_HEIGHT, _FOOTER_TOP = 73, 62, 1030, 1110
+_LEFT, _TOP, _TEXT_HEIGHT, _FOOTER_TOP = 73, 54, 1052, 1118
 _GAP, _GAP_BEFORE_HEADING = 8, 20
 
 

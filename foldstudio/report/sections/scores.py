@@ -36,10 +36,7 @@ def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
     shown = _ranked(scores)[:_MOST_DISCUSSED]
     if shown:
         figures = "; ".join(_headline(model, scores.unit) for model in shown)
-        sentences = [
-            f"{upper_first(METRICS[scores.metric].title)}.",
-            figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else "."),
-        ]
+        sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
         sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.note)
         sentences += [] if presenter.study.passed else [_UNSOUND]
         yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
@@ -50,10 +47,8 @@ def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
         )
         yield "On the test part", "; ".join(finals) + "."
     if to_beat := _to_beat(presenter, scores):
-        yield (
-            "Score to beat",
-            f"{to_beat} {'Higher' if METRICS[scores.metric].higher_is_better else 'Lower'} is better.",
-        )
+        metric = METRICS[scores.metric]
+        yield "Score to beat", f"{to_beat} {'Higher' if metric.higher_is_better else 'Lower'} {metric.title} is better."
 
 
 def _ranked(scores: Scores) -> list[ModelScores]:
@@ -142,7 +137,9 @@ def answer_blocks(presenter: Presenter) -> Iterator[Block]:
         yield ranked_table(scores, named)
         scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
         overlap = " Models are compared on the same rows, so one can win though the bars overlap."
-        yield Paragraph(scoring + (overlap if any(one.better for one in scores.comparisons) else ""), "aside")
+        notes = dict.fromkeys(f" {one.note}" for model in scores.predictions if (one := model.interval) and one.note)
+        has_winner = any(one.better for one in scores.comparisons)
+        yield Paragraph("".join([scoring, *notes, overlap if has_winner else ""]), "aside")
     if final := final_table(scores, named):
         yield final
         yield Paragraph("The test part has been opened, so it is no fair test of a model chosen from now on.", "aside")
@@ -162,7 +159,9 @@ def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
 
 def _definitions(presenter: Presenter) -> Facts:
     metric, unit = METRICS[presenter.study.choices.metric], UNITS[presenter.study.choices.unit]
-    weighting = f"{upper_first(unit.wording)}. {unit.explanation if presenter.grouped else ''}".strip()
+    # Only groups make the explanation say more than the unit's own wording.
+    explanation = f" {unit.explanation}" if presenter.grouped and "{group" in unit.explanation else ""
+    weighting = f"{upper_first(unit.wording)}.{explanation}"
     return Facts(
         (
             ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
@@ -196,7 +195,7 @@ def detail_blocks(presenter: Presenter) -> Iterator[Block]:
 def _named(presenter: Presenter, scores: Scores) -> dict[ModelScores, str]:
     """Return the models and the baselines to show, each with its name in a table."""
     baselines = {model: f"No model: {_rule(presenter, model)}" for model in _baselines(presenter, scores)}
-    return {model: shortened(model.name, 40) for model in scores.predictions} | baselines
+    return {model: shortened(model.name, 40) for model in _ranked(scores)} | baselines
 
 
 def _short_paragraphs(
@@ -229,7 +228,7 @@ def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     if scores.baselines:
         yield "“No model” uses each split's training rows alone."
-    weighted = ", each weighted by exposure" if "weight" in models[0].by_unit else ""
+    weighted = ", in which rows are weighted by exposure" if "weight" in models[0].by_unit else ""
     yield f"“By fold” is the mean of the folds' own scores{weighted}."
     yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
     yield from scores.notes
@@ -261,7 +260,7 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_b
     sentences += [
         one
         for one in model_sentences(model, scores.unit)[model.by_unit[scores.unit].value is not None :]
-        if is_best or one not in (model.why_units_differ, model.interval and model.interval.note)
+        if one != (model.interval and model.interval.note) and (is_best or one != model.why_units_differ)
     ]
     if is_best and model.worst_groups and presenter.grouped:
         worst = model.worst_groups[:NAMED]

@@ -7,6 +7,7 @@ from foldstudio.audit.sentences import shows_outcome
 from foldstudio.base.arrays import Ints
 from foldstudio.base.durations import length_in_words, length_of
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
+from foldstudio.models.names import MODEL_TITLES
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.report.sections.background import PRODUCT
 from foldstudio.scoring.wording import scoring_sentence
@@ -23,7 +24,7 @@ def statement(presenter: Presenter) -> str:
         return f"{_failed(presenter)} {_scoring(presenter)} {_software(presenter)}"
     design = [describe(presenter), _matches(presenter), _stratification(presenter), _order(presenter)]
     left_out = [*_kept_apart(presenter), _excluded(presenter)]
-    scoring = [_scored(presenter), _events(presenter), _nesting(presenter), _scoring(presenter)]
+    scoring = [_scored(presenter), _events(presenter), _nesting(presenter), _models(presenter), _scoring(presenter)]
     return " ".join(filter(None, [*design, *left_out, *scoring, _software(presenter)]))
 
 
@@ -68,6 +69,14 @@ def _events(presenter: Presenter) -> str:
         return ""
     each = f", {span(counts)} per {presenter.part.one}" if len(parts) > 1 else ""
     return f"The outcome, {data.outcome.name}, is {value} in {int(counts.sum()):,} of those rows{each}."
+
+
+def _models(presenter: Presenter) -> str:
+    fits = presenter.study.fits
+    if not fits or not fits.models:
+        return ""
+    models = listing([MODEL_TITLES[one.kind] for one in fits.models])
+    return f"For reference, each split's training rows are used to tune and fit {models}."
 
 
 def _scoring(presenter: Presenter) -> str:

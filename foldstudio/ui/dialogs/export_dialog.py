@@ -127,10 +127,10 @@ class ExportDialog(QDialog):
         self.switches["show_ids"].setChecked(show_ids)
         switches = row(label_width + 6, *self.switches.values(), STRETCH, spacing=16)
         self.cover: dict[str, QLineEdit] = {}
-        for name, one in CoverSettings.declarations().items():
+        for name, declaration in CoverSettings.declarations().items():
             self.cover[name] = named(QLineEdit(getattr(self.study.settings, name) or ""), f"Report: {name}")
-            self.cover[name].setPlaceholderText(one.label)
-            self.cover[name].setToolTip(tip(one.help))
+            self.cover[name].setPlaceholderText(declaration.label)
+            self.cover[name].setToolTip(tip(declaration.help))
         title, author, note = self.cover.values()
         cover = column(row(label_width + 6, title, author, spacing=6), row(label_width + 6, note, spacing=6), spacing=6)
         outputs = list(self.rows.values())
