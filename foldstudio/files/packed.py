@@ -64,7 +64,7 @@ def _pieces(format: Format, archive: BinaryIO, path: Path, member: str) -> Itera
     try:
         with format.open_member(archive, member) as packed:
             yield from iter(partial(packed.read, _PIECE_BYTES), b"")
-    except (*ZIP_FAULTS, OSError, lzma.LZMAError, isal_zlib.error):
+    except (*ZIP_FAULTS, OSError, lzma.LZMAError, cast(type[Exception], isal_zlib.error)):
         raise damaged(path) from None
 
 
