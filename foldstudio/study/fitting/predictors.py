@@ -30,7 +30,7 @@ _FEW_VALUES = 20
 _WORDS_OF_FREE_TEXT = 4
 _ROWS_OF_RARE_VALUE = 20
 # An earlier export's inner folds were balanced by the outcome, like its folds.
-_INNER_FOLDS = re.compile(r"inner(_new\d*)?(_r\d+)?_\d+(_new\d*)?")
+_INNER_FOLDS = re.compile(r"inner(_new\d*)?(_r\d+)?_\d+")
 _KINDS_OF_MODEL = frozenset({"glm", "gbm", "lasso", "xgb", "xgboost", "lgbm", "lightgbm", "catboost"})
 
 
