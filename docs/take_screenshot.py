@@ -10,7 +10,7 @@ from foldstudio.ui.main_window import MainWindow
 from foldstudio.ui.theme import LIGHT
 from foldstudio.ui.worker import favour_gui_thread
 
-SIZE = (1360, 884)
+SIZE = (1366, 768)
 SETTLING_MS = 300
 
 

@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QWidget
 
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.form.editing import edited
+from foldstudio.ui.models.grids.pasting import as_pasted
 from foldstudio.ui.models.importing import ImportView, import_view
 from foldstudio.ui.models.notices import Notice, problem_notice
 from foldstudio.ui.models.offers import Apply, Choose, Offer
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, row
+from foldstudio.ui.widgets.clipboard import copy_table
 from foldstudio.ui.widgets.form_row import FormRow, control_for
 from foldstudio.ui.widgets.grid_view import GridView
 from foldstudio.ui.widgets.notice_view import NoticeView
@@ -34,6 +37,7 @@ class ImportDialog(QDialog):
         declarations = ReadSettings.declarations().items()
         self.rows = {name: FormRow(control_for(name, declared), self._change) for name, declared in declarations}
         self.view, self.notice = GridView("The file's cells"), NoticeView(sign_size=22)
+        self.view.add_action("&Copy", QKeySequence.StandardKey.Copy, self._copy)
         self._accept = button("Read it this way", self.accept, "primary")
         self._lay_out()
         self.notice.taken.connect(self._take)
@@ -84,3 +88,8 @@ class ImportDialog(QDialog):
             self.rows[offer.setting].control.invite()
         else:
             self._change(offer.changes if isinstance(offer, Apply) else {})
+
+    def _copy(self) -> None:
+        columns, rows = self.view.selected_block()
+        if columns:
+            copy_table(as_pasted(columns, rows, with_header=False))

@@ -43,7 +43,7 @@ class FindingsPanel(QWidget):
     def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None, folds_notes: bool = True) -> None:
         self._notices, self._folds_notes = notices, folds_notes
         self._aside.show_notice(aside)
-        urgent = _urgent(notices, folds_notes)
+        urgent = _urgent(notices[: _MOST_SHOWN - bool(aside)], folds_notes)
         shown = notices if self._expanded else urgent
         while len(self._views) < len(shown):
             self._views.append(NoticeView())
@@ -80,7 +80,7 @@ class FindingsPanel(QWidget):
 
 def _urgent(notices: tuple[Notice, ...], folds_notes: bool) -> tuple[Notice, ...]:
     """Return the findings that there is room for, and always the worst."""
-    to_act_on = tuple(notice for notice in notices[:_MOST_SHOWN] if notice.tone != "info" or not folds_notes)
+    to_act_on = tuple(notice for notice in notices if notice.tone != "info" or not folds_notes)
     lengths = (len(notice.text) + 2 * sum(len(offer.label) for offer in notice.offers) for notice in to_act_on)
     return to_act_on[: max(1, sum(total <= _CHARACTERS_SHOWN for total in accumulate(lengths)))]
 

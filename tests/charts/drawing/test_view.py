@@ -92,6 +92,18 @@ def test_a_chart_is_saved_as_png_or_the_user_is_told(view, tmp_path, name, saved
     assert (view.findChild(QMessageBox) is None) == saved
 
 
+def test_a_full_disk_leaves_the_earlier_chart_whole(view, tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    (tmp_path / "chart.png").write_text("earlier")
+    view.actions()[1].trigger()
+    view.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "chart.png"))
+    assert "the disk is full" in view.findChild(QMessageBox).text()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
 def test_the_reports_image_is_light_on_a_dark_desktop_and_leaves_no_widget(qapp, charts):
     palette, widgets = qapp.palette(), len(qapp.allWidgets())
     qapp.setPalette(QPalette(QColor("#202124")))
