@@ -70,7 +70,7 @@ def role_hints_of(table: Table, name: str) -> RoleHints:
 def is_constant_within(table: Table, name: str, group: str) -> bool:
     """Say whether, in a sample of rows, each value of the column `group` goes with one value of the column `name`."""
     values, groups = (Spellings.of(sample_cells(table.column(one).cells)).codes for one in (name, group))
-    return np.unique(np.stack([values, groups]), axis=1).shape[1] == len(np.unique(groups))
+    return len(np.unique(np.column_stack([values, groups]), axis=0)) == len(np.unique(groups))
 
 
 def _are_shares(texts: pa.Array, table: Table) -> bool:

@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPalette, QTextDocumentFragment
