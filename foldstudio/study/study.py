@@ -9,6 +9,7 @@ from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.balance.split_sizes import measure_splits
 from foldstudio.audit.findings import plan_findings
 from foldstudio.audit.findings.context import PlanContext
+from foldstudio.audit.leaks.adopted import with_adopted
 from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome, with_dismissals
 from foldstudio.audit.results import Balance, Check, SplitSizes
 from foldstudio.base.cached import cached_property
@@ -71,7 +72,7 @@ class Study:
     @cached_property
     def leaks(self) -> Leaks:
         """This is the result of every search for a leak that the ID hides, with the user's dismissals applied."""
-        return with_dismissals(self._searched, self.settings.dismiss)
+        return with_dismissals(with_adopted(self._searched, self.findings_before_search), self.settings.dismiss)
 
     @cached_property
     def _searched(self) -> tuple[SearchOutcome, ...]:
@@ -95,7 +96,7 @@ class Study:
         """Return this study with its reference models, keeping all that has been worked out and does not show them."""
         study = copy(self)
         vars(study)["fits"] = fits
-        for name in ("scores", "findings", "findings_before_search"):
+        for name in ("scores", "leaks", "findings", "findings_before_search"):
             vars(study).pop(name, None)
         return study
 
@@ -135,8 +136,7 @@ class Study:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        others = self.findings_before_search
-        return worst_first([*self.leaks.findings, *others])
+        return worst_first(self.leaks.beside(self.findings_before_search))
 
     @cached_property
     def findings_before_search(self) -> tuple[Finding, ...]:

@@ -57,6 +57,11 @@ class Leaks:
         found = (finding for outcome in self.outcomes for finding in outcome.result.findings)
         return (*found, *map(_unused, self.unused_dismissals))
 
+    def beside(self, others: Sequence[Finding]) -> list[Finding]:
+        """Return the searches' findings and the others, less those that a search has adopted and so lists itself."""
+        listed = {finding.code for finding in self.findings}
+        return [*self.findings, *(finding for finding in others if finding.code not in listed)]
+
     @property
     def is_clear(self) -> bool:
         """This is true if no suspicion is open and no search broke off."""

@@ -76,7 +76,7 @@ def notes(session: Session) -> tuple[Notice, ...]:
     review = session.review if session.result and not session.unsettled else None
     findings = review.findings if review else session.opened.table.findings
     if review and session.search.leaks:
-        findings = worst_first([*session.search.leaks.findings, *findings])
+        findings = worst_first(session.search.leaks.beside(findings))
     return tuple(_finding_notice(finding, session.study) for finding in findings if finding.code != _EXISTING)
 
 

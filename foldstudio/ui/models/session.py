@@ -293,6 +293,9 @@ class Session:
         assert self.result is not None and self.review is not None
         self.result, self.latest = replace(self.result, study=study), study
         self.review = replace(self.review, study=study, findings=study.findings_before_search)
+        if self.search.problem is None:
+            # A model that is nearly perfect is a suspicion too.
+            self.search.start(study)
         self._notify()
 
     def _fail(self, error: BaseException) -> None:

@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+from tests.audit.leaks.clinic import visits
+from tests.studies import study_of
+
+VISITS = visits().assign(patient=lambda rows: "P" + rows["patient"].astype(str))
+SCORED = VISITS.assign(fold=np.arange(len(VISITS)) // 4 % 5 + 1, model=VISITS["cost"] + 0.01)
+
+
+@pytest.mark.parametrize(
+    ("code", "frame", "settings"),
+    [
+        ("placeholder-id", VISITS.assign(patient=VISITS["patient"].where(VISITS.index >= 80, "unknown")), {}),
+        ("damaged-ids", VISITS.assign(patient=VISITS["patient"].where(VISITS.index > 0, "12-Mar")), {}),
+        ("near-perfect-prediction", SCORED, {"outcome": "cost", "fold_column": "fold", "prediction": "model"}),
+    ],
+)
+def test_a_warning_that_suspects_a_leak_is_amber_until_dismissed_and_listed_once(code, frame, settings):
+    study = study_of(frame, group="patient", **settings)
+    dismissed = study.with_dismissals((f"{code}=Looked at",))
+    assert (study.verdict, dismissed.verdict) == ("suspect", "passed")
+    assert [one.severity for one in (*study.findings, *dismissed.findings) if one.code == code] == ["warning", "info"]
