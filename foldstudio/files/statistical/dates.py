@@ -65,7 +65,8 @@ def _period_starts(numbers: pa.Array, per_year: int) -> pa.Array:
         return numbers
     years, periods = np.divmod(values.astype(np.int64), per_year)
     months, days = (0, 7 * periods) if per_year == _PERIODS["w"] else (periods * (12 // per_year), 0)
-    starts = (np.datetime64("1960-01") + 12 * years + months).astype("M8[D]") + days
+    first_months = np.datetime64("1960-01") + np.asarray(12 * years + months, "m8[M]")
+    starts = first_months.astype("M8[D]") + np.asarray(days, "m8[D]")
     return pa.array(starts, mask=numbers.is_null().to_numpy(zero_copy_only=False))
 
 
