@@ -103,7 +103,6 @@ class FitJob:
                     sampled_share = min(sampled_share, len(sample) / len(train))
                     for name in self.models:
                         predict = fitters[name](training) if training.varies else training.predict_mean
-                        predict = training.rebalanced(predict)
                         for rows in np.array_split(validate, self._batch_count(len(validate))):
                             predictions[name][place][rows] = predict(self.predictors[rows])
                         if splits.measures_importance:

@@ -16,7 +16,7 @@ _PENALTIES = (0.1, 1.0, 4.0, 16.0, 64.0, 256.0, 2000.0, 100_000.0)
 _PILOT_PENALTY = 4.0
 # On few rows the least loss is mostly luck, so each penalty must beat the pilot's by this many rows' worth of deviance.
 # The pilot has seen the held-out rows, which favours the weak ones.
-_ROWS_TO_GAIN = (30, 20, 0, 2, 2, 2, 2, 2)
+_ROWS_TO_GAIN = (30, 20, 0, 5, 8, 8, 8, 8)
 # Newton's method needs few steps, but each costs the cube of the number of coefficients.
 _MOST_FOR_NEWTON = 400
 _MOST_CELLS_FOR_ALL_FOLDS = 200_000
@@ -26,12 +26,13 @@ def fit_linear(training: Training) -> Predict:
     """Fit a pilot model, use it to choose the penalty, and fit again from where it ended."""
     model = _Model(training)
     # Least squares has the same curvature everywhere, and so needs no pilot.
-    has_pilot = training.family.power != 0
-    if has_pilot:
-        model.fit(_PILOT_PENALTY)
-    if (penalty := model.best_penalty()) != _PILOT_PENALTY or not has_pilot:
+    if training.family.power == 0:
+        model.solve(model.best_penalty())
+        return model.predict
+    model.fit(_PILOT_PENALTY)
+    if (penalty := model.best_penalty()) != _PILOT_PENALTY:
         model.fit(penalty)
-    return model.predict
+    return training.rebalanced(model.predict)
 
 
 class _Model:
@@ -59,6 +60,11 @@ class _Model:
         else:
             self._estimator.alpha = penalty / len(self._training)
         self._estimator.fit(self._matrix, self._outcome, self._weights)
+        self._slopes, self._intercepts = np.atleast_2d(self._estimator.coef_).T, self._estimator.intercept_
+
+    def solve(self, penalty: float) -> None:
+        """Fit by least squares, which takes one step."""
+        self._slopes, self._intercepts = self._ridge_path(slice(None), self._outcome, self._weights, (penalty,))
 
     def predict(self, predictors: Floats) -> Floats:
         return self._from_scores(self._scores(self._design.matrix(predictors)))
@@ -76,7 +82,7 @@ class _Model:
         problems, losses = self._working_problems(), np.zeros(len(_PENALTIES))
         for fits, held in masks:
             matrix, rows = self._matrix[held], training.only(held)
-            paths = [self._ridge_path(fits, *problem) for problem in problems]
+            paths = [self._ridge_path(fits, *problem, _PENALTIES) for problem in problems]
             scores = np.stack([matrix @ slopes + intercepts for slopes, intercepts in paths], axis=2)
             losses += [rows.loss(self._from_scores(scores[:, place])) for place in range(len(_PENALTIES))]
         to_gain = np.array(_ROWS_TO_GAIN) / sum(held.sum() for _, held in masks)
@@ -84,7 +90,7 @@ class _Model:
 
     def _scores(self, matrix: Matrix) -> Floats:
         """Return the linear predictor, with a column for each class if there are more than two."""
-        return np.asarray(matrix @ np.atleast_2d(self._estimator.coef_).T + self._estimator.intercept_)
+        return np.asarray(matrix @ self._slopes + self._intercepts)
 
     def _means(self, scores: Floats) -> Floats:
         """Apply the inverse of the link function."""
@@ -111,7 +117,9 @@ class _Model:
             actual, slopes, curvatures = self._outcome[:, None], means, means ** (2 - self._power)
         return list(zip((scores + (actual - means) / slopes).T, curvatures.T * self._weights, strict=True))
 
-    def _ridge_path(self, rows: Bools, response: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    def _ridge_path(
+        self, rows: Bools | slice, response: Floats, weights: Floats, penalties: tuple[float, ...]
+    ) -> tuple[Floats, Floats]:
         """Return a column of slopes and an intercept for each penalty."""
         matrix, response, weights = self._matrix[rows], response[rows], weights[rows]
         scaled = matrix * np.sqrt(weights)[:, None]
@@ -119,6 +127,6 @@ class _Model:
         centres, mean = weights @ matrix / weights.sum(), np.average(response, weights=weights)
         gram -= weights.sum() * np.outer(centres, centres)
         moments, unit = (weights * (response - mean)) @ matrix, np.eye(len(gram)) * self._information
-        factors = (cho_factor(gram + penalty * unit, check_finite=False) for penalty in _PENALTIES)
+        factors = (cho_factor(gram + penalty * unit, check_finite=False) for penalty in penalties)
         slopes = np.column_stack([cho_solve(factor, moments, check_finite=False) for factor in factors])
         return slopes, mean - centres @ slopes

@@ -3,47 +3,74 @@
 from typing import Any
 
 import numpy as np
-from sklearn._loss import HalfTweedieLoss
+from sklearn._loss import HalfPoissonLoss, HalfTweedieLoss
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from foldstudio.base.arrays import Floats
-from foldstudio.models.family import TWEEDIE
 from foldstudio.models.target_encoding import TargetEncoding
 from foldstudio.models.training import INNER_FOLDS, Predict, Training
 
-_MOST_TREES = 150
-_PATIENCE = 8
-_LEARNING_RATE = 0.2
-# From this many rows, a second fit that includes the held-out groups gains too little for its time.
-_ROWS_FOR_ONE_FIT = 10_000
+_MOST_TREES = 100
+_PATIENCE = 4
+_LEARNING_RATE = 0.3
+_LEAF_PENALTY = 10
+# From this many rows, one booster is steady enough, and more would gain too little for their time.
+_ROWS_FOR_ONE_BOOSTER = 10_000
+# The share of an average that is believed. The rest of a prediction is the mean.
+_CREDIBILITIES = (0.0, 0.2, 0.4, 0.6, 1.0)
 _MANY_PREDICTORS = 20
 _BINS = 255
 
 
 def fit_trees(training: Training) -> Predict:
-    """Find how many trees help on held-out rows, then grow that many on all the training rows."""
-    curves = []
-    # A few large amounts decide a Tweedie loss, so every group takes its turn at being held out.
-    is_small = len(training) < _ROWS_FOR_ONE_FIT
-    for fits, held in training.tuning_masks(INNER_FOLDS if training.family == TWEEDIE and is_small else 1):
-        trial = _Trees(training.only(fits))
-        curves.append(trial.grow_until_no_gain(training.only(held)))
-        # The trees past the best number do little harm only where they are few beside the rest.
-        if not is_small and training.times is None and np.argmin(curves[0]) >= 5 * _PATIENCE:
-            return trial.predict
+    """Average boosters that each stop early on another fold of groups. With many rows, or in time order, grow one."""
+    averages = len(training) < _ROWS_FOR_ONE_BOOSTER and training.times is None
+    masks = training.tuning_masks(INNER_FOLDS if averages else 1)
+    trials = [_Trees(training.only(fits)) for fits, _ in masks]
+    held_out = [training.only(held) for _, held in masks]
+    curves = [one.grow_until_no_gain(rows) for one, rows in zip(trials, held_out, strict=True)]
     losses = [sum(parts) for parts in zip(*curves, strict=False)]
     if not losses or not (count := int(np.argmin(losses))):
         return training.predict_mean
+    if averages:
+        return _average(training, trials, held_out)
+    # The trees past the best number do little harm only where they are few beside the rest.
+    if training.times is None and count >= 10 * _PATIENCE:
+        return training.rebalanced(trials[0].predict)
     trees = _Trees(training)
     trees.grow(count)
-    return trees.predict
+    return training.rebalanced(trees.predict)
+
+
+def _average(training: Training, boosters: "list[_Trees]", held_out: list[Training]) -> Predict:
+    """Average the boosters, at the level and with the credibility that they earn on the groups they have not seen."""
+    parts = [
+        (rows, one.predict(rows.predictors), one.training.predict_mean(rows.predictors))
+        for one, rows in zip(boosters, held_out, strict=True)
+    ]
+    level = 1.0
+    if training.family.power:
+        # Under a log link, trees that fit the large outcomes of their own rows predict too little for others.
+        totals = sum(rows.weights @ np.hstack([mean, trees]) for rows, trees, mean in parts)
+        level = totals[0] / totals[1]
+    losses = [
+        sum(rows.loss(mean + share * (level * trees - mean)) for rows, trees, mean in parts) for share in _CREDIBILITIES
+    ]
+    credibility = _CREDIBILITIES[np.argmin(losses)]
+    weights = [one.training.weights.sum() for one in boosters]
+
+    def predict(predictors: Floats) -> Floats:
+        trees = np.average([one.predict(predictors) for one in boosters], axis=0, weights=weights)
+        return np.asarray(credibility * level * trees + (1 - credibility) * training.predict_mean(predictors))
+
+    return predict
 
 
 class _Trees:
     """Holds a booster of some training rows, with the encoding and the scale that it learned from them."""
 
     def __init__(self, training: Training) -> None:
-        self._training, self._encoding, self._booster = training, TargetEncoding(training), _booster(training)
+        self.training, self._encoding, self._booster = training, TargetEncoding(training), _booster(training)
         self._shift, self._scale = training.standardisation
         self._encoded = self._encoding.of_training_rows()
         self._edges = {at: edges for at, one in enumerate(self._encoded.T) if (edges := _bin_edges(one)) is not None}
@@ -56,7 +83,7 @@ class _Trees:
         """Stop early by the loss on `held`, and return that loss for each number of trees from 0 up."""
         if held.class_count:
             # The booster cannot score a class that it has not seen.
-            held = held.only(self._training.mean[held.outcome.astype(np.intp)] > 0)
+            held = held.only(self.training.mean[held.outcome.astype(np.intp)] > 0)
         if not len(held):
             return np.zeros(1)
         self._booster.set_params(max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
@@ -66,12 +93,12 @@ class _Trees:
 
     def predict(self, predictors: Floats) -> Floats:
         encoded = self._binned(self._encoding.of_new_rows(predictors))
-        if self._training.class_count:
-            return self._training.completed(self._booster.predict_proba(encoded))
-        return self._training.completed(self._booster.predict(encoded) * self._scale + self._shift)
+        if self.training.class_count:
+            return self.training.completed(self._booster.predict_proba(encoded))
+        return self.training.completed(self._booster.predict(encoded) * self._scale + self._shift)
 
     def _fit(self, **held_out: object) -> None:
-        rows = self._training
+        rows = self.training
         self._booster.fit(self._binned(self._encoded.copy()), self._scaled(rows), _weights(rows), **held_out)
 
     def _binned(self, encoded: Floats) -> Floats:
@@ -97,19 +124,29 @@ def _weights(training: Training) -> Floats | None:
     return training.weights / training.weights.mean() if np.ptp(training.weights) else None
 
 
+def _leaf_penalty(training: Training) -> float:
+    """Return how many rows' worth of evidence draw a leaf towards no change."""
+    if training.family.power != 1:
+        return _LEAF_PENALTY
+    # A Poisson step grows with actual over expected, so a few large counts would throw the first tree far off.
+    dispersion = np.average(np.square(training.outcome / training.mean[0] - 1), weights=training.weights)
+    return _LEAF_PENALTY * max(float(dispersion) / 2, 1)
+
+
 def _booster(training: Training) -> Any:
     """Make a booster whose trees have more leaves, the more rows there are to learn from."""
     options = {
         "learning_rate": _LEARNING_RATE,
-        "max_leaf_nodes": int(np.clip(np.sqrt(len(training)) / 5, 4, 16)),
+        "max_leaf_nodes": int(np.clip(np.sqrt(len(training)) / 4, 4, 31)),
         "min_samples_leaf": int(np.clip(len(training) // 10, 2, 10)),
-        "l2_regularization": 1 if training.family.power == 0 else 5,
+        "l2_regularization": _leaf_penalty(training),
         "max_features": 0.4 if len(training.is_category) > _MANY_PREDICTORS else 1.0,
         "random_state": 0,
     }
     power = training.family.power
     if power is None:
         return HistGradientBoostingClassifier(**options)
-    # The booster has no name for the Tweedie loss, but takes the object.
-    loss = {0.0: "squared_error", 1.0: "poisson"}.get(power) or HalfTweedieLoss(power=power)
+    # The booster has no name for the Tweedie loss, and its "poisson" refuses held-out rows that are all 0.
+    # These classes are not public, so pyproject.toml bounds the version.
+    loss = {0.0: "squared_error", 1.0: HalfPoissonLoss()}.get(power) or HalfTweedieLoss(power=power)
     return HistGradientBoostingRegressor(loss=loss, **options)

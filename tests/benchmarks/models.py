@@ -9,13 +9,13 @@ import time
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import numpy as np
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Ridge, RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
@@ -36,8 +36,6 @@ TUNED_ON = {
     "wisconsin_property_fund": ("PolicyNum", "Freq", "y", "lny", "yAvg"),
     "cas_loss_reserve": ("GRCODE", "IncurLoss"),
     "cgd": ("id", "status"),
-}
-HELD_OUT = {
     "auto_claims": ("STATE", "PAID"),
     "chem97": ("school", "score"),
     "claims_long": ("policyID", "claim", "numclaims"),
@@ -49,6 +47,30 @@ HELD_OUT = {
     "respiratory": ("id", "outcome"),
     "wisconsin_claims": ("PolicyNum", "Claim"),
     "workers_comp": ("CL", "LOSS"),
+    "airfare": ("id", "fare", "lfare"),
+    "arthritis": ("id", "y"),
+    "bacteria": ("ID", "y"),
+    "Exam": ("school", "normexam", "student"),
+    "Mmmec": ("region", "deaths", "county"),
+    "Produc": ("state", "unemp"),
+}
+# These come with R packages, and were chosen before any model was run on them.
+HELD_OUT = {
+    "dietox": ("Pig", "Weight"),
+    "EmplUK": ("firm", "emp"),
+    "epil": ("subject", "y"),
+    "gapminder": ("country", "lifeExp"),
+    "grouseticks": ("LOCATION", "TICKS", "INDEX", "BROOD"),
+    "guImmun": ("comm", "immun", "kid", "mom"),
+    "Guns": ("state", "violent", "murder", "robbery"),
+    "Hsb82": ("school", "mAch"),
+    "Males": ("nr", "union"),
+    "medpar": ("provnum", "died"),
+    "pbcseq": ("id", "ascites", "futime", "status"),
+    "PSID7682": ("id", "wage"),
+    "rwm5yr": ("id", "docvis"),
+    "Sacramento": ("zip", "price"),
+    "VerbAgg": ("id", "resp", "r2"),
 }
 
 
@@ -63,10 +85,11 @@ def job_for(path, group, outcome, *exclude):
 
 def default_pipeline(model, job):
     categories, numbers = np.flatnonzero(job.is_category), np.flatnonzero(~job.is_category)
-    if model == "linear":
+    if model != "trees":
+        regressor, classifier = (Ridge, LogisticRegression) if model == "linear" else (RidgeCV, LogisticRegressionCV)
         scaled = make_pipeline(SimpleImputer(), StandardScaler())
         steps = [("categories", OneHotEncoder(handle_unknown="ignore"), categories), ("numbers", scaled, numbers)]
-        return make_pipeline(ColumnTransformer(steps), LogisticRegression() if job.class_count else Ridge())
+        return make_pipeline(ColumnTransformer(steps), classifier() if job.class_count else regressor())
     encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=255)
     # Its own early stopping refuses a class with one training row.
     stops = False if job.class_count and np.unique(job.outcome, return_counts=True)[1].min() < 20 else "auto"
@@ -78,7 +101,8 @@ def default_pipeline(model, job):
 
 
 def peer_predictions(model, job):
-    predicted = np.zeros((len(job.outcome), job.class_count or 1))
+    # A class that training lacks gets the small chance that our models give it, or it alone would decide the loss.
+    predicted = np.full((len(job.outcome), job.class_count or 1), 0.5 / len(job.outcome))
     for train, validate in job.splits[0].labelling.splits():
         train = train[~np.isnan(job.outcome[train])]
         pipeline = default_pipeline(model, job).fit(job.predictors[train], job.outcome[train])
@@ -106,12 +130,16 @@ def loss_and_seconds(predict, model, job):
 
 
 def compare(job):
-    """Return our loss over theirs for each model, then their time over ours for each model and for both."""
+    """Return our loss over theirs for each model, then their time over ours for each model and for both.
+
+    Last comes the linear speed beside a peer that also chooses its penalty.
+    """
     ours, theirs = (
         np.array([loss_and_seconds(predict, model, job) for model in MODELS])
         for predict in (own_predictions, peer_predictions)
     )
-    return (*(ours / theirs)[:, 0], *(theirs / ours)[:, 1], theirs[:, 1].sum() / ours[:, 1].sum())
+    tuned = loss_and_seconds(peer_predictions, "tuned linear", job)[1]
+    return (*(ours / theirs)[:, 0], *(theirs / ours)[:, 1], theirs[:, 1].sum() / ours[:, 1].sum(), tuned / ours[0, 1])
 
 
 def main():
@@ -120,14 +148,16 @@ def main():
     parser.add_argument("--tuned-on", action="store_true", help="Use the data sets that the constants were set on.")
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn")
-    print("| data | linear loss | trees loss | linear speed | trees speed | speed of both |\n" + "|---" * 6 + "|")
+    print("| data | linear loss | trees loss | linear speed | trees speed | speed of both | linear speed, peer tuned |")
+    print("|---" * 7 + "|")
     results = []
     for name, columns in (TUNED_ON if arguments.tuned_on else HELD_OUT).items():
         if (path := arguments.folder / f"{name}.csv").exists():
             with threadpool_limits(1):
                 results.append(compare(job_for(path, *columns)))
             print(f"| {name} |", *(f"{ratio:.2f} |" for ratio in results[-1]), flush=True)
-    print("| geometric mean |", *(f"{geometric_mean(ratios):.2f} |" for ratios in zip(*results, strict=True)))
+    for name, average in (("geometric mean", geometric_mean), ("median", median)):
+        print(f"| {name} |", *(f"{average(ratios):.2f} |" for ratios in zip(*results, strict=True)))
 
 
 if __name__ == "__main__":
