@@ -2,6 +2,7 @@ import threading
 
 from foldstudio.audit.leaks.search import Result, Search
 from foldstudio.base.progress import report_progress
+from tests.journeys.user import PATIENCE_MS
 from tests.leak_searches import install, suspecting
 
 START = 'Group by "Policy", predict "Claim"'
@@ -52,10 +53,13 @@ def test_there_is_no_tick_while_the_search_runs_or_after_it_is_cancelled(user, c
     install(monkeypatch, Search("slow", "Slow", slow))
     user.open(claims)
     user.click(START, wait=False)
-    qtbot.waitUntil(lambda: any(one.text() == "Cancel" for one in user.buttons()) and not user.window.worker.has_jobs)
+    # The preview's own job has a Cancel too, which lingers for a moment.
+    qtbot.waitUntil(lambda: "Searching for leaks" in user.sees(user.window.status), timeout=PATIENCE_MS)
+    qtbot.waitUntil(
+        lambda: not (user.window.worker.has_jobs or user.window.status.progress.isVisible()), timeout=PATIENCE_MS
+    )
     assert user.preview.overview.is_current and user.preview.export_button.isEnabled()
     assert user.preview.headline.notice.tone == "working"
-    qtbot.waitUntil(lambda: not user.window.status.progress.isVisible())
     user.click("Cancel")
     assert user.preview.headline.notice.tone == "info" and "was cancelled" in user.sees(user.tab("Leaks"))
     may_end.set()
