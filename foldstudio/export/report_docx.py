@@ -7,6 +7,7 @@ from typing import Any, assert_never
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
@@ -50,6 +51,10 @@ _TONES = {
 
 def docx_bytes(document: Document) -> bytes:
     word = docx.Document()
+    # The template's thumbnail would show some other page in a file manager.
+    links = word.part.package.rels
+    for key in [key for key, link in links.items() if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL]:
+        del links[key]
     _set_styles(word)
     _set_page(word, document.footer)
     properties = word.core_properties

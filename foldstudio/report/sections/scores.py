@@ -256,7 +256,7 @@ def _other_metrics(presenter: Presenter, models: Sequence[ModelScores]) -> Itera
 
 def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_best: bool) -> Iterator[Block]:
     """Say what the tables do not. Where the loss lies is much the same for all models, so only the best gets that."""
-    sentences = [f"It is scored on {ROW.counted(model.scored_rows)}."] if model.baseline_on_same_rows else []
+    sentences = [f"It is scored on {ROW.counted(model.scored_rows)}."] if model.scored_rows else []
     sentences += [
         one
         for one in model_sentences(model, scores.unit)[model.by_unit[scores.unit].value is not None :]
@@ -271,7 +271,7 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_b
     if (measures := scores.measures.models.get(model.name)) and measures.calibration:
         ratio, slope = measures.calibration.actual_over_expected, measures.calibration.slope
         sentences += [
-            f"{name} is {one.value:z,.2f}{interval_text(one.interval)}."
+            f"{name} is {one.value:z,.3f}{interval_text(one.interval)}."
             for name, one in (("Actual over expected", ratio), ("The calibration slope", slope))
             if one.value is not None
         ]
