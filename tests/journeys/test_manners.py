@@ -158,7 +158,9 @@ def test_a_real_launch_on_x11(claims, tmp_path, monkeypatch):
         monkeypatch.setenv(variable, str(tmp_path))
     command = ["xvfb-run", "-a", sys.executable, "-m", "tests.journeys.launch", str(claims), "--group", "Policy"]
     launched = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert (launched.returncode, launched.stdout.strip()) == (0, "xcb: No policy is in two folds."), launched.stderr
+    assert (launched.returncode, launched.stdout.strip()) == (0, "xcb: New folds: No policy is in two folds."), (
+        launched.stderr
+    )
 
 
 def test_a_refused_value_stops_the_export_and_a_bare_share_is_a_percentage(folded):
