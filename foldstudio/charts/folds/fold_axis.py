@@ -29,7 +29,7 @@ class FoldSlot:
 def _tick(label: str) -> str:
     """Shorten a label. Of a period that is too long, such as "2023-01-05 to 2023-03-01", only the start is kept."""
     start, is_period, _ = label.partition(" to ")
-    return shortened(f"from {start}" if is_period and start[:1].isdigit() and len(label) > 16 else label, 16)
+    return shortened(start if is_period and start[:1].isdigit() and len(label) > 16 else label, 16)
 
 
 def fold_slots(
@@ -48,4 +48,6 @@ def fold_slots(
         for x, fold in enumerate(folds)
     )
     ticks = tuple((one.x, _tick(labels[one.fold])) for one in columns) if count <= MOST_SHOWN else ()
+    if ticks and all(labels[one.fold].startswith(f"{text} to ") for one, (_, text) in zip(columns, ticks, strict=True)):
+        title += ", by its start"
     return columns, Axis(title, -0.6, len(columns) - 0.4, ticks)

@@ -4,7 +4,7 @@ import numpy as np
 
 from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.base.arrays import Ints
-from foldstudio.base.words import ROW, SPLIT
+from foldstudio.base.words import ROW, SPLIT, upper_first
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Mark, Tip
 from foldstudio.charts.folds.fold_axis import fold_slots
 from foldstudio.charts.palette import NEUTRAL
@@ -38,10 +38,13 @@ def timeline_chart(presenter: Presenter, times: Times, train_times: Ints, valida
         marks.append(Bar(band, NEUTRAL, 0.25))
         tips.insert(0, Tip(band, f"Test part\n{ROW.counted(len(tested))}: {period(times, first, last)}"))
         caption = f"Pale band: the test part. {caption}"
-    ranks = np.arange(0, times.count, -(-times.count // _MOST_TICKS)).tolist()
+    starts = np.unique(validate_times[validate_times[:, 0] >= 0, 0])
+    # Where there are too many times to label each, the ones that matter are those at which a split starts.
+    is_cut = times.count > _MOST_TICKS and 1 < len(starts) <= _MOST_TICKS and not plan.is_partition
+    ranks = (starts if is_cut else np.arange(0, times.count, -(-times.count // _MOST_TICKS))).tolist()
     days = [times.label(rank).partition(" ")[0] for rank in ranks]
     labels = days if len(set(days)) == len(days) else map(times.label, ranks)
     x_axis = Axis(times.name, -0.5, times.count - 0.5, tuple(zip(ranks, labels, strict=True)), grid=True)
     ticks = tuple((-x, plan.periods[int(x)] if plan.periods else text) for x, text in across.ticks)
-    y_axis = Axis(across.title, -across.high, -across.low, ticks)
+    y_axis = Axis(upper_first(SPLIT.one) if ticks else across.title, -across.high, -across.low, ticks)
     return Chart("timeline", "Training and validation in time", caption, x_axis, y_axis, tuple(marks), tuple(tips))
