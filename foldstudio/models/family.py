@@ -9,6 +9,8 @@ from foldstudio.base.arrays import Floats
 # Whole numbers are counts only if they are small. Prices in whole dollars are not.
 _LARGEST_TYPICAL_COUNT = 20
 _HEAVY_ZEROS = 0.2
+# Negative amounts up to this share of the positive ones are recoveries, which do not change the kind of outcome.
+_MOST_RECOVERED = 0.05
 # A count that was stored as a rounded rate is not quite whole.
 _NEARLY_WHOLE = 1e-3
 
@@ -23,6 +25,13 @@ class Family:
     title: str
     # The Tweedie power: 0 is normal, 1 is Poisson. None for classes.
     power: float | None = None
+
+    def fittable(self, values: Floats, exposure: Floats) -> Floats:
+        """Return training outcomes that the family allows. Recoveries are spread over the positive amounts."""
+        if not self.power or values.min() >= 0:
+            return values
+        gross = np.maximum(values, 0)
+        return np.asarray(gross * (values @ exposure) / (gross @ exposure))
 
     def deviances(self, actual: Floats, predicted: Floats) -> Floats:
         """Return each row's deviance. `predicted` has one column for a number, or one for each class."""
@@ -49,10 +58,12 @@ def family_of(values: Floats, exposure: Floats, class_count: int) -> Family:
     """Choose the family for these training outcomes, which are rates per exposure if they are numbers."""
     if class_count:
         return BINOMIAL if class_count <= 2 else MULTINOMIAL
-    positive = (values * exposure)[values > 0]
-    if not len(positive) or values.min() < 0:
+    amounts = values * exposure
+    positive, recovered = amounts[values > 0], -amounts[values < 0].sum()
+    if not len(positive) or recovered > _MOST_RECOVERED * positive.sum():
         return NORMAL
     whole = np.rint(positive)
-    if (np.abs(positive - whole) <= _NEARLY_WHOLE * whole).all() and np.median(whole) <= _LARGEST_TYPICAL_COUNT:
+    is_whole = (np.abs(positive - whole) <= _NEARLY_WHOLE * whole).all()
+    if is_whole and not recovered and np.median(whole) <= _LARGEST_TYPICAL_COUNT:
         return POISSON
-    return TWEEDIE if len(positive) <= (1 - _HEAVY_ZEROS) * len(values) else NORMAL
+    return TWEEDIE if np.mean(values == 0) >= _HEAVY_ZEROS else NORMAL

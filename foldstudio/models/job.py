@@ -140,6 +140,9 @@ class FitJob:
 
     def _rows(self, rows: Ints, splits: Splits, family: Family | None = None) -> Training:
         outcome, weights = self.outcome[rows], self._weights[rows]
+        if family is None:
+            family = family_of(outcome, weights, self.class_count)
+            outcome = family.fittable(outcome, weights)
         groups = self._shuffled_groups if splits.whole_groups else self._shuffled_rows
         return Training(
             self.predictors[rows],
@@ -147,7 +150,7 @@ class FitJob:
             outcome,
             self.class_count,
             weights,
-            family or family_of(outcome, weights, self.class_count),
+            family,
             groups[rows],
             self.times[rows] if splits.in_time_order and self.times is not None else None,
             splits.whole_groups,

@@ -7,6 +7,7 @@ from sklearn._loss import HalfPoissonLoss, HalfTweedieLoss
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from foldstudio.base.arrays import Floats
+from foldstudio.models.family import TWEEDIE
 from foldstudio.models.target_encoding import TargetEncoding
 from foldstudio.models.training import INNER_FOLDS, Predict, Training
 
@@ -51,8 +52,10 @@ def _average(training: Training, boosters: "list[_Trees]", held_out: list[Traini
     level = 1.0
     if training.family.power:
         # Under a log link, trees that fit the large outcomes of their own rows predict too little for others.
-        totals = sum(rows.weights @ np.hstack([mean, trees]) for rows, trees, mean in parts)
-        level = totals[0] / totals[1]
+        # One dominant group can distort the actual total or the mean's, so both must call for the correction.
+        totals = [rows.weights @ np.column_stack([rows.outcome, mean, trees]) for rows, trees, mean in parts]
+        actual, by_mean, by_trees = np.sum(totals, axis=0)
+        level = np.median([actual, by_mean, by_trees]) / by_trees
     losses = [
         sum(rows.loss(mean + share * (level * trees - mean)) for rows, trees, mean in parts) for share in _CREDIBILITIES
     ]
@@ -135,9 +138,11 @@ def _leaf_penalty(training: Training) -> float:
 
 def _booster(training: Training) -> Any:
     """Make a booster whose trees have more leaves, the more rows there are to learn from."""
+    # Amounts of 0 say little, so only the others count, and a few large ones decide the loss.
+    rows = np.count_nonzero(training.outcome) / 4 if training.family == TWEEDIE else len(training)
     options = {
         "learning_rate": _LEARNING_RATE,
-        "max_leaf_nodes": int(np.clip(np.sqrt(len(training)) / 4, 4, 31)),
+        "max_leaf_nodes": int(np.clip(np.sqrt(rows) / 4, 4, 31)),
         "min_samples_leaf": int(np.clip(len(training) // 10, 2, 10)),
         "l2_regularization": _leaf_penalty(training),
         "max_features": 0.4 if len(training.is_category) > _MANY_PREDICTORS else 1.0,

@@ -32,6 +32,7 @@ def test_tuning_in_time_order_holds_out_later_rows(new_groups):
         ([0, 1, 2, 0], 1, "poisson"),
         ([0, 2.5, 5, 0], 0.4, "poisson"),
         ([0, 0, 1200, 3100], 1, "tweedie"),
+        ([0, 0, 1200, 3100, -90], 1, "tweedie"),
         ([150_000, 210_000], 1, "normal"),
         ([0, 0, -1, 2], 1, "normal"),
         ([0, 0], 1, "normal"),
@@ -39,6 +40,10 @@ def test_tuning_in_time_order_holds_out_later_rows(new_groups):
 )
 def test_the_family_of_numbers(values, exposure, name):
     assert family_of(np.array(values, float), np.full(len(values), exposure), 0).name == name
+
+
+def test_recoveries_are_netted_off_the_positive_amounts():
+    assert TWEEDIE.fittable(np.array([0, 100, 300, -10.0]), np.array([1, 1, 1, 2.0])).tolist() == [0, 95, 285, 0]
 
 
 @pytest.mark.parametrize("family", [NORMAL, POISSON, TWEEDIE])

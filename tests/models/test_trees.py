@@ -44,3 +44,10 @@ def test_one_dominant_group_does_not_upset_the_level():
     predictors = random.normal(size=(2000, 1))
     counts = random.poisson(np.where(groups, 3, 1) * np.exp(predictors[:, 0] / 2))
     assert fitted(predictors, counts, groups)(predictors).mean() == pytest.approx(counts.mean(), rel=0.1)
+
+
+def test_a_dominant_group_that_is_rightly_predicted_low_does_not_raise_the_others():
+    groups = np.concatenate([np.zeros(1500, int), np.repeat(np.arange(1, 301), 5)])
+    is_safe = (groups % 2 == 0)[:, None].astype(float)
+    counts = np.random.default_rng(0).poisson(3 - 2.5 * is_safe[:, 0])
+    assert fitted(is_safe, counts, groups)(is_safe).mean() == pytest.approx(counts.mean(), rel=0.05)
