@@ -84,7 +84,7 @@ def verified_after_a_change():
 def read_as_release_1_did():
     claims = "P{0},Glass,120.75,125\nP{0},Glass,180,125\nP{0},Total loss,1840{0},250\n"
     Path("data.csv").write_text("id,kind,paid,excess\n" + claims.format(1) + claims.format(2) + "P3,Glass,5,125\n")
-    return read_as_format_1(Path("data.csv"), ReadSettings(header_row=1, last_row=8), 5).findings
+    return read_as_format_1(Path("data.csv"), ReadSettings(header_row=1, last_row=8), 5)[1]
 
 
 def vouched_for():

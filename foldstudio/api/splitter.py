@@ -22,9 +22,16 @@ class Splitter:
     """A splitter holds no cells, so a search that is saved or sent to a worker does not carry the data along."""
 
     def __init__(
-        self, plan: Plan, signature: Callable[[], RowSignature], failures: tuple[str, ...], keeps_groups: bool
+        self,
+        plan: Plan,
+        signature: Callable[[], RowSignature | None] = lambda: None,
+        failures: tuple[str, ...] = (),
+        keeps_groups: bool = False,
     ) -> None:
-        """`failures` are the messages of failed checks. With `keeps_groups`, a caller's groups must stay whole."""
+        """`failures` are the messages of failed checks. With `keeps_groups`, a caller's groups must stay whole.
+
+        A pickle of release 1.0.0 holds only the plan, so its rows go by position.
+        """
         self._plan = plan
         # Reading every column takes time, so it waits until the rows are looked for.
         self._signature = cache(signature)
@@ -95,7 +102,8 @@ class Splitter:
                     f"These folds were made for {rows:,} rows, but the data has {length:,}. Make the folds from "
                     "the same rows, after any filtering."
                 )
-        return self._signature().positions(rows, *data)
+        signature = self._signature()
+        return np.arange(rows) if signature is None else signature.positions(rows, *data)
 
     def _refuse_divided(self, groups: NDArray[Any], positions: Ints) -> None:
         codes, distinct = pd.factorize(groups)
@@ -112,7 +120,7 @@ class Splitter:
         return _restored, (self._plan, self._signature(), self._failures, self._keeps_groups)
 
 
-def _restored(plan: Plan, signature: RowSignature, failures: tuple[str, ...], keeps_groups: bool) -> Splitter:
+def _restored(plan: Plan, signature: RowSignature | None, failures: tuple[str, ...], keeps_groups: bool) -> Splitter:
     return Splitter(plan, lambda: signature, failures, keeps_groups)
 
 

@@ -118,7 +118,7 @@ def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:
         yield Finding("sheet-chosen", "info", message, remedies=(CHOOSE_SHEET,))
     if source.quote == "'" and settings.quoting is None:
         message = "Single quotation marks were taken to enclose cells, and are not part of their text."
-        keep = Remedy("Keep them as text", "quoting", "standard")
+        keep = Remedy("Keep them as text", "quoting", "none" if source.is_aligned else "standard")
         yield Finding("quoting-assumed", "info", message, remedies=(keep,))
     if source.encoding == "cp1252" and settings.encoding is None:
         message = "The file is not UTF-8 and was read as Western European. If letters look wrong, give its encoding."

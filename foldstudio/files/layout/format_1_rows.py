@@ -30,13 +30,15 @@ _LABEL = (
 )
 
 
-def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_end: int | None = None) -> Table:
-    """Reads a project's data with its stored settings. The table's own settings name any rows read otherwise today.
+def read_as_format_1(
+    path: Path, settings: ReadSettings, row_count: int, chosen_end: int | None = None
+) -> tuple[Table, list[Finding]]:
+    """Reads a project's data with its stored settings. The findings name any rows that are read otherwise today.
 
     `chosen_end` is the last row if the user gave one, so that the rows after it were not lost by mistake.
     """
     if (last_row := settings.last_row) is None:
-        return read_table(path, settings)
+        return read_table(path, settings), []
     # That format knew no other quoting. Only a text file has a separator.
     settings = replace(settings, quoting="standard") if settings.delimiter else settings
     with explained_faults(path):
@@ -53,14 +55,14 @@ def read_as_format_1(path: Path, settings: ReadSettings, row_count: int, chosen_
     table = table_in(grid, source, replace(settings, keep_rows=keep, drop_rows=drop))
     lost = grid.row_numbers[np.intersect1d(dropped, layout.data) if settings.header_row else dropped[:0]]
     today = grid.row_numbers[find_layout(grid, replace(settings, last_row=chosen_end), path.name).data]
-    findings, advice = list(table.findings), "Make new folds from the data file."
+    findings, advice = [], "Make new folds from the data file."
     if len(lost := np.append(lost, today[today > last_row])):
         message = f"The project has no fold for {named_rows(lost)}, which may be data. {advice}"
         findings.append(Finding("rows-without-fold", "warning", message))
     if len(kept := grid.row_numbers[np.setdiff1d(aside, dropped)]):
         message = f"The project gives a fold to {named_rows(kept)}, which may be totals or part of the header. {advice}"
         findings.append(Finding("possible-totals", "warning", message))
-    return replace(table, findings=tuple(findings))
+    return table, findings
 
 
 def _subtotals(grid: CellGrid, columns: range, rows: Ints) -> Bools:

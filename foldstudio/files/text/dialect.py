@@ -27,7 +27,8 @@ class Dialect:
     @property
     def quoting(self) -> str | None:
         """Returns the value of the `quoting` setting that stands for this dialect, or None if none does."""
-        return next((name for name, marks in QUOTINGS.items() if marks == (self.quote, self.escape)), None)
+        name = next((name for name, marks in QUOTINGS.items() if marks == (self.quote, self.escape)), None)
+        return None if name == "standard" and self.is_aligned else name
 
 
 def separator_line(start: bytes) -> re.Match[bytes] | None:

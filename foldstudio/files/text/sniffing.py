@@ -33,7 +33,8 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     quote = "'" if found.quotechar == "'" else "" if is_stray else '"'
     escape = "\\" if found.escapechar == "\\" else ""
     quote, escape = QUOTINGS[quoting] if quoting else (quote, escape)
-    return Dialect(delimiter, quote, escape, delimiter == " " and _is_aligned(sample))
+    # Standard CSV has no padding: two spaces enclose an empty cell.
+    return Dialect(delimiter, quote, escape, delimiter == " " and quoting != "standard" and _is_aligned(sample))
 
 
 def _possible_separators(sample: str, may_be_space: bool) -> str:

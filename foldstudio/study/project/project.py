@@ -124,7 +124,10 @@ def open_project(path: Path, data: Path | None = None, same_data: bool = False) 
         same_bytes = file_sha256(data) == project.data_sha256
         if project.format == 1 and not same_bytes:
             return _format_1_saved_again(data, project, settings, same_data)
-        table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
+        if project.format == 1:
+            table, project = _format_1_rows(data, project)
+        else:
+            table = _stored_rows(data, project) if same_bytes else _saved_again(data, project, settings)
     if len(table) != len(project.plan.labellings[0].codes):
         raise edited(name, "its folds do not fit the rows of its data")
     study = _study(project, settings, table)
@@ -189,12 +192,17 @@ def _stored_parts(project: Project, paths: list[Path]) -> tuple[Table, bool]:
 def _stored_rows(data: Path, project: Project) -> Table:
     """Reads the very rows that were labelled, whatever this release would take for data."""
     layout, row_count = project.layout, len(project.plan.labellings[0].codes)
-    if project.format == 1:
-        return read_as_format_1(data, layout, row_count, project.settings.last_row)
     table = read_table(data, layout)
     if len(table) == row_count or layout.last_row is None:
         return table
     return read_table(data, replace(layout, keep_rows=(f"1-{layout.last_row}",)))
+
+
+def _format_1_rows(data: Path, project: Project) -> tuple[Table, Project]:
+    """Reads the labelled rows. Warnings about them join the project's own findings, so that they are saved with it."""
+    row_count = len(project.plan.labellings[0].codes)
+    table, findings = read_as_format_1(data, project.layout, row_count, project.settings.last_row)
+    return table, replace(project, planning_findings=(*project.planning_findings, *findings))
 
 
 def _saved_again(data: Path, project: Project, settings: Settings) -> Table:
@@ -223,7 +231,8 @@ def _format_1_saved_again(data: Path, project: Project, settings: Settings, same
     """
     study = None
     with suppress(InputError):
-        if len(table := _stored_rows(data, project)) == len(project.plan.labellings[0].codes):
+        table, project = _format_1_rows(data, project)
+        if len(table) == len(project.plan.labellings[0].codes):
             study = _study(project, settings, table)
     if study is None or format_1_fingerprint(study.plan, study.data) != project.fingerprint:
         raise _changed(data, settings, " Its rows or IDs do not fit the project's fingerprint.")

@@ -1,10 +1,12 @@
 """Files saved by released versions. They stay as they are for good: a change of format adds a folder."""
 
+import copy
+import pickle
 from pathlib import Path
 
 import pytest
 
-from foldstudio import open_project
+from foldstudio import make_folds, open_project
 
 FORMAT_1 = Path(__file__).parent / "format_1" / "clinics.foldstudio"
 
@@ -53,3 +55,30 @@ def test_look_alikes_that_format_1_kept_apart_are_reported_as_a_leak():
     plan = open_project(FORMAT_1.with_stem("look_alikes"))
     assert (letters(plan), plan.passed) == ("112211332323", False)
     assert {"group-leak", "fingerprint-changed"} <= {finding.code for finding in plan._study.findings}
+
+
+def test_padding_that_format_1_read_as_empty_cells_is_still_read_so(tmp_path):
+    plan = open_project(FORMAT_1.with_stem("aligned"))
+    plan.export(project=tmp_path / "again.foldstudio")
+    again = open_project(tmp_path / "again.foldstudio")
+    assert plan.passed and letters(again) == letters(plan) and again.summary()["groups"] == 6
+
+
+def test_a_new_project_of_that_file_keeps_its_padding(tmp_path):
+    plan = make_folds(FORMAT_1.with_name("aligned.txt"), group="id", folds=2)
+    plan.export(project=tmp_path / "new.foldstudio")
+    assert open_project(tmp_path / "new.foldstudio").fingerprint == plan.fingerprint
+
+
+def test_the_warning_about_a_lost_row_outlasts_saving_again(tmp_path):
+    plan = open_project(FORMAT_1.with_stem("lost_row"))
+    plan.export(project=tmp_path / "again.foldstudio")
+    for opened in (plan, open_project(tmp_path / "again.foldstudio")):
+        assert [finding.code for finding in opened.findings].count("rows-without-fold") == 1
+
+
+def test_pickled_folds_and_back_tests_load_with_their_splits():
+    folds, back_test = pickle.loads(FORMAT_1.with_name("plans.pickle").read_bytes())
+    for plan, splits in (folds, back_test, copy.deepcopy(back_test)):
+        assert [(train.tolist(), held.tolist()) for train, held in plan.split(range(8))] == splits
+        assert (plan.get_n_splits(), len(plan.labels)) == (2, 8)
