@@ -10,9 +10,9 @@ from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
 from foldstudio.base.words import FOLD
 from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast, as_numbers
 from foldstudio.scoring.metric import BoundMetric, Metric
-from foldstudio.scoring.results import Score
 from foldstudio.scoring.weighting.units import Unit
 from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from foldstudio.base.arrays import Floats
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
-from foldstudio.scoring.estimates import Interval as Interval
-from foldstudio.scoring.estimates import Score as Score
+from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.measures.values import Measures
 
 

@@ -12,12 +12,13 @@ from foldstudio.base.variables import Numbers, Variable
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO, baseline_forecast
 from foldstudio.scoring.baselines.training_totals import SplitRows
+from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.evaluation import Evaluation, mean_score, validated_rows
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
-from foldstudio.scoring.results import Comparison, GroupLoss, Interval, ModelScores, Score
+from foldstudio.scoring.results import Comparison, GroupLoss, ModelScores
 from foldstudio.scoring.uncertainty.intervals import difference_interval, score_interval
 from foldstudio.scoring.weighting.unit_gaps import why_units_differ
 from foldstudio.scoring.weighting.units import UNITS, Unit

@@ -3,8 +3,9 @@
 import math
 
 from foldstudio.base.words import ROW, Noun, figure, quoted
+from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Comparison, Interval, ModelScores, Score
+from foldstudio.scoring.results import Comparison, ModelScores
 from foldstudio.scoring.weighting.units import UNITS
 
 

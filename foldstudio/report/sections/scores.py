@@ -14,8 +14,9 @@ from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
 from foldstudio.report.sections.ranking import final_table, ranked_table, segment_blocks
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
+from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Leakage, ModelScores, Score, Scores
+from foldstudio.scoring.results import Leakage, ModelScores, Scores
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.wording import comparison_text, interval_text, model_sentences, score_text, scoring_sentence
 

@@ -13,10 +13,10 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.base.words import Noun
+from foldstudio.scoring.estimates import Interval
 from foldstudio.scoring.evaluation import Evaluation, mean_score
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Interval
 from foldstudio.scoring.uncertainty.tails import has_light_tail, passes_hill_test, skewness
 from foldstudio.scoring.weighting.units import Unit
 

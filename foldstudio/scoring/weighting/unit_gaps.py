@@ -6,9 +6,9 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools
 from foldstudio.base.words import Noun, figure, percent
+from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Score
 from foldstudio.scoring.weighting.weights import Weighting
 
 _NEGLIGIBLE = 0.01
