@@ -13,8 +13,8 @@ import pyreadstat
 
 import foldstudio
 from foldstudio.files.read import read_table
-from tests.benchmarks.speed import heading, line
-from tests.benchmarks.tables import Tables
+from tests.benchmarks.printing import heading, line
+from tests.benchmarks.tables import Tables, to_csv, to_sav, to_stata, to_transport
 from tests.files.statistical.sas_files import write_sas7bdat
 
 # pandas needs several gigabytes for a larger page.
@@ -34,14 +34,11 @@ def write_spreadsheet_ml(frame, path):
     path.write_text(f"{start}{body}</Table></Worksheet></Workbook>")
 
 
-to_csv = partial(pd.DataFrame.to_csv, index=False)
-to_stata = partial(pd.DataFrame.to_stata, write_index=False, version=118)
-to_transport = partial(pyreadstat.write_xport, file_format_version=5)
 # By suffix: how the file is made, and how pandas reads it, if it can.
 READ = {
     ".csv.gz": (to_csv, pd.read_csv),
     ".csv.zip": (to_csv, pd.read_csv),
-    ".sav": (partial(pyreadstat.write_sav, row_compress=True), pd.read_spss),
+    ".sav": (to_sav, pd.read_spss),
     ".zsav": (partial(pyreadstat.write_sav, compress=True), pd.read_spss),
     ".dta": (to_stata, pd.read_stata),
     ".xpt": (to_transport, partial(pd.read_sas, encoding="utf-8")),

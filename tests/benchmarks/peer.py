@@ -1,6 +1,7 @@
 """The script that an analyst would write: python -m tests.benchmarks.peer SOURCE TARGET"""
 
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -24,8 +25,11 @@ def _labels(splits, frame):
 
 
 def main(source, target):
+    """Label the file, and print the seconds that the folds alone took."""
     frame = pd.read_csv(source) if source.endswith(".csv") else pd.read_excel(source, engine="calamine")
+    start = time.perf_counter()
     frame["fold"] = stratified(frame)
+    print(time.perf_counter() - start)
     if target.endswith(".csv"):
         frame.to_csv(target, index=False)
     else:

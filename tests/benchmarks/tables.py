@@ -3,16 +3,32 @@
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import pyreadstat
 
 from tests.people import again, people
 
 BY_LIBREOFFICE = (".xls", ".ods")
+to_csv = partial(pd.DataFrame.to_csv, index=False)
+to_sav = partial(pyreadstat.write_sav, row_compress=True)
+to_stata = partial(pd.DataFrame.to_stata, write_index=False, version=118)
+to_transport = partial(pyreadstat.write_xport, file_format_version=5)
+_WRITERS = {
+    ".xlsx": partial(pd.DataFrame.to_excel, index=False, engine="xlsxwriter"),
+    ".parquet": pd.DataFrame.to_parquet,
+    ".csv.gz": to_csv,
+    ".csv.zip": to_csv,
+    ".sav": to_sav,
+    ".dta": to_stata,
+    ".xpt": to_transport,
+    ".html": partial(pd.DataFrame.to_html, index=False),
+}
 
 
 def ordinary(rows, random):
@@ -50,6 +66,20 @@ def named_people(rows, random):
     return one_row_groups(rows, random).assign(**traits)
 
 
+def named_holders(rows, random):
+    """Give each policy its holder's name, birth date and address. One holder in a hundred has two policies."""
+    frame = ordinary(rows, random)
+    holder, policies = frame["policy"].factorize()
+    twice = len(policies) // 100
+    traits = again(people(len(policies) - twice), twice).drop(columns=["patient", "age"])
+    return frame.assign(**traits.iloc[holder].reset_index(drop=True))
+
+
+def ids_within_names(rows, random):
+    frame = ordinary(rows, random)
+    return frame.assign(policy=frame["policy"] + "_" + frame["start"] + ".pdf")
+
+
 def one_huge_group(rows, random):
     frame = ordinary(rows, random)
     return frame.assign(policy=frame["policy"].where(random.random(rows) < 0.1, "FLEET"))
@@ -79,15 +109,25 @@ class Tables:
             return path
         if suffix in BY_LIBREOFFICE:
             return _converted(self.file(rows, ".xlsx", shape), path)
-        frame = self.frame(rows, shape)
-        if suffix == ".xlsx":
-            frame.to_excel(path, index=False, engine="xlsxwriter")
-        elif suffix == ".parquet":
-            frame.to_parquet(path)
-        else:
-            options = pyarrow.csv.WriteOptions(delimiter="\t" if suffix == ".tsv" else ",", quoting_style="none")
-            pyarrow.csv.write_csv(pa.Table.from_pandas(frame), path, options)
+        _WRITERS.get(suffix, _write_text)(self.frame(rows, shape), path)
         return path
+
+    def parts(self, rows):
+        """Return a train.csv and a test.csv that share no policy, which are made once."""
+        folder = self.folder / f"parts_{rows}_{self.seed}"
+        train, test = folder / "train.csv", folder / "test.csv"
+        if not test.exists():
+            folder.mkdir(exist_ok=True)
+            frame = self.frame(rows).drop(columns="given")
+            is_test = frame["policy"].factorize()[0] % 5 == 0
+            _write_text(frame[~is_test], train)
+            _write_text(frame[is_test], test)
+        return train, test
+
+
+def _write_text(frame, path):
+    options = pyarrow.csv.WriteOptions(delimiter="\t" if path.suffix == ".tsv" else ",", quoting_style="none")
+    pyarrow.csv.write_csv(pa.Table.from_pandas(frame, preserve_index=False), path, options)
 
 
 def _converted(workbook, path):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 _GO_BETWEEN = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
-ran = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=True)
+ran = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=True, timeout=300)
 seconds = time.perf_counter() - start
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps([seconds, peak, ran.stdout]))

@@ -1,35 +1,68 @@
 """Launches the real window with a command line, works it, and prints the timings as JSON.
 
-python -m tests.benchmarks.window EXPORT_REQUEST_AS_JSON FILE [SETTINGS]
+python -m tests.benchmarks.window REQUEST_AS_JSON [FILE SETTINGS]
+
+The request may hold "export" (what to write), "changes" (how many to make) and, in place of a file, either "parts"
+(paths to audit together, with "settings") or "sample" (to open the sample and fit the reference models).
 """
 
 import json
 import sys
 import tempfile
 import time
+from pathlib import Path
+from statistics import median
 
 LAUNCHED = time.perf_counter()
 
 
 def steps(window, request, timings):
-    """Each step starts some work and names it. It is over when the worker is idle and the window is painted."""
-    from foldstudio.study.settings.applicability import applicable_settings
+    """Start some work at each step and name it. It is over when the worker is idle and the window is painted.
 
-    yield "first preview"
+    A step whose name ends in "settled" also waits for the search and the fit. The first one counts from the launch.
+    """
     session = window.session
+    if "parts" in request:
+        from foldstudio.study.settings.settings import Settings
+
+        parts = tuple((path, path.stem) for path in map(Path, request["parts"]))
+        session.open_parts(parts, Settings(**request["settings"]))
+    if "sample" in request:
+        window.commands.open_sample()
+    yield "first preview"
     if session.study is None:
         raise SystemExit(f"No folds were made: {session.problem}")
-    for change in (2, 3, 4):
-        has_seed = "seed" in applicable_settings(session.settings)
-        session.change({"seed": change} if has_seed else {"unit": ("record", "group", "fold")[change % 3]})
+    timings["stall at launch"], timings["stall"] = timings["stall"], 0
+    if "sample" in request:
+        session.change({"fit": ("linear", "trees")})
+        window.preview.bar.setCurrentIndex([tab.title for tab in window.preview.tabs].index("Scores"))
+    yield "settled"
+    timings["settled"] += timings["first preview"]
+    timings["stall until settled"] = timings["stall"]
+    if session.search.leaks is None or (session.settings.fit and session.study.fits is None):
+        raise SystemExit(f"Not finished: {session.search.problem or session.fitter.problem or session.fitter.question}")
+    changes = range(2, 2 + request.get("changes", 1))
+    for change in changes:
+        session.change(changed_setting(session.settings, change))
         yield f"change {change}"
-    timings["change"] = sorted(timings.pop(f"change {change}") for change in (2, 3, 4))[1]
+        yield "change settled"
+    timings["change"] = median(timings.pop(f"change {change}") for change in changes)
     for index, tab in list(enumerate(window.preview.tabs))[1:]:
         window.preview.bar.setCurrentIndex(index)
         yield f"{tab.title} tab"
-    if request:
-        start_export(window, request)
+    if request.get("export"):
+        start_export(window, request["export"])
         yield "export"
+    timings["stall"] = max(timings["stall"], timings["stall at launch"])
+
+
+def changed_setting(settings, number):
+    """Change the seed, or else the weighting unit where there is no seed or a new one would start another fit."""
+    from foldstudio.study.settings.applicability import applicable_settings
+
+    if "seed" in applicable_settings(settings) and not settings.fit:
+        return {"seed": number}
+    return {"unit": ("record", "group", "fold")[number % 3]}
 
 
 def start_export(window, request):
@@ -56,12 +89,14 @@ class Driver:
         self.timings.setdefault("shown", now - LAUNCHED)
         self.timings["stall"] = max(self.timings["stall"], now - (self.ticked or now))
         self.ticked = now
-        if window.workspace is None or window.worker.busy:
+        if window.workspace is None:
             return
-        window.repaint()
         if self.steps is None:
             self.steps = steps(window, self.request, self.timings)
             self.step = next(self.steps)
+        if window.worker.busy if self.step.endswith("settled") else window.worker.has_jobs:
+            return
+        window.repaint()
         self.timings[self.step] = time.perf_counter() - self.started
         self.started = time.perf_counter()
         self.step = next(self.steps, None)
