@@ -68,7 +68,10 @@ def _search(context: LeakContext) -> Result:
     columns = dict(sample.columns((*context.ignored_columns, *named_roles(data))))
     candidates = [] if ranks is None else [name for name in columns if _numbers_anew(sample, ranks, name)]
     candidates.sort(key=lambda name: not names_a_place(name))
-    restarts = [found for name in candidates[:_MOST_CANDIDATES] if (found := _restart(sample, name, columns))]
+    if not candidates:
+        return Result(note=sample.note)
+    rows = _rows_without_copies(sample, context.ignored_columns)
+    restarts = [found for name in candidates[:_MOST_CANDIDATES] if (found := _restart(sample, rows, name, columns))]
     if not restarts:
         return Result(note=sample.note)
     best = max(restarts, key=lambda one: (names_a_place(one.column), len(one.traits)))
@@ -102,11 +105,20 @@ def _numbers_anew(sample: Sample, ranks: Ints, name: str) -> bool:
     return bool(shared >= _FEWEST_SHARED and held[others].sum() >= _LEAST_DENSITY * highest[others].sum())
 
 
-def _restart(sample: Sample, name: str, columns: dict[str, OrderedColumn]) -> _Restart | None:
+def _rows_without_copies(sample: Sample, ignored: tuple[str, ...]) -> Ints:
+    """Return one of each set of equal rows. Copies, such as a row per repeat, make every column look steady."""
+    kinds = sample.groups
+    for _, column in sample.columns(ignored):
+        kinds = np.unique(combined(kinds, column.codes), return_inverse=True)[1]
+    firsts = np.sort(np.unique(kinds, return_index=True)[1])
+    return firsts[sample.by_group[firsts]]
+
+
+def _restart(sample: Sample, rows: Ints, name: str, columns: dict[str, OrderedColumn]) -> _Restart | None:
     """Tell IDs that are used again from entities that are seen again, by whether their traits change."""
     report_progress("Looking for IDs that are used again")
     codes = columns[name].codes
-    rows = np.flatnonzero((codes >= 0) & sample.by_group)
+    rows = rows[codes[rows] >= 0]
     shuffled = np.random.default_rng(0).permutation(len(codes))
     first, second = successive_pairs(sample.groups, combined(codes, shuffled), rows)
     inside = codes[first] == codes[second]

@@ -8,6 +8,16 @@ from foldstudio.files.layout.typical_rows import Row, TypicalRows, has_digit, is
 
 _NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
 _DATE_OR_TIME = re.compile(r"\d[-/.]\w+[-/.]\d|\d:\d\d")
+_TRAILER = re.compile(r"t|trl|trailer|footer|eof|end|(?:record|row|line)(?:s|[ _]?count)", re.IGNORECASE)
+
+
+def is_trailer(body: TypicalRows, row: Row, rows_above: int) -> bool:
+    """Returns whether a last row such as `TRAILER,24` only counts the rows, with or without the header and itself."""
+    label, *others = filter(None, row)
+    counts = {str(rows_above + extra) for extra in range(3)}
+    is_named = bool(_TRAILER.fullmatch(label)) and label not in body.columns[0] and label == row[0]
+    is_count = len(others) == 1 and others[0].lstrip("0") in counts
+    return is_named and is_count and (body.is_among_codes(0, label) or (len(row) > 2 and len(label) > 3))
 
 
 def first_note(body: TypicalRows, rows: Sequence[Row], after_gap: Sequence[bool], past_end: int) -> int:

@@ -75,7 +75,6 @@ def rows_under_header(header: Row, typical: TypicalRows) -> int:
         is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
         restates = typical.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
         restates = restates and not _is_coded(row[0], typical.columns[0])
-        restates = restates and not _is_coded(row[0], typical.columns[0])
         count += count == place and (is_ruled_line(row) or is_units or restates)
     return count
 
@@ -148,9 +147,22 @@ def _values_are_names(typical: TypicalRows, row: Row, values: list[str], has_wor
     """Returns whether a row's numbers are column names: years over other values, or a rising series such as 0, 1, 2."""
     below = [other[column] for other in typical.rows[-3:] if other != row for column in typical.value_columns]
     if all(map(_YEAR.search, values)) and len(set(values)) == len(values):
-        return bool(below) and not any(map(_YEAR.search, below)) and (has_words or any(map(is_word, row)))
-    is_rising = all(map(str.isdecimal, values)) and all(int(a) < int(b) for a, b in pairwise(values))
-    # pandas numbers unnamed columns from 0.
-    is_numbered = values == list(map(str, range(max(len(values), 2)))) and not any(map(str.isdecimal, below))
+        # An amount such as 2014 may pass for a year, but then most of the others do not.
+        are_years_below = 2 * sum(bool(_YEAR.search(cell)) for cell in below) >= len(list(filter(None, below)))
+        if any(map(_YEAR.search, below)):
+            return not are_years_below and len(values) > 1 and is_word(row[0])
+        return bool(below) and (has_words or any(map(is_word, row)))
+    # pandas numbers unnamed columns from 0, and leaves a blank over the index.
+    is_numbered = values == list(map(str, range(max(len(values), 2))))
+    is_numbered &= not any(map(str.isdecimal, below)) or (not row[0] and typical.columns[0][""] <= 1)
     is_named = has_words or (len(values) > 1 and typical.is_among_codes(0, row[0]) and not is_total_label(row[0]))
-    return is_numbered or (is_named and is_rising and is_word(next(filter(None, row))))
+    return is_numbered or (is_named and _is_series(values) and is_word(next(filter(None, row))))
+
+
+def _is_series(values: list[str]) -> bool:
+    """Returns whether numbers are whole and rise, or go in even steps as doses and wavelengths do."""
+    if not all(re.fullmatch(r"\d+(?:[.,]\d+)?", value) for value in values):
+        return False
+    steps = [round(b - a, 6) for a, b in pairwise(float(value.replace(",", ".")) for value in values)]
+    is_even = len(steps) > 1 and len(set(steps)) == 1 and steps[0] != 0
+    return is_even or (all(map(str.isdecimal, values)) and all(step > 0 for step in steps))

@@ -12,7 +12,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.remedy import Remedy
 from foldstudio.files.cell_grid import CellGrid, in_ranges
 from foldstudio.files.layout.excel_table import columns_around, main_table
-from foldstudio.files.layout.footer import first_note
+from foldstudio.files.layout.footer import first_note, is_trailer
 from foldstudio.files.layout.header import find_header, is_words_over_values, rows_under_header
 from foldstudio.files.layout.total_labels import is_total_label
 from foldstudio.files.layout.totals import find_totals
@@ -200,4 +200,6 @@ def _notes_start(grid: CellGrid, columns: range, rows: Ints, bottom: int) -> int
     both = TypicalRows([*head, *tail])
     plain = takewhile(lambda row: 2 * filled_count(row) > both.usual_count and not both.is_header(row), tail[:-1])
     body = TypicalRows([row for row in (*head, *plain) if not any(map(is_total_label, row[:1]))] or head)
+    if tail and any(tail[-1]) and is_trailer(body, tail[-1], len(rows) - 1):
+        return len(rows) - 1
     return first + first_note(body, tail, after_gap.tolist(), int(np.sum(grid.row_numbers[rows[first:]] <= bottom)))

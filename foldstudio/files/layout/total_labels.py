@@ -15,7 +15,7 @@ from foldstudio.table.cells.spellings import Spellings
 # A label is one of these words, alone or beside a name: Total, Total north, P001 Average.
 _WORDS = {
     "sum": r"(?:grand |sub-?|sous-|overall |eind)?tota(?:l[est]?|al)|sum|(?:zwischen|gesamt)?summe|somme|summ?a"
-    r"|(?:teil|gesamt)?ergebnis|(?:ins)?gesamt|razem|celkem|итого?|всего|合计|合計|总计|小计|小計",
+    r"|(?:teil|gesamt)?ergebnis|(?:ins)?gesamt|razem|celkem|итого?|всего|合计|合計|总计|小计|小計|集計|総計|汇总",
     "mean": "average|mean|avg|mittelwert|durchschnitt|moyenne",
     "size": "count|anzahl",
     "min": "min(?:imum)?",

@@ -55,6 +55,13 @@ def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows
         doubted[_TotalsSearch(grid, columns, rows, typical, unlabelled, 1).suspects(is_labelled | lacks_id | found)] = (
             True
         )
+    if len(columns) > 2 and 1 not in typical.value_columns:
+        # SQL's ROLLUP and pivot tables give a subtotal its group's ID, and leave the next key blank.
+        second = body_rows.of(grid.texts[columns[1]])
+        lacks_key = flags(pc.equal(second, "NULL").fill_null(True)) & ~is_labelled
+        subtotals = TotalCandidates(0, "sum", True, np.flatnonzero(lacks_key & ~lacks_id))
+        search = _TotalsSearch(grid, columns, rows, typical, subtotals, 1)
+        doubted[search.suspects(is_labelled | lacks_key | found)] = True
     return found, doubted & ~found
 
 
@@ -197,6 +204,9 @@ def _matches_statistic(
     # An average is rounded to the decimals that it shows, and a sum may be of amounts that were rounded afterwards.
     shown = np.select([np.round(claimed, 1) != claimed, claimed % 1 != 0], [0.01, 0.1], 0.01 if label.is_bare else 1)
     slack = shown if label.statistic in ("mean", "std") else 0.01 * np.sqrt(size if label.statistic == "sum" else 1)
+    if label.statistic == "sum":
+        # The sum itself may be rounded too, which is believed only where three digits are left to match.
+        slack = np.maximum(slack, (np.abs(claimed) >= 100) * np.where(claimed % 1 == 0, 1, shown))
     agrees = np.isclose(figure, claimed, rtol=1e-9, atol=0.51 * slack)
     digits, counted = np.zeros(len(at), int), np.flatnonzero(agrees & (nonzero > 1))
     for place in np.append(counted[:_ROWS_TRIED_FIRST], counted[-1:]):

@@ -32,6 +32,7 @@ _SURE_WORDS = frozenset({"fold", "folds", "kfold", "foldid", "cvfold", "xval", "
 _FOLD_WORDS = _SURE_WORDS | {"cv", "split", "partition"}
 _LOOSE_WORDS = frozenset(
     {"group", "grp", "cvgroup", "bucket", "set", "subset", "sample", "part", "random", "k", "cross", "validation"}
+    | {"gruppe", "groupe", "grupo", "gruppo", "groep"}
 )
 _EMPTY_WORDS = frozenset({"r", "new", "is", "in", "index", *ID_WORDS})
 _ROLES = {TRAIN, VALIDATE, TEST}

@@ -10,12 +10,12 @@ _DEV = "dev"
 # Each part with its synonyms, in the order in which a model meets them.
 _PARTS = {
     TRAIN: "train training trn modelling modeling model build fit fitting learn learning analysis estimation "
-    "derivation development insample",
+    "derivation development insample entwicklung apprentissage entrenamiento treino treinamento",
     _DEV: "dev",
     "tune": "tune tuning",
-    VALIDATE: "validate validation valid val assessment assess",
+    VALIDATE: "validate validation valid val assessment assess validierung validacion validación validação",
     "eval": "eval evaluation",
-    TEST: "test testing tst",
+    TEST: "test testing tst prueba teste",
     "holdout": "holdout heldout outofsample oos",
     "oot": "oot outoftime",
 }

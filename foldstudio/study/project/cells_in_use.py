@@ -1,5 +1,7 @@
 """Hashes of the cells that a study rests on, which stay the same when their file is merely saved again."""
 
+from decimal import ROUND_HALF_UP, Context
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -33,7 +35,7 @@ def _columns_meant(table: Table, name: str) -> list[str]:
 
 
 def cell_hashes(table: Table, name: str) -> tuple[str, ...]:
-    """The hash of a column's cells in order, and another if saving its numbers with 16 digits would change it."""
+    """Hash a column's cells in order, once for each way in which programs round long numbers as they save them."""
     spellings = spellings_of(table, table.column(name))
     is_long = pc.and_(
         pc.greater(pc.binary_length(spellings.texts), _DIGITS_ALL_KEEP),
@@ -42,7 +44,8 @@ def cell_hashes(table: Table, name: str) -> tuple[str, ...]:
     forms = [spellings.texts]
     if table.source and table.source.sheet is not None and is_long.true_count:
         numbers = spellings.texts.filter(is_long).cast(pa.float64()).to_numpy()
-        rounded = (_rounded(one, _DIGITS_ALL_KEEP) for one in (numbers, _rounded(numbers, _DIGITS_ALL_KEEP + 1)))
+        shorter = _rounded(numbers, _DIGITS_ALL_KEEP + 1)
+        rounded = (_rounded(numbers, _DIGITS_ALL_KEEP), _rounded_half_up(numbers), _rounded_half_up(shorter))
         texts = (cell_text(pa.array(one)).cast(pa.large_string()) for one in rounded)
         forms = [pc.replace_with_mask(spellings.texts, is_long, one) for one in texts]
     hashes = (text_hash(one.take(spellings.codes)) for one in forms)
@@ -52,3 +55,9 @@ def cell_hashes(table: Table, name: str) -> tuple[str, ...]:
 def _rounded(numbers: Floats, digits: int) -> Floats:
     """Rounds in decimal, exactly as a program does that writes so many digits."""
     return np.strings.mod(f"%.{digits}g", numbers).astype(np.float64)
+
+
+def _rounded_half_up(numbers: Floats) -> Floats:
+    """Round as LibreOffice does: from a number's shortest spelling, with a last 5 going away from zero."""
+    shorten = Context(_DIGITS_ALL_KEEP, ROUND_HALF_UP).create_decimal
+    return np.fromiter(map(shorten, map(repr, numbers.tolist())), np.float64, len(numbers))

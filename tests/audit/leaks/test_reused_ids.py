@@ -49,3 +49,12 @@ def test_the_remedy_keeps_a_pattern_on_its_column():
     (finding,) = searched(frame, CODE, **settings).findings
     assert with_remedy(finding) == {"group": ("scan", "centre")}
     assert searched(frame, CODE, **settings | with_remedy(finding)).findings == ()
+
+
+def test_copies_of_rows_are_no_sign_of_fixed_traits():
+    frame = visits()[["patient", "cost"]]
+    random = np.random.default_rng(0)
+    frame = frame.assign(
+        arm=frame.groupby("patient").cumcount(), a=random.random(len(frame)), b=random.random(len(frame))
+    )
+    assert searched(frame.loc[frame.index.repeat(2)], CODE).findings == ()

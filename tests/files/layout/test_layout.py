@@ -390,3 +390,17 @@ def test_a_row_with_an_id_is_data_even_if_a_cell_repeats_its_columns_name(read):
 
 def test_a_first_row_with_an_id_is_data_even_if_it_repeats_a_name(read):
     assert len(read("id,smoker,age\nP1,smoker,refused\nP2,never,31\nP3,smoker,42\nP4,never,53\n")) == 4
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (",0,1,2", "{n},7,{n},3"),
+        ("firm,2019,2020,2021", "F{n},201{n},35,{n}"),
+        ("sample,400.5,401.5,402.5", "S{n},0.{n}1,0.25,0.7"),
+        ("sample,4000,3998,3996", "S{n},0.{n}1,0.25,0.7"),
+    ],
+)
+def test_a_series_of_numbers_names_the_columns(read, header, row):
+    table = read("\n".join([header, *(row.format(n=n) for n in range(9))]) + "\n")
+    assert (list(table.names)[1:], len(table)) == (header.split(",")[1:], 9)

@@ -134,3 +134,37 @@ def test_rows_that_leave_their_id_blank_are_not_suspected(tmp_path):
 def test_a_dated_signature_under_the_table_is_a_note(tmp_path):
     rows = [["id", "age", "paid"], *([f"P{n}", 30 + n, 7 * n] for n in range(9))]
     assert len(read_text(tmp_path, text_of([*rows, ["Source: claims"], ["Printed 2024-01-31 by J Smith"]]))) == 9
+
+
+PAYMENTS = [[f"P{n // 3:03}", "nse"[n % 3], round(100 + 37.37 * n, 2)] for n in range(24)]
+PAID = sum(row[2] for row in PAYMENTS)
+
+
+@pytest.mark.parametrize(
+    ("last", "is_data"),
+    [
+        (["Total", "", round(PAID)], False),
+        (["Total", "", round(PAID, 1)], False),
+        (["Total", "", round(PAID) + 1], True),
+        (["TRAILER", 24, ""], False),
+        (["T", "0000026", ""], False),
+        (["Records", "", 24], False),
+        (["TRAILER", "", 31], True),
+        (["TRAILER", "n", 24], True),
+        (["Zed", "", 24], True),
+    ],
+)
+def test_a_rounded_total_or_a_count_of_the_rows_must_be_right(tmp_path, last, is_data):
+    assert len(read_text(tmp_path, text_of([["id", "region", "paid"], *PAYMENTS, last]))) == 24 + is_data
+
+
+@pytest.mark.parametrize("blank", ["", "NULL"])
+def test_subtotals_without_a_label_get_a_warning(tmp_path, blank):
+    rows = [["id", "region", "paid"]]
+    for start in range(0, 24, 3):
+        own = PAYMENTS[start : start + 3]
+        rows += [*own, [own[0][0], blank, round(sum(row[2] for row in own), 2)]]
+    table = read_text(tmp_path, text_of(rows))
+    assert len(table) == 32
+    assert [finding.code for finding in table.findings] == ["possible-totals"]
+    assert "5, 9, 13" in table.findings[0].message

@@ -25,7 +25,10 @@ from foldstudio.table.dates.codes.common import (
 
 
 def marked_periods(codes: TimeCodes) -> pa.Array | None:
-    """Read 2021-W07, 2021-45 and the financial year 2020/21, whose mark shows that they are no decimals."""
+    """Read 2021M07, 2021-W07, 2021-45 and the financial year 2020/21, whose mark shows that they are no decimals."""
+    year, month = codes.fields(rf"(?P<year>{YEAR})(?:_|[-_ ]?m)(?P<month>0?[1-9]|1[0-2])")
+    if year.all():
+        return _periods(year, month)
     for pattern, step in (
         (rf"(?P<year>{YEAR}){MARK}(?P<period>{PERIOD})", 1),
         (rf"(?:w|wk|cw|kw)? ?(?P<period>{PERIOD})[-/_ ](?P<year>{YEAR})", -1),
@@ -42,8 +45,8 @@ def marked_periods(codes: TimeCodes) -> pa.Array | None:
 
 def periods_after_a_point(codes: TimeCodes) -> pa.Array | InputError | None:
     """Read 2021.1 to 2021.52, among which 2021.10 is not 2021.1, and 2021.11 comes after 2021.2."""
-    whole, period = codes.fields(r"(?P<whole>[1-9]\d{0,3})[.,](?P<period>[1-9]|[1-4]\d|5[0-3])")
-    fits = whole > 0
+    whole, period = codes.fields(r"(?P<whole>[1-9]\d{0,3}|0\d)[.,](?P<period>[1-9]|[1-4]\d|5[0-3])")
+    fits = period > 0
     periods = set(period[fits].tolist())
     has_years = bool(is_year(whole[fits]).all())
     if fits.mean() < MOSTLY or not min(periods) < 10 <= max(periods) or periods == {5, 25}:
@@ -112,6 +115,33 @@ def four_digit_periods(codes: TimeCodes) -> pa.Array | InputError | None:
         return _periods(*chosen)
     problem = f"They look like months or weeks with a year of two digits. Say what their order is. {IN_FULL}"
     return codes.doubt(problem, *readings)
+
+
+def years_across_2000(codes: TimeCodes) -> pa.Array | InputError | None:
+    """Read 98, 99, 00 and 01, or the financial years 9899 and 9900, once the user says that the year comes first."""
+    if not matches(codes.texts, r"\d{1,4}").all():
+        return None
+    (number,) = codes.fields(r"(?P<number>\d+)")
+    is_financial = (number % 100 == (number // 100 + 1) % 100).all()
+    short = number // 100 if is_financial else number
+    years = np.unique(full_year(short))
+    # A lone 99 beside 1, 2 and 3 is more often a last visit.
+    if short.max() > 99 or np.count_nonzero(years < 2000) < 2 or years[-1] < 2000:
+        return None
+    steps = np.diff(years)
+    if steps.max() > 2 or (2000 not in years and np.ptp(steps) > 0) or np.ptp(years) >= 2 * MOST_YEARS:
+        return None
+    if codes.table.settings.date_order:
+        return pa.array(full_year(short))
+    return codes.doubt("They look like years of two digits, among which 99 comes before 00. Say if they are.", "ymd")
+
+
+def days_before_a_point(codes: TimeCodes) -> InputError | None:
+    """Doubt 7.1 to 25.8, whose first numbers run through a month. Among decimals, some would end in 0."""
+    day, month = codes.fields(r"(?P<day>[1-9]|[12]\d|3[01])[.,](?P<month>[1-9]|1[0-2])")
+    if day.all() and len(day) >= 20 and day.min() <= 7 and day.max() >= 25 and not same_order(day, month * 100.0 + day):
+        return codes.doubt(f"They look like days and months without a year. {IN_FULL}")
+    return None
 
 
 def _could_be_periods(year: Ints, period: Ints, is_padded: bool) -> bool:

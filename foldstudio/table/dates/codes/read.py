@@ -26,11 +26,13 @@ _CODE = "|".join(
     (
         rf"(?:\d{{1,6}}|\d{{3,4}}{YEAR}(?:\d{{4}}|\d{{6}})?|{YEAR}\d{{3,4}})(?:\.0)?",
         rf"\d{{1,4}}[.,]{PERIOD}|\d\d?[.,](?:\d\d|(?:19|20)\d\d?)",
-        rf"{YEAR}{MARK}\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_ ]{YEAR}",
+        rf"{YEAR}(?:{MARK}|[-_ ]?m)\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_ ]{YEAR}",
     )
 )
 _READERS: tuple[Callable[[TimeCodes], pa.Array | InputError | None], ...] = (
     periods.marked_periods,
+    periods.years_across_2000,
+    periods.days_before_a_point,
     periods.periods_after_a_point,
     periods.periods_before_a_point,
     periods.periods_beside_a_year,

@@ -157,3 +157,35 @@ def test_numbers_that_look_like_codes_can_be_declared_plain(numbers, stored):
 
 def test_declaring_numbers_plain_leaves_written_dates_alone():
     assert is_in_order(times_of(["25/03/2020", "01/04/2020"], date_order="numbers"))
+
+
+@pytest.mark.parametrize("form", ["{0}M{1:02}", "{0}m{1}", "{0}-M{1:02}", "{0}_{1:02}"])
+def test_months_as_statistics_offices_write_them(form):
+    times = times_of(form.format(*month) for month in MONTHS)
+    assert is_in_order(times)
+    assert times.label(9) == "2019-10-01"
+
+
+@pytest.mark.parametrize("form", ["{0:02}", "{0}", "{0:02}{1:02}"])
+@pytest.mark.parametrize("stored", [str, int])
+def test_short_years_across_2000_are_asked_about(form, stored):
+    cells = [stored(form.format(year % 100, (year + 1) % 100)) for year in range(1994, 2008)]
+    assert ("date_order", "ymd") in offered(times_of(cells).doubt)
+    times = times_of(cells, date_order="ymd")
+    assert is_in_order(times)
+    assert times.label(0) == "1994"
+
+
+@pytest.mark.parametrize("cells", [range(100), [0, 1, 2, 3, 99], [1, 2, 3, 4, 98, 99], range(0, 99, 7), range(90, 100)])
+def test_counts_up_to_99_are_no_years(cells):
+    assert is_in_order(times_of(cells))
+
+
+def test_a_padded_short_year_before_its_month():
+    assert is_in_order(times_of(f"{year:02}.{month}" for year in (0, 1, 2) for month in range(1, 13)))
+
+
+def test_days_without_a_year_are_no_decimals():
+    days = pd.date_range("2021-01-02", periods=40, freq="5D")
+    assert "without a year" in str(times_of(f"{day.day}.{day.month}" for day in days).doubt)
+    assert is_in_order(times_of(f"{tenths / 10}" for tenths in range(10, 310, 3)))
