@@ -16,6 +16,7 @@ from foldstudio.scoring.weighting.units import UNITS
 # In 95% margins, so about three standard errors.
 _BEYOND_CHANCE = 1.5
 _OFF_BY = 1.3
+_NEXT_TO_NOTHING = 0.25
 _NEAR_PERFECT = 0.995
 _SPREAD_OFF_BY = 3
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
@@ -77,6 +78,7 @@ def scale_error(evaluation: Evaluation) -> float | None:
     """Return the ratio of the predicted total to the actual total if it shows miscalibration, or else None.
 
     The ratio must be beyond 1.3 either way, and its logarithm about three cluster-robust standard errors from 0.
+    Near 0 or below it, the difference of the totals is tested too.
     """
     if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is None:
         return None
@@ -85,9 +87,16 @@ def scale_error(evaluation: Evaluation) -> float | None:
         actual, predicted = actual * evaluation.rows.exposure, predicted * evaluation.rows.exposure
     if actual.sum() < 0:
         actual, predicted = -actual, -predicted
-    if _cancels_out(evaluation) or not (0 < actual.sum() < math.inf and 0 < predicted.sum() < math.inf):
+    if _cancels_out(evaluation) or not (0 < actual.sum() < math.inf and 0 < abs(predicted.sum()) < math.inf):
         return None
     ratio = float(predicted.sum() / actual.sum())
+    if ratio < _NEXT_TO_NOTHING:
+        # Such a total has no useful logarithm. It comes of predictions left on a model's log scale, for one.
+        gaps = actual - predicted
+        if gaps.sum() > _BEYOND_CHANCE * margin_of_sum(evaluation, gaps - gaps.mean()):
+            return ratio
+    if ratio < 0:
+        return None
     margin = margin_of_sum(evaluation, predicted / predicted.sum() - actual / actual.sum())
     if ratio > 1 and isinstance(evaluation.forecast, NumberForecast):
         # The sample may just lack its largest outcomes.

@@ -267,7 +267,7 @@ def _difference(table: Table, project: Project) -> str:
     if len(table) != (rows := len(project.plan.labellings[0].codes)):
         return f" It has {ROW.counted(len(table))}, not {rows:,}."
     names = sorted({*project.cells, *named_columns(table, project.settings)})
-    unlike = [quoted(name) for name in names if cell_hashes(table, name)[0] not in project.cells.get(name, ())]
+    unlike = [quoted(name) for name in names if set(cell_hashes(table, name)).isdisjoint(project.cells.get(name, ()))]
     return f" The cells of {listing(unlike)} differ." if unlike else ""
 
 
