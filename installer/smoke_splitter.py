@@ -14,5 +14,5 @@ def probe(*_: object) -> None:
     """Fit trees in a child process, as the window does, and leave the finding in probe.txt."""
     numbers = np.arange(100.0)
     trees = run_in_child("Fitting", partial(HistGradientBoostingRegressor().fit, numbers[:, None], numbers))
-    # RapidFuzz silently falls back on slow Python if its compiled modules were left out.
-    Path("probe.txt").write_text(f"{trees.n_iter_} trees, {cpdist.__module__}", encoding="utf-8")
+    (likeness,) = cpdist(["Anna"], ["Anne"])
+    Path("probe.txt").write_text(f"{trees.n_iter_} trees, {likeness:.0f}% alike", encoding="utf-8")

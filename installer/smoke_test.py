@@ -42,6 +42,8 @@ class _Trial:
         self._folder, self._scratch = folder, scratch
         own = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "QT_", "LD_"))}
         self._environment = own | dict.fromkeys(("PATH", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(scratch))
+        # RapidFuzz would otherwise fall back on slow Python if its compiled modules were left out.
+        self._environment["RAPIDFUZZ_IMPLEMENTATION"] = "cpp"
 
     def command_line(self) -> None:
         # The quotation marks bring CleverCSV in.
@@ -88,7 +90,7 @@ class _Trial:
                 process.kill()
         _expect(status is None, f"the window closed by itself with status {status}")
         _expect(_text_of(log) == logged, f"the window met an error:\n{_text_of(log).removeprefix(logged)}")
-        _expect(_text_of(probe).startswith("100 trees, rapidfuzz.process_cpp"), f"the probe gave {_text_of(probe)!r}")
+        _expect(_text_of(probe) == "100 trees, 75% alike", f"the probe gave {_text_of(probe)!r}")
 
     def _run(self, *arguments: str) -> Any:
         return json.loads(self._start(*arguments, "--json"))
