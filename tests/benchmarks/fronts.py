@@ -75,4 +75,5 @@ def in_window(request, *arguments):
     """Work the window on the display if there is one, and else offscreen."""
     if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     return json.loads(time_module("tests.benchmarks.window", json.dumps(request), *arguments).output)

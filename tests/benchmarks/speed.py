@@ -1,6 +1,7 @@
 """Times Fold Studio, and prints Markdown tables: python -m tests.benchmarks.speed [SECTION...]"""
 
 import argparse
+import compileall
 import tempfile
 import time
 import warnings
@@ -122,6 +123,8 @@ def main():
     parser.add_argument("--rows", type=int, default=1_000_000, help="of the large tables")
     parser.add_argument("--keep", type=Path, help="a folder to keep the generated tables in, for the next run")
     arguments = parser.parse_args()
+    # An installed copy has its bytecode, which a checkout may lack.
+    compileall.compile_dir(Path(foldstudio.__file__).parent, quiet=1)
     warnings.simplefilter("ignore", UserWarning)
     with tempfile.TemporaryDirectory() as scratch:
         data = tables.Tables(arguments.keep or Path(scratch), arguments.seed)

@@ -26,7 +26,8 @@ _WRITERS = {
     ".csv.zip": to_csv,
     ".sav": to_sav,
     ".dta": to_stata,
-    ".xpt": to_transport,
+    # Its names have eight letters at most.
+    ".xpt": lambda frame, path: to_transport(frame.rename(columns={"predicted": "fitted"}), path),
     ".html": partial(pd.DataFrame.to_html, index=False),
 }
 
