@@ -18,8 +18,9 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     """
     sample = _sample(start)
     separators = delimiter or _possible_separators(sample, may_be_space)
-    # With one possible separator and no mark that could protect it, there is nothing to detect.
-    if len(separators) == 1 and separators != " " and not any(mark in sample for mark in "\"'\\"):
+    # With one possible separator, and no mark to protect it but standard quotes, there is nothing to detect.
+    is_plain = len(separators) == 1 and separators != " " and not any(mark in sample for mark in "'\\")
+    if is_plain and not _quotes_swallow_rows(sample, separators):
         return Dialect(separators, *QUOTINGS[quoting or "standard"])
 
     from clevercsv import Detector
