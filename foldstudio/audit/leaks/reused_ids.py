@@ -109,7 +109,9 @@ def _rows_without_copies(sample: Sample, ignored: tuple[str, ...]) -> Ints:
     """Return one of each set of equal rows. Copies, such as a row per repeat, make every column look steady."""
     kinds = sample.groups
     for _, column in sample.columns(ignored):
-        kinds = np.unique(combined(kinds, column.codes), return_inverse=True)[1]
+        # Row numbers differ even between copies.
+        if column.has_fractions or column.count < len(kinds):
+            kinds = np.unique(combined(kinds, column.codes), return_inverse=True)[1]
     firsts = np.sort(np.unique(kinds, return_index=True)[1])
     return firsts[sample.by_group[firsts]]
 

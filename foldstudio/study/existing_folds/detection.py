@@ -37,7 +37,7 @@ _LOOSE_WORDS = frozenset(
 _EMPTY_WORDS = frozenset({"r", "new", "is", "in", "index", *ID_WORDS})
 _ROLES = {TRAIN, VALIDATE, TEST}
 _MOST_LABELS = 200
-_USUAL_FOLDS = range(3, 21)
+_USUAL_FOLDS, _COMMONEST_FOLDS = range(3, 21), (5, 10)
 # The largest of folds that were dealt at random is seldom more than this many times the smallest.
 _MOST_UNEVEN = 3
 
@@ -79,6 +79,9 @@ def _as_folds(table: Table, name: str) -> _Found | None:
     if not (is_named or is_hinted or is_flag or (is_text(cells) and pc.count_distinct(cells).as_py() <= _MOST_LABELS)):
         return None
     _, labels = read_labels(cells)
+    # A column called just "group" or "sample" more often holds the arms of a trial, or replicates.
+    if len(words) == 1 and words <= _LOOSE_WORDS - {"cvgroup", "bucket", "random", "validation"}:
+        is_hinted = len(labels) in _COMMONEST_FOLDS
     holds_parts = bool(labels) and set(labels) <= _ROLES
     if is_flag and labels and is_indicator(FoldColumn.read(table, name)):
         return _Found(name, "flags", False)

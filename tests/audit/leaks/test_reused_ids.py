@@ -57,4 +57,6 @@ def test_copies_of_rows_are_no_sign_of_fixed_traits():
     frame = frame.assign(
         arm=frame.groupby("patient").cumcount(), a=random.random(len(frame)), b=random.random(len(frame))
     )
-    assert searched(frame.loc[frame.index.repeat(2)], CODE).findings == ()
+    copies = frame.loc[frame.index.repeat(2)]
+    assert searched(copies, CODE).findings == ()
+    assert searched(copies.assign(row=range(len(copies))), CODE).findings == ()
