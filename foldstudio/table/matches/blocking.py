@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.ids.normalise import ranks_of
-from foldstudio.table.matches.comparison import DIFFERENT, EQUAL, exact_levels
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 # More groups than this that are all alike are a category, and not one entity.
@@ -26,9 +25,12 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
     for one, other in combinations([one for one in traits if one.is_selective][:_COMBINED_TRAITS], 2):
         if one.is_identifying or (one.counts_in_full and other.counts_in_full):
             both = one.codes.astype(np.int64) * len(other.values) + other.codes
-            found.append(pairs_sharing(np.where((one.codes < 0) | (other.codes < 0), -1, both), most))
+            both[(one.codes < 0) | (other.codes < 0)] = -1
+            found.append(pairs_sharing(both, most))
     if count > _MANY_GROUPS:
-        found = [_half_equal(traits, one) for one in found]
+        # With a group's codes side by side in memory, one look-up fetches them all.
+        codes = np.stack([one.codes for one in traits if one.counts_in_full], axis=1)
+        found = [_half_equal(codes, one) for one in found]
     for one in names:
         found += [_sorted_neighbours(one, np.arange(len(one.values)))]
         found += [_sorted_neighbours(one, np.argsort(ranks_of(pc.utf8_reverse(one.values))))]
@@ -38,10 +40,11 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
 def pairs_sharing(keys: Ints, most: int) -> Ints:
     """Return the pairs that share a key other than -1, from the smallest blocks up to `most` pairs."""
     report_progress(ACTIVITY)
-    order = np.flatnonzero(keys >= 0)
-    order = order[np.argsort(keys[order])]
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    sizes = np.diff(starts, append=len(order))
+    keys, order = sorted_with_order(keys)
+    is_as_last = np.zeros(len(keys) + 1, np.bool_)
+    is_as_last[1:-1] = (keys[1:] == keys[:-1]) & (keys[1:] >= 0)
+    starts, lasts = np.flatnonzero(is_as_last[1:] != is_as_last[:-1]).reshape(-1, 2).T
+    sizes = lasts - starts + 1
     found = [np.empty((2, 0), np.int64)]
     for size in range(2, MOST_IDS + 1):
         block_starts = starts[sizes == size]
@@ -50,6 +53,19 @@ def pairs_sharing(keys: Ints, most: int) -> Ints:
             break
         found.append(order[np.array(np.triu_indices(size, 1))[:, :, None] + block_starts].reshape(2, -1))
     return np.concatenate(found, axis=1)
+
+
+def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Return keys of -1 or more in sorted order, and the place of each. Equal keys keep their order."""
+    place_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting numbers that carry their places is several times as fast as an argsort.
+    packed = np.left_shift(keys, place_bits, dtype=np.int64)
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> place_bits, packed & (1 << place_bits) - 1
 
 
 def distinct_pairs(pairs: Ints) -> Ints:
@@ -63,11 +79,13 @@ def pair_keys(pairs: Ints) -> Ints:
     return keys
 
 
-def _half_equal(traits: list[Trait], pairs: Ints) -> Ints:
+def _half_equal(codes: Ints, pairs: Ints) -> Ints:
     """Keep the pairs that are equal in at least half of their identifying traits, which is quick to see."""
     report_progress(ACTIVITY)
-    levels = np.array([exact_levels(one, pairs) for one in traits if one.counts_in_full])
-    return pairs[:, (levels == EQUAL).sum(axis=0) >= (levels == DIFFERENT).sum(axis=0)]
+    first, second = codes.take(pairs, axis=0)
+    is_known = (first | second) >= 0
+    votes = (is_known & (first == second)).view(np.int8) * np.int8(2) - is_known
+    return pairs[:, np.einsum("pt->p", votes) >= 0]
 
 
 def _sorted_neighbours(trait: Trait, values: Ints) -> Ints:

@@ -4,7 +4,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.progress import report_progress
-from foldstudio.table.matches.blocking import MOST_IDS
+from foldstudio.table.matches.blocking import MOST_IDS, sorted_with_order
 from foldstudio.table.matches.comparison import BLANK, CLOSE, DIFFERENT, EQUAL, exact_levels, levels_of
 from foldstudio.table.matches.roles import Role
 from foldstudio.table.matches.traits import ACTIVITY, Trait
@@ -67,10 +67,10 @@ def _shuffled(traits: list[Trait]) -> Ints:
 
 def _some_sharing(trait: Trait, shuffled: Ints) -> Ints:
     """Return a sample of pairs that agree on the trait: each group with the next that holds its value."""
-    order = shuffled[np.argsort(trait.codes[shuffled], kind="stable")][len(shuffled) - trait.filled :]
-    places = np.flatnonzero(np.diff(trait.codes[order]) == 0)
+    codes, order = sorted_with_order(trait.codes.take(shuffled))
+    places = np.flatnonzero((codes[:-1] == codes[1:]) & (codes[1:] >= 0))
     places = places[:: max(1, len(places) // _SAMPLE_PAIRS)]
-    return np.array([order[places], order[places + 1]])
+    return shuffled[np.array([order[places], order[places + 1]])]
 
 
 def _are_unrelated(traits: list[Trait], levels: Ints, *left_out: int) -> Bools:
@@ -118,5 +118,5 @@ def _rarity_of_typos(trait: Trait) -> float:
     """Give the bits of a near agreement, from how often values drawn at random are that close."""
     draws = np.random.default_rng(0).integers(trait.filled, size=(2, _SAMPLE_PAIRS))
     # Drawing by value, and not by group, makes this the same in any order of rows.
-    holders = np.argsort(trait.codes)[len(trait.codes) - trait.filled :]
+    holders = sorted_with_order(trait.codes)[1][len(trait.codes) - trait.filled :]
     return float(np.log2(_SAMPLE_PAIRS / (np.count_nonzero(levels_of(trait, holders[draws]) == CLOSE) + 0.5)))
