@@ -34,7 +34,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments and arguments[0] in COMMANDS:
         parsed = _command_parser(arguments[0]).parse_intermixed_args(arguments[1:])
     else:
-        parsed = _window_parser().parse_args(arguments)
+        parsed = _window_parser().parse_intermixed_args(arguments)
     # Every option collects its values, so that a second one can be refused.
     for name, declared in {
         **Settings.declarations(),
@@ -52,14 +52,14 @@ def _window_parser() -> argparse.ArgumentParser:
     commands = "\n".join(f"  {name:<9}{purpose}" for name, purpose in COMMANDS.items())
     parser = _Parser(
         prog="foldstudio",
-        usage="foldstudio [FILE] [SETTINGS]\n       foldstudio COMMAND FILE [SETTINGS]",
+        usage="foldstudio [FILE ...] [SETTINGS]\n       foldstudio COMMAND FILE [SETTINGS]",
         description="Cross-validation folds that keep each entity whole. Without a command, opens the window.\n\n"
         f"commands (each has its own --help):\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.set_defaults(command=WINDOW)
-    parser.add_argument("file", nargs="?", metavar="FILE", help="A table or a project to open.")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="A table, a project, or several parts to audit.")
     parser.add_argument("--version", action="version", version=f"Fold Studio {__version__}")
     _add_study_settings(parser)
     return parser

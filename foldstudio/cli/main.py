@@ -59,4 +59,4 @@ def _open_window(parsed: Namespace) -> int:
         raise InputError("There is no display to open the window on. See foldstudio make --help to work without one.")
     from foldstudio.ui.app import run as run_window
 
-    return run_window(Path(parsed.file) if parsed.file else None, settings)
+    return run_window([Path(name) for name in parsed.files], settings)

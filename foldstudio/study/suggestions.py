@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
@@ -59,6 +59,8 @@ class Suggestions:
     exposure: tuple[str, ...] = ()
     # Columns that only their values mark as probabilities.
     probabilities: tuple[str, ...] = ()
+    # No suggestion yet: columns of many numbers, which may turn out to be an exposure once there is an outcome.
+    amounts: tuple[str, ...] = field(default=(), compare=False)
 
 
 def suggest_columns(table: Table) -> Suggestions:
@@ -81,7 +83,8 @@ def suggest_columns(table: Table) -> Suggestions:
         fold_sets,
         tuple(named_predictions),
         exposure,
-        tuple(column.name for column in others if column.is_share),
+        tuple(column.name for column in reversed(others) if column.is_share),
+        tuple(column.name for column in reversed(others) if _is_amount(column)),
     )
 
 
@@ -202,6 +205,10 @@ def _as_exposure(column: RoleHints) -> float:
     is_likely = bool(_LIKELY_EXPOSURE.search(" ".join(name_words(column.name))))
     is_years_on_risk = column.is_share and column.share_of_ones >= _LEAST_FULL_YEARS
     return 4 * _has(column, _EXPOSURE_WORDS) + 2 * is_likely + is_years_on_risk
+
+
+def _is_amount(column: RoleHints) -> bool:
+    return column.kind == "number" and not (column.few_values or column.is_share or _named_as_id(column))
 
 
 def _named_as_prediction(column: RoleHints) -> bool:

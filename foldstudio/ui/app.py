@@ -25,7 +25,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-def run(path: Path | None, settings: Settings) -> int:
+def run(paths: list[Path], settings: Settings) -> int:
     application = QApplication.instance() or Application(sys.argv[:1])
     application.setApplicationName("Fold Studio")
     application.setApplicationVersion(__version__)
@@ -38,8 +38,8 @@ def run(path: Path | None, settings: Settings) -> int:
     window.show()
     application.processEvents()
     window.load_workspace()
-    if path is not None:
-        window.session.open(path, settings)
+    if paths:
+        window.commands.open_files(paths, settings)
     try:
         return application.exec()
     finally:

@@ -48,16 +48,16 @@ class Commands(QObject):
     def browse(self) -> None:
         choose_files(self._window, "Open", TABLES_AND_PROJECTS, self.open_files)
 
-    def open_files(self, paths: list[Path]) -> None:
+    def open_files(self, paths: list[Path], settings: Settings | None = None) -> None:
         """Open one file, or several as the parts of an audit. Ask for the parts unless the names settle them."""
         if len(paths) == 1:
-            self.open(paths[0])
+            self.open(paths[0], settings)
             return
         from foldstudio.study.parts.names import names_from_paths
         from foldstudio.ui.dialogs.parts_dialog import PartsDialog
 
         def audit(names: list[str]) -> None:
-            self.leave(partial(self._session.open_parts, tuple(zip(paths, names, strict=True))))
+            self.leave(partial(self._session.open_parts, tuple(zip(paths, names, strict=True)), settings))
 
         if any(path.suffix.lower() == PROJECT_SUFFIX for path in paths):
             tell(self._window, "A project is opened on its own. Several files can be opened only if all are tables.")

@@ -77,8 +77,8 @@ class Menus:
 
     def _fill_edit(self, menu: QMenu) -> None:
         session, commands = self._session, self._commands
-        self._add(menu, "&Undo setting", session.undo, _KEY.Undo, lambda: session.can_undo)
-        self._add(menu, "&Redo setting", session.redo, _KEY.Redo, lambda: session.can_redo)
+        self._add(menu, "&Undo setting", session.undo, _KEY.Undo, lambda: session.history.can_undo)
+        self._add(menu, "&Redo setting", session.redo, _KEY.Redo, lambda: session.history.can_redo)
         menu.addSeparator()
         self._add(menu, "&Find in the table", self._find_text, _KEY.Find, lambda: session.table)
         self._add(menu, "Copy as co&mmand", self._once_current(commands.copy_command), when=lambda: session.study)

@@ -108,3 +108,23 @@ def test_the_link_that_leaves_one_group_is_named_and_can_be_dropped(user, write_
     assert 'Linking by "Broker" alone turns 60 policies into 1 group.' in user.sees()
     user.click('Do not link by "Broker"')
     assert user.session.study.data.groups.count == 30
+
+
+def test_the_heading_holds_one_claim_and_the_others_stand_under_it(folded):
+    folded.session.change({"inner_folds": 3})
+    folded.wait()
+    notice = folded.preview.headline.notice
+    assert notice.heading.startswith("New folds: No policy is in two folds") and "Inner" not in notice.heading
+    assert notice.text.startswith("Inner folds hold only whole training policies.")
+
+
+def test_the_report_does_not_scroll_sideways(folded):
+    assert not folded.tab("Report").page.horizontalScrollBar().isVisible()
+
+
+def test_a_payroll_is_suggested_as_exposure_whatever_its_name(user, write_csv):
+    rows = [[f"P{row // 2}", round(1e4 * 1.05**row), round(1.05**row * (row % 7) * 30)] for row in range(120)]
+    user.open(write_csv("firms.csv", [["Policy", "PR", "Loss"], *rows]))
+    user.click("Group by")
+    user.click("PR")
+    assert user.session.study.data.exposure_name == "PR"

@@ -8,7 +8,7 @@ def test_one_click_groups_by_the_patient_in_a_file_name(user, tmp_path):
     pd.DataFrame({"filename": files, "label": [0, 0, 1] * 80}).to_csv(tmp_path / "scans.csv", index=False)
     user.open(tmp_path / "scans.csv")
     user.pick("group", "filename")
-    user.click("P000: 60 groups")
+    user.click("Group by the part like P000 (60 groups)")
     assert user.session.latest.data.groups.count == 60
     user.pick("group", "label")
     assert user.session.settings.group_pattern is None

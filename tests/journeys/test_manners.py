@@ -71,7 +71,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(folded, hold_up):
 
 
 def test_a_tab_that_was_cancelled_can_be_tried_again(folded, hold_up):
-    _, let_go = hold_up("foldstudio.ui.panels.report_tab.report_preview", lambda *_: "The report")
+    _, let_go = hold_up("foldstudio.ui.tabs.report_tab.report_preview", lambda *_: "The report")
     folded.press("Ctrl+5", wait=False)
     folded.qtbot.waitUntil(lambda: "Taking a long time…" in folded.sees())
     folded.click("Cancel")

@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from foldstudio.cli.main import run
 from foldstudio.ui.models.grids.data_grid import data_grid
 
 
@@ -47,3 +48,12 @@ def test_the_window_asks_where_the_names_say_nothing(launch, tmp_path):
         box.setCurrentText(name)
     user.click("Audit")
     assert [part.name for part in user.session.table.parts] == ["test", "train"]
+
+
+def test_files_named_on_the_command_line_are_opened_as_parts(user, write_csv, claims_rows, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setattr("foldstudio.ui.app.run", user.window.commands.open_files)
+    train, test = (str(write_csv(name, claims_rows)) for name in ("train.csv", "test.csv"))
+    run([train, "--group", "Policy", test])
+    user.wait()
+    assert "The files' own parts failed" in user.sees()

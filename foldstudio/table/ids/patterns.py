@@ -36,7 +36,8 @@ class IdPart:
     @property
     def remedy(self) -> Remedy:
         """This is the offer to group by the part, with an example and the number of groups that it makes."""
-        return Remedy(f"{self.example}: {GROUP.counted(self.groups)}", "group_pattern", self.pattern)
+        label = f"Group by the part like {self.example} ({GROUP.counted(self.groups)})"
+        return Remedy(label, "group_pattern", self.pattern)
 
 
 def with_id_part(table: Table, name: str, pattern: str) -> Table:

@@ -173,25 +173,29 @@ def _search_notices(outcome: "SearchOutcome", study: "Study") -> Iterator[Notice
         yield Notice("info", outcome.result.note)
 
 
-def _after_search(verdict: Notice, session: Session) -> Notice:
+def _after_search(result: "Result", session: Session) -> Notice:
     """Withhold the tick for folds that passed their checks until the search for leaks has ended with no suspicion."""
     from foldstudio.audit.sentences import leak_sentence  # Loaded by the job that made the folds.
 
-    leaks = session.search.leaks
+    # A plan with a test part or inner folds makes several claims, of which the heading has room for one.
+    claim, _, others = result.verdict.partition(". ")
+    claim, leaks = claim.removesuffix("."), session.search.leaks
     if leaks is None:
         state = search_stopped(session) if session.search.problem else Notice("working", "Searching for hidden leaks…")
     elif leaks.is_clear:
         state = Notice("passed", leak_sentence(leaks))
     else:
-        heading = f"{verdict.heading.removesuffix('.')}, but a leak is not ruled out."
-        return Notice("warning", leak_sentence(leaks), (ShowLeaks("Show the searches"),), heading)
-    return replace(state, text=f"{verdict.text}\n{state.text}", heading=verdict.heading)
+        text, heading = f"{others}\n{leak_sentence(leaks)}".strip(), f"{claim}, but a leak is not ruled out."
+        return Notice("warning", text, (ShowLeaks("Show the searches"),), heading)
+    return replace(
+        state, text=f"{others}\n{result.balances[session.repeat]}\n{state.text}".strip(), heading=f"{claim}."
+    )
 
 
 def _verdict(result: "Result", session: Session) -> Notice:
     study = result.study
     if study.passed:
-        return _after_search(Notice("passed", result.balances[session.repeat], heading=result.verdict), session)
+        return _after_search(result, session)
     text = "Scores from these folds cannot be trusted. The report can be exported, but not the labels."
     offers = (
         (_new_folds("Replace with sound folds", study),) if study.settings.fold_column and not session.parts else ()
@@ -239,7 +243,8 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     if any(remedy.setting == "dismiss" for remedy in finding.remedies):
         # A give-away's button says what the user vouches for.
         known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
-        offers += (known if finding.code == "giveaway-column" else Dismiss("Dismiss…", finding),)
+        is_of_id = study is not None and set(finding.columns) <= set(study.data.groups.columns)
+        offers += (known if finding.code == "giveaway-column" and not is_of_id else Dismiss("Dismiss…", finding),)
     if finding.dismissed and study is not None:
         others = tuple(text for text in study.settings.dismiss if not dismisses(text, finding))
         offers += (Apply("Reopen", {"dismiss": others}),)

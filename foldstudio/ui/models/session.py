@@ -10,14 +10,15 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
 from foldstudio.export.request import PROJECT_SUFFIX
 from foldstudio.study.settings.applicability import without_inapplicable
-from foldstudio.study.settings.cover import COVER, CoverSettings
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
 from foldstudio.ui.models.fitter import Fitter
 from foldstudio.ui.models.form.editing import edited, within
+from foldstudio.ui.models.history import History
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.leak_search import LeakSearch
+from foldstudio.ui.models.same_folds import keeps_saved_folds, reworded
 
 if TYPE_CHECKING:
     from foldstudio.study.study import Study
@@ -25,22 +26,6 @@ if TYPE_CHECKING:
     from foldstudio.ui.models.work import Opened, Result, Review
 
 _SLOT = "session"
-# A project keeps its saved folds when only these change.
-_AFTER_FOLDS = (
-    *COVER,
-    "dismiss",
-    "fit",
-    "predictor",
-    "exclude",
-    "fit_all",
-    "long_fit",
-    "by",
-    "score_test",
-    "tariff",
-    "test_opened",
-    "prediction_is",
-    "tweedie_power",
-)
 
 
 class Session:
@@ -74,8 +59,7 @@ class Session:
         self._wishes = self._kept = settings
         # The fingerprints of all the folds that have been exported or saved.
         self._kept_folds: set[str] = set()
-        self._undone: list[Settings] = []
-        self._earlier: list[Settings] = []
+        self.history = History()
         self._reading = ReadSettings.taken_from(settings)
 
     def listen(self, listener: Callable[[], None]) -> None:
@@ -115,14 +99,6 @@ class Session:
         return self.latest is not None and (
             self.latest.origin == "stored" or self.latest.fingerprint in self._kept_folds
         )
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
 
     def open(self, path: Path, settings: Settings | None = None) -> None:
         """Open a table or a project. Settings given with a project change the stored ones."""
@@ -165,17 +141,14 @@ class Session:
             changes = with_their_folds(changes, self.opened.suggestions, self.settings)
         wishes = edited(self._wishes, changes)
         if wishes != self._wishes:
-            self._earlier.append(self._wishes)
-            self._undone.clear()
+            self.history.record(self._wishes)
             self._wish(wishes)
 
     def undo(self) -> None:
-        self._undone.append(self._wishes)
-        self._wish(self._earlier.pop())
+        self._wish(self.history.undo(self._wishes))
 
     def redo(self) -> None:
-        self._earlier.append(self._wishes)
-        self._wish(self._undone.pop())
+        self._wish(self.history.redo(self._wishes))
 
     def view_repeat(self, repeat: int) -> None:
         self.repeat = repeat
@@ -205,7 +178,10 @@ class Session:
         self._jobs.drop(_SLOT)
         self.search.forget()
         self.fitter.expect(self.settings)
-        same_folds = self._same_folds()
+        stored = self.opened.stored if self.opened else None
+        same_folds = self.result and reworded(self.result, self.settings)
+        if stored and stored.study.settings == self.settings:
+            same_folds = stored
         self.result = self.problem = None
         path, project, settings = self.path, self.project, self.settings
         reading = ReadSettings.taken_from(settings)
@@ -224,29 +200,12 @@ class Session:
         elif same_folds is not None:
             self._take_result(same_folds)
             return
+        elif stored and keeps_saved_folds(stored.study, settings):
+            self._jobs.start(_SLOT, lambda: _work().rescore(stored, settings), self._take_result, self._fail)
         elif self.opened and not self.needs_group:
             table = self.opened.table
             self._jobs.start(_SLOT, lambda: _work().make_folds(table, settings), self._take_result, self._fail)
         self._notify()
-
-    def _same_folds(self) -> "Result | None":
-        """Return the project's folds, or the present ones, if the change of settings leaves them as they are."""
-        stored = self.opened.stored if self.opened else None
-        if stored and stored.study.settings == self.settings:
-            return stored
-        if stored and stored.study.settings.without(_AFTER_FOLDS) == self.settings.without(_AFTER_FOLDS):
-            return replace(stored, study=replace(stored.study, settings=self.settings))
-        if (
-            (result := self.result)
-            and result.study.settings != self.settings
-            and result.study.settings.without(COVER) == self.settings.without(COVER)
-        ):
-            return replace(result, study=result.study.with_cover(CoverSettings.taken_from(self.settings)))
-        if result := self.result:
-            theirs, dismiss = result.study.settings, self.settings.dismiss
-            if theirs.dismiss != dismiss and replace(theirs, dismiss=dismiss) == self.settings:
-                return replace(result, study=result.study.with_dismissals(dismiss))
-        return None
 
     def _wish(self, wishes: Settings) -> None:
         if self.table is not None and self.table.parts:

@@ -1,14 +1,18 @@
 """The session's jobs. They load the core, so they are imported and run off the window's thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.files.read import read_table
+from foldstudio.study.exposure_sizes import suggest_sizes
 from foldstudio.study.make import make_study
 from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import open_project
+from foldstudio.study.scores.findings import unverified_findings
+from foldstudio.study.scores.score import refuse_unscorable
+from foldstudio.study.settings.applicability import refuse_senseless
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.study.suggestions import Suggestions, suggest_columns, suggest_predictions
@@ -34,6 +38,8 @@ class Review:
     study: Study
     findings: tuple[Finding, ...]
     predictions: tuple[str, ...]
+    # The columns that may be an exposure for this outcome.
+    sizes: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +69,23 @@ def make_folds(table: Table, settings: Settings) -> Result:
     return _result_of(make_study(table, settings))
 
 
+def rescore(stored: Result, settings: Settings) -> Result:
+    """Return a project's saved folds under other settings for what is done with them."""
+    refuse_senseless(settings)
+    study = stored.study
+    choices = replace(study.choices, metric=settings.metric or study.choices.metric, unit=settings.in_force("unit"))
+    refuse_unscorable(study.data, study.plan, settings, choices)
+    findings = [finding for finding in study.planning_findings if finding.code != "predictions-unverified"]
+    findings += () if settings.fold_column else unverified_findings(settings)
+    return replace(stored, study=replace(study, settings=settings, choices=choices, planning_findings=tuple(findings)))
+
+
 def review(study: Study, suggestions: Suggestions) -> Review:
     return Review(
         study,
         study.findings_before_search,
         suggest_predictions(study.data, suggestions.predictions, suggestions.probabilities),
+        suggest_sizes(study.data, suggestions.amounts),
     )
 
 

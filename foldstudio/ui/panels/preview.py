@@ -13,12 +13,12 @@ from foldstudio.ui.models.notices import aside, headline, notes
 from foldstudio.ui.models.offers import Dismiss, Offer, SearchAgain, ShowLeaks
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.panels.findings_panel import FindingsPanel
-from foldstudio.ui.panels.grid_tabs import DataTab, GroupsTab
-from foldstudio.ui.panels.leaks_tab import LeaksTab
-from foldstudio.ui.panels.overview_tab import OverviewTab
-from foldstudio.ui.panels.report_tab import ReportTab
-from foldstudio.ui.panels.scores_tab import ScoresTab
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.grid_tabs import DataTab, GroupsTab
+from foldstudio.ui.tabs.leaks_tab import LeaksTab
+from foldstudio.ui.tabs.overview_tab import OverviewTab
+from foldstudio.ui.tabs.report_tab import ReportTab
+from foldstudio.ui.tabs.scores_tab import ScoresTab
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, named, restyle, row
 from foldstudio.ui.widgets.controls import DropDown
 from foldstudio.ui.widgets.notice_view import NoticeView

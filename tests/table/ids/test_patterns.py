@@ -93,6 +93,6 @@ def test_nothing_is_offered_for_ids_without_a_repeating_part(form):
 
 def test_the_finding_offers_the_part_and_the_report_states_it_without_an_id():
     whole = study_of(scans(), group="file")
-    assert finding_of(whole, "id-is-unique").remedies[0].label == "P000: 12 groups"
+    assert finding_of(whole, "id-is-unique").remedies[0].label == "Group by the part like P000 (12 groups)"
     assert "P000" not in report_text(whole)
     assert r'the part of file that matches "(P\d+)_"' in report_text(study_of(scans(), **PATIENT))

@@ -12,14 +12,17 @@ if TYPE_CHECKING:
 # What was chosen for one column or plan would be wrong for the next.
 _RESETS = {
     "group": ("dismiss", "no_group", "blank_ids", "exact_ids"),
-    "outcome": ("dismiss", "outcome_kind", "positive", "metric", "outcome_is", "prediction"),
+    "group_pattern": ("dismiss",),
+    "outcome": ("outcome_kind", "positive", "metric", "outcome_is", "prediction"),
     "outcome_kind": ("positive", "metric"),
     "fold_column": ("folds",),
     "keep_folds": ("keep_from",),
     "keep_from": ("keep_folds",),
-    "member": ("sheet", "header_row", "last_row", "keep_rows", "drop_rows"),
-    "sheet": ("header_row", "last_row", "keep_rows", "drop_rows"),
+    "member": ("dismiss", "sheet", "header_row", "last_row", "keep_rows", "drop_rows"),
+    "sheet": ("dismiss", "header_row", "last_row", "keep_rows", "drop_rows"),
 }
+# What the user has said of the IDs holds for any outcome.
+_DISMISSALS_OF_IDS = ("same-entity", "similar-ids", "reused-ids")
 
 
 def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
@@ -35,6 +38,8 @@ def edited(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     if settings.fold_column and not changed.fold_column:
         resets.add("prediction")
     cleared: dict[str, Any] = dict.fromkeys(resets - changes.keys())
+    if "outcome" in moved and "dismiss" not in changes:
+        cleared.setdefault("dismiss", tuple(one for one in settings.dismiss if one.startswith(_DISMISSALS_OF_IDS)))
     return replace(changed, **cleared)
 
 

@@ -33,7 +33,7 @@ SECTIONS = (
         "Check someone's folds",
         ("fold_column",),
         is_drawer=True,
-        about="Folds in this file are checked for leaks, and no new ones are made.",
+        about="Folds in this file are checked for leaks. To check train and test files, open them together.",
     ),
     Section(
         "Add next month's rows",

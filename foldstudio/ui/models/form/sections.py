@@ -70,9 +70,10 @@ class Form:
         assert session.opened is not None
         settings, latest = session.settings, session.latest
         same = latest and (latest.settings.group, latest.settings.outcome) == (settings.group, settings.outcome)
-        review = session.review
-        predictions = review.predictions if review and review.study.settings.outcome == settings.outcome else ()
-        return cls(settings, replace(session.opened.suggestions, predictions=predictions), latest if same else None)
+        review, found = session.review, replace(session.opened.suggestions, predictions=())
+        if review and review.study.settings.outcome == settings.outcome:
+            found = replace(found, predictions=review.predictions, exposure=(*found.exposure, *review.sizes))
+        return cls(settings, found, latest if same else None)
 
     def fields(self) -> dict[str, Field]:
         """Return the fields of the settings that apply, by name."""

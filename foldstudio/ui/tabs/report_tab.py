@@ -13,7 +13,7 @@ from foldstudio.report.markup import PAGE_WIDTH
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.models.grids.pasting import words_as_pasted
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, column, frame, label, named, row
 from foldstudio.ui.widgets.clipboard import copy_table
 from foldstudio.ui.worker import Worker
@@ -70,6 +70,10 @@ class _Page(QTextBrowser):
         margin = max(12, (self.width() - PAGE_WIDTH - _SPARE_WIDTH) // 2)
         if margin != self.viewportMargins().left():
             self.setViewportMargins(margin, 0, margin, 0)
+        # Qt rounds a table's width up, which would bring a bar that scrolls by one pixel.
+        fits = self.width() >= PAGE_WIDTH + _SPARE_WIDTH
+        policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if fits else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self.setHorizontalScrollBarPolicy(policy)
         super().resizeEvent(event)
 
 

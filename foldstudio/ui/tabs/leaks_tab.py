@@ -11,7 +11,7 @@ from foldstudio.base.words import PAIR
 from foldstudio.ui.models.grids.grid import GridColumn, GridData
 from foldstudio.ui.models.notices import Notice, search_rows, search_stopped
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, column, empty, frame, label, paragraph
 from foldstudio.ui.widgets.grid_view import GridView
 from foldstudio.ui.widgets.notice_view import NoticeView

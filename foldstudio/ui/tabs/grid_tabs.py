@@ -14,7 +14,7 @@ from foldstudio.ui.models.grids.data_grid import data_grid
 from foldstudio.ui.models.grids.grid import GridData, Query, select
 from foldstudio.ui.models.grids.groups_grid import SIZE_COLUMN, groups_grid
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, label, literal, named, row
 from foldstudio.ui.widgets.controls import DropDown
 from foldstudio.ui.widgets.grid_view import GridView

@@ -13,7 +13,7 @@ from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.balance import balance_blocks
 from foldstudio.study.study import Study
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import Scroller, column
 from foldstudio.ui.widgets.blocks_view import BlocksView
 from foldstudio.ui.widgets.chart_grid import ChartGrid

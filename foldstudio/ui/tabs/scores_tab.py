@@ -20,8 +20,8 @@ from foldstudio.study.study import Study
 from foldstudio.ui.dialogs.messages import ask_about_test_score
 from foldstudio.ui.models.offers import Choose
 from foldstudio.ui.models.session import Session
-from foldstudio.ui.panels.fit_bar import FitBar
-from foldstudio.ui.panels.tab import Tab
+from foldstudio.ui.tabs.fit_bar import FitBar
+from foldstudio.ui.tabs.tab import Tab
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, row, tip
 from foldstudio.ui.widgets.blocks_view import BlocksView
 from foldstudio.ui.widgets.chart_grid import ChartGrid
