@@ -28,5 +28,5 @@ class Interval:
     def negated(self) -> "Interval":
         if self.bounds is None:
             return self
-        low, high = (None if limit is None else -limit for limit in self.bounds)
+        low, high = (None if limit is None else 0.0 - limit for limit in self.bounds)
         return replace(self, bounds=(high, low))

@@ -58,7 +58,7 @@ def rank(
     else:
         by = f"{figure(lead.value, 2)} ahead of {quoted(rival)} in {metric.title}"
         if pair.better == best:
-            sentence = f"{quoted(best)} is best, {by}, which is more than chance explains."
+            sentence = f"{quoted(best)} is best, {by}, which is more than chance explains{_unsure_size(pair.interval)}."
         elif pair.interval.bounds is None:
             sentence = f"{quoted(best)} scores best, {by}, but there is no interval to tell them apart by."
         else:
@@ -92,8 +92,12 @@ def _against_tariff(best: str, tariff: str, lead: float, comparisons: Sequence[C
 
 def _doubt(interval: Interval, *, is_beyond_chance: bool) -> str:
     if is_beyond_chance:
-        return "beyond chance"
+        return f"beyond chance{_unsure_size(interval)}"
     return "which could be chance" if interval.bounds else "with no interval to say how sure that is"
+
+
+def _unsure_size(interval: Interval) -> str:
+    return ", though the true gap may be much smaller" if interval.zero_is_limit else ""
 
 
 def _against_baseline(gain: Estimate, metric: Metric, score: float) -> str:

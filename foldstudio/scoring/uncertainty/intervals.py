@@ -17,6 +17,7 @@ from foldstudio.scoring.estimates import Interval
 from foldstudio.scoring.evaluation import Evaluation, mean_score
 from foldstudio.scoring.forecast import ClassForecast
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.uncertainty.clear_lead import lead_statistic
 from foldstudio.scoring.uncertainty.tails import has_light_tail, passes_hill_test, skewness
 from foldstudio.scoring.weighting.units import Unit
 
@@ -135,7 +136,19 @@ def difference_interval(
     if is_bounded or low == high:
         return Interval((low, high))
     # The losses that the sample lacks lie on the side of its longer tail.
-    return Interval((low, None) if fmean(skewness(gap) for _, gap in gaps) > 0 else (None, high), _ONE_LIMIT)
+    limit = Interval((low, None) if fmean(skewness(gap) for _, gap in gaps) > 0 else (None, high), _ONE_LIMIT)
+    if difference > 0:
+        return _with_verdict(limit, [(second, first) for first, second in pairs], unit)
+    return _with_verdict(limit.negated(), pairs, unit).negated()
+
+
+def _with_verdict(lead: Interval, pairs: Sequence[tuple[Evaluation, Evaluation]], unit: Unit) -> Interval:
+    """Make a lead's one-sided interval exclude 0 just if the lead is beyond chance. Each pair has the leader first."""
+    assert lead.bounds is not None
+    low, high = lead.bounds
+    if fmean(lead_statistic(leader, other, unit) for leader, other in pairs) <= _NORMAL_QUANTILE:
+        return replace(lead, bounds=(None if low is None else min(low, 0.0), high))
+    return lead if lead.excludes_zero else Interval((0.0, high), _SIGN_ONLY, zero_is_limit=True)
 
 
 def _paired_limits(
