@@ -149,10 +149,22 @@ def _spread_clause(spread: Spread, data: Dataset) -> str | None:
             return _running(subject, shares[:, shown], lambda share: percent(share, decimals))
         case Numbers():
             per = f" per unit of {quoted(data.exposure_name or '')}" if variable.exposure is not None else ""
-            means = np.asarray(spread.means)[known > 0]
+            means = rounded_means(spread, spread.means)[known > 0]
             return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
         case _:
             assert_never(variable)
+
+
+def rounded_means(spread: Spread, means: Floats | float | None) -> Floats:
+    """Round means for display. Where values of both signs cancel, digits far below their spread are only noise."""
+    variable, values = spread.variable, np.asarray(means, dtype=float)
+    if not isinstance(variable, Numbers) or not variable.known.any():
+        return values
+    known = variable.values[variable.known]
+    if not known.min() < 0 < known.max():
+        return values
+    decimals = 3 - int(np.floor(np.log10(np.abs(known).mean())))
+    return np.asarray(np.where(np.abs(values) < 10.0 ** (3 - decimals), values.round(decimals) + 0.0, values))
 
 
 def _large_values_clause(balance: Balance) -> str | None:

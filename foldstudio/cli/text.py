@@ -1,21 +1,18 @@
 """The summaries that the commands print for people."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from foldstudio.audit.results import Balance
-from foldstudio.audit.sentences import balance_summary, leak_sentence, verdict
+from foldstudio.audit.sentences import balance_summary, leak_sentence, rounded_means, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
-from foldstudio.cli.measures_text import measures_text
+from foldstudio.cli.scores_text import scores_text
 from foldstudio.cli.terminal import aligned, wrapped
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.models import model_facts
 from foldstudio.report.sections.outcome_figures import outcome_figures
-from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Scores
-from foldstudio.scoring.weighting.units import UNITS
-from foldstudio.scoring.wording import comparison_text, model_sentences, score_text, scoring_sentence
+from foldstudio.report.shown_findings import shown_findings
 from foldstudio.study.settings.command import remedy_for_shell
 from foldstudio.study.study import Study
 from foldstudio.table.table import Table
@@ -56,7 +53,7 @@ def study_text(study: Study) -> str:
             _balance(study),
             _findings(study.findings, study),
             _searches_not_made(study),
-            *_scores(study),
+            *scores_text(study),
             _reference_models(study),
         ]
     )
@@ -78,7 +75,7 @@ def _findings(findings: Iterable[Finding], study: Study | None = None) -> str:
         ways_out = (f"{' ' * len(lead)}{one.label}: {remedy_for_shell(one, study)}" for one in finding.remedies)
         return "\n".join([wrapped(finding.message, lead), *ways_out])
 
-    return "\n".join(map(line, findings))
+    return "\n".join(map(line, shown_findings(findings)))
 
 
 def _searches_not_made(study: Study) -> str:
@@ -100,7 +97,7 @@ def _fold_table(study: Study, balance: Balance) -> str:
         spread, name = balance.spreads[0], " ".join(data.outcome.name.split())
         if spread.means is not None:
             per = f" per {data.exposure_name}" if data.exposure_name else ""
-            columns[f"mean {name}{per}"] = [figure(mean) for mean in spread.means]
+            columns[f"mean {name}{per}"] = [figure(mean) for mean in rounded_means(spread, spread.means)]
         elif data.positive_label is not None:
             shares = spread.counts[:, data.positive] / spread.counts.sum(axis=1).clip(1)
             columns[f"{name} is {quoted(data.positive_label, 20)}"] = [percent(share, 1) for share in shares]
@@ -119,24 +116,6 @@ def _balance(study: Study) -> str:
     return wrapped(text + " (0 is perfectly even).")
 
 
-def _scores(study: Study) -> Iterator[str]:
-    scores, choices = study.scores, study.choices
-    noun = study.data.groups.noun
-    heading = scoring_sentence(choices.metric, choices.unit, noun, scores.positive if scores else None)
-    if scores is None:
-        yield heading
-        return
-    models = (*scores.predictions, *scores.baselines)
-    rows = [(" ".join(one.name.split()), *map(score_text, one.by_unit.values())) for one in models]
-    yield (
-        wrapped(heading)
-        + "\n"
-        + aligned([("", *(f"per {noun.put_into(UNITS[unit].title)}" for unit in models[0].by_unit)), *rows])
-    )
-    yield "\n".join(map(wrapped, _score_notes(scores)))
-    yield from measures_text(scores, noun)
-
-
 def _reference_models(study: Study) -> str:
     if study.fits is None:
         return ""
@@ -144,27 +123,4 @@ def _reference_models(study: Study) -> str:
     for model in study.fits.models:
         if mattering := [f"{quoted(name)} ({rise:+,.0%})" for name, rise in model.importance[:5] if rise >= 0.005]:
             facts.append(f"Shuffling raises the deviance of {quoted(model.name)} most for {listing(mattering)}.")
-    return "\n".join(map(wrapped, [*facts, *study.fits.notes, *_refitted(study)]))
-
-
-def _refitted(study: Study) -> Iterator[str]:
-    leakage = study.scores.leakage if study.scores else None
-    for name, one in leakage.models.items() if leakage else ():
-        yield (
-            f"Leakage check: {quoted(name)} has a {METRICS[one.metric].title} of {figure(one.row_wise)} on row-wise "
-            f"folds and {figure(one.grouped)} on grouped folds."
-        )
-
-
-def _score_notes(scores: Scores) -> Iterator[str]:
-    models = (*scores.predictions, *scores.baselines)
-    yield from dict.fromkeys(s.reason for one in models for s in one.by_unit.values() if s.value is None and s.reason)
-    yield from scores.notes
-    for model in scores.predictions:
-        yield " ".join([f"{quoted(model.name)}:", *model_sentences(model, scores.unit)])
-    yield from (comparison_text(pair, scores.metric) for pair in scores.comparisons)
-    if leakage := scores.leakage:
-        yield (
-            f"Leakage check: group-mean has a {METRICS[leakage.metric].title} of {figure(leakage.row_wise)} on "
-            f"row-wise folds and {figure(leakage.grouped)} on grouped folds."
-        )
+    return "\n".join(map(wrapped, [*facts, *study.fits.notes]))

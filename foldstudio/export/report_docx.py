@@ -13,12 +13,25 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from foldstudio.base.progress import report_progress
-from foldstudio.report.document import Block, Callout, Code, Document, Facts, Figure, Paragraph, Signatures, TableBlock
+from foldstudio.report.document import (
+    Block,
+    Callout,
+    Code,
+    Document,
+    Facts,
+    Figure,
+    IntervalBar,
+    Paragraph,
+    Signatures,
+    TableBlock,
+)
 from foldstudio.report.sections.background import PRODUCT
 
 _TEXT_WIDTH = 174  # In millimetres.
 _INK, _NAVY, _GREY, _RED, _PALE = "1F2933", "17375E", "55616F", "A82018", "F2F5F9"
 _CODE_SIZE = 8
+# An interval's bar is this many characters long, in a column that takes this share of the page.
+_BAR_LENGTH, _BAR_SHARE = 21, 0.25
 # Word refuses a longer document property.
 _LONGEST_PROPERTY = 255
 # Each style's size, colour, boldness, and space before and after, in points.
@@ -148,12 +161,19 @@ class _BlockWriter:
         self._word.add_paragraph(style="Table Gap")
 
     def _grid(self, block: TableBlock) -> None:
-        """Add a table without its bars, which only picture the figures beside them."""
         widths = [
             min(40, max(6, len(title) // 2, *map(len, title.split()), *map(len, cells))) + 4
             for title, *cells in zip(block.header, *block.rows, strict=True)
         ]
-        table = self._table((block.header, *block.rows), widths, block.text_columns, has_header=True)
+        rows = (block.header, *block.rows)
+        if block.bars:
+            ends = (block.bars_heading, *map(_bar_text, block.bars))
+            rows = tuple((*row, end) for row, end in zip(rows, ends, strict=True))
+            widths.append(round(sum(widths) * _BAR_SHARE / (1 - _BAR_SHARE)))
+        table = self._table(rows, widths, block.text_columns, has_header=True)
+        for row in table.rows[1:] if block.bars else ():
+            font = row.cells[-1].paragraphs[0].runs[0].font
+            font.name, font.size, font.color.rgb = "Courier New", Pt(_CODE_SIZE), RGBColor.from_string(_NAVY)
         for place in {*block.failed, *([len(block.rows) - 1] if block.totalled else [])}:
             for cell in table.rows[place + 1].cells:
                 run = cell.paragraphs[0].runs[0]
@@ -199,6 +219,17 @@ class _BlockWriter:
         _add_field(caption, r"SEQ Figure \* ARABIC", str(self._figures))
         caption.add_run(". ")
         _add_text(caption, f"{figure.title}.", figure.caption)
+
+
+def _bar_text(bar: IntervalBar | None) -> str:
+    """Draw a bar in characters of equal width, which stay in their row wherever the table is pasted."""
+    if bar is None:
+        return ""
+    low, value, high = (round(share * (_BAR_LENGTH - 1)) for share in (bar.low, bar.value, bar.high))
+    marks = ["─" if low <= place <= high else "\N{NO-BREAK SPACE}" for place in range(_BAR_LENGTH)]
+    marks[0], marks[-1] = "◄" if bar.low == 0 else marks[0], "►" if bar.high == 1 else marks[-1]
+    marks[value] = "●"
+    return "".join(marks)
 
 
 def _add_text(paragraph: Any, lead: str, text: str) -> None:

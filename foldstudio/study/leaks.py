@@ -33,8 +33,9 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     data = replace(planned.data, table=table.with_own_memory())
     excluded = tuple(table.column(name).name for name in settings.exclude)
     planned = replace(planned, data=data)
+    tariffs = tuple(table.column(name).name for name in settings.tariff if table.find(name) is not None)
     context = LeakContext(
-        data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded, before_test
+        data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded, before_test, tariffs
     )
     return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
 

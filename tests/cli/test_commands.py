@@ -84,7 +84,7 @@ def test_audit_scores_and_compares_predictions(foldstudio):
     assert summary["predictions"]["a"]["record"] == pytest.approx(1)
     low, high = summary["comparisons"][0]["interval"]
     assert low < 1 - summary["predictions"]["b"]["record"] < high < 0
-    assert 'worse than "a"' in foldstudio(line).out
+    assert '\n"a" is best, ' in foldstudio(line).out
 
 
 def test_inspect_says_what_was_read(foldstudio):

@@ -38,7 +38,7 @@ def test_predictions_are_scored(user, write_csv, claims_rows):
     user.pick_in_open_list("predicted")
     assert user.preview.scores.charts.views[0].isVisible()
     user.click("Other units and metrics")
-    assert "It is scored on 240 rows." in user.sees()
+    assert "Model (95% intervals)" in user.sees()
 
 
 def test_a_project_shows_its_stored_folds_until_a_setting_changes(folded, tmp_path):

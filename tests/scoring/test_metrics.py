@@ -97,7 +97,7 @@ def test_agrees_with_scikit_learn(metric, classes):
 def test_units_give_different_answers_and_say_why(group, fold, y, expected):
     (model,) = scores_of(fold, "mae", group=list(group), y=y, p=[0] * len(y)).predictions
     assert values_of(model.by_unit) == pytest.approx(expected)
-    assert "The larger groups (1 of" in model.why_units_differ
+    assert "The groups with more rows (1 of" in model.why_units_differ
     assert "a small fold counts like a large one" in model.why_units_differ
 
 

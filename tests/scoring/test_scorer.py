@@ -8,7 +8,6 @@ from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.weighting.units import UNITS
-from foldstudio.scoring.wording import comparison_text
 from foldstudio.table.derive import derive_dataset
 from tests.scoring.builders import folds_of, scores_of
 from tests.studies import study_of
@@ -69,10 +68,7 @@ def test_the_better_model_wins_whichever_way_the_metric_runs(metric, names):
         for name, skill in (("sharp", 2), ("blunt", 0.3))
     }
     (comparison,) = scores_of(np.arange(400) % 5, metric, predictions=names, y=y, **columns).comparisons
-    text = comparison_text(comparison, metric)
     assert comparison.better == "sharp"
-    assert text.startswith('"blunt" scores 0.') and 'worse than "sharp" (95% interval 0.' in text
-    assert text.endswith('"sharp" is better.')
 
 
 def test_under_a_heavy_tail_the_winner_by_rmse_is_named_but_no_least_gap():

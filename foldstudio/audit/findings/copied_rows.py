@@ -28,6 +28,7 @@ _COLUMNS_HASHED = 3
 _COLUMNS_LEFT_OUT, _NEAR_CHANCE = 6, 3
 # The sampled rows that it takes to judge a kind of row by itself.
 _ROWS_OF_A_KIND = 30
+_ROWS_FOR_PAIRS, _FEWEST_PAIRS = 5000, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -77,18 +78,38 @@ def _are_coincidences(columns: Sequence[pa.ChunkedArray], rows: Ints, owners: In
     Columns that follow from each other make equal rows far commoner than the product of their chances suggests.
     """
     hashes = np.zeros(len(rows), np.uint64)
-    varied: list[tuple[NDArray[np.uint64], float]] = []
+    varied: dict[int, NDArray[np.uint64]] = {}
+    sampled = np.random.default_rng(0).permutation(len(rows))[:_ROWS_FOR_PAIRS]
+    samples: list[Ints] = []
     for place, cells in enumerate(columns):
         report_progress(ACTIVITY, place / len(columns))
         codes = value_codes(few_cells(cells, rows))
         own = np.random.default_rng(place).integers(2**63, size=codes.max() + 2, dtype=np.uint64)[codes]
         hashes += own
-        if len(varied) < _COLUMNS_LEFT_OUT and (chance := share_alike(codes)) < 1 / (2 * _NEAR_CHANCE):
-            varied.append((own, chance))
+        samples.append(codes[sampled])
+        if len(varied) < _COLUMNS_LEFT_OUT and share_alike(codes) < 1 / (2 * _NEAR_CHANCE):
+            varied[place] = own
+    # Copies themselves would make every column seem to follow from the others.
+    distinct = np.unique(hashes[sampled], return_index=True)[1]
+    samples = [codes[distinct] for codes in samples]
     return any(
-        copies < _NEAR_CHANCE * chance * _pairs_between(np.unique(hashes - own, return_inverse=True)[1], owners)
-        for own, chance in varied
+        copies
+        < _NEAR_CHANCE
+        * _chance_among_like_rows(samples[place], samples)
+        * _pairs_between(np.unique(hashes - own, return_inverse=True)[1], owners)
+        for place, own in varied.items()
     )
+
+
+def _chance_among_like_rows(codes: Ints, columns: Sequence[Ints]) -> float:
+    """Return the highest chance that two rows agree in a column, given that they agree in one other.
+
+    Animals of one species have like weights. A column that all but fixes this one says nothing, and is skipped.
+    """
+    columns = [one for one in columns if share_alike(one) * len(one) ** 2 / 2 >= _FEWEST_PAIRS]
+    both = (np.unique(other * (codes.max() + 1) + codes, return_inverse=True)[1] for other in columns)
+    chances = [share_alike(pair) / share_alike(other) for pair, other in zip(both, columns, strict=True)]
+    return max([share_alike(codes), *(chance for chance in chances if chance < 1 / (_NEAR_CHANCE + 1))])
 
 
 def _numbers_the_rows(cells: pa.ChunkedArray) -> bool:

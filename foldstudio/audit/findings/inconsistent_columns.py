@@ -42,10 +42,19 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
         is_steady = _differ(sample.take(own_places), sample.take(first_places)).mean() <= 2 * _MOST_VARYING
         if is_steady and chance_alike(cells) <= _MOST_ALIKE:
             values = comparable(cells)
-            varying = np.unique(groups.codes[_differ(values, values.take(first_of_row))])
+            varying = np.unique(groups.codes[_differ(values, values.take(_first_filled(values, groups)))])
             if 0 < len(varying) <= _MOST_VARYING * repeated:
                 found[name] = varying
     return found
+
+
+def _first_filled(values: pa.ChunkedArray, groups: Groups) -> Ints:
+    """Return, for each row, its group's first row that has a value. A blank one would hide any variation."""
+    rows = np.arange(len(values))
+    filled = rows[groups.included & flags(pc.equal(values, values).fill_null(False))]
+    first = np.full(groups.count, len(values) - 1)
+    np.minimum.at(first, groups.codes[filled], filled)
+    return np.where(groups.included, first.take(groups.codes), rows)
 
 
 def _differ(own: pa.ChunkedArray, first: pa.ChunkedArray) -> Bools:

@@ -23,7 +23,7 @@ def duplicate_rows(context: LeakContext) -> Iterator[Finding]:
     data = context.data
     if not context.whole_groups:
         return
-    ignored = (*data.groups.columns, *context.ignored_columns)
+    ignored = (*data.groups.columns, *(name for name in context.ignored_columns if name not in context.tariff_columns))
     rows, copy_sets = context.keep("copied rows", lambda: copied_rows(data.table, ignored, data.groups))
     if not len(rows):
         return

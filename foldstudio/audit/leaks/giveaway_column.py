@@ -49,7 +49,7 @@ def _about_column(name: str, found: Giveaway, excluded: tuple[str, ...]) -> Find
     if name in excluded:
         return _worded("info", quoted(name), found, "You have left it out, and any other model should too.", (name,))
     advice = "Is it known before the outcome is? If not, a model that uses it scores far better than it will in use."
-    remedy = Remedy("Leave it out of the reference models", "exclude", (*excluded, name))
+    remedy = Remedy("Confirm that no model will use it", "exclude", (*excluded, name))
     return _worded("warning", quoted(name), found, advice, (name,), remedy)
 
 

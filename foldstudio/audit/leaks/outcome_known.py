@@ -28,7 +28,7 @@ def _search(context: LeakContext) -> Result:
     if not groups.is_grouped:
         return Result(unchecked="no group is chosen")
     if context.whole_groups:
-        return Result(note=f"The plan is meant to hold each {groups.noun.one} out whole.")
+        return Result(unchecked=f"the plan is not meant to train on a held-out {groups.noun.one}")
     varying = context.keep("outcome-known", lambda: _varying_groups(groups, outcome))
     if varying is None:
         return Result()

@@ -30,6 +30,8 @@ class LeakContext:
     excluded_columns: tuple[str, ...] = ()
     # Whether folds of whole groups come before a later test part, which may hold the same groups.
     whole_before_test: bool = False
+    # Those of the ignored columns that were not fitted to these rows, and so can tell two rows apart.
+    tariff_columns: tuple[str, ...] = ()
 
     @property
     def folds_keep_groups(self) -> bool:

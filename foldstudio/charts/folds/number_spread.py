@@ -7,6 +7,7 @@ import numpy as np
 from foldstudio.audit.balance.distributions import density, ordered_values, quantiles
 from foldstudio.audit.balance.fold_outcomes import MANY_ZEROS
 from foldstudio.audit.results import Spread
+from foldstudio.audit.sentences import rounded_means
 from foldstudio.base.arrays import Floats
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import ROW, figure, percent, shortened
@@ -38,14 +39,14 @@ class _Sample:
 def number_spread_chart(
     presenter: Presenter, key: str, spread: Spread, variable: Numbers, membership: Membership
 ) -> Chart:
-    name, means = presenter.name_of(variable), np.asarray(spread.means)
+    name, means = presenter.name_of(variable), rounded_means(spread, spread.means)
     columns, x_axis = fold_slots(presenter.part, presenter.labels, means, "mean")
     few = len(columns) <= MOST_COLOURED
     everything = FoldSlot(-1, -1.2 if few else -len(columns) / 20, f"All {presenter.part.many}", NEUTRAL)
     held = np.sort(variable.values[membership.rows[variable.known[membership.rows]]])
     # Many zeros would flatten the rest of a density, so they are counted beside it.
     apart = MANY_ZEROS * len(held) <= int(np.count_nonzero(held == 0)) < len(held)
-    whole = _sample(everything, held, float(np.asarray(spread.overall_mean)), apart)
+    whole = _sample(everything, held, float(rounded_means(spread, spread.overall_mean)), apart)
     in_folds = ordered_values(membership, variable.values, [column.fold for column in columns])
     folds = [_sample(c, values, means[c.fold], apart) for c, values in zip(columns, in_folds, strict=True)]
     samples = [sample for sample in (whole, *folds) if sample.rows]

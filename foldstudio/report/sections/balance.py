@@ -7,7 +7,7 @@ from typing import assert_never
 import numpy as np
 
 from foldstudio.audit.results import Spread
-from foldstudio.audit.sentences import balance_sentence, outlier_sentences
+from foldstudio.audit.sentences import balance_sentence, outlier_sentences, rounded_means
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
@@ -102,8 +102,8 @@ def _spread_figures(presenter: Presenter, spread: Spread) -> Iterator[FoldFigure
     name = shortened(presenter.name_of(variable), 40)
     match variable:
         case Numbers():
-            means = np.asarray(spread.means)
-            yield FoldFigures(f"Mean {name}", means, like_figures(means), spread.overall_mean)
+            means, overall = (rounded_means(spread, one) for one in (spread.means, spread.overall_mean))
+            yield FoldFigures(f"Mean {name}", means, like_figures(means), float(overall))
         case Classes():
             yield from _class_figures(presenter, spread, variable, name)
         case _:

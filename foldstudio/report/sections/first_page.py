@@ -9,6 +9,7 @@ from foldstudio.report.document import Block, Callout, Facts, Paragraph
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import answer_sentence, headline_scores
 from foldstudio.report.sections.statement import statement
+from foldstudio.report.shown_findings import shown_findings
 
 _KINDS: dict[Severity, Noun] = {
     "error": Noun("failure", "failures"),
@@ -21,7 +22,7 @@ def opening_blocks(presenter: Presenter) -> Iterator[Block]:
     study = presenter.study
     sentence = verdict(study.checks, study.data, study.plan)
     if study.passed:
-        warnings = sum(finding.severity == "warning" for finding in study.findings)
+        warnings = sum(finding.severity == "warning" for finding in shown_findings(study.findings))
         caveat = f" Read the {_KINDS['warning'].counted(warnings).removeprefix('1 ')} below." if warnings else ""
         text = f"{sentence} {leak_sentence(presenter.leaks)}{caveat}"
         if presenter.leaks.is_clear:
@@ -40,7 +41,7 @@ def opening_blocks(presenter: Presenter) -> Iterator[Block]:
 
 
 def finding_blocks(presenter: Presenter) -> Iterator[Block]:
-    for finding in presenter.findings:
+    for finding in shown_findings(presenter.findings):
         heading = "Dismissed" if finding.dismissed else upper_first(_KINDS[finding.severity].one)
         yield Callout(finding.severity, heading, finding.text(presenter.show_ids))
 

@@ -11,7 +11,7 @@ from foldstudio.report.sections.fold_table import like_figures
 from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.measures.values import Estimate, ModelMeasures
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import ModelScores, Scores
+from foldstudio.scoring.results import Comparison, ModelScores, Scores
 from foldstudio.scoring.wording import limits_text
 
 _MOST_SEGMENTS = 100
@@ -20,8 +20,8 @@ _MARGIN = 0.08
 _Scored = tuple[float | None, Interval | None]
 
 
-def ranked_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock:
-    """List the models and the baselines, best first. `named` gives each one's name in the table."""
+def ranked_table(scores: Scores, named: Mapping[ModelScores, str], other_units: Mapping[str, str]) -> TableBlock:
+    """List the models and the baselines, best first. `named` gives each one's name, and `other_units` titles."""
     order = _best_first(scores, {model: model.by_unit[scores.unit] for model in named})
     if ranking := scores.measures.ranking:
         # The ranking also allows for calibration and for missing predictions, and the table must agree with it.
@@ -35,6 +35,7 @@ def ranked_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock
             _ratio_text(one.calibration.actual_over_expected) if one and one.calibration else "" for one in measured
         ],
     }
+    more |= {title: like_scores([model.by_unit[unit] for model in order]) for unit, title in other_units.items()}
     scored = [(model.by_unit[scores.unit].value, model.interval) for model in order]
     return _with_bars(scores, "Predicted by", [named[model] for model in order], scored, more)
 
@@ -50,6 +51,36 @@ def final_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock 
     return _with_bars(scores, "Final score, on the test part", [named[model] for model in order], scored, more)
 
 
+def calibration_table(scores: Scores, models: Sequence[ModelScores]) -> TableBlock:
+    """List the rows that each model is scored on, its gain and its calibration, with their intervals."""
+    measured = [scores.measures.models[model.name] for model in models]
+    calibrations = [one.calibration for one in measured]
+    columns = {
+        "Rows": [f"{model.scored_rows:,}" for model in models],
+        "Gain in %": [_estimate_text(one.gain, 1) for one in measured],
+        "Actual / expected": [_estimate_text(one.actual_over_expected) if one else "" for one in calibrations],
+        "Calibration slope": [_estimate_text(one.slope) if one else "" for one in calibrations],
+    }
+    filled = {title: cells for title, cells in columns.items() if any(cells)}
+    names = [shortened(model.name, 24) for model in models]
+    return TableBlock(("Model (95% intervals)", *filled), tuple(zip(names, *filled.values(), strict=True)))
+
+
+def comparison_table(scores: Scores, comparisons: Sequence[Comparison]) -> TableBlock:
+    """List pairs of models, the leader first, with its lead and whether chance could explain it."""
+    rows = []
+    for pair in comparisons:
+        names, difference = [shortened(pair.first, 24), shortened(pair.second, 24)], pair.difference.value
+        if difference and (difference > 0) != METRICS[scores.metric].higher_is_better:
+            names.reverse()
+        interval = pair.interval.negated() if (difference or 0) < 0 else pair.interval
+        verdict = "Yes" if pair.better else "No" if interval.bounds else "Cannot tell"
+        lead = "undefined" if difference is None else figure(abs(difference), 3)
+        rows.append((*names, lead, _limits_text(interval) or "none", f"{pair.rows:,}", verdict))
+    header = ("Ahead", "Behind", "Lead", "95% interval", "Shared rows", "Beyond chance")
+    return TableBlock(header, tuple(rows), text_columns=2)
+
+
 def segment_blocks(presenter: Presenter, scores: Scores) -> Iterator[Block]:
     """Give the best model's figures in each segment."""
     measures = scores.measures
@@ -60,7 +91,7 @@ def segment_blocks(presenter: Presenter, scores: Scores) -> Iterator[Block]:
     if not shown:
         return
     more = {
-        "Actual / expected": [_ratio_text(one.actual_over_expected, with_interval=True) for one in shown],
+        "Actual / expected": [_estimate_text(one.actual_over_expected) for one in shown],
         "Rows": [f"{one.rows:,}" for one in shown],
         upper_first(presenter.group.many): [f"{one.groups:,}" if presenter.grouped else "" for one in shown],
     }
@@ -75,6 +106,12 @@ def segment_blocks(presenter: Presenter, scores: Scores) -> Iterator[Block]:
         yield Paragraph(measures.by_note, "aside")
     if len(every) > len(shown):
         yield Paragraph(f"These are the first {len(shown)} of {len(every):,} segments.", "aside")
+
+
+def like_scores(scores: Sequence[Score]) -> list[str]:
+    """Write scores to the same decimals."""
+    written = like_figures(np.array([one.value or 0.0 for one in scores]))
+    return ["undefined" if one.value is None else written(one.value) for one in scores]
 
 
 def interval_bars(scored: Sequence[_Scored]) -> tuple[IntervalBar | None, ...]:
@@ -124,6 +161,10 @@ def _with_bars(
 
 def _limits_text(interval: Interval | None, digits: int = 3) -> str:
     match interval and interval.bounds:
+        case (0, None) if interval and interval.zero_is_limit:
+            return "above 0"
+        case (0, float(high)) if interval and interval.zero_is_limit:
+            return f"above 0, to {figure(high, digits)}"
         case (float(low), float(high)):
             return limits_text(low, high)
         case (float(low), None):
@@ -137,6 +178,10 @@ def _gain_text(measures: ModelMeasures | None) -> str:
     return "" if measures is None or measures.gain.value is None else f"{measures.gain.value:z,.1f}%"
 
 
-def _ratio_text(ratio: Estimate, with_interval: bool = False) -> str:
-    limits = _limits_text(ratio.interval, 2) if with_interval else ""
-    return "" if ratio.value is None else f"{ratio.value:,.2f}" + (f" ({limits})" if limits else "")
+def _ratio_text(ratio: Estimate) -> str:
+    return "" if ratio.value is None else f"{ratio.value:,.2f}"
+
+
+def _estimate_text(estimate: Estimate, decimals: int = 2) -> str:
+    limits = _limits_text(estimate.interval, 2)
+    return "" if estimate.value is None else f"{estimate.value:z,.{decimals}f}" + (f" ({limits})" if limits else "")

@@ -8,17 +8,23 @@ import numpy as np
 
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
 from foldstudio.base.variables import Classes, Numbers
-from foldstudio.base.words import ROW, agree, figure, listing, percent, quoted, shortened, upper_first
+from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Figure, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
-from foldstudio.report.sections.fold_table import like_figures
-from foldstudio.report.sections.ranking import final_table, ranked_table, segment_blocks
+from foldstudio.report.sections.ranking import (
+    calibration_table,
+    comparison_table,
+    final_table,
+    like_scores,
+    ranked_table,
+    segment_blocks,
+)
 from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
 from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Leakage, ModelScores, Scores
 from foldstudio.scoring.weighting.units import UNITS
-from foldstudio.scoring.wording import comparison_text, interval_text, model_sentences, score_text, scoring_sentence
+from foldstudio.scoring.wording import interval_text, score_text, scoring_sentence
 
 # More models than this are scored in the table, but not discussed one by one.
 _MOST_DISCUSSED = 3
@@ -117,13 +123,30 @@ def answer_sentence(presenter: Presenter) -> str:
     if scores is None:
         return "No outcome was chosen, so nothing is scored here."
     if scores.predictions and scores.measures.ranking:
-        return scores.measures.ranking.sentence
+        return scores.measures.ranking.sentence + _stronger_baseline(presenter, scores)
     to_beat = _to_beat(presenter, scores)
     return f"Score to beat: {to_beat}" if to_beat else "No score is defined on these folds."
 
 
-def answer_blocks(presenter: Presenter) -> Iterator[Block]:
-    """Give the answer in a sentence, any caution, and the ranked tables."""
+def _stronger_baseline(presenter: Presenter, scores: Scores) -> str:
+    """Add a sentence if each group's own mean beats the baseline of the gain, since that is then the score to beat."""
+    overall, own = scores.baselines[:2]
+    sign = -1 if METRICS[scores.metric].higher_is_better else 1
+    best, plain, by_group = (one.by_unit[scores.unit].value for one in (_ranked(scores)[0], overall, own))
+    if own not in _baselines(presenter, scores) or best is None or plain is None or by_group is None:
+        return ""
+    if sign * by_group >= sign * plain:
+        return ""
+    if sign * by_group < sign * best:
+        return f" Simply predicting {_rule(presenter, own)} scores {figure(by_group)}, better than any model here."
+    return f" Simply predicting {_rule(presenter, own)} is harder to beat: it scores {figure(by_group)}."
+
+
+def answer_blocks(presenter: Presenter, *, stands_alone: bool = False) -> Iterator[Block]:
+    """Give the answer in a sentence, any caution, and the ranked tables.
+
+    If it `stands_alone`, below the findings and with no details to follow, its table has the other units too.
+    """
     scores = presenter.study.scores
     yield Paragraph(answer_sentence(presenter), "answer")
     if scores is None:
@@ -131,19 +154,27 @@ def answer_blocks(presenter: Presenter) -> Iterator[Block]:
     if not presenter.study.passed:
         yield Paragraph(_UNSOUND, lead="Caution.")
     for finding in scores.findings:
-        if finding.code in _CHANGES_THE_READING:
+        if finding.code in _CHANGES_THE_READING and not stands_alone:
             yield Paragraph(finding.message, lead="Caution.")
     named = _named(presenter, scores)
-    if len(named) > 1:
-        yield ranked_table(scores, named)
-        scoring = scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)
-        overlap = " Models are compared on the same rows, so one can win though the bars overlap."
-        notes = dict.fromkeys(f" {one.note}" for model in scores.predictions if (one := model.interval) and one.note)
-        has_winner = any(one.better for one in scores.comparisons)
-        yield Paragraph("".join([scoring, *notes, overlap if has_winner else ""]), "aside")
+    if len(named) > 1 or stands_alone:
+        other_units = list(scores.baselines[0].by_unit)[1:] if stands_alone else []
+        yield ranked_table(scores, named, {unit: _unit_title(presenter, unit) for unit in other_units})
+        sentences = [scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)]
+        sentences += dict.fromkeys(one.note for model in scores.predictions if (one := model.interval) and one.note)
+        if stands_alone:
+            sentences += [*_reasons_undefined(scores), *scores.notes]
+            sentences += [
+                f"{quoted(one.name)}: {one.why_units_differ}" for one in _ranked(scores)[:1] if one.why_units_differ
+            ]
+        elif any(one.better for one in scores.comparisons):
+            sentences.append("Models are compared on the same rows, so one can win though the bars overlap.")
+        yield Paragraph(" ".join(sentences), "aside")
     if final := final_table(scores, named):
         yield final
-        yield Paragraph("The test part has been opened, so it is no fair test of a model chosen from now on.", "aside")
+        if not stands_alone:
+            caution = "The test part has been opened, so it is no fair test of a model chosen from now on."
+            yield Paragraph(caution, "aside")
 
 
 def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
@@ -154,14 +185,20 @@ def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
             if presenter.keeps_groups
             else f"What knowing the {presenter.group.one} is worth."
         )
-        text = _model_leakage(presenter, leakage) if leakage.models and leakage.grouped > 0 else None
+        text = (
+            _model_leakage(presenter, leakage)
+            if leakage.models and leakage.grouped > 0 and presenter.keeps_groups
+            else None
+        )
         yield Paragraph(text or _leakage(presenter, leakage), lead=lead)
 
 
 def _definitions(presenter: Presenter) -> Facts:
     metric, unit = METRICS[presenter.study.choices.metric], UNITS[presenter.study.choices.unit]
-    # Only groups make the explanation say more than the unit's own wording.
-    explanation = f" {unit.explanation}" if presenter.grouped and "{group" in unit.explanation else ""
+    # Only groups of unlike sizes make the explanation say more than the unit's own wording.
+    explanation = (
+        f" {unit.explanation}" if np.ptp(presenter.study.data.groups.sizes) and "{group" in unit.explanation else ""
+    )
     weighting = f"{upper_first(unit.wording)}.{explanation}"
     return Facts(
         (
@@ -182,10 +219,14 @@ def detail_blocks(presenter: Presenter) -> Iterator[Block]:
     yield from _short_paragraphs(_table_notes(presenter, scores), "aside")
     discussed = _ranked(scores)[:_MOST_DISCUSSED]
     yield from _other_metrics(presenter, [model for model in discussed if model.scored_rows])
+    if discussed:
+        yield calibration_table(scores, _ranked(scores))
     for model in discussed:
         yield from _model_blocks(presenter, scores, model, is_best=model is discussed[0])
-    for comparison in scores.comparisons[:_MOST_COMPARISONS]:
-        yield Paragraph(comparison_text(comparison, scores.metric))
+    if pairs := scores.comparisons[:_MOST_COMPARISONS]:
+        yield comparison_table(scores, pairs)
+        notes = dict.fromkeys(filter(None, (one.difference.reason or one.interval.note for one in pairs)))
+        yield Paragraph(" ".join([f"Leads are in {METRICS[scores.metric].title}.", *notes]), "aside")
     if any(model.interval and model.interval.bounds for model in scores.predictions):
         yield Paragraph(
             f"The intervals allow for another sample of {presenter.group.many}, not for fitting the model again.",
@@ -214,15 +255,19 @@ def _short_paragraphs(
 
 def _by_unit_table(presenter: Presenter, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> TableBlock:
     units = list(lines[0][1])
-    titles = [f"By {presenter.group.put_into(UNITS[unit].title)}" for unit in units]
+    titles = [_unit_title(presenter, unit) for unit in units]
     titles[0] += " (chosen)"
-    rows = tuple((name, *_alike([by_unit[unit] for unit in units])) for name, by_unit in lines)
+    rows = tuple((name, *like_scores([by_unit[unit] for unit in units])) for name, by_unit in lines)
     return TableBlock((corner, *titles), rows)
 
 
-def _alike(scores: Sequence[Score]) -> list[str]:
-    written = like_figures(np.array([one.value or 0.0 for one in scores]))
-    return ["undefined" if one.value is None else written(one.value) for one in scores]
+def _unit_title(presenter: Presenter, unit: str) -> str:
+    return f"By {presenter.group.put_into(UNITS[unit].title)}"
+
+
+def _reasons_undefined(scores: Scores) -> list[str]:
+    models = (*scores.predictions, *scores.baselines)
+    return list(dict.fromkeys(one.reason for model in models for one in model.by_unit.values() if one.reason))
 
 
 def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
@@ -231,7 +276,7 @@ def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
         yield "“No model” uses each split's training rows alone."
     weighted = ", in which rows are weighted by exposure" if "weight" in models[0].by_unit else ""
     yield f"“By fold” is the mean of the folds' own scores{weighted}."
-    yield from dict.fromkeys(s.reason for model in models for s in model.by_unit.values() if s.reason)
+    yield from _reasons_undefined(scores)
     yield from scores.notes
     yield from (
         finding.message for finding in scores.findings if finding.code.endswith(("repeat-scored", "repeats-scored"))
@@ -251,31 +296,28 @@ def _other_metrics(presenter: Presenter, models: Sequence[ModelScores]) -> Itera
     if len(models) == 1:
         yield _by_unit_table(presenter, "Metric", [(title, tables[0][name]) for name, title in defined])
     else:
-        rows = tuple((title, *_alike([table[name][unit] for table in tables])) for name, title in defined)
+        rows = tuple((title, *like_scores([table[name][unit] for table in tables])) for name, title in defined)
         yield TableBlock(("Metric", *(shortened(model.name, 24) for model in models)), rows)
 
 
 def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_best: bool) -> Iterator[Block]:
     """Say what the tables do not. Where the loss lies is much the same for all models, so only the best gets that."""
-    sentences = [f"It is scored on {ROW.counted(model.scored_rows)}."] if model.scored_rows else []
-    sentences += [
-        one
-        for one in model_sentences(model, scores.unit)[model.by_unit[scores.unit].value is not None :]
-        if one != (model.interval and model.interval.note) and (is_best or one != model.why_units_differ)
-    ]
+    sentences = []
+    if len(repeats := [value for value in model.by_repeat if value is not None]) > 1 and min(repeats) < max(repeats):
+        spread = f"{figure(min(repeats))} to {figure(max(repeats))}"
+        sentences.append(f"Its score is the mean of {len(repeats)} repeats, which score {spread}.")
+    if model.baseline_on_same_rows:
+        sentences.append(
+            f"On the rows that it predicts, the overall mean scores {score_text(model.baseline_on_same_rows)}."
+        )
+    if is_best and model.why_units_differ:
+        sentences.append(model.why_units_differ)
     if is_best and model.worst_groups and presenter.grouped:
         worst = model.worst_groups[:NAMED]
         named = GroupNamer(presenter.study.data, presenter.show_ids).several(np.array([one.group for one in worst]))
         share = percent(sum(one.share_of_loss for one in worst))
         verb, loss = agree(len(worst), "causes", "cause"), METRICS[scores.metric].loss_name
         sentences.append(f"{presenter.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
-    if (measures := scores.measures.models.get(model.name)) and measures.calibration:
-        ratio, slope = measures.calibration.actual_over_expected, measures.calibration.slope
-        sentences += [
-            f"{name} is {one.value:z,.3f}{interval_text(one.interval)}."
-            for name, one in (("Actual over expected", ratio), ("The calibration slope", slope))
-            if one.value is not None
-        ]
     yield from _short_paragraphs(sentences, lead=f"{model.name}.")
 
 

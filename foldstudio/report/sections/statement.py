@@ -155,7 +155,7 @@ def _order(presenter: Presenter) -> str:
     covered = period(times, int(windows[windows >= 0].min()), int(windows.max()))
     if only_test_part_is_later(study.plan, choices):
         return f"By {times.name}, the folds are from {covered}, and all come before the test part{left_out}."
-    return f"By {times.name}, training always comes before scoring{left_out}. The rows scored are from {covered}."
+    return f"By {times.name}, training always comes before scoring{left_out}. Scoring covers {times.name} {covered}."
 
 
 def _kept_apart(presenter: Presenter) -> list[str]:

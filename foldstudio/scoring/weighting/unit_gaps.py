@@ -45,7 +45,7 @@ def _by_group(evaluation: Evaluation, noun: Noun, gap: float) -> str:
     is_large = sizes > len(evaluation.rows) / np.count_nonzero(sizes)
     rows = is_large[evaluation.rows.groups]
     return (
-        f"The larger {noun.many} ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
+        f"The {noun.many} with more rows ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
         f"{percent(float(rows.mean()))} of the rows{_contrast(evaluation, rows, -gap)}, and they count for less when "
         f"each {noun.one} counts equally."
     )

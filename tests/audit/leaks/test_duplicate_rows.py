@@ -21,3 +21,33 @@ def test_columns_that_follow_from_each_other_make_no_copies():
     frame["months"] = np.random.default_rng(1).integers(12, size=len(frame))
     assert frame.drop(columns="patient").duplicated().any()
     assert not finding_of(study_of(frame, group="patient"), "duplicate-rows")
+
+
+def test_rows_with_different_tariffs_are_no_copies():
+    clean = visits(each=1)[["patient", "pressure", "cost", "died"]]
+    copied = pd.concat([clean, clean[:40]], ignore_index=True).assign(patient=range(340))
+    copied["premium"] = np.random.default_rng(0).uniform(1, 99, 340)
+    plan = {"group": "patient", "outcome": "cost"}
+    assert finding_of(study_of(copied, prediction=("premium",), **plan), "duplicate-rows")
+    assert not finding_of(study_of(copied, tariff=("premium",), **plan), "duplicate-rows")
+
+
+def survey():
+    random = np.random.default_rng(0)
+    species, night = random.integers(12, size=(2, 6000)) * [[1], [31]] + [[0], [1]] * random.integers(5, size=6000)
+    sizes = {"foot": species * 8 + random.integers(6, size=6000), "mass": species * 20 + random.integers(8, size=6000)}
+    return pd.DataFrame({"plot": random.integers(24, size=6000), "night": night, "species": species, **sizes})
+
+
+def test_animals_of_one_species_are_alike_by_chance():
+    frame = (
+        survey().assign(month=lambda one: one["night"] // 31, day=lambda one: one["night"] % 31).drop(columns="night")
+    )
+    assert frame.drop(columns="plot").duplicated().sum() > 100
+    assert not finding_of(study_of(frame, group="plot"), "duplicate-rows")
+
+
+def test_a_blank_first_row_does_not_make_a_varying_column_look_constant():
+    frame = survey().astype({"mass": float})
+    frame.loc[frame.drop_duplicates("plot").index[1:], "mass"] = np.nan
+    assert not finding_of(study_of(frame, group="plot"), "inconsistent-group")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from foldstudio.report.presenter import Presenter
+from foldstudio.report.sections.ranking import comparison_table
 from foldstudio.report.sections.scores import headline_scores
-from foldstudio.scoring.wording import comparison_text
 from tests.studies import study_of
 
 POLICY = np.arange(600) // 6
@@ -28,5 +28,7 @@ def test_the_score_to_beat_is_the_best_baseline(metric):
 @pytest.mark.parametrize("models", [("good", "poor"), ("poor", "good")])
 def test_the_better_model_wins_a_comparison(metric, models):
     study = study_of(FRAME, group="policy", outcome="claim", metric=metric, prediction=models)
-    text = comparison_text(study.scores.comparisons[0], metric)
-    assert text.startswith('"poor" scores') and '"good" is better' in text
+    ((ahead, behind, lead, limits, rows, verdict),) = comparison_table(study.scores, study.scores.comparisons).rows
+    low, high = map(float, limits.split(" to "))
+    assert (ahead, behind, rows, verdict) == ("good", "poor", "600", "Yes")
+    assert 0 < low < float(lead) < high
