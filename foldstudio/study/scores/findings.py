@@ -121,7 +121,7 @@ def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation, is_
             f"{name} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen rows. Check that "
             "no predictor gives the outcome away, and that each row was predicted by a model not trained on it."
         )
-        return Finding("near-perfect-prediction", "warning", message)
+        return Finding("near-perfect-prediction", "warning", message, columns=(prediction.name,))
     return None
 
 

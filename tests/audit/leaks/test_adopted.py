@@ -18,6 +18,8 @@ SCORED = VISITS.assign(fold=np.arange(len(VISITS)) // 4 % 5 + 1, model=VISITS["c
 )
 def test_a_warning_that_suspects_a_leak_is_amber_until_dismissed_and_listed_once(code, frame, settings):
     study = study_of(frame, group="patient", **settings)
-    dismissed = study.with_dismissals((f"{code}=Looked at",))
+    about = f"{code}:model" if "prediction" in settings else code
+    dismissed = study.with_dismissals((f"{about}=Looked at",))
+    assert study.with_dismissals((f"{code}:another=Looked at",)).verdict == "suspect"
     assert (study.verdict, dismissed.verdict) == ("suspect", "passed")
     assert [one.severity for one in (*study.findings, *dismissed.findings) if one.code == code] == ["warning", "info"]
