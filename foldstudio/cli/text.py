@@ -110,6 +110,8 @@ def _balance(study: Study) -> str:
     text = balance_summary(study.balances[0], study.data, study.choices.size_by)
     if study.plan.repeats > 1:
         text = f"Repeat 1 of {study.plan.repeats}: {text}"
+    if study.plan.is_holdout and not study.data.variables:
+        return wrapped(text)
     text += f" Imbalance {figure(study.imbalance, 3)}"
     if study.random_balance:
         text += f", against {figure(study.random_balance.imbalance, 3)} for random folds"

@@ -64,14 +64,19 @@ def _amount_notes(presenter: Presenter) -> Iterator[Paragraph]:
 
 def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
     study, part, random = presenter.study, presenter.part, presenter.study.random_balance
+    if study.plan.is_holdout and not study.data.variables:
+        # The parts are meant to differ in size, and there is nothing else to compare.
+        return
     text = f"The imbalance is {_gap(presenter.balance.imbalance)}"
     if random is not None:
         shown = replace(random, spreads=presenter.without_ids(random.spreads))
         sentence = balance_sentence(shown, study.data, study.choices.size_by)
         yield Paragraph(sentence, lead=f"With {presenter.assigned_items} dealt at random instead.")
         text += f", against {_gap(random.imbalance)} at random"
-    alike = listing(["size", *(variable.name for variable in study.data.variables)])
-    text += f". It is 0 where the {part.many} are perfectly even in {alike}."
+    sizes = [] if study.plan.is_holdout else ["size"]
+    alike = listing([*sizes, *(variable.name for variable in study.data.variables)])
+    shares = " have their intended sizes and" if study.plan.is_holdout and study.origin != "audited" else ""
+    text += f". It is 0 where the {part.many}{shares} are perfectly even in {alike}."
     if study.plan.proved_best:
         text += f" In what the method evens out, these {part.many} are the best possible."
     yield Paragraph(text)

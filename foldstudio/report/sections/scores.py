@@ -125,7 +125,9 @@ def answer_sentence(presenter: Presenter) -> str:
     if scores.predictions and scores.measures.ranking:
         return scores.measures.ranking.sentence + _stronger_baseline(presenter, scores)
     to_beat = _to_beat(presenter, scores)
-    return f"Score to beat: {to_beat}" if to_beat else "No score is defined on these folds."
+    return (
+        f"The {METRICS[scores.metric].title} to beat: {to_beat}" if to_beat else "No score is defined on these folds."
+    )
 
 
 def _stronger_baseline(presenter: Presenter, scores: Scores) -> str:

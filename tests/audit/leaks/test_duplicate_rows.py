@@ -34,15 +34,13 @@ def test_rows_with_different_tariffs_are_no_copies():
 
 def survey():
     random = np.random.default_rng(0)
-    species, night = random.integers(12, size=(2, 6000)) * [[1], [31]] + [[0], [1]] * random.integers(5, size=6000)
+    species = random.integers(60, size=6000)
     sizes = {"foot": species * 8 + random.integers(6, size=6000), "mass": species * 20 + random.integers(8, size=6000)}
-    return pd.DataFrame({"plot": random.integers(24, size=6000), "night": night, "species": species, **sizes})
+    return pd.DataFrame({"plot": random.integers(24, size=6000), "species": species, **sizes})
 
 
 def test_animals_of_one_species_are_alike_by_chance():
-    frame = (
-        survey().assign(month=lambda one: one["night"] // 31, day=lambda one: one["night"] % 31).drop(columns="night")
-    )
+    frame = survey()
     assert frame.drop(columns="plot").duplicated().sum() > 100
     assert not finding_of(study_of(frame, group="plot"), "duplicate-rows")
 

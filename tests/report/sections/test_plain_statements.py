@@ -50,3 +50,8 @@ def test_the_mean_of_a_centred_outcome_is_not_given_to_eight_decimals():
 
 def test_groups_of_one_size_are_not_said_to_count_unequally():
     assert "with more rows count more" not in report_text(study_of(CLAIMS, group="policy", outcome="loss"))
+
+
+def test_parts_of_unlike_sizes_are_not_called_perfectly_even():
+    study = study_of({"part": ["train"] * 49 + ["validate"] * 11}, no_group=True, fold_column="part")
+    assert "perfectly even" not in report_text(study) + study_text(study)

@@ -28,8 +28,8 @@ def said(study):
 def test_a_lone_lower_limit_and_its_reason_go_everywhere():
     study = audit_of(y=np.random.default_rng(1).lognormal(0, 1.5, 400), p=3.0)
     headline, terminal = said(study)
-    for text in (headline["Score"], terminal):
-        assert "(at least " in text and "no upper limit" in text
+    for text, limit in ((headline["Score"], "(at least "), (terminal, " or more ")):
+        assert limit in text and "no upper limit" in text
     low, high = study_summary(study)["predictions"]["p"]["interval"]
     assert (low > 0, high) == (True, None)
 
