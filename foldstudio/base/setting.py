@@ -2,8 +2,9 @@
 
 import numbers
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, Self
 
 from foldstudio.base.errors import InputError
@@ -135,7 +136,8 @@ class Declared:
             object.__setattr__(self, name, declaration.accept(getattr(self, name)))
 
     @classmethod
-    def declarations(cls) -> dict[str, Declaration]:
+    @cache
+    def declarations(cls) -> Mapping[str, Declaration]:
         return {one.name: one.metadata["declaration"] for one in fields(cls)}
 
     @classmethod

@@ -19,6 +19,7 @@ def load_in_steps(worker: Worker, then: Callable[[], None]) -> None:
     """Import the heavy modules in short steps, and call `then` before any later job's result arrives."""
     worker.start("load core", _import_core, lambda _: _set_up_qt_classes())
     worker.start("load charts", lambda: None, lambda _: _import_charts())
+    worker.start("load panels", lambda: None, lambda _: _import_panels())
     worker.start("load workspace", lambda: None, lambda _: then())
 
 
@@ -36,5 +37,9 @@ def _set_up_qt_classes() -> None:
 
 def _import_charts() -> None:
     import_module("foldstudio.charts.drawing.view")
+
+
+def _import_panels() -> None:
+    import_module("foldstudio.ui.panels.workspace")
     # Modules live for good, and walking them would make each full collection a stall.
     gc.freeze()
