@@ -10,7 +10,7 @@ from pathlib import Path
 
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.remedy import Remedy
-from foldstudio.base.words import printable
+from foldstudio.base.words import printable, quoted
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import prepare_streams, show
 from foldstudio.study.settings.settings import Settings
@@ -55,6 +55,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def _open_window(parsed: Namespace) -> int:
     settings = Settings.taken_from(parsed)
+    # A misspelt command would otherwise be taken for the first of several files.
+    if len(parsed.files) > 1 and not Path(first := parsed.files[0]).exists():
+        raise InputError(f"{quoted(first)} is neither a command nor a file. See foldstudio --help.")
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display to open the window on. See foldstudio make --help to work without one.")
     from foldstudio.ui.app import run as run_window

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from foldstudio.ui.models.notices import Notice
 from foldstudio.ui.models.offers import Apply, Choose
@@ -128,3 +129,16 @@ def test_a_payroll_is_suggested_as_exposure_whatever_its_name(user, write_csv):
     user.click("Group by")
     user.click("PR")
     assert user.session.study.data.exposure_name == "PR"
+
+
+def test_how_many_groups_kept_their_fold_is_in_view(folded, write_csv):
+    lookup = write_csv("lookup.csv", [["Policy", "fold"], *([f"P{one:03}", one % 5 + 1] for one in range(40))])
+    folded.session.change({"keep_from": str(lookup)})
+    folded.wait()
+    assert folded.sees().count("40 policies kept their fold") == 1
+
+
+def test_the_rows_of_the_leaks_tab_have_room_for_their_text(folded):
+    labels = [one for one in folded.tab("Leaks").body.findChildren(QLabel) if one.isVisible() and one.wordWrap()]
+    assert len(labels) > 10
+    folded.qtbot.waitUntil(lambda: all(one.height() >= one.heightForWidth(one.width()) for one in labels))

@@ -1,9 +1,12 @@
 """A later change keeps what still holds, and drops what does not."""
 
+from dataclasses import replace
+
 import pytest
 
 from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.form.editing import edited
+from foldstudio.ui.models.work import rescore
 
 OF_IDS, OF_OUTCOME = "same-entity:dob=Twins", "giveaway-column:fee=Set at sale"
 
@@ -53,3 +56,28 @@ def test_a_project_s_warning_about_predictions_follows_its_tariffs(folded, tmp_p
     folded.session.change({"tariff": ()})
     folded.wait()
     assert warns() and folded.session.study.origin == "stored"
+
+
+def test_a_project_keeps_the_unit_that_was_once_the_default(folded):
+    folded.pick("weight", "Exposure")
+    result = folded.session.result
+    old = replace(result, study=replace(result.study, choices=replace(result.study.choices, unit="record")))
+    assert result.study.choices.unit == "weight"
+    assert rescore(old, replace(old.study.settings, by="Region")).study.choices.unit == "record"
+
+
+def test_reloading_a_project_keeps_what_was_changed_since(folded, tmp_path):
+    reopen(folded, tmp_path)
+    folded.choose("metric", "Mean absolute")
+    folded.press("F5")
+    study = folded.session.study
+    assert (study.origin, study.choices.metric) == ("stored", "mae") and folded.session.unsaved
+
+
+def test_folds_that_were_saved_over_are_no_longer_called_saved(folded, tmp_path):
+    reopen(folded, tmp_path)
+    folded.type("test_share", "20")
+    folded.press("Ctrl+S")
+    folded.session.undo()
+    folded.wait()
+    assert folded.preview.headline.notice.heading.startswith("New folds") and not folded.session.folds_are_kept

@@ -57,3 +57,8 @@ def test_files_named_on_the_command_line_are_opened_as_parts(user, write_csv, cl
     run([train, "--group", "Policy", test])
     user.wait()
     assert "The files' own parts failed" in user.sees()
+
+
+def test_a_misspelt_command_is_not_taken_for_a_part(claims, capsys):
+    assert run(["mkae", str(claims)]) == 2
+    assert '"mkae" is neither a command nor a file' in capsys.readouterr().err

@@ -32,6 +32,7 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
     least = top * (_THINNEST if len(columns) <= MOST_COLOURED else _THINNEST_AMONG_MANY)
     blocks = {one: list(_blocks(groups_in_folds, one, least if balance.groups[one.fold] > 1 else 0)) for one in columns}
     stacked = any(blocks.values())
+    has_rest = any(len(blocks[column]) < balance.groups[column.fold] for column in columns)
     for column in columns:
         base = 0.0
         for group, rows, size in blocks[column]:
@@ -55,7 +56,7 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
     title = f"{unit} in each {presenter.part.one}"
     y_axis = linear_axis(unit, 0, top, whole=presenter.study.choices.size_by != "weight")
     hatched = any(isinstance(mark, Bar) and mark.hatched for mark in marks)
-    caption = _caption(presenter, stacked, hatched, has_shares)
+    caption = _caption(presenter, stacked, has_rest, hatched, has_shares)
     return Chart("fold-sizes", title, caption, x_axis, y_axis, tuple(marks), tuple(tips))
 
 
@@ -92,12 +93,11 @@ def _size_unit(presenter: Presenter) -> str:
     return counted.get(presenter.study.choices.size_by) or str(presenter.study.data.exposure_name)
 
 
-def _caption(presenter: Presenter, stacked: bool, hatched: bool, has_shares: bool) -> str:
-    mixed = presenter.balance.groups.max() > 1
+def _caption(presenter: Presenter, stacked: bool, has_rest: bool, hatched: bool, has_shares: bool) -> str:
     sentences = [
         (
             stacked,
-            f"Each block is one {presenter.group.one}{'; the faint top holds the smaller ones' if mixed else ''}.",
+            f"Each block is one {presenter.group.one}{'; the faint top holds the smaller ones' if has_rest else ''}.",
         ),
         (hatched, f"Hatched: too large for one {presenter.part.one}."),
         (has_shares, "Dashed line: a fair share."),

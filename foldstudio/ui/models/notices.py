@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 Tone: TypeAlias = Severity | Literal["passed", "prompt", "working"]
 # The finding that the headline shows.
 _EXISTING = "existing-folds"
+# The finding that says how many groups kept their fold, which is the answer to that job.
+_KEPT = "kept-folds"
 
 
 @dataclass(frozen=True)
@@ -77,17 +79,20 @@ def notes(session: Session) -> tuple[Notice, ...]:
     findings = review.findings if review else session.opened.table.findings
     if review and session.search.leaks:
         findings = worst_first(session.search.leaks.beside(findings))
-    return tuple(_finding_notice(finding, session.study) for finding in findings if finding.code != _EXISTING)
+    kept = _kept_folds(session)
+    return tuple(_finding_notice(one, session.study) for one in findings if one.code != _EXISTING and one != kept)
 
 
 def aside(session: Session) -> Notice | None:
-    """Return the way to another job: to change the parts, to make new folds, or to audit the file's own."""
+    """Say where the folds come from, or offer another job: other parts, new folds, or an audit of the file's own."""
     study, settings = session.study, session.settings
     if session.parts and session.table is not None:
         held = listing([f"{part.title} ({part.name})" for part in session.table.parts])
         return Notice("info", f"Each file is a part: {held}.", (NameParts("Change the parts…"),))
     if study is not None and settings.fold_column and study.passed:
         return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
+    if kept := _kept_folds(session):
+        return _finding_notice(kept, study)
     if session.opened is None or _existing_folds(session):
         return None
     if not (audits := tuple(audit_offers(session.opened.suggestions, settings))):
@@ -144,6 +149,8 @@ def _prompt(opened: "Opened", settings: Settings) -> Notice:
         label = f"Group by {quoted(group[0], 24)}" + "".join(f", predict {quoted(one, 24)}" for one in outcome)
         offers.insert(0, Apply(label, {"group": group, **({"outcome": outcome[0]} if outcome else {})}))
     text = "Pick the column that names the policyholder, patient or clinic. All the rows of each go into one fold."
+    if not group:
+        text += " If the ID is a part of a longer text, such as a file name, pick that column."
     return Notice("prompt", text, tuple(offers), "Which rows belong together?")
 
 
@@ -216,6 +223,11 @@ def _whose_folds(study: "Study") -> str:
 def _existing_folds(session: Session) -> Finding | None:
     findings = session.study.planning_findings if session.study else ()
     return next((finding for finding in findings if finding.code == _EXISTING), None)
+
+
+def _kept_folds(session: Session) -> Finding | None:
+    findings = session.study.planning_findings if session.study else ()
+    return next((finding for finding in findings if finding.code == _KEPT and finding.severity == "info"), None)
 
 
 def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:

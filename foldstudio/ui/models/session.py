@@ -160,6 +160,9 @@ class Session:
         self._kept_folds.add(study.fingerprint)
         if project is not None:
             self.project, self._data_moved = project, False
+            if self.opened is not None and study.origin != "stored":
+                # The project now holds other folds than those that were read from it.
+                self.opened = replace(self.opened, stored=None)
         self._notify()
 
     def cancel(self) -> None:
@@ -169,7 +172,10 @@ class Session:
     def reload(self) -> None:
         """Read the data again, as it is on disk now. Stored folds are checked against it."""
         if self.study is not None and self.study.origin == "stored":
-            self._reset(self.path, self.project, Settings())
+            unsaved = {
+                name: value for name, value in self.settings.given().items() if value != getattr(self._kept, name)
+            }
+            self._reset(self.path, self.project, Settings(**unsaved))
         self.opened, self._kept = None, Settings()
         self.refresh()
 

@@ -73,7 +73,9 @@ def rescore(stored: Result, settings: Settings) -> Result:
     """Return a project's saved folds under other settings for what is done with them."""
     refuse_senseless(settings)
     study = stored.study
-    choices = replace(study.choices, metric=settings.metric or study.choices.metric, unit=settings.in_force("unit"))
+    # Where the user has chosen nothing anew, the project keeps the defaults that it was saved with.
+    unit = study.choices.unit if settings.unit == study.settings.unit else settings.in_force("unit")
+    choices = replace(study.choices, metric=settings.metric or study.choices.metric, unit=unit)
     refuse_unscorable(study.data, study.plan, settings, choices)
     findings = [finding for finding in study.planning_findings if finding.code != "predictions-unverified"]
     findings += () if settings.fold_column else unverified_findings(settings)
