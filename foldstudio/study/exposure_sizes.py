@@ -27,7 +27,7 @@ def suggest_sizes(data: Dataset, columns: tuple[str, ...]) -> tuple[str, ...]:
         report_progress("Looking for an exposure")
         cells = sample_cells(data.table.column(name).cells).to_pandas()
         both = pd.DataFrame({"size": pd.to_numeric(cells, errors="coerce").astype(float), "outcome": outcome})
-        both = both[np.isfinite(both).all(axis=1)]
+        both = both.replace([np.inf, -np.inf], np.nan).dropna()
         if len(both) < _LEAST_ROWS or both["outcome"].min() < 0:
             continue
         low, high = both["size"].quantile([0.05, 0.95])

@@ -55,6 +55,8 @@ _PLACEHOLDERS = {
     "keep_folds": "A column of folds",
     "keep_from": "A lookup file",
 }
+# The help of this option names its values, which the form does not show.
+_HELP = {"unit": "What counts equally in a score."}
 _FROM_CHOICES = ("method", "seed", "repeats", "size_by", "metric", "unit")
 
 
@@ -126,7 +128,7 @@ class Form:
         field = Field(
             name,
             _LABELS.get(name, declared.label),
-            declared.help,
+            _HELP.get(name, declared.help),
             self._value(name),
             tuple(self._options(name)),
             _PLACEHOLDERS.get(name, when_empty),
