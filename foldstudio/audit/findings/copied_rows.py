@@ -28,6 +28,8 @@ _COLUMNS_HASHED = 3
 _COLUMNS_LEFT_OUT, _NEAR_CHANCE = 6, 3
 # The sampled rows that it takes to judge a kind of row by itself.
 _ROWS_OF_A_KIND = 30
+# The chance among like rows is nearer the truth, so it needs less allowance.
+_NEAR_CHANCE_OF_LIKE_ROWS = 1.5
 _ROWS_FOR_PAIRS, _FEWEST_PAIRS = 5000, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -94,8 +96,10 @@ def _are_coincidences(columns: Sequence[pa.ChunkedArray], rows: Ints, owners: In
     samples = [codes[distinct] for codes in samples]
     return any(
         copies
-        < _NEAR_CHANCE
-        * _chance_among_like_rows(samples[place], samples)
+        < max(
+            _NEAR_CHANCE * share_alike(samples[place]),
+            _NEAR_CHANCE_OF_LIKE_ROWS * _chance_among_like_rows(samples[place], samples),
+        )
         * _pairs_between(np.unique(hashes - own, return_inverse=True)[1], owners)
         for place, own in varied.items()
     )

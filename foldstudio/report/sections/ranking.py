@@ -165,6 +165,8 @@ def _limits_text(interval: Interval | None, digits: int = 3) -> str:
             return "above 0"
         case (0, float(high)) if interval and interval.zero_is_limit:
             return f"above 0, to {figure(high, digits)}"
+        case (low, 0) if interval and interval.zero_is_limit:
+            return "below 0" if low is None else f"below 0, to {figure(low, digits)}"
         case (float(low), float(high)):
             return limits_text(low, high)
         case (float(low), None):

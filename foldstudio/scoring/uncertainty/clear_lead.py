@@ -37,7 +37,7 @@ def _stretched(evaluation: Evaluation, actual: Floats) -> Floats:
     distances = actual - median
     count = math.isqrt(len(actual))
     extreme = np.argpartition(np.abs(distances), -count)[-count:]
-    differing = np.count_nonzero(np.bincount(evaluation.rows.groups, distances != 0))
+    differing = int(np.count_nonzero(np.bincount(evaluation.rows.groups, distances != 0)))
     stretched = actual.copy()
     stretched[extreme] = median + distances[extreme] * (2 + 100 / max(differing, 1))
     # Amounts stay amounts, as a deviance needs.

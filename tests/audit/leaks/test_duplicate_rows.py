@@ -43,6 +43,8 @@ def test_animals_of_one_species_are_alike_by_chance():
     frame = survey()
     assert frame.drop(columns="plot").duplicated().sum() > 100
     assert not finding_of(study_of(frame, group="plot"), "duplicate-rows")
+    copies = frame[:500].assign(plot=frame["plot"][:500] + 24)
+    assert finding_of(study_of(pd.concat([frame[:1000], copies], ignore_index=True), group="plot"), "duplicate-rows")
 
 
 def test_a_blank_first_row_does_not_make_a_varying_column_look_constant():
