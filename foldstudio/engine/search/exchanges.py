@@ -113,10 +113,12 @@ def _subset_vectors(offers: Floats, subsets: Floats) -> Floats:
 def _distances(vectors: Floats, ideal: Floats) -> Floats:
     """Return the squared distance from the ideal transfer for each pair, subset given and subset taken."""
     given, taken = vectors[0] - ideal[:, None], vectors[1]
-    distances = products(given, np.multiply(taken.swapaxes(1, 2), -2, order="C"))
-    distances += np.einsum("pbc,pbc->pb", given, given)[:, :, None]
-    distances += np.einsum("pbc,pbc->pb", taken, taken)[:, None]
-    return distances
+    pairs, subsets, width = given.shape
+    # Two more columns carry the squared lengths, which saves two passes over the far larger result.
+    left, right = np.ones((pairs, subsets, width + 2)), np.ones((pairs, width + 2, subsets))
+    left[..., :width], left[..., -2] = given, np.einsum("pbc,pbc->pb", given, given)
+    right[:, :width], right[:, -1] = -2 * taken.swapaxes(1, 2), np.einsum("pbc,pbc->pb", taken, taken)
+    return products(left, right)
 
 
 def _rule_out_violations(
