@@ -58,6 +58,8 @@ def write_sas7bdat(path, columns, formats=None, labels=None):
     head[32:40], head[70], head[84:100] = b'"\0\0"\0\x01\x001', 20, b"SAS FILEDATA    "
     struct.pack_into("<3I", head, 196, 1024, _PAGE, 1 + len(data))
     head[216:224] = b"9.0401M0"
+    # When it was made and changed, in seconds from 1960. On Windows, pyreadstat fails on a time before 1970.
+    struct.pack_into("<2d", head, 164, 2e9, 2e9)
     path.write_bytes(b"".join([head, page, *data]))
     return path
 
