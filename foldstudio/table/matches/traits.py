@@ -165,7 +165,8 @@ def _trait(
 def _per_group(codes: Ints, groups: Ints, count: int) -> tuple[Ints, float, int]:
     """Return each group's highest code, the share of groups with several codes that vary, and their number."""
     is_known = (codes >= 0) & (groups >= 0)
-    groups, codes = groups[is_known], codes[is_known]
+    if not is_known.all():
+        groups, codes = groups[is_known], codes[is_known]
     lowest, highest = np.full(count, np.iinfo(codes.dtype).max, codes.dtype), np.full(count, -1, codes.dtype)
     np.minimum.at(lowest, groups, codes)
     np.maximum.at(highest, groups, codes)

@@ -70,7 +70,8 @@ def _some_sharing(trait: Trait, shuffled: Ints) -> Ints:
     codes, order = sorted_with_order(trait.codes.take(shuffled))
     places = np.flatnonzero((codes[:-1] == codes[1:]) & (codes[1:] >= 0))
     places = places[:: max(1, len(places) // _SAMPLE_PAIRS)]
-    return shuffled[np.array([order[places], order[places + 1]])]
+    sharing: Ints = shuffled[np.array([order[places], order[places + 1]])]
+    return sharing
 
 
 def _are_unrelated(traits: list[Trait], levels: Ints, *left_out: int) -> Bools:
