@@ -90,6 +90,7 @@ def test_a_dismissal_names_any_columns(columns):
     text = dismissal(dismissal_of(finding, "a = b, so: fine"))
     assert reason_for(Finding(HUNCH, "warning", "", columns=columns[::-1]), [text]) == "a = b, so: fine"
     assert reason_for(Finding(HUNCH, "warning", "", columns=(*columns, "a")), [text]) is None
+    assert reason_for(Finding("another", "warning", "", columns=columns), [text]) is None
 
 
 @pytest.mark.parametrize("text", ["hunch:a", "hunch:a= ", "=why"])

@@ -47,3 +47,11 @@ def test_the_latest_inner_folds_of_kept_folds_are_the_ones_checked():
     frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
     study = study_of(frame, group="id", fold_column="fold")
     assert study.passed and study.plan.inner_names == ("inner_new_1", "inner_new_2")
+
+
+@pytest.mark.parametrize(("inner", "failed"), [("---122-", []), ("---121-", ["inner-leak"])])
+def test_inner_folds_ahead_of_a_later_test_part_must_keep_groups_whole(inner, failed):
+    columns = {"id": "ABCDEEA", "year": "1212123", "inner_1": inner, "inner_2": "112----"}
+    frame = {name: [None if one == "-" else one for one in cells] for name, cells in columns.items()}
+    study = study_of(frame | {"fold": [*"111222", "test"]}, group="id", fold_column="fold", time="year", test_from=3)
+    assert [check.code for check in study.checks if not check.passed] == failed

@@ -29,6 +29,8 @@ def failed(labels, ids="ABCDEF", days=DAYS, **settings):
         ("1212tt", "12121t", {"test_from": "2021-03"}, "test-part-leak"),
         ("1212tt", "121212", {"test_from": "2021-03"}, "test-part-leak"),
         ("1212tt", "1-12tt", {"test_from": "2021-03"}, "invalid-plan"),
+        ("1212tt", "-212tt", {"test_from": "2021-03"}, "invalid-plan"),
+        ("1212tt", "121-tt", {"test_from": "2021-03"}, "invalid-plan"),
         ("1212tt", "1222tt", {"test_from": "2021-03", "ids": "ABADAF"}, "group-leak"),
         ("1212-t", "1212tt", {"test_from": "2021-03", "ids": "ABCDAF", "target": "new"}, "group-leak"),
         ("-212tt", "1212tt", {"test_from": "2021-03", "days": [None, *DAYS[1:]]}, "test-part-leak"),

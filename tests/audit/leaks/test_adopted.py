@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from foldstudio.study.fitting.fit import fitted
 from tests.audit.leaks.clinic import visits
 from tests.studies import study_of
 
@@ -23,3 +24,11 @@ def test_a_warning_that_suspects_a_leak_is_amber_until_dismissed_and_listed_once
     assert study.with_dismissals((f"{code}:another=Looked at",)).verdict == "suspect"
     assert (study.verdict, dismissed.verdict) == ("suspect", "passed")
     assert [one.severity for one in (*study.findings, *dismissed.findings) if one.code == code] == ["warning", "info"]
+
+
+def test_a_fit_that_ends_after_the_search_can_still_turn_the_verdict_amber():
+    first, second = np.random.default_rng(0).normal(size=(2, 200))
+    frame = {"patient": [f"P{row // 2}" for row in range(200)], "a": first, "b": second, "y": first + second}
+    study = study_of(frame, group="patient", outcome="y", fit="linear", folds=2)
+    assert study.verdict == "passed"
+    assert fitted(study, print).verdict == "suspect"
