@@ -59,7 +59,7 @@ def _search(context: LeakContext) -> Result:
     if not parts:
         return Result(unchecked="the parts are too small to compare")
     compared = [parts[place] for place in np.unique(np.linspace(0, len(parts) - 1, _MOST_PARTS).astype(int))]
-    skipped = (*context.ignored_columns, data.times.name if data.times and context.in_time_order else None)
+    skipped = (*context.ignored_columns, data.times.name if data.times and _holds_out_later_rows(context) else None)
     shifts = []
     for name, column in sample.columns(skipped):
         if not _only_marks_rows(context, sample, column):
@@ -68,6 +68,10 @@ def _search(context: LeakContext) -> Result:
     notes = [sample.note, len(compared) < len(parts) and f"{len(compared)} of the {len(parts):,} parts were compared."]
     note = " ".join(note for note in notes if note) or None
     return Result((_finding(context, sample, shifts),) if shifts else (), note=note)
+
+
+def _holds_out_later_rows(context: LeakContext) -> bool:
+    return context.in_time_order or context.planned.test_part_is_dated
 
 
 def _held_out_parts(plan: Plan, sample: Sample) -> Iterator[_Part]:
@@ -94,7 +98,7 @@ def _only_marks_rows(context: LeakContext, sample: Sample, column: OrderedColumn
     times = context.data.times
     if (steps > 0).all() and not column.has_fractions:
         return True
-    if not context.in_time_order or times is None:
+    if not _holds_out_later_rows(context) or times is None:
         return False
     if column.kind == "date":
         return True
@@ -106,10 +110,14 @@ def _only_marks_rows(context: LeakContext, sample: Sample, column: OrderedColumn
 
 def _shift(sample: Sample, name: str, part: _Part, part_count: int) -> _Shift | None:
     column = sample.column(name)
+    # Where many training values belong to one group each, new ones are no surprise. Where most do, they are names.
+    lone = _share_in_lone_categories(sample, column, part.train) if column.kind == "text" else 0.0
+    if lone > 0.5:
+        return None
     # Place 0 counts the blanks.
     held, train = (np.bincount(column.codes[rows] + 1, minlength=column.count + 1) for rows in (part.held, part.train))
     excess = held / len(part.held) - train / len(part.train)
-    unseen = _unseen_share(sample, name, part, held, train) if column.kind == "text" else 0.0
+    unseen = _unseen_share(sample, name, part, held, train) if column.kind == "text" and lone <= 0.1 else 0.0
     if column.kind == "text":
         # The total variation distance, whose choice of categories gives chance more room.
         marked, freedom = excess > 0, column.count - 1
@@ -145,12 +153,7 @@ def _unseen_share(sample: Sample, name: str, part: _Part, held: Ints, train: Int
     """Return the share of the part's rows in categories that no training row has, or 0 if they are too few."""
     column = sample.column(name)
     unseen, least = (held[1:] > 0) & (train[1:] == 0), max(_FEWEST_UNSEEN, _LEAST_UNSEEN_SHARE * len(part.held))
-    # Where training itself is full of one-off values, or each group has its own, new ones are no surprise.
-    if (
-        held[1:][unseen].sum() < least
-        or (train[1:] == 1).sum() > 0.1 * len(part.train)
-        or _names_groups(sample, column)
-    ):
+    if held[1:][unseen].sum() < least:
         return 0.0
     if sample.note is not None:
         table = sample.data.table
@@ -162,9 +165,12 @@ def _unseen_share(sample: Sample, name: str, part: _Part, held: Ints, train: Int
     return float(count / len(part.held)) if count >= least else 0.0
 
 
-def _names_groups(sample: Sample, column: OrderedColumn) -> bool:
-    pairs = np.unique(sample.groups[column.filled] * np.int64(column.count) + column.codes[column.filled])
-    return len(pairs) <= 1.1 * column.count
+def _share_in_lone_categories(sample: Sample, column: OrderedColumn, rows: Ints) -> float:
+    """Return the share of these rows whose category only one group among them has."""
+    filled = rows[column.filled[rows]]
+    codes = column.codes[filled]
+    pairs = np.unique(sample.groups[filled] * np.int64(column.count) + codes)
+    return np.count_nonzero(np.bincount(pairs % column.count)[codes] == 1) / len(rows)
 
 
 def _finding(context: LeakContext, sample: Sample, shifts: list[_Shift]) -> Finding:
@@ -172,7 +178,7 @@ def _finding(context: LeakContext, sample: Sample, shifts: list[_Shift]) -> Find
     # Later rows and other sites are expected to differ, and a part that was drawn here differs only by chance.
     is_suspect = (
         bool(context.planned.plan.read_from)
-        and not context.in_time_order
+        and not _holds_out_later_rows(context)
         and sample.group_count >= _FEWEST_GROUPS
         and shifts[0].gap >= _LEAST_GAP
     )

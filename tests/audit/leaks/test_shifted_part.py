@@ -44,3 +44,17 @@ def test_a_category_is_unseen_only_if_no_training_row_of_the_whole_table_has_it(
 def test_plain_folds_have_no_part_to_compare():
     assert searched(visits(), CODE).unchecked
     assert not searched(visits(), CODE, test_share=0.2).unchecked
+
+
+@pytest.mark.parametrize("link", [(), "home"])
+def test_new_households_in_a_part_of_new_patients_are_no_shift(link):
+    homes = np.repeat(np.random.default_rng(0).integers(0, 120, 60), 4)
+    frame = visits(60).assign(home=[f"H{one}" for one in homes], part=np.where(homes % 2, "train", "test"))
+    assert searched(frame[["patient", "home", "part"]], CODE, fold_column="part", link=link).findings == ()
+
+
+def test_a_test_part_of_new_patients_from_a_given_time_on_is_meant_to_be_later():
+    frame, held = split()
+    frame = frame.assign(year=2000 + frame["visit"] + 4 * held, pressure=frame["pressure"] + 30 * held)
+    result = searched(frame, CODE, fold_column="part", target="new", time="year", test_from=2005)
+    assert (named(result), named(result, "info")) == ([], ["pressure"])
