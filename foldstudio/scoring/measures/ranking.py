@@ -10,6 +10,7 @@ from foldstudio.scoring.metric import Metric
 from foldstudio.scoring.results import Comparison
 
 _WORTH_TELLING = 1.1
+_UNSURE_SIZE = ", though the true gap may be much smaller"
 
 
 def rank(
@@ -67,6 +68,8 @@ def rank(
     # The question behind a tariff is whether it can be beaten, so it is answered wherever the tariff ranks.
     if (tariff := next((name for name in order if name in tariffs), best)) not in (best, rival):
         sentence += _against_tariff(best, tariff, leads[best, tariff], comparisons)
+    if sentence.count(_UNSURE_SIZE) > 1:
+        sentence = sentence.replace(_UNSURE_SIZE, "") + " The true gaps may be much smaller."
     return Ranking(order, rival, lead, pair.better == best, beats_baseline, sentence)
 
 
@@ -97,7 +100,7 @@ def _doubt(interval: Interval, *, is_beyond_chance: bool) -> str:
 
 
 def _unsure_size(interval: Interval) -> str:
-    return ", though the true gap may be much smaller" if interval.zero_is_limit else ""
+    return _UNSURE_SIZE if interval.zero_is_limit else ""
 
 
 def _against_baseline(gain: Estimate, metric: Metric, score: float) -> str:

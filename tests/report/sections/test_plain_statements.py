@@ -55,3 +55,11 @@ def test_groups_of_one_size_are_not_said_to_count_unequally():
 def test_parts_of_unlike_sizes_are_not_called_perfectly_even():
     study = study_of({"part": ["train"] * 49 + ["validate"] * 11}, no_group=True, fold_column="part")
     assert "perfectly even" not in report_text(study) + study_text(study)
+
+
+def test_two_gaps_of_uncertain_size_share_one_caution():
+    loss = RISK * np.random.default_rng(1).lognormal(-0.125, 0.5, 2400)
+    study = study_of(CLAIMS | {"loss": loss, "blunt": RISK**0.2}, **SCORED | {"metric": "rmse"})
+    sentence = study.scores.measures.ranking.sentence
+    assert sentence.count("much smaller") == 1
+    assert sentence.endswith("beyond chance. The true gaps may be much smaller.")
