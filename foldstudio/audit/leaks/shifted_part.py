@@ -127,7 +127,9 @@ def _shift(sample: Sample, name: str, part: _Part, part_count: int) -> _Shift | 
     gap = abs(float(excess[marked].sum()))
     if gap >= _LEAST_GAP and gap > 2 * unseen:
         tests = part_count * len(sample.data.table.names)
-        if gap >= (np.sqrt(2 * np.log(tests) + freedom) + 1) * _standard_error(sample, part, marked[column.codes + 1]):
+        error = _standard_error(sample, part, marked[column.codes + 1])
+        # New groups are expected to bring about that share of new values (the Good-Turing estimate).
+        if gap - lone >= (np.sqrt(2 * np.log(tests) + freedom) + 1) * error:
             return _Shift(name, part.name, gap, is_unseen=False)
     return _Shift(name, part.name, unseen, is_unseen=True) if unseen else None
 
