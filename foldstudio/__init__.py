@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.system_icu import load_system_icu
+from foldstudio.base.system.icu import load_system_icu
 from foldstudio.base.version import __version__
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.process import cpdist
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from foldstudio.base.child_process import run_in_child
+from foldstudio.base.system.child_process import run_in_child
 
 
 def probe(*_: object) -> None:

@@ -2,7 +2,7 @@ import os
 
 from hypothesis import settings
 
-from foldstudio.base import shells
+from foldstudio.base.system import shells
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if os.name == "nt":

@@ -15,7 +15,7 @@ from foldstudio.export.request import ExportRequest
 from foldstudio.scoring.results import Scores
 from foldstudio.study.settings.cover import COVER, CoverSettings
 from foldstudio.study.study import Study, Verdict
-from foldstudio.study.summary import leaks_summary, study_summary
+from foldstudio.study.summary.summary import leaks_summary, study_summary
 
 
 class Folds(Splitter):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from foldstudio.api.folds import Folds
 from foldstudio.api.keywords import settings_from
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.files import read
 from foldstudio.files.formats import FILE_SETTINGS
 from foldstudio.study.fitting.fit import fitted

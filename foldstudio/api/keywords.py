@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.setting import Declared
+from foldstudio.base.settings.declaration import Declared
 
 Kind = TypeVar("Kind", bound=Declared)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 
 OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or use a file with fewer rows or columns."
 

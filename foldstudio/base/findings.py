@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 
 Severity: TypeAlias = Literal["error", "warning", "info"]
 _WORST_FIRST: tuple[Severity, ...] = ("error", "warning", "info")

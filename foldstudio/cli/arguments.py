@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import option_for
-from foldstudio.base.setting import Declaration, Declared, text
+from foldstudio.base.settings.declaration import Declaration, Declared, text
+from foldstudio.base.settings.remedy import option_for
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.settings.cover import COVER, CoverSettings

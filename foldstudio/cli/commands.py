@@ -10,7 +10,7 @@ from typing import Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import printable
 from foldstudio.cli.terminal import show, wrapped
 from foldstudio.cli.text import study_text, table_text
@@ -24,7 +24,7 @@ from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import DataChanged, DataMoved, open_project
 from foldstudio.study.settings.applicability import refuse_senseless
 from foldstudio.study.settings.settings import Settings
-from foldstudio.study.summary import findings_summary, study_summary, table_summary
+from foldstudio.study.summary.summary import findings_summary, study_summary, table_summary
 from foldstudio.table.read_settings import ReadSettings
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import printable, quoted
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import prepare_streams, show

@@ -9,7 +9,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import FOLD, GROUP, Noun, agree
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.engine.problem import Problem

@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, look_up
-from foldstudio.base.durations import Calendar, Length
+from foldstudio.base.settings.durations import Calendar, Length
 from foldstudio.base.variables import Variable
 from foldstudio.engine.plan import Plan
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
 from foldstudio.files.formats import COPY_SUFFIXES, NEW_FILE_SUFFIXES, OFFERED_SUFFIXES

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
 from foldstudio.export.destinations import Destination
 from foldstudio.export.labelled import renaming_notes

@@ -11,7 +11,7 @@ from foldstudio.base.variables import Classes
 from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.models.names import exported_name
 from foldstudio.scoring.prediction import Prediction
-from foldstudio.study.new_column_names import free_mark
+from foldstudio.study.planning.new_column_names import free_mark
 from foldstudio.study.study import Study
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, setting, switch
+from foldstudio.base.settings.declaration import Declared, setting, switch
 from foldstudio.files.formats import WRITTEN_NAMES
 
 REPORT_SUFFIXES = (".html", ".pdf", ".docx")

@@ -10,7 +10,7 @@ import pyarrow as pa
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.export.destinations import Destination

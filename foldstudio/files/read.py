@@ -11,7 +11,7 @@ import numpy as np
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.cell_grid import CellGrid, RowSelection, as_ranges
 from foldstudio.files.file_format import CHOOSE_SHEET, Format

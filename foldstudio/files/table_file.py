@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.file_format import Format
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX, detect_format

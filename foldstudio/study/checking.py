@@ -12,11 +12,11 @@ from foldstudio.audit.checks.time_limits import (
     rows_in_test_part,
 )
 from foldstudio.audit.results import Check
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.engine.plan import Plan
+from foldstudio.study.planning.time_limits import TimeLimits
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.settings import Settings
-from foldstudio.study.time_limits import TimeLimits
 from foldstudio.table.dataset import Dataset, Times
 
 

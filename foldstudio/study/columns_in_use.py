@@ -2,7 +2,7 @@
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.study.project.cells_in_use import named_columns

@@ -16,9 +16,10 @@ from foldstudio.study.existing_folds.audited import read_audited_plan
 from foldstudio.study.existing_folds.detection import existing_folds
 from foldstudio.study.existing_folds.kept import read_kept_folds
 from foldstudio.study.existing_folds.long_form import unnamed_repeats
-from foldstudio.study.new_column_names import new_column_names
 from foldstudio.study.parts.settings import auditing_parts
-from foldstudio.study.planning import make_plan, nested
+from foldstudio.study.planning.new_column_names import new_column_names
+from foldstudio.study.planning.plan import make_plan, nested
+from foldstudio.study.planning.time_limits import named_by_dates, rows_left_out
 from foldstudio.study.scores.findings import unverified_findings
 from foldstudio.study.scores.score import refuse_unscorable
 from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
@@ -26,7 +27,6 @@ from foldstudio.study.settings.choices import Choices, choose
 from foldstudio.study.settings.plan import CUSTOM
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.study.time_limits import named_by_dates, rows_left_out
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 

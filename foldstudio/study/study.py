@@ -21,7 +21,7 @@ from foldstudio.scoring.results import Scores
 from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.fitting.results import Fits
 from foldstudio.study.leaks import search_for_leaks
-from foldstudio.study.planning import random_reference
+from foldstudio.study.planning.plan import random_reference
 from foldstudio.study.scores.findings import opened_test_findings
 from foldstudio.study.scores.group_events import group_event_findings
 from foldstudio.study.scores.score import score_study

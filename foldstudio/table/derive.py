@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import ROW, percent, quoted
 from foldstudio.table.dataset import Dataset, Groups

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, setting, whole_number
+from foldstudio.base.settings.declaration import Declared, setting, whole_number
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _DECIMAL_NAMES = {"point": ".", "dot": ".", "comma": ","}

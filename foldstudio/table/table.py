@@ -15,7 +15,7 @@ import pyarrow as pa
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
 from foldstudio.table.cells.as_text import cell_text, is_date
 from foldstudio.table.column_names import unique_names

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import foldstudio
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from tests.benchmarks.timing import time_call, time_module
 
 USUAL = {"group": "policy", "outcome": "loss"}

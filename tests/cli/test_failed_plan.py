@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from foldstudio.study.planning import make_plan
+from foldstudio.study.planning.plan import make_plan
 
 
 def test_a_plan_that_fails_its_checks_is_reported_but_not_written(foldstudio, monkeypatch):

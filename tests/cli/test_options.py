@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.cli.arguments import parse_arguments
 from foldstudio.study.settings.settings import Settings
 

@@ -28,7 +28,7 @@ class Child:
 
 @pytest.fixture
 def child(monkeypatch):
-    monkeypatch.setattr("foldstudio.base.child_process.run_in_child", stand_in := Child())
+    monkeypatch.setattr("foldstudio.base.system.child_process.run_in_child", stand_in := Child())
     return stand_in
 
 

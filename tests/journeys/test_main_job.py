@@ -108,7 +108,7 @@ def test_the_copied_command_writes_the_same_table(folded, tmp_path):
 
 
 def test_on_windows_the_shell_is_asked_for_only_where_it_matters(user, write_csv, claims_rows, monkeypatch, tmp_path):
-    monkeypatch.setattr("foldstudio.base.shells.ON_WINDOWS", True)
+    monkeypatch.setattr("foldstudio.base.system.shells.ON_WINDOWS", True)
     user.open(write_csv("my claims.csv", claims_rows))
     user.click('Group by "Policy", predict "Claim"')
     user.click("Export…")

@@ -7,9 +7,9 @@ import pytest
 
 from foldstudio import InputError, make_folds, open_project
 from foldstudio.audit.leaks.search import Result, Search
-from foldstudio.base.dismissals import dismissal, dismissal_of, reason_for
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import Cancelled, watched_by
+from foldstudio.base.settings.dismissals import dismissal, dismissal_of, reason_for
 from foldstudio.cli.main import run
 from foldstudio.report.build import build_document
 from foldstudio.study.make import make_study

@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from foldstudio.base.child_process import run_in_child
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, report_progress
+from foldstudio.base.system.child_process import run_in_child
 from foldstudio.ui.models.notices import problem_notice
 from foldstudio.ui.worker import Worker
-from tests.base.child_work import hang
+from tests.base.system.child_work import hang
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import numpy as np
 
 from foldstudio.audit.results import Check
 from foldstudio.base.arrays import Bools, Ints, look_up
-from foldstudio.base.durations import Calendar, Duration, Length, length_in_words
 from foldstudio.base.findings import Finding
+from foldstudio.base.settings.durations import Calendar, Duration, Length, length_in_words
 from foldstudio.base.words import ROW, SPLIT, agree, quoted
 from foldstudio.engine.plan import TEST, Labelling, Plan
 from foldstudio.table.dataset import Dataset, Times

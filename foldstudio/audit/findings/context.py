@@ -7,7 +7,7 @@ import numpy as np
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.engine.plan import Plan
 from foldstudio.table.dataset import Dataset
 

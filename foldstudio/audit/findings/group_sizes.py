@@ -8,7 +8,7 @@ from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import agree, percent, quoted, upper_first
 

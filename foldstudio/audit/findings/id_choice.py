@@ -8,7 +8,7 @@ from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.inconsistent_columns import inconsistent_columns
 from foldstudio.audit.findings.naming import GroupNamer, finding_about
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.table.ids.patterns import id_parts
 

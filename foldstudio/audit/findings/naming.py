@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding, Severity
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, listing, shortened
 from foldstudio.table.dataset import Dataset
 

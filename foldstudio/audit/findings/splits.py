@@ -9,7 +9,7 @@ import numpy as np
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.base.arrays import Bools, look_up
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, percent
 from foldstudio.engine.plan import TEST, Labelling, Plan
 from foldstudio.table.dataset import Groups

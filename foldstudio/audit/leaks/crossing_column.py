@@ -8,7 +8,7 @@ from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import COLUMN, agree, percent, quoted
 from foldstudio.table.dataset import Dataset
 

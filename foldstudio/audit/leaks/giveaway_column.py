@@ -11,7 +11,7 @@ from foldstudio.audit.leaks.columns.sample import Sample, draw_sample, named_rol
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import look_up
 from foldstudio.base.findings import Finding, Severity
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.dataset import Dataset
 

@@ -11,7 +11,7 @@ from foldstudio.audit.leaks.duplicate_rows import duplicate_rows
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import Noun, agree, listing, quoted, shortened
 from foldstudio.table.matches.comparison import CLOSE, EQUAL
 from foldstudio.table.matches.search import Matches, find_matches

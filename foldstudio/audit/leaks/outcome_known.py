@@ -9,7 +9,7 @@ from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Variable
 from foldstudio.base.words import percent, quoted
 from foldstudio.table.dataset import Groups

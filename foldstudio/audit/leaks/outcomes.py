@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 import pyarrow as pa
 
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
-from foldstudio.base.dismissals import dismissal_of, dismisses, reason_for
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.dismissals import dismissal_of, dismisses, reason_for
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 
 Status: TypeAlias = Literal["suspected", "dismissed", "noted", "nothing-found", "not-checked", "fault"]

@@ -13,7 +13,7 @@ from foldstudio.audit.leaks.search import LeakContext, Result, Search
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.table.cells.arrow import matches
 from foldstudio.table.dataset import Dataset

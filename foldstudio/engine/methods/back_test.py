@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.durations import Duration
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.durations import Duration
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import FOLD, SPLIT, Noun, agree
 from foldstudio.engine.exact_sums import FIXED_POINT, integer_weights
 from foldstudio.engine.plan import Plan

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.engine.plan import Labelling, Plan, holdout_labels
 from foldstudio.engine.problem import Problem
 from foldstudio.engine.random_stream import RandomStream

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from foldstudio.base.arrays import Ints, look_up
-from foldstudio.base.durations import Duration, Moments
+from foldstudio.base.settings.durations import Duration, Moments
 from foldstudio.engine.problem import Problem
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted, upper_first
 from foldstudio.files.cell_grid import CellGrid, as_ranges, in_ranges, runs
 from foldstudio.files.layout.locate import Layout, RowRole

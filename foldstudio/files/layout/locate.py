@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.files.cell_grid import CellGrid, in_ranges
 from foldstudio.files.layout.excel_table import columns_around, main_table
 from foldstudio.files.layout.footer import first_note, is_trailer

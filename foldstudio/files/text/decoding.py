@@ -10,7 +10,7 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 
 PIECE_BYTES = 8 * 2**20

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.records import CR, LF, Records, without_escaped
 

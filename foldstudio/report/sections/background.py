@@ -7,7 +7,7 @@ from typing import assert_never
 import numpy as np
 
 from foldstudio.audit.findings.splits import labelled_rows
-from foldstudio.base import shells
+from foldstudio.base.system import shells
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
 from foldstudio.base.words import ROW, agree, figure, listing, quoted

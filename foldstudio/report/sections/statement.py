@@ -5,7 +5,7 @@ import numpy as np
 from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.sentences import shows_outcome
 from foldstudio.base.arrays import Ints
-from foldstudio.base.durations import length_in_words, length_of
+from foldstudio.base.settings.durations import length_in_words, length_of
 from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quoted, upper_first
 from foldstudio.models.names import MODEL_TITLES
 from foldstudio.report.presenter import Presenter, period, span

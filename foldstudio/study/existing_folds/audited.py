@@ -6,7 +6,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Labelling, Plan, Shape
 from foldstudio.study.existing_folds.indicator_columns import from_indicators

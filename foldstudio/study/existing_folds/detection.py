@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from foldstudio.audit.checks.checker import check_groups
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, listing
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
 from foldstudio.study.existing_folds.audited import read_audited_plan

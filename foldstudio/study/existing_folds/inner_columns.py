@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.study.existing_folds.labels import FoldColumn
-from foldstudio.study.new_column_names import inner_column_names
+from foldstudio.study.planning.new_column_names import inner_column_names
 from foldstudio.table.dataset import Dataset
 
 

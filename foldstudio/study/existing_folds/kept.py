@@ -10,12 +10,12 @@ from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, holdout_labels
 from foldstudio.study.existing_folds.labels import read_labels, relabelled
 from foldstudio.study.existing_folds.lookup import EarlierLookup, read_earlier_lookup
-from foldstudio.study.planning import groups_to_assign
+from foldstudio.study.planning.plan import groups_to_assign
 from foldstudio.study.settings.choices import Choices
 from foldstudio.study.settings.plan import MOST_FOLDS
 from foldstudio.study.settings.settings import Settings

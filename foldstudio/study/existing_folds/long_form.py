@@ -9,7 +9,7 @@ from foldstudio.audit.checks.repeated_records import same_in_each_repeat
 from foldstudio.audit.findings.cell_samples import value_codes
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE, Plan
 from foldstudio.study.existing_folds.labels import FoldColumn, labels_of, read_labels

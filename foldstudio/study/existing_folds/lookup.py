@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.plain_table import read_plain_table
 from foldstudio.files.statistical.names import names_as_written

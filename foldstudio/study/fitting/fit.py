@@ -8,7 +8,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import Labelling, Plan

@@ -11,7 +11,7 @@ from foldstudio.audit.leaks.giveaway_column import giveaway_columns
 from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
 from foldstudio.study.existing_folds.detection import find_fold_sets

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import percent
 from foldstudio.models.family import Family
 from foldstudio.scoring.prediction import OutOfFold

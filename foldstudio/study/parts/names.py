@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
 from foldstudio.study.existing_folds.labels import read_labels

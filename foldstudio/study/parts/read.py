@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.files.formats import FILE_SETTINGS, detect_format
 from foldstudio.files.read import applicable_settings, explained_faults, read_table

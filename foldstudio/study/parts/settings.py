@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.study.settings.settings import Settings
 from foldstudio.table.cells.as_text import is_text

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.files.formats import detect_format
@@ -22,12 +22,12 @@ from foldstudio.study.fingerprint import Fingerprint, fingerprint
 from foldstudio.study.fitting.predictors import choose_predictors
 from foldstudio.study.parts.read import read_parts, titles_of
 from foldstudio.study.parts.stack import stacked
+from foldstudio.study.planning.time_limits import named_by_dates
 from foldstudio.study.project.cells_in_use import cell_hashes, named_columns
 from foldstudio.study.project.consistency import format_1_fingerprint, groups_as_in_format_1, have_same_splits
 from foldstudio.study.project.format import PartFile, Project, decode, edited, encode
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.study.time_limits import named_by_dates
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source

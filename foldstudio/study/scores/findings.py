@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
 from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error, spread_error

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import percent, quoted
 from foldstudio.table.dataset import Dataset

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from foldstudio.base.arrays import Bools, Floats
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, listing, quoted
 from foldstudio.engine.plan import Plan

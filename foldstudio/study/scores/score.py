@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.baselines.leakage import check_leakage

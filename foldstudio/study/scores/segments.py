@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, Noun, figure, quoted
 from foldstudio.models.names import MODEL_TITLES
 from foldstudio.scoring.measures.segments import Members, Segmentation

@@ -6,7 +6,7 @@ from typing import Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import CHOOSE, Remedy
+from foldstudio.base.settings.remedy import CHOOSE, Remedy
 from foldstudio.base.words import GROUP, listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.study.settings.plan import CUSTOM

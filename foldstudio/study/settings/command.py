@@ -6,8 +6,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from foldstudio.base.remedy import CHOOSE, Remedy, option_words
-from foldstudio.base.shells import shell_lines, shell_phrase
+from foldstudio.base.settings.remedy import CHOOSE, Remedy, option_words
+from foldstudio.base.system.shells import shell_lines, shell_phrase
 from foldstudio.study.custom.splitter_code import splitter_name
 from foldstudio.study.settings.applicability import without_inapplicable
 from foldstudio.study.settings.cover import COVER

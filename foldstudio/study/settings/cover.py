@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, setting
+from foldstudio.base.settings.declaration import Declared, setting
 
 
 def _short_text(most: int) -> Callable[[object], str | None]:

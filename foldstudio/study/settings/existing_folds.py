@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, Exclusion, setting
+from foldstudio.base.settings.declaration import Declared, Exclusion, setting
 from foldstudio.study.settings.groups import NO_GROUP
 from foldstudio.study.settings.targets import TARGETS
 

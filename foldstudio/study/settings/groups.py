@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, Exclusion, setting, switch
+from foldstudio.base.settings.declaration import Declared, Exclusion, setting, switch
 
 NO_GROUP = Exclusion(lambda settings: not settings.group, "there is no group column")
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from foldstudio.base.dismissals import dismissal
-from foldstudio.base.setting import Declared, setting
+from foldstudio.base.settings.declaration import Declared, setting
+from foldstudio.base.settings.dismissals import dismissal
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, Exclusion, setting, switch
+from foldstudio.base.settings.declaration import Declared, Exclusion, setting, switch
 from foldstudio.models.names import MODEL_TITLES
 from foldstudio.study.settings.outcome import NO_OUTCOME
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from foldstudio.base.remedy import Remedy
-from foldstudio.base.setting import Declared, Exclusion, setting
+from foldstudio.base.settings.declaration import Declared, Exclusion, setting
+from foldstudio.base.settings.remedy import Remedy
 
 NO_OUTCOME = Exclusion(lambda settings: not settings.outcome, "no outcome is chosen")
 NO_EXPOSURE = Exclusion(lambda settings: not settings.weight, "no exposure column is chosen")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from foldstudio.base.durations import Duration
-from foldstudio.base.setting import Declared, Exclusion, setting, text, whole_number
+from foldstudio.base.settings.declaration import Declared, Exclusion, setting, text, whole_number
+from foldstudio.base.settings.durations import Duration
 from foldstudio.engine.methods import METHODS
 from foldstudio.study.settings.targets import TARGETS
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from foldstudio.base.setting import Declared, setting, switch
+from foldstudio.base.settings.declaration import Declared, setting, switch
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.metrics.deviances import USUAL_TWEEDIE_POWER
 from foldstudio.scoring.weighting.units import UNITS

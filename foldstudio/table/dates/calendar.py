@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Floats
-from foldstudio.base.durations import Calendar, Moments
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.durations import Calendar, Moments
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.cells.as_text import cell_text, is_date
 from foldstudio.table.cells.selection import spread_cells

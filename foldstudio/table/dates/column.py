@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.cells.missing import missing_texts

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.cells.arrow import matches, one_array, trimmed
 from foldstudio.table.cells.as_text import cell_text, is_date

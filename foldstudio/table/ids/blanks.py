@@ -5,7 +5,7 @@ import numpy as np
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.ids.column import IdColumn

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.table.cells.arrow import all_bytes, flags, matches
 from foldstudio.table.cells.as_text import is_number

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import GROUP, ROW, listing, percent, quoted
 from foldstudio.table.cells.arrow import trimmed
 from foldstudio.table.dataset import Groups

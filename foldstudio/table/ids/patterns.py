@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import GROUP, quoted
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.table import Table

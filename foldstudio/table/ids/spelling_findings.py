@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, Noun, agree, listing, quoted
 from foldstudio.table.cells.arrow import matches
 from foldstudio.table.cells.missing import MISSING_WORDS

@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Bools, Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.as_text import is_number, is_text
 from foldstudio.table.cells.missing import among, missing_texts

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.arrow import casefolded, replaced, trimmed

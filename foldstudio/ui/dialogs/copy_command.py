@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from foldstudio.base.shells import ANY_SHELL, COMMAND_PROMPT, shell_lines
+from foldstudio.base.system.shells import ANY_SHELL, COMMAND_PROMPT, shell_lines
 
 
 def copy_command(parent: QWidget, words: list[str], copied: Callable[[], object]) -> None:

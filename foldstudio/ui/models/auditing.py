@@ -9,7 +9,7 @@ from foldstudio.study.settings.settings import Settings
 from foldstudio.ui.models.offers import Apply
 
 if TYPE_CHECKING:
-    from foldstudio.study.suggestions import Suggestions
+    from foldstudio.study.suggestions.columns import Suggestions
 
 
 def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[Apply]:

@@ -125,7 +125,7 @@ class Fitter:
 
 def _fit(study: "Study", may_ask: bool, of_folds: "FitOutput | None") -> "tuple[Fits, FitOutput] | str":
     """Return the fits with the job's output, or else the warning to show before a long fit."""
-    from foldstudio.base.child_process import run_in_child
+    from foldstudio.base.system.child_process import run_in_child
     from foldstudio.study.fitting.fit import prepare_fit
 
     fitting = prepare_fit(study)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from foldstudio.base.dismissals import dismisses
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.findings import Finding, Severity, worst_first
 from foldstudio.base.progress import Cancelled
-from foldstudio.base.remedy import CHOOSE
+from foldstudio.base.settings.dismissals import dismisses
+from foldstudio.base.settings.remedy import CHOOSE
 from foldstudio.base.words import agree, listing, quoted
 from foldstudio.export.request import ExportRequest
 from foldstudio.study.existing_folds.fold_sets import auditable

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import CHOOSE, Remedy
+from foldstudio.base.settings.remedy import CHOOSE, Remedy
 from foldstudio.study.settings.settings import Settings
 
 _SETTABLE = frozenset(Settings.declarations()) - {"dismiss", "splitter"}

@@ -6,7 +6,6 @@ from pathlib import Path
 from foldstudio.audit.sentences import balance_summary, verdict
 from foldstudio.base.findings import Finding
 from foldstudio.files.read import read_table
-from foldstudio.study.exposure_sizes import suggest_sizes
 from foldstudio.study.make import make_study
 from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import open_project
@@ -15,7 +14,8 @@ from foldstudio.study.scores.score import refuse_unscorable
 from foldstudio.study.settings.applicability import refuse_senseless
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.study.suggestions import Suggestions, suggest_columns, suggest_predictions
+from foldstudio.study.suggestions.columns import Suggestions, suggest_columns, suggest_predictions
+from foldstudio.study.suggestions.exposure_sizes import suggest_sizes
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
 

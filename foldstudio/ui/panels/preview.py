@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollBar, QStackedWidget, QTabBar, QWidget
 
-from foldstudio.base.dismissals import dismissal_of
+from foldstudio.base.settings.dismissals import dismissal_of
 from foldstudio.table.table import Table
 from foldstudio.ui.dialogs.dismiss_dialog import DismissDialog
 from foldstudio.ui.models.notices import aside, headline, notes

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.setting import Declaration
+from foldstudio.base.settings.declaration import Declaration
 from foldstudio.ui.models.form.fields import Field
 from foldstudio.ui.widgets.basics import STRETCH, button, column, empty, label, paragraph, row, say, tip
 from foldstudio.ui.widgets.controls import (

@@ -9,7 +9,7 @@ from foldstudio.cli.text import study_text
 from foldstudio.report.document import TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.balance import balance_blocks
-from foldstudio.study.summary import study_summary
+from foldstudio.study.summary.summary import study_summary
 from tests.report.plans import PLANS
 from tests.studies import portfolio, study_of
 

@@ -9,7 +9,7 @@ from foldstudio.cli.text import study_text
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.scores import headline_scores
 from foldstudio.report.sections.statement import statement
-from foldstudio.study.summary import study_summary
+from foldstudio.study.summary.summary import study_summary
 from tests.studies import study_of
 
 GROUP = np.arange(400) // 2

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import root_mean_squared_error
 
 from foldstudio import InputError, make_folds, open_project
-from foldstudio.study.summary import study_summary
+from foldstudio.study.summary.summary import study_summary
 from tests.studies import finding_of, portfolio, study_of
 
 BOOK = portfolio().assign(guess=lambda frame: frame["loss"] * 1.5 + frame.index % 7)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
-from foldstudio.study.suggestions import suggest_columns
+from foldstudio.study.suggestions.columns import suggest_columns
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.profile import profile_column
 from tests.table.builders import table_of

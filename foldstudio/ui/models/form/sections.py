@@ -16,7 +16,7 @@ from foldstudio.study.settings.plan import CUSTOM
 from foldstudio.study.settings.settings import Settings
 from foldstudio.study.settings.targets import TARGETS
 from foldstudio.study.study import Study
-from foldstudio.study.suggestions import Suggestions, suits_leave_one_out
+from foldstudio.study.suggestions.columns import Suggestions, suits_leave_one_out
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.nouns import group_noun
 from foldstudio.ui.models.form.fields import Field, Option

@@ -7,7 +7,7 @@ from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.results import Balance
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, SPLIT, Noun, agree
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.nesting import with_inner_folds
@@ -17,9 +17,9 @@ from foldstudio.engine.problem import Problem
 from foldstudio.engine.search.balancer import large_groups_in_folds
 from foldstudio.engine.search.tallies import Tallies
 from foldstudio.engine.time.out_of_time import out_of_time_plan
-from foldstudio.study.row_order import rows_in_content_order
+from foldstudio.study.planning.row_order import rows_in_content_order
+from foldstudio.study.planning.time_limits import TimeLimits
 from foldstudio.study.settings.choices import Choices
-from foldstudio.study.time_limits import TimeLimits
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.ids.groups import blame_link
 

@@ -9,10 +9,10 @@ import numpy as np
 from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.findings.splits import labelled_rows
 from foldstudio.base.arrays import look_up
-from foldstudio.base.durations import Calendar, Duration, Length, length_of
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.durations import Calendar, Duration, Length, length_of
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, percent, quoted
 from foldstudio.engine.plan import Plan
 from foldstudio.study.settings.choices import Choices

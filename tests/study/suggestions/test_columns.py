@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.study.suggestions import FoldSet, Suggestions, suggest_columns, suggest_predictions
+from foldstudio.study.suggestions.columns import FoldSet, Suggestions, suggest_columns, suggest_predictions
 from tests.studies import study_of
 from tests.table.builders import table_of
 

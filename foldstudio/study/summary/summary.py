@@ -10,11 +10,11 @@ from foldstudio.audit.results import Balance
 from foldstudio.audit.sentences import search_result
 from foldstudio.base.findings import Finding
 from foldstudio.scoring.results import Leakage, ModelScores, Scores
-from foldstudio.study.outcome_summary import outcome_by_fold, outcome_terms
-from foldstudio.study.plan_summary import plan_details, split_details
 from foldstudio.study.scores.group_events import group_events
 from foldstudio.study.scores.summary import interval_summary, measures_summary, ranking_summary
 from foldstudio.study.study import Study
+from foldstudio.study.summary.outcome import outcome_by_fold, outcome_terms
+from foldstudio.study.summary.plan import plan_details, split_details
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Part, Table

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
-from foldstudio.base.shells import shell_phrase
+from foldstudio.base.system.shells import shell_phrase
 
 CHOOSE: Final = Ellipsis
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from foldstudio.study.exposure_sizes import suggest_sizes
-from foldstudio.study.suggestions import suggest_columns
+from foldstudio.study.suggestions.columns import suggest_columns
+from foldstudio.study.suggestions.exposure_sizes import suggest_sizes
 from tests.studies import study_of
 
 

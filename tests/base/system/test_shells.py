@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from foldstudio.base import shells
-from foldstudio.base.shells import ANY_SHELL, COMMAND_PROMPT, POWERSHELL, shell_lines, shell_phrase
+from foldstudio.base.system import shells
+from foldstudio.base.system.shells import ANY_SHELL, COMMAND_PROMPT, POWERSHELL, shell_lines, shell_phrase
 
 SHARED = [
     "a b",

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Self
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.remedy import Remedy
+from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 
 

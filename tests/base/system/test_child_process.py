@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from foldstudio.base.child_process import run_in_child
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled, watched_by
-from foldstudio.base.remedy import CHOOSE, Remedy
-from tests.base.child_work import die, double, fail, hang
+from foldstudio.base.settings.remedy import CHOOSE, Remedy
+from foldstudio.base.system.child_process import run_in_child
+from tests.base.system.child_work import die, double, fail, hang
 
 
 def test_arrays_and_progress_come_back_from_a_process_without_qt(qapp):
@@ -63,15 +63,15 @@ def test_cancelling_kills_the_child(still_sending):
 def test_the_child_does_not_outlive_its_parent(stop):
     script = """
 import signal
-from foldstudio.base.child_process import run_in_child
+from foldstudio.base.system.child_process import run_in_child
 from foldstudio.base.progress import watched_by
-from tests.base.child_work import hang
+from tests.base.system.child_work import hang
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with watched_by(lambda activity, _: activity.isdigit() and print(activity, flush=True)):
     run_in_child("Fitting", hang)
 """
     with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]
     ) as parent:
         assert int(parent.stdout.readline()) != parent.pid
         parent.send_signal(signal.Signals[stop])

@@ -1,0 +1,1 @@
+"""How settings are declared, and the kinds of value that they take. Start with declaration.py."""

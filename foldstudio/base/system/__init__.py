@@ -1,0 +1,1 @@
+"""What differs between operating systems: child processes, shells and libraries. Start with child_process.py."""
