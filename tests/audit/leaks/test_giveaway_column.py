@@ -86,7 +86,8 @@ def test_with_exposure_totals_and_rates_are_named_but_sizes_are_not():
 def test_predictions_and_folds_are_never_named():
     frame = visits().assign(p=lambda rows: 0.01 + 0.98 * rows["died"], cv=lambda rows: rows["died"] + 1)
     assert named(searched(frame, CODE, outcome="died")) == ["p", "cv"]
-    assert named(searched(frame, CODE, outcome="died", prediction="p", fold_column="cv")) == []
+    audited = searched(frame, CODE, outcome="died", prediction="p", fold_column="cv")
+    assert [finding.code for finding in audited.findings] == ["near-perfect-prediction"]
     assert giveaway_columns(study_of(frame, group="patient", outcome="died").data, ["p"]) == ("cv",)
 
 
