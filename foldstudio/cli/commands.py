@@ -5,17 +5,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
+from foldstudio.base.system.side_thread import on_side_thread
 from foldstudio.base.words import printable
 from foldstudio.cli.terminal import show, wrapped
 from foldstudio.cli.text import study_text, table_text
 from foldstudio.export.destinations import check_destinations
-from foldstudio.export.export import export_study
+from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
 from foldstudio.study.fitting.fit import fitted
@@ -24,6 +26,7 @@ from foldstudio.study.parts.read import read_parts
 from foldstudio.study.project.project import DataChanged, DataMoved, open_project
 from foldstudio.study.settings.applicability import refuse_senseless
 from foldstudio.study.settings.settings import Settings
+from foldstudio.study.study import Study
 from foldstudio.study.summary.summary import findings_summary, study_summary, table_summary
 from foldstudio.table.read_settings import ReadSettings
 
@@ -71,14 +74,30 @@ def _make_or_audit(parsed: Namespace) -> _Result:
     check_destinations(request, None, settings.keep_from)
     table = read_parts(paths, parsed.parts, reading) if has_parts else read_table(path, reading)
     study = fitted(make_study(table, settings), _announce)
-    # Everything that could still be refused is worked out before a file is written.
-    summary = study_summary(study)
     if not study.passed:
         request = request.without(["out", "lookup", "split_files"])
-    exported = export_study(study, request)
+    summary, exported = _summarise_and_export(study, request)
     summary |= {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
     closing = [*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)]
     return _Result(summary, lambda: "\n\n".join(filter(None, [study_text(study), "\n".join(closing)])))
+
+
+def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[str, Any], ExportResult]:
+    """Search for leaks on a second core while this one scores and writes. No file appears until both are done."""
+    with on_side_thread(lambda: (study.fingerprint, study.searched)) as finish_search:
+
+        @cache
+        def summary() -> dict[str, Any]:
+            finish_search()
+            return study_summary(study)
+
+        # These can refuse the input, which should not have to wait for a long write.
+        _ = study.findings_before_search, study.scores
+        if request.report or request.project:
+            # They hold the search's result, and Qt must not be loaded beside another thread.
+            summary()
+        exported = export_study(study, request, before_saving=summary)
+        return summary(), exported
 
 
 def _verify(parsed: Namespace) -> _Result:

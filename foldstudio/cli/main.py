@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns what stops it into a message and an exit status."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -34,6 +35,8 @@ def main() -> int:
     finally:
         # The parser leaves its help in the buffer.
         show("", sys.stdout, end="")
+        # Python would otherwise search all its objects for garbage, several times over, on its way out.
+        gc.freeze()
 
 
 def run(arguments: Sequence[str]) -> int:

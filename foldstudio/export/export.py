@@ -27,7 +27,13 @@ class ExportResult:
     notes: tuple[str, ...] = ()
 
 
-def export_study(study: Study, request: ExportRequest, render: Render | None = None) -> ExportResult:
+def export_study(
+    study: Study,
+    request: ExportRequest,
+    render: Render | None = None,
+    before_saving: Callable[[], object] | None = None,
+) -> ExportResult:
+    """Write the files under hidden names and then rename them. If `before_saving` raises in between, none appears."""
     _check_study(study, request)
     files, notes = destinations_of(request), []
     folder = None if request.split_files is None else Path(request.split_files).expanduser()
@@ -47,6 +53,8 @@ def export_study(study: Study, request: ExportRequest, render: Render | None = N
                 notes += _write(stream, file, study, request, render)
         if folder:
             notes += write_split_files(staging, folder, study, request.exact_text)
+        if before_saving:
+            before_saving()
         # The last chance to cancel, and to notice a file that has appeared in the meantime.
         report_progress("Saving", 1)
         check()

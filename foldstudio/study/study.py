@@ -72,10 +72,11 @@ class Study:
     @cached_property
     def leaks(self) -> Leaks:
         """This is the result of every search for a leak that the ID hides, with the user's dismissals applied."""
-        return with_dismissals(with_adopted(self._searched, self.findings_before_search), self.settings.dismiss)
+        return with_dismissals(with_adopted(self.searched, self.findings_before_search), self.settings.dismiss)
 
     @cached_property
-    def _searched(self) -> tuple[SearchOutcome, ...]:
+    def searched(self) -> tuple[SearchOutcome, ...]:
+        """This is the slow part of `leaks`, which needs no other finding and so can be worked out beside them."""
         return search_for_leaks(self.plan_context, self.settings)
 
     def with_dismissals(self, dismiss: tuple[str, ...]) -> "Study":

@@ -118,7 +118,8 @@ def _chance_among_like_rows(codes: Ints, columns: Sequence[Ints]) -> float:
 
 def _numbers_the_rows(cells: pa.ChunkedArray) -> bool:
     """Return whether a column holds unique serial numbers, such as 17 or R0017, with under half of them skipped."""
-    for part in (cells[:_ROWS_OF_A_KIND], cells):
+    # Most columns fail on their first rows, which spares reading the rest.
+    for part in (cells[:_ROWS_OF_A_KIND], cells[:_ROWS_FOR_PAIRS], cells):
         texts = cell_text(part)
         if not len(texts) or not matches(texts, r"[A-Za-z_#]*-?\d{1,15}").all():
             return False

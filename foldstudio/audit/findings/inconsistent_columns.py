@@ -42,7 +42,9 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
         is_steady = _differ(sample.take(own_places), sample.take(first_places)).mean() <= 2 * _MOST_VARYING
         if is_steady and chance_alike(cells) <= _MOST_ALIKE:
             values = comparable(cells)
-            varying = np.unique(groups.codes[_differ(values, values.take(_first_filled(values, groups)))])
+            may_have_blanks = values.null_count or pa.types.is_floating(values.type)
+            first = _first_filled(values, groups) if may_have_blanks else first_of_row
+            varying = np.unique(groups.codes[_differ(values, values.take(first))])
             if 0 < len(varying) <= _MOST_VARYING * repeated:
                 found[name] = varying
     return found
@@ -59,4 +61,6 @@ def _first_filled(values: pa.ChunkedArray, groups: Groups) -> Ints:
 
 def _differ(own: pa.ChunkedArray, first: pa.ChunkedArray) -> Bools:
     """Compare cells pairwise. A blank or a NaN never counts as different."""
+    if not pa.types.is_floating(own.type):
+        return flags(pc.not_equal(own, first).fill_null(False))
     return flags(pc.or_(pc.less(own, first), pc.greater(own, first)).fill_null(False))
