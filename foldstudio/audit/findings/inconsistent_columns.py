@@ -1,5 +1,7 @@
 """This module finds columns, such as a birth date, that should be constant within a group but vary in a few."""
 
+from functools import cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,6 +33,7 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
     later = evenly(np.flatnonzero(first_of_row != np.arange(len(table))))
     sampled, places = np.unique([later, first_of_row[later]], return_inverse=True)
     own_places, first_places = places.reshape(2, -1)
+    firsts = cache(lambda: _distinct(first_of_row))
     found = {}
     for position, name in enumerate(table.names):
         report_progress(ACTIVITY, position / len(table.names))
@@ -43,11 +46,19 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
         if is_steady and chance_alike(cells) <= _MOST_ALIKE:
             values = comparable(cells)
             may_have_blanks = values.null_count or pa.types.is_floating(values.type)
-            first = _first_filled(values, groups) if may_have_blanks else first_of_row
-            varying = np.unique(groups.codes[_differ(values, values.take(first))])
+            rows, place_of_row = _distinct(_first_filled(values, groups)) if may_have_blanks else firsts()
+            # Gathered in two steps, the cells that are fetched at random lie close together, which is faster.
+            varying = np.unique(groups.codes[_differ(values, few_cells(values, rows).take(place_of_row))])
             if 0 < len(varying) <= _MOST_VARYING * repeated:
                 found[name] = varying
     return found
+
+
+def _distinct(rows: Ints) -> tuple[Ints, Ints]:
+    """Take a row for each row of the table, and return what np.unique does with `return_inverse`, without sorting."""
+    is_named = np.zeros(len(rows), np.bool_)
+    is_named[rows] = True
+    return np.flatnonzero(is_named), (np.cumsum(is_named, dtype=np.int32) - 1).take(rows)
 
 
 def _first_filled(values: pa.ChunkedArray, groups: Groups) -> Ints:

@@ -1,13 +1,31 @@
-"""Runs work on a second thread while the caller does something else."""
+"""Puts a second core to use, for work that releases the interpreter's lock."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
-from foldstudio.base.progress import Cancelled, watched_by
+from foldstudio.base.progress import Cancelled, report_progress, watched_by
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _SECONDS_PER_WAIT = 0.1
+
+
+def two_at_a_time(step: Callable[[_Item], _Result], items: Iterable[_Item], activity: str) -> list[_Result]:
+    """Return each item's result, in order. This pays for short steps that stay in Arrow and NumPy.
+
+    The work can be cancelled between steps, and the steps' own progress is not passed on.
+    """
+    executor, results = ThreadPoolExecutor(2), []
+    try:
+        for result in executor.map(step, items):
+            report_progress(activity)
+            results.append(result)
+    finally:
+        executor.shutdown(cancel_futures=True)
+    return results
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
+from foldstudio.base.system.side_thread import two_at_a_time
 from foldstudio.table.ids.normalise import ranks_of
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
@@ -21,20 +22,31 @@ def candidate_pairs(traits: list[Trait], names: list[Trait]) -> Ints:
     """Return two rows of groups that share a rare value or a rare two, or whose `names` sort side by side."""
     count = len(traits[0].codes)
     most = _PAIRS_PER_BLOCKING + count
-    found = [pairs_sharing(one.codes, most) for one in traits if one.is_identifying]
+    blockings: list[tuple[Trait, ...]] = [(one,) for one in traits if one.is_identifying]
     for one, other in combinations([one for one in traits if one.is_selective][:_COMBINED_TRAITS], 2):
         if one.is_identifying or (one.counts_in_full and other.counts_in_full):
-            both = one.codes.astype(np.int64) * len(other.values) + other.codes
-            both[(one.codes < 0) | (other.codes < 0)] = -1
-            found.append(pairs_sharing(both, most))
-    if count > _MANY_GROUPS:
-        # With a group's codes side by side in memory, one look-up fetches them all.
-        codes = np.stack([one.codes for one in traits if one.counts_in_full], axis=1)
-        found = [_half_equal(codes, one) for one in found]
+            blockings.append((one, other))
+    # With a group's codes side by side in memory, one look-up fetches them all.
+    codes = np.stack([one.codes for one in traits if one.counts_in_full], axis=1)
+
+    def pairs_of(blocking: tuple[Trait, ...]) -> Ints:
+        pairs = pairs_sharing(_joint_codes(*blocking), most)
+        return _half_equal(codes, pairs) if count > _MANY_GROUPS else pairs
+
+    found = two_at_a_time(pairs_of, blockings, ACTIVITY)
     for one in names:
         found += [_sorted_neighbours(one, np.arange(len(one.values)))]
         found += [_sorted_neighbours(one, np.argsort(ranks_of(pc.utf8_reverse(one.values))))]
     return distinct_pairs(np.concatenate(found, axis=1))
+
+
+def _joint_codes(one: Trait, other: Trait | None = None) -> Ints:
+    """Give each group a code for its value, or for its two values together. It is -1 if either is blank."""
+    if other is None:
+        return one.codes
+    both = one.codes.astype(np.int64) * len(other.values) + other.codes
+    both[(one.codes < 0) | (other.codes < 0)] = -1
+    return both
 
 
 def pairs_sharing(keys: Ints, most: int) -> Ints:
@@ -81,7 +93,6 @@ def pair_keys(pairs: Ints) -> Ints:
 
 def _half_equal(codes: Ints, pairs: Ints) -> Ints:
     """Keep the pairs that are equal in at least half of their identifying traits, which is quick to see."""
-    report_progress(ACTIVITY)
     first, second = codes.take(pairs, axis=0)
     is_known = (first | second) >= 0
     votes = (is_known & (first == second)).view(np.int8) * np.int8(2) - is_known

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
+from foldstudio.base.system.side_thread import two_at_a_time
 from foldstudio.table.cells.arrow import all_bytes, casefolded, flags, matches, replaced
 from foldstudio.table.cells.missing import MISSING_WORDS, among
 from foldstudio.table.cells.selection import few_cells, spread_cells
@@ -119,11 +120,12 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
     identifying = [one for one in found if one.is_identifying][:_MOST_IDENTIFYING]
     if identifying_only and not can_identify(found):
         return []
-    traits = []
-    for one in (*identifying, *[one for one in found if not one.is_identifying][:_MOST_OTHERS]):
-        report_progress(ACTIVITY)
-        cells = spread_cells(table.column(one.name))
-        traits.append(_trait(table, one.name, cells, groups.codes, groups.count, one.kind))
+
+    def read_whole(one: Trait) -> Trait | None:
+        return _trait(table, one.name, spread_cells(table.column(one.name)), groups.codes, groups.count, one.kind)
+
+    others = [one for one in found if not one.is_identifying][:_MOST_OTHERS]
+    traits = two_at_a_time(read_whole, [*identifying, *others], ACTIVITY)
     return sorted(filter(None, traits), key=lambda one: (not one.is_identifying, one.chance, one.name))
 
 

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from foldstudio.base.errors import InputError
-from foldstudio.base.progress import Cancelled, report_progress
-from foldstudio.base.system.side_thread import on_side_thread
+from foldstudio.base.progress import Cancelled, report_progress, watched_by
+from foldstudio.base.system.side_thread import on_side_thread, two_at_a_time
 
 
 def test_the_work_runs_beside_the_block_and_can_be_waited_for():
@@ -37,3 +37,30 @@ def test_ctrl_c_stops_the_work_before_the_block_is_left():
     with pytest.raises(KeyboardInterrupt), on_side_thread(work):
         raise KeyboardInterrupt
     assert stopped.is_set()
+
+
+def test_results_keep_their_order_when_a_later_step_ends_first():
+    second_is_done = threading.Event()
+
+    def step(item):
+        if item == 0:
+            assert second_is_done.wait(30)
+        second_is_done.set()
+        return 2 * item
+
+    assert two_at_a_time(step, range(5), "Doubling") == [0, 2, 4, 6, 8]
+
+
+def test_cancelling_drops_the_steps_that_have_not_started():
+    started = []
+
+    def step(item):
+        started.append(item)
+        threading.Event().wait(0.01)
+
+    def cancel(*_):
+        raise Cancelled
+
+    with watched_by(cancel), pytest.raises(Cancelled):
+        two_at_a_time(step, range(1000), "Waiting")
+    assert len(started) < 1000
