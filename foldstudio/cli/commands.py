@@ -30,6 +30,9 @@ from foldstudio.study.study import Study
 from foldstudio.study.summary.summary import findings_summary, study_summary, table_summary
 from foldstudio.table.read_settings import ReadSettings
 
+# Steps that overlap raise the peak memory by up to a fifth, which a larger table can ill afford.
+_MOST_ROWS_OVERLAPPED = 2_000_000
+
 
 @dataclass(frozen=True)
 class _Result:
@@ -84,6 +87,8 @@ def _make_or_audit(parsed: Namespace) -> _Result:
 
 def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[str, Any], ExportResult]:
     """Search for leaks on a second core while this one scores and writes. No file appears until both are done."""
+    if len(study.table) > _MOST_ROWS_OVERLAPPED:
+        return study_summary(study), export_study(study, request)
     with on_side_thread(lambda: (study.fingerprint, study.searched)) as finish_search:
 
         @cache
