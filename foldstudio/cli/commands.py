@@ -88,6 +88,8 @@ def _make_or_audit(parsed: Namespace) -> _Result:
 def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[str, Any], ExportResult]:
     """Search for leaks on a second core while this one scores and writes. No file appears until both are done."""
     if len(study.table) > _MOST_ROWS_OVERLAPPED:
+        # These need the most memory, so they come before the search, which keeps some.
+        _ = study.fingerprint, study.scores
         return study_summary(study), export_study(study, request)
     with on_side_thread(lambda: (study.fingerprint, study.searched)) as finish_search:
 
