@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Bools, Ints
 
 
 def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int) -> tuple[Ints, Ints]:
@@ -16,3 +16,12 @@ def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int)
     keys = np.sort(groups.astype(np.int64) * fold_count + folds)
     group, fold = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], fold_count)
     return group, fold
+
+
+def has_several(groups: Ints, values: Ints, group_count: int) -> Bools:
+    """Mark each group whose rows hold more than one value, such as two folds. No row's group may be -1."""
+    one_value = np.zeros(group_count, values.dtype)
+    one_value[groups] = values
+    several = np.zeros(group_count, bool)
+    several[groups[one_value[groups] != values]] = True
+    return several

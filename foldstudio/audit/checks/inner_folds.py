@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldstudio.audit.incidence import has_several
 from foldstudio.audit.results import Check
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import SPLIT
@@ -20,9 +21,7 @@ def check_inner_folds(plan: Plan, groups: Groups, keeps_groups: bool, expected_f
         miscounted[split] = filled < 2 or expected_folds not in (None, filled)
         if keeps_groups:
             group, label = groups.codes[train][labels >= 0], labels[labels >= 0]
-            one_label = np.zeros(groups.count, label.dtype)
-            one_label[group] = label
-            divided[split] = len(np.unique(group[one_label[group] != label]))
+            divided[split] = np.count_nonzero(has_several(group, label, groups.count))
     problems = (
         "the inner folds hold rows that the split does not train on, so a model is tuned on rows that it is scored on",
         "some training rows have no inner fold",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldstudio.audit.incidence import has_several
 from foldstudio.audit.leaks.columns.entities import Entity, entity_within_id, shared_entities
 from foldstudio.audit.leaks.columns.sample import sample_of
 from foldstudio.audit.leaks.search import LeakContext, Result, Search
@@ -39,10 +40,7 @@ def _count_crossing(context: LeakContext, codes: Ints) -> int:
         rows = (codes >= 0) & (parts >= 0)
         if context.whole_before_test and plan.has_test_part:
             rows &= parts < len(plan.labellings[place].labels) - 1
-        values, parts = codes[rows], parts[rows]
-        one_part = np.zeros(len(crosses), parts.dtype)
-        one_part[values] = parts
-        crosses[values[one_part[values] != parts]] = True
+        crosses |= has_several(codes[rows], parts[rows], len(crosses))
     return int(crosses.sum())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldstudio.audit.findings.copied_rows import copied_rows
+from foldstudio.audit.incidence import has_several
 from foldstudio.audit.leaks.search import LeakContext
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
@@ -13,9 +14,7 @@ from foldstudio.base.words import ROW
 
 def _varies(values: Ints, copy_sets: Ints) -> Bools:
     """Return, for each row, whether the values differ within its set of copies."""
-    one_value = np.zeros(copy_sets.max(initial=0) + 1, dtype=values.dtype)
-    one_value[copy_sets] = values
-    return np.isin(copy_sets, copy_sets[one_value[copy_sets] != values])
+    return has_several(copy_sets, values, copy_sets.max(initial=0) + 1)[copy_sets]
 
 
 def duplicate_rows(context: LeakContext) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from foldstudio.audit.incidence import has_several
 from foldstudio.audit.leaks.columns.clustering import outcome_clustering
 from foldstudio.audit.leaks.columns.ordered import OrderedColumn
 from foldstudio.audit.leaks.columns.sample import Sample, named_roles
@@ -110,9 +111,7 @@ def _may_be_entity(sample: Sample, name: str, column: OrderedColumn) -> bool:
 def _is_shared(codes: Ints, groups: Ints) -> bool:
     """Say whether some value, other than -1, is held by two groups."""
     codes, groups = codes[codes >= 0], groups[codes >= 0]
-    one_group = np.zeros(codes.max(initial=0) + 1, groups.dtype)
-    one_group[codes] = groups
-    return bool((one_group[codes] != groups).any())
+    return bool(has_several(codes, groups, codes.max(initial=0) + 1).any())
 
 
 def _is_serial(column: OrderedColumn) -> bool:
