@@ -39,6 +39,11 @@ class Spellings:
     def rows_of(self, texts: Bools) -> Ints:
         return np.flatnonzero(texts[self.codes])
 
+    def per_row(self, present: Bools, values: pa.Array) -> pa.Array:
+        """Give each row its text's value, or null. `values` holds one for each text that is marked in `present`."""
+        places = np.cumsum(present) - 1
+        return values.take(pa.array(places[self.codes], mask=~present[self.codes]))
+
     def commonest(self, texts: Bools, most: int = 5) -> list[str]:
         places = np.flatnonzero(texts)
         return list(self.texts.take(places[np.argsort(-self.counts[places], kind="stable")[:most]]).to_pylist())

@@ -36,8 +36,7 @@ def read_dates(table: Table, column: Column) -> pa.Array:
     moments = _cast_directly(spellings.texts.filter(present))
     if moments is None:
         moments = _parsed(table, column, spellings, present)
-    places = np.cumsum(present) - 1
-    return moments.take(pa.array(places[spellings.codes], mask=~present[spellings.codes]))
+    return spellings.per_row(present, moments)
 
 
 def swapped_date_findings(table: Table, column: Column, moments: pa.Array) -> tuple[Finding, ...]:
@@ -80,10 +79,10 @@ def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) 
     fitting = _plausible({order: dates.days[order] for order in orders if not faults[order].any()})
     if not fitting:
         nearest = min(orders, key=lambda order: np.count_nonzero(faults[order]))
-        raise _not_dates(table, column, spellings, _among_all(present, faults[nearest]), nearest)
+        raise _not_dates(table, column, spellings, among_all(present, faults[nearest]), nearest)
     days, *others = fitting.values()
     if any((doubtful := days != other).any() for other in others):
-        raise _order_unknown(column, spellings.commonest(_among_all(present, doubtful), 1)[0], tuple(fitting))
+        raise _order_unknown(column, spellings.commonest(among_all(present, doubtful), 1)[0], tuple(fitting))
     moments: Ints = days.astype(np.int64) * _DAY + dates.microseconds
     return pa.array(moments, _MOMENT)
 
@@ -117,7 +116,8 @@ def order_remedies(orders: tuple[str, ...]) -> list[Remedy]:
     return [Remedy(f"They are {_ORDER_NAMES[order]}", "date_order", order) for order in orders]
 
 
-def _among_all(present: Bools, marks: Bools) -> Bools:
+def among_all(present: Bools, marks: Bools) -> Bools:
+    """Turn marks on the texts that are present into marks on all the texts."""
     spread = present.copy()
     spread[present] = marks
     return spread

@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.spellings import Spellings
-from foldstudio.table.dates.column import order_remedies
+from foldstudio.table.dates.column import among_all, order_remedies
 from foldstudio.table.dates.parsing import CENTURY_TURN
 from foldstudio.table.table import Column, Table
 
@@ -53,8 +53,7 @@ class TimeCodes:
         )
 
     def strays(self, fits: Bools) -> InputError:
-        faults = self.present.copy()
-        faults[self.present] = ~fits
+        faults = among_all(self.present, ~fits)
         shown = listing([quoted(text, 30) for text in self.spellings.commonest(faults)], int(faults.sum()))
         return InputError(
             f"{quoted(self.column.name)} looks like dates written as digits, but no one reading also fits {shown} in "

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -60,5 +59,5 @@ def read_time_codes(table: Table, column: Column) -> pa.Array | InputError | Non
         if isinstance(times, InputError):
             return times
         if times is not None:
-            return times.take(pa.array((np.cumsum(present) - 1)[spellings.codes], mask=~present[spellings.codes]))
+            return spellings.per_row(present, times)
     return None
