@@ -29,7 +29,7 @@ def same_entities(traits: list[Trait]) -> Ints:
     is_own = np.array([one.is_own for one in traits])
     is_possible = (levels[is_own] <= CLOSE).any(axis=0)
     # Where the one trait of the entity's own is damaged, measurements such as height and weight can stand in for it.
-    is_measured = np.array([one.counts_in_full and not one.is_identifying for one in traits])
+    is_measured = np.array([one.is_measured for one in traits])
     is_possible |= ((levels[is_measured] == EQUAL).sum(axis=0) > 1) & ~(levels == DIFFERENT).any(axis=0)
     pairs, levels = pairs[:, is_possible], levels[:, is_possible]
     if not pairs.size:

@@ -55,7 +55,7 @@ def _search(table: Table, ids: Groups, ignored: Collection[str]) -> Matches:
     by_traits, by_spelling = (np.isin(pair_keys(pairs), pair_keys(found)) for found in (alike, spelled))
     levels = compare(traits, pairs) if traits else np.empty((0, pairs.shape[1]), np.int8)
     names = tuple(one.name for one in traits)
-    measured = tuple(one.name for one in traits if one.counts_in_full and not one.is_identifying)
+    measured = tuple(one.name for one in traits if one.is_measured)
     return Matches(ids, pairs, by_traits, by_spelling, names, levels, tuple(one.name for one in identifying), measured)
 
 

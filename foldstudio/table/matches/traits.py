@@ -97,6 +97,11 @@ class Trait:
         """Beside an identifying trait, so does an amount with many values that is constant, such as a height."""
         return self.is_identifying or (self.is_selective and self.is_shown_constant)
 
+    @property
+    def is_measured(self) -> bool:
+        """Say whether it is an amount that counts in full, though it cannot identify an entity by itself."""
+        return self.counts_in_full and not self.is_identifying
+
 
 def can_identify(traits: list[Trait]) -> bool:
     """Say whether these traits could show a match: a full name, or a trait of the entity's own and a second."""
