@@ -153,7 +153,6 @@ class TextInput(Control):
         self._typing = True
 
     def _parsed(self, text: str) -> object:
-        """Parse a typed share. No share is 1 or more, so 20 means 20%."""
         return text or None
 
     def _show(self, field: Field) -> None:
