@@ -102,9 +102,7 @@ class Form:
 
     def _matters(self, name: str) -> bool:
         match name:
-            case "metric" | "unit":
-                return bool(self.settings.outcome)
-            case "fit":
+            case "metric" | "unit" | "fit":
                 return bool(self.settings.outcome)
             case "predictor" | "exclude" | "fit_all" | "long_fit":
                 return bool(self.settings.fit)
