@@ -23,9 +23,9 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     if np.count_nonzero(np.isfinite(scores.predictions[0].by_split[splits])) < 2:
         return None
     looks = model_series(scores)
-    models = [*(model for model in scores.predictions if model.name in looks), *scores.baselines[:1]]
-    series = [*(looks[model.name] for model in scores.predictions if model.name in looks)]
-    series += [Series("no model", "×", NEUTRAL) for _ in scores.baselines[:1]]
+    best, baseline = [model for model in scores.predictions if model.name in looks], scores.baselines[:1]
+    models = [*best, *baseline]
+    series = [looks[model.name] for model in best] + [Series("no model", "×", NEUTRAL) for _ in baseline]
     part = presenter.part
     labels = presenter.labels
     if plan.is_k_fold:
