@@ -37,7 +37,7 @@ def _stretched(evaluation: Evaluation, actual: Floats) -> Floats:
     distances = actual - median
     count = math.isqrt(len(actual))
     extreme = np.argpartition(np.abs(distances), -count)[-count:]
-    differing = int(np.count_nonzero(np.bincount(evaluation.rows.groups, distances != 0)))
+    differing = evaluation.rows.count_groups_with(distances != 0)
     stretched = actual.copy()
     stretched[extreme] = median + distances[extreme] * (2 + 100 / max(differing, 1))
     # Amounts stay amounts, as a deviance needs.
@@ -52,7 +52,7 @@ def _advantages(leader: Evaluation, other: Evaluation, unit: Unit) -> Floats:
     """Return how much less loss the leader has in each group."""
     assert leader.measure.losses is not None and other.measure.losses is not None
     by_row = (other.measure.losses - leader.measure.losses) * leader.row_shares(unit)
-    return np.asarray(np.bincount(leader.rows.groups, by_row)[leader.rows.group_sizes > 0], dtype=float)
+    return leader.rows.group_totals(by_row)
 
 
 def _self_normalised(advantages: Floats) -> float:

@@ -42,7 +42,7 @@ def score_interval(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> Int
     score, metric = mean_score([evaluation.score(unit) for evaluation in repeats]).value, repeats[0].metric
     if reason := _why_no_interval(repeats, unit, noun):
         return Interval(None, reason)
-    margin = fmean(_margin(_by_group(evaluation, evaluation.influence(unit))) for evaluation in repeats)
+    margin = fmean(_margin(evaluation.rows.group_totals(evaluation.influence(unit))) for evaluation in repeats)
     # An index from -1 to 1 is a share stretched to twice its width.
     least = -1 if metric.chance == 0 else 0
     is_bounded = metric.is_share or metric.chance is not None
@@ -72,7 +72,7 @@ def _ranking_widening(evaluation: Evaluation, unit: Unit) -> float:
     if isinstance(evaluation.forecast, ClassForecast):
         return 1 + 2 / _groups_of_rarest_class(evaluation)
     shares, actual = evaluation.row_shares(unit), evaluation.forecast.actual
-    return 1 + 1 / math.sqrt(_effective_groups(_by_group(evaluation, shares * np.abs(actual - shares @ actual))))
+    return 1 + 1 / math.sqrt(_effective_groups(evaluation.rows.group_totals(shares * np.abs(actual - shares @ actual))))
 
 
 def loss_ratio_interval(
@@ -155,7 +155,7 @@ def _paired_limits(
     pairs: Sequence[tuple[Evaluation, Evaluation]], difference: float, unit: Unit
 ) -> tuple[float, float]:
     """Return cluster-robust limits for a difference, widened on the side to which the groups' influences are skewed."""
-    influences = [_by_group(first, first.influence(unit) - second.influence(unit)) for first, second in pairs]
+    influences = [first.rows.group_totals(first.influence(unit) - second.influence(unit)) for first, second in pairs]
     few_rows = (20 / len(pairs[0][0].rows)) ** 5
     margin = fmean(_margin(one) * (1 + 0.5 / math.sqrt(len(one)) + few_rows) for one in influences)
     if not isinstance(pairs[0][0].forecast, ClassForecast) and pairs[0][0].measure.losses is None:
@@ -226,19 +226,15 @@ def too_few_groups(evaluations: Sequence[Evaluation], noun: Noun) -> str | None:
 
 def margin_of_sum(evaluation: Evaluation, influence: Floats) -> float:
     """Return the cluster-robust 95% margin of any statistic, given each row's influence value for it."""
-    return _margin(_by_group(evaluation, influence)) if evaluation.rows.group_count > 1 else math.inf
+    return _margin(evaluation.rows.group_totals(influence)) if evaluation.rows.group_count > 1 else math.inf
 
 
 def _groups_of_rarest_class(evaluation: Evaluation) -> int:
     forecast = evaluation.forecast
     if not isinstance(forecast, ClassForecast):
-        return int(np.count_nonzero(np.bincount(evaluation.rows.groups, forecast.actual != 0)))
+        return evaluation.rows.count_groups_with(forecast.actual != 0)
     pairs = np.unique(evaluation.rows.groups * np.int64(forecast.class_count) + forecast.actual)
     return int(np.bincount(pairs % forecast.class_count).min())
-
-
-def _by_group(evaluation: Evaluation, influence: Floats) -> Floats:
-    return np.asarray(np.bincount(evaluation.rows.groups, influence)[evaluation.rows.group_sizes > 0], dtype=float)
 
 
 def _margin(influence: Floats) -> float:

@@ -65,7 +65,7 @@ def _too_few_events(evaluations: Sequence[Evaluation], noun: Noun, *, both_ways:
     for one in evaluations:
         is_event = one.numbers.actual != 0
         sides = [is_event, ~is_event] if both_ways and not isinstance(one.forecast, NumberForecast) else [is_event]
-        count = min(int(np.count_nonzero(np.bincount(one.rows.groups, side))) for side in sides)
+        count = min(one.rows.count_groups_with(side) for side in sides)
         if count < _FEWEST_GROUPS_WITH_EVENTS:
             return f"The figure rests on the outcomes of {noun.counted(count)}, too few for an interval."
     return None

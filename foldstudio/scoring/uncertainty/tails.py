@@ -30,8 +30,8 @@ def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
         return True
     if not isinstance(forecast, NumberForecast):
         return _share_of_largest(losses * evaluation.row_shares(unit)) <= 0.4
-    groups, is_nonzero = evaluation.rows.groups, forecast.actual != 0
-    if is_nonzero.mean() <= 0.5 and np.count_nonzero(np.bincount(groups, is_nonzero)) < _FEWEST_GROUPS_ABOVE_ZERO:
+    is_nonzero = forecast.actual != 0
+    if is_nonzero.mean() <= 0.5 and evaluation.rows.count_groups_with(is_nonzero) < _FEWEST_GROUPS_ABOVE_ZERO:
         return False
     # A rate on little exposure is wild, but weighs little too.
     by_exposure = (

@@ -37,6 +37,14 @@ class ScoredRows:
     def group_count(self) -> int:
         return int(np.count_nonzero(self.group_sizes))
 
+    def count_groups_with(self, mask: Bools) -> int:
+        """Count the groups that have a row in the mask."""
+        return int(np.count_nonzero(np.bincount(self.groups, mask)))
+
+    def group_totals(self, values: Floats) -> Floats:
+        """Return the total of the values in each group that has any of these rows."""
+        return np.asarray(np.bincount(self.groups, values)[self.group_sizes > 0], dtype=float)
+
     @cached_property
     def group_sizes_in_split(self) -> Ints:
         """Return, for each row, how many rows its group has in the same split."""
