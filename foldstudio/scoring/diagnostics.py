@@ -8,7 +8,7 @@ import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.forecast import NumberForecast, cancels_out
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.uncertainty.intervals import margin_of_sum, upward_widening
 from foldstudio.scoring.weighting.units import UNITS
@@ -87,7 +87,9 @@ def scale_error(evaluation: Evaluation) -> float | None:
         actual, predicted = actual * evaluation.rows.exposure, predicted * evaluation.rows.exposure
     if actual.sum() < 0:
         actual, predicted = -actual, -predicted
-    if _cancels_out(evaluation) or not (0 < actual.sum() < math.inf and 0 < abs(predicted.sum()) < math.inf):
+    if cancels_out(evaluation.forecast.actual) or not (
+        0 < actual.sum() < math.inf and 0 < abs(predicted.sum()) < math.inf
+    ):
         return None
     ratio = float(predicted.sum() / actual.sum())
     if ratio < _NEXT_TO_NOTHING:
@@ -110,7 +112,11 @@ def spread_error(evaluation: Evaluation) -> float | None:
     It is None unless they vary over 3 times as much as the outcome, or under a third as much as would fit it best.
     """
     forecast = evaluation.forecast
-    if not isinstance(forecast, NumberForecast) or len(evaluation.rows) < _FEWEST_ROWS or not _cancels_out(evaluation):
+    if (
+        not isinstance(forecast, NumberForecast)
+        or len(evaluation.rows) < _FEWEST_ROWS
+        or not cancels_out(forecast.actual)
+    ):
         return None
     actual, predicted = forecast.actual - forecast.actual.mean(), forecast.predicted - forecast.predicted.mean()
     with np.errstate(over="ignore", invalid="ignore"):
@@ -120,12 +126,6 @@ def spread_error(evaluation: Evaluation) -> float | None:
         margin = _BEYOND_CHANCE * margin_of_sum(evaluation, predicted * (actual - slope * predicted) / variation)
         too_wide = slope > margin and predicted.std() > _SPREAD_OFF_BY * actual.std()
     return 1 / slope if too_wide or slope - margin > _SPREAD_OFF_BY else None
-
-
-def _cancels_out(evaluation: Evaluation) -> bool:
-    """Return whether outcomes of opposite signs cancel over half of each other, as changes from a baseline do."""
-    actual = evaluation.forecast.actual
-    return bool(abs(actual.sum()) < np.abs(actual).sum() / 2)
 
 
 def _actual_and_predicted(evaluation: Evaluation) -> Iterator[tuple[Floats, Floats]]:

@@ -61,6 +61,11 @@ class ClassForecast:
 Forecast: TypeAlias = NumberForecast | ClassForecast
 
 
+def cancels_out(actual: Floats | Ints) -> bool:
+    """Return whether outcomes of opposite signs cancel over half of each other, as changes from a baseline do."""
+    return bool(abs(actual.sum()) < np.abs(actual).sum() / 2)
+
+
 def as_numbers(forecast: Forecast) -> NumberForecast:
     """Return a forecast as numbers. One of classes becomes an event, as 1 or 0, and its predicted probability.
 

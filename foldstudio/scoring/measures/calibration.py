@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.words import Noun
 from foldstudio.scoring.estimates import Interval
 from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.forecast import NumberForecast, cancels_out
 from foldstudio.scoring.measures.values import Estimate
 from foldstudio.scoring.uncertainty.ratios import ratio_interval, slope_interval
 from foldstudio.scoring.weighting.units import Unit
@@ -31,7 +31,7 @@ def actual_over_expected(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) 
         actual, expected = shares * one.numbers.actual, shares * one.numbers.predicted
         if not 0 < abs(expected.sum()) < math.inf:
             return undefined("The predictions add up to 0.")
-        if abs(actual.sum()) < np.abs(actual).sum() / 2:
+        if cancels_out(actual):
             return undefined("Outcomes above and below 0 mostly cancel, so a ratio of totals means little.")
         totals.append((one, actual, expected))
     ratio = fmean(float(actual.sum() / expected.sum()) for _, actual, expected in totals)
