@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import chain, count
 
-_FORMATS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xpt"}
+WRITTEN_FORMATS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xpt"}
 # By format: the characters that a name may not hold, what it may start with, and the words that are taken.
 _RULES = {
     "sav": (r"[^\w.@#$]+|\.$", r"[^\W\d_]", r"(?i)all|and|by|eq|ge|gt|le|lt|ne|not|or|to|with"),
@@ -20,7 +20,7 @@ _RULES = {
 
 def names_as_written(suffix: str, names: Sequence[str]) -> list[str]:
     """Returns the names that columns get in a new file with this suffix. A name that is allowed stays as it is."""
-    format = _FORMATS.get(suffix)
+    format = WRITTEN_FORMATS.get(suffix)
     if format is None:
         return list(names)
     key = str if format == "dta" else str.casefold

@@ -17,7 +17,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS, CopyJob
-from foldstudio.files.statistical.names import names_as_written
+from foldstudio.files.statistical.names import WRITTEN_FORMATS, names_as_written
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
 from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile
@@ -26,7 +26,6 @@ from foldstudio.table.cells.arrow import flags, one_array
 from foldstudio.table.cells.as_text import is_date, is_number, is_text, plain_cells
 from foldstudio.table.table import Column
 
-_FORMATS = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xpt"}
 _WRITERS: dict[str, Callable[..., None]] = {
     ".sav": pyreadstat.write_sav,
     ".zsav": partial(pyreadstat.write_sav, compress=True),
@@ -45,7 +44,7 @@ _WAY_OUT = f"Write {OTHER_FORMATS}."
 
 def labelled_copy(job: CopyJob) -> bytes:
     """Returns the source file with the labels added. A .sas7bdat file first becomes a transport file."""
-    format, encoding = _FORMATS[job.suffix], job.table.settings.encoding
+    format, encoding = WRITTEN_FORMATS[job.suffix], job.table.settings.encoding
     source = DataFile(job.source.format, job.original.read(), encoding)
     rows, encoding = (source.rows, encoding) if source.rows else (_as_transport(source), None)
     expected = [replace(one, name=name) for one, name in zip(job.table.columns, source.names, strict=True)]
@@ -62,7 +61,7 @@ def labelled_copy(job: CopyJob) -> bytes:
 
 def new_file(suffix: str, table: NewTable) -> bytes:
     """Returns a new file with the table's cells, and such value labels and descriptions as the format can hold."""
-    format = _FORMATS[suffix]
+    format = WRITTEN_FORMATS[suffix]
     columns = [
         replace(one, name=name, cells=_storable(one), description=one.description or _former_name(given, name))
         for one, given, name in zip(table.columns, table.header, names_as_written(suffix, table.header), strict=True)
@@ -115,7 +114,7 @@ def _written(suffix: str, values: dict[str, pa.Array], options: dict[str, Any]) 
         names = [*values, options.get("table_name") or ""]
         options = options | {"file_format_version": _transport_version(names, max(widths.values(), default=0), options)}
     widest = pd.DataFrame({name: ["x" * widths[name] if name in widths else 0.0] for name in values})
-    file = RECORD_FILES[_FORMATS[suffix]](_by_library(suffix, widest, options))
+    file = RECORD_FILES[WRITTEN_FORMATS[suffix]](_by_library(suffix, widest, options))
     if all(field.kind != "apart" for field in file.fields):
         return file.with_rows(list(values.values()), suffix)
     filled = {name: one.fill_null("") if name in widths else one for name, one in values.items()}
