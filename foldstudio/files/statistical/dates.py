@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.table.cells.arrow import flags
+
 _DAY, _SECOND = 86_400_000_000, 1_000_000
 _SAS_DAYS = (
     "DATE|DAY|DOWNAME|JULDAY|JULIAN|MONNAME|MONTH|MONYY|QTRR?|WEEKDAT[EX]|WEEKDAY|WORDDAT[EX]|YEAR|YYMON|MINGUO|NENGO"
@@ -43,7 +45,7 @@ def as_shown(numbers: pa.Array, file_format: str, display: str) -> pa.Array:
 
 
 def _moments(numbers: pa.Array, epoch: str | None, unit: int) -> pa.Array:
-    values, blank = _values(numbers), numbers.is_null().to_numpy(zero_copy_only=False)
+    values, blank = _values(numbers), flags(numbers.is_null())
     start = int(np.datetime64(epoch or "1970-01-01", "us").astype(np.int64))
     first, last = (_FIRST - start, _LAST - start) if epoch else (0, _DAY - 1)
     if not np.all((values >= first / unit) & (values <= last / unit)):
@@ -67,7 +69,7 @@ def _period_starts(numbers: pa.Array, per_year: int) -> pa.Array:
     months, days = (0, 7 * periods) if per_year == _PERIODS["w"] else (periods * (12 // per_year), 0)
     first_months = np.datetime64("1960-01") + np.asarray(12 * years + months, "m8[M]")
     starts = first_months.astype("M8[D]") + np.asarray(days, "m8[D]")
-    return pa.array(starts, mask=numbers.is_null().to_numpy(zero_copy_only=False))
+    return pa.array(starts, mask=flags(numbers.is_null()))
 
 
 def _values(numbers: pa.Array) -> np.typing.NDArray[np.float64]:

@@ -14,6 +14,7 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.files.writing.labels import LabelColumn, label_cells
+from foldstudio.table.cells.arrow import replaced
 from foldstudio.table.cells.as_text import is_number
 from foldstudio.table.size_limits import check_shape
 
@@ -125,7 +126,7 @@ def as_bytes(values: NDArray[Any]) -> Bytes:
 
 
 def blank_as_null(texts: pa.Array) -> pa.Array:
-    return pc.if_else(pc.equal(texts, ""), pa.scalar(None, texts.type), texts)
+    return replaced(texts, pc.equal(texts, ""), None)
 
 
 def _numbers(column: LabelColumn) -> Floats | None:

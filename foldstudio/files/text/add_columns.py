@@ -20,6 +20,7 @@ from foldstudio.files.text.write_new import quoted_if_needed
 from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at
+from foldstudio.table.cells.arrow import flags
 
 _BLOCK_BYTES = 1 << 20
 _IS_FIRST_BYTE = np.isin(np.arange(256), list(FIRST_BYTES))
@@ -131,5 +132,5 @@ def _apostrophes(records: Records, dialect: Dialect) -> ByteEdits:
     ends = records.ends[cells] - (is_quoted & (data[records.ends[cells] - 1] == quote))
     suspects = (starts < ends) & _IS_FIRST_BYTE[data.take(starts, mode="clip")]
     starts, ends = starts[suspects], ends[suspects]
-    formulas = starts[runs_as_formula(texts_at(data, starts, ends)).to_numpy(zero_copy_only=False)]
+    formulas = starts[flags(runs_as_formula(texts_at(data, starts, ends)))]
     return ByteEdits.of_one_text(formulas, formulas, "'")

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
-from foldstudio.files.workbook.parts import sheet_parts, whole_tags
+from foldstudio.files.workbook.parts import new_archive, sheet_parts, whole_tags
 from foldstudio.files.workbook.references import Area, column_letters
 
 _HARMLESS_CELLS = 2_000_000
@@ -108,7 +108,7 @@ def _with_narrow_gaps(columns: set[bytes]) -> list[int]:
 def _with_only_sheet(archive: ZipFile, part: str, pieces: Iterator[bytes]) -> bytes:
     sheets = {sheet.path for sheet in sheet_parts(archive).values()}
     content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+    with new_archive(content) as copy:
         for name in set(archive.namelist()) - sheets:
             if name.endswith((".xml", ".rels")):
                 copy.writestr(name, archive.read(name))
