@@ -19,7 +19,6 @@ from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS, CopyJob
 from foldstudio.files.statistical.names import WRITTEN_FORMATS, names_as_written
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
-from foldstudio.files.statistical.records import blank_as_null
 from foldstudio.files.statistical.transport import TransportFile
 from foldstudio.files.writing.new_table import WRITING, NewTable, texts_of
 from foldstudio.table.cells.arrow import flags, one_array
@@ -184,5 +183,5 @@ def _are_equal(found: pa.Array, expected: pa.Array) -> bool:
     if is_number(found) and is_number(expected):
         return bool(found.cast(pa.float64()).equals(expected.cast(pa.float64())))
     # SPSS and SAS fill up every text with spaces, so trailing ones mean nothing there.
-    first, second = (blank_as_null(pc.utf8_rtrim(texts_of(one), " ")).fill_null("") for one in (found, expected))
+    first, second = (pc.utf8_rtrim(texts_of(one), " ").fill_null("") for one in (found, expected))
     return bool(flags(pc.equal(first, second)).all())
