@@ -16,7 +16,7 @@ from foldstudio.files.file_format import CopyJob, CopyResult
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.formulas import FIRST_BYTES, runs_as_formula
 from foldstudio.files.text.records import Records, record_blocks
-from foldstudio.files.text.write_new import quoted_if_needed
+from foldstudio.files.text.write_new import in_quotes, quoted_if_needed
 from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at
@@ -117,9 +117,7 @@ def _quotes_around_strays(records: Records) -> ByteEdits:
     """Returns edits that quote each cell starting with a stray quotation mark, or other programs would lose rows."""
     cells = (records.ends > records.starts) & (records.data.take(records.starts, mode="clip") == ord('"'))
     starts, ends = records.starts[cells], records.ends[cells]
-    return ByteEdits(
-        starts, ends, joined('"', pc.replace_substring(texts_at(records.data, starts, ends), '"', '""'), '"')
-    )
+    return ByteEdits(starts, ends, in_quotes(texts_at(records.data, starts, ends)))
 
 
 def _apostrophes(records: Records, dialect: Dialect) -> ByteEdits:

@@ -28,12 +28,17 @@ def text_lines(table: NewTable, delimiter: str, exact: bool) -> Iterator[tuple[p
         yield _lines([column.cells for column in columns], delimiter, exact)
 
 
+def in_quotes(texts: pa.Array) -> pa.Array:
+    """Returns each text as a quoted CSV cell."""
+    return joined('"', pc.replace_substring(texts, '"', '""'), '"')
+
+
 def quoted_if_needed(texts: pa.Array, delimiter: str) -> pa.Array:
     held = bytes(bytes_of(texts))
     if not any(character in held for character in f'"\r\n{delimiter}'.encode()):
         return texts
     needs_quotes = pc.match_substring_regex(texts, rf'["\r\n\x{ord(delimiter):02x}]')
-    return pc.if_else(needs_quotes, joined('"', pc.replace_substring(texts, '"', '""'), '"'), texts)
+    return pc.if_else(needs_quotes, in_quotes(texts), texts)
 
 
 def _lines(columns: list[pa.ChunkedArray], delimiter: str, exact: bool) -> tuple[pa.Array, int]:
