@@ -75,9 +75,10 @@ def _of_parts(data: Sequence[Data], names: str | Sequence[str] | None, settings:
             return Path(one)
         if not hasattr(one, "columns"):
             raise InputError(f"Each part must be a DataFrame, a path or a table, not {type(one).__name__}.")
-        if isinstance(one, Table) and reading.given():
-            raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
-        return one if isinstance(one, Table) else table_from_frame(one, reading.without(FILE_SETTINGS))
+        if isinstance(one, Table):
+            _refuse_reading_again(reading)
+            return one
+        return table_from_frame(one, reading.without(FILE_SETTINGS))
 
     return _with_models(make_study(read_parts([readable(one) for one in data], names, reading), settings))
 
@@ -98,12 +99,16 @@ def _folds(data: Data, settings: Settings) -> Folds:
     if isinstance(data, str | os.PathLike):
         return _with_models(make_study(read.read_table(Path(data), reading), settings))
     if isinstance(data, Table):
-        if reading.given():
-            raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
+        _refuse_reading_again(reading)
         return _with_models(make_study(data, replace(settings, **data.settings.given())))
     if about_files := reading.given().keys() & FILE_SETTINGS:
         raise InputError(f"A DataFrame has no use for {', '.join(sorted(about_files))}, which is for reading a file.")
     return _with_models(make_study(table_from_frame(data, reading), settings, data), data.index)
+
+
+def _refuse_reading_again(reading: ReadSettings) -> None:
+    if reading.given():
+        raise InputError(f"This table is already read. Pass {', '.join(reading.given())} to read_table instead.")
 
 
 def _with_models(study: Study, index: "pd.Index[Any] | None" = None) -> Folds:

@@ -53,11 +53,17 @@ class Splitter:
 
     def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
         """Yield training and validation positions in the data, following its index if its rows have been sorted."""
+        return self._splits_at(self._checked_positions(X, y, groups))
+
+    def _checked_positions(self, X: Any, y: Any, groups: Any) -> Ints:
         for failure in self._failures:
-            warnings.warn(f"These folds failed their checks. {failure}", stacklevel=2)
+            warnings.warn(f"These folds failed their checks. {failure}", stacklevel=3)
         positions = self._positions(X, y, groups)
         if groups is not None and self._keeps_groups:
             self._refuse_divided(np.asarray(groups).ravel(), positions)
+        return positions
+
+    def _splits_at(self, positions: Ints) -> Iterator[tuple[Ints, Ints]]:
         if (np.diff(positions) > 0).all():
             return self._plan.splits()
         return ((np.sort(positions[train]), np.sort(positions[held])) for train, held in self._plan.splits())
@@ -71,10 +77,11 @@ class Splitter:
         """
         if not self._plan.inner:
             raise InputError("These folds have no inner folds. Make them with inner_folds=3, for example.")
-        plan_rows = np.argsort(self._positions(X, y, groups))
+        positions = self._checked_positions(X, y, groups)
+        plan_rows = np.argsort(positions)
         return (
             (train, held, list(replace(inner, codes=inner.codes[plan_rows[train]]).splits()))
-            for (train, held), inner in zip(self.split(X, y, groups), self._plan.inner, strict=True)
+            for (train, held), inner in zip(self._splits_at(positions), self._plan.inner, strict=True)
         )
 
     @cached_property
