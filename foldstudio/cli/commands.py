@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -72,9 +72,7 @@ def _make_or_audit(parsed: Namespace) -> _Result:
         )
     if not has_parts:
         refuse_senseless(settings)
-    for one in paths:
-        check_destinations(replace(request, force=True), one, settings.keep_from)
-    check_destinations(request, None, settings.keep_from)
+    check_destinations(request, paths, settings.keep_from)
     table = read_parts(paths, parsed.parts, reading) if has_parts else read_table(path, reading)
     study = fitted(make_study(table, settings), _announce)
     if not study.passed:

@@ -67,7 +67,10 @@ def table_suffixes(source: Source | None) -> tuple[str, ...]:
 
 
 def check_destinations(
-    request: ExportRequest, source: Path | None, keep_from: str | None = None, split_files: Sequence[Destination] = ()
+    request: ExportRequest,
+    sources: Sequence[Path],
+    keep_from: str | None = None,
+    split_files: Sequence[Destination] = (),
 ) -> None:
     """Refuses a request that could not be met, or that would destroy a file that the folds were made from."""
     files = destinations_of(request)
@@ -77,7 +80,7 @@ def check_destinations(
     for file in (*files, *split_files):
         with explaining_failure(file.path):
             _check_name(file.path)
-            _check_not_an_input(file, source, keep_from)
+            _check_not_an_input(file, sources, keep_from)
             _check_writable(file)
             _check_suffix(file)
     for one, other in (*combinations(files, 2), *product(files, split_files)):
@@ -108,8 +111,8 @@ def _check_folder(folder: Path) -> None:
             )
 
 
-def _check_not_an_input(file: Destination, source: Path | None, keep_from: str | None) -> None:
-    if source is not None and _same_file(file.path, source):
+def _check_not_an_input(file: Destination, sources: Sequence[Path], keep_from: str | None) -> None:
+    if any(_same_file(file.path, source) for source in sources):
         what = "the source, which is never overwritten"
     elif keep_from and file.content != "lookup table" and _same_file(file.path, Path(keep_from).expanduser()):
         what = "the lookup that folds are kept from"

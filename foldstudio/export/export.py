@@ -1,7 +1,7 @@
 """Writes every file that a request asks for, or none of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -38,14 +38,8 @@ def export_study(
     files, notes = destinations_of(request), []
     folder = None if request.split_files is None else Path(request.split_files).expanduser()
     splits = split_destinations(study, folder) if folder else []
-
-    def check() -> None:
-        # A source is named as such before anything is said about replacing files.
-        for source in study.table.sources:
-            check_destinations(replace(request, force=True), source.path, study.settings.keep_from, splits)
-        check_destinations(request, None, study.settings.keep_from, splits)
-
-    check()
+    sources = [source.path for source in study.table.sources]
+    check_destinations(request, sources, study.settings.keep_from, splits)
     with Staging() as staging:
         for file in files:
             report_progress(f"Writing the {file.content}")
@@ -57,7 +51,7 @@ def export_study(
             before_saving()
         # The last chance to cancel, and to notice a file that has appeared in the meantime.
         report_progress("Saving", 1)
-        check()
+        check_destinations(request, sources, study.settings.keep_from, splits)
         staging.commit()
     return ExportResult(tuple(file.path for file in (*files, *splits)), tuple(notes))
 

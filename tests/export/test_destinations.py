@@ -19,7 +19,7 @@ def source(tmp_path, monkeypatch):
 
 def refusal(source, keep_from=None, **request):
     with pytest.raises(InputError) as raised:
-        check_destinations(ExportRequest(**request), source, keep_from)
+        check_destinations(ExportRequest(**request), [source], keep_from)
     return raised.value
 
 
@@ -41,7 +41,7 @@ def test_only_force_is_missing_for_existing_files(source):
     error = refusal(source, out="a.csv", report="b.html")
     assert isinstance(error, DestinationExists)
     assert str(error) == "a.csv and b.html already exist.\n  Replace them: force=True"
-    check_destinations(ExportRequest(out="a.csv", report="b.html", force=True), source)
+    check_destinations(ExportRequest(out="a.csv", report="b.html", force=True), [source])
 
 
 def test_a_fault_that_force_cannot_mend_comes_first(source):
@@ -53,7 +53,7 @@ def test_only_the_new_lookup_may_replace_the_one_that_folds_are_kept_from(source
     source.with_name("kept.csv").touch()
     assert "kept from" in refusal(source, "kept.csv", out="kept.csv", force=True).message
     assert isinstance(refusal(source, "kept.csv", lookup="kept.csv"), DestinationExists)
-    check_destinations(ExportRequest(lookup="kept.csv", force=True), source, "kept.csv")
+    check_destinations(ExportRequest(lookup="kept.csv", force=True), [source], "kept.csv")
 
 
 @pytest.mark.parametrize("other", ["a.csv", "./a.csv", "A.CSV"])
