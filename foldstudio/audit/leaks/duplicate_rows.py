@@ -20,7 +20,7 @@ def _varies(values: Ints, copy_sets: Ints) -> Bools:
 def duplicate_rows(context: LeakContext) -> Iterator[Finding]:
     """Yield the suspicion, if the plan is meant to keep groups whole and yet parts some copies."""
     data = context.data
-    if not context.whole_groups:
+    if not context.folds_keep_groups:
         return
     ignored = (*data.groups.columns, *(name for name in context.ignored_columns if name not in context.tariff_columns))
     rows, copy_sets = context.keep("copied rows", lambda: copied_rows(data.table, ignored, data.groups))

@@ -51,3 +51,13 @@ def test_a_blank_first_row_does_not_make_a_varying_column_look_constant():
     frame = survey().astype({"mass": float})
     frame.loc[frame.drop_duplicates("plot").index[1:], "mass"] = np.nan
     assert not finding_of(study_of(frame, group="plot"), "inconsistent-group")
+
+
+@pytest.mark.parametrize("plan", [{"group": "patient"}, {"group": "patient", "target": "new"}])
+def test_copies_are_found_in_folds_ahead_of_a_dated_test_part(plan):
+    clean = visits(each=1)[["patient", "pressure", "cost", "died"]].assign(year=2018 + np.arange(300) % 4)
+    copied = pd.concat([clean, clean[:40]], ignore_index=True).assign(patient=range(340))
+    dated = {"time": "year", "test_from": "2021", **plan}
+    assert not finding_of(study_of(clean, **dated), "duplicate-rows")
+    study = study_of(copied, **dated)
+    assert finding_of(study, "duplicate-rows") and study.verdict == "suspect"
