@@ -53,7 +53,7 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
     if limits.window and data.times:
         checks.append(check_window(plan, data.times, limits.calendar, limits.window))
     if plan.inner:
-        keeps_groups = grouped and (target.whole_groups or target.in_time_order)
+        keeps_groups = grouped and target.assigns_groups
         checks.append(check_inner_folds(plan, data.groups, keeps_groups, choices.inner_folds))
     return tuple(checks)
 

@@ -31,7 +31,7 @@ _ROWS_WHERE_ONE_TRY_WILL_DO = 50_000
 def groups_to_assign(data: Dataset, choices: Choices) -> tuple[Ints, int]:
     """The groups that a method assigns, as a code per row and a count. Where rows are split, each row is a group."""
     groups = data.groups
-    if choices.target.whole_groups or choices.target.in_time_order or not groups.is_grouped:
+    if choices.target.assigns_groups or not groups.is_grouped:
         return groups.codes, groups.count
     key = ("rows in content order", groups, *(one.name for one in data.variables))
     return data.table.remember(key, lambda: rows_in_content_order(data)), int(groups.sizes.sum())
@@ -101,7 +101,7 @@ def nested(plan: Plan, data: Dataset, choices: Choices) -> Plan:
 
 
 def _assigned(data: Dataset, choices: Choices) -> Noun:
-    return data.groups.noun if choices.target.whole_groups or choices.target.in_time_order else ROW
+    return data.groups.noun if choices.target.assigns_groups else ROW
 
 
 def _refuse_too_few(count: int, data: Dataset, choices: Choices) -> None:

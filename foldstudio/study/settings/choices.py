@@ -46,9 +46,7 @@ def choose(settings: Settings, data: Dataset) -> Choices:
     target = target_of(settings)
     method = MADE_ELSEWHERE if settings.fold_column else settings.method or _default_for(settings, data)
     built_in = METHODS.get(method)
-    title, description = _wording(
-        method, settings, data.groups.noun if target.whole_groups or target.in_time_order else ROW
-    )
+    title, description = _wording(method, settings, data.groups.noun if target.assigns_groups else ROW)
     values = {one.name: settings.in_force(one.name) for one in fields(Choices) if one.name in Settings.declarations()}
     is_cut_by_date = method == "holdout" and settings.test_from is not None
     values.update(

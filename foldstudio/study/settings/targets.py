@@ -12,6 +12,11 @@ class Target:
     whole_groups: bool
     in_time_order: bool
 
+    @property
+    def assigns_groups(self) -> bool:
+        """Tell whether folds are dealt group by group, as they are even ahead of a later test part, or row by row."""
+        return self.whole_groups or self.in_time_order
+
 
 TARGETS = {
     target.name: target
