@@ -81,23 +81,21 @@ class Study:
 
     def with_dismissals(self, dismiss: tuple[str, ...]) -> "Study":
         """Return the same folds with other dismissals, keeping all that has been worked out and does not show them."""
-        study = copy(self)
-        vars(study)["settings"] = replace(self.settings, dismiss=dismiss)
-        for name in ("leaks", "findings"):
-            vars(study).pop(name, None)
-        return study
+        return self._with(settings=replace(self.settings, dismiss=dismiss), outdated=("leaks", "findings"))
 
     def with_cover(self, cover: CoverSettings) -> "Study":
         """Return this study with another title, author and note for its report, keeping all that is worked out."""
-        study = copy(self)
-        vars(study)["settings"] = replace(self.settings, **vars(cover))
-        return study
+        return self._with(settings=replace(self.settings, **vars(cover)))
 
     def with_fits(self, fits: Fits) -> "Study":
         """Return this study with its reference models, keeping all that has been worked out and does not show them."""
+        return self._with(fits=fits, outdated=("scores", "leaks", "findings", "findings_before_search"))
+
+    def _with(self, outdated: tuple[str, ...] = (), **fields: object) -> "Study":
+        """Copy the study with other fields. Unlike `replace`, this keeps the cached values that are not `outdated`."""
         study = copy(self)
-        vars(study)["fits"] = fits
-        for name in ("scores", "leaks", "findings", "findings_before_search"):
+        vars(study).update(fields)
+        for name in outdated:
             vars(study).pop(name, None)
         return study
 
