@@ -17,7 +17,7 @@ def with_inner_folds(plan: Plan, problem: Problem, folds: int, divide: Callable[
         report_progress("Making the inner folds", done / plan.split_count)
         trains = np.zeros(len(problem.groups), bool)
         trains[train] = True
-        within = replace(problem.only(trains), folds=folds, repeats=1, shares=(), test_share=None)
+        within = replace(problem.only(trains), folds=folds, repeats=1, shares=(), test_share=None, is_inner=True)
         (labelling,) = divide(within).labellings
         inner.append(replace(labelling, codes=labelling.codes.astype(np.int16)))
     return replace(plan, inner=tuple(inner))

@@ -45,6 +45,8 @@ class Problem:
     calendar: Calendar | None = None
     # The place among the distinct times at which an out-of-time test part starts.
     test_from: int | None = None
+    # Whether these are one split's inner folds. A plan has many such problems, so each gets a short search.
+    is_inner: bool = False
 
     def only(self, rows: Bools) -> Self:
         """Return the problem of dividing only the rows in a mask, with nothing pinned and the others excluded."""

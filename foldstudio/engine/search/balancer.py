@@ -14,6 +14,7 @@ from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
 from foldstudio.engine.random_stream import RandomStream
 from foldstudio.engine.search.bounds import is_proved_best
+from foldstudio.engine.search.budget import SHORT_SEARCH, work_for_table
 from foldstudio.engine.search.cost import IMBALANCE, VIOLATIONS, Objective, ranking
 from foldstudio.engine.search.dealing import capacities
 from foldstudio.engine.search.exhaustive import costs_of, every_assignment
@@ -45,6 +46,7 @@ class Balancer:
         report_progress(ACTIVITY)
         self._tallies = Tallies(problem)
         self._rng = RandomStream(problem.seed)
+        self._work = SHORT_SEARCH if problem.is_inner else work_for_table(int(np.count_nonzero(problem.groups >= 0)))
         self.aim_for(shares)
 
     @property
@@ -57,26 +59,26 @@ class Balancer:
 
     def best(self, pinned: Ints) -> Assignment:
         """Return the best assignment found in which each pinned group keeps its part."""
-        return next(self._ranked(pinned, len(self._objective.shares)))
+        return next(self._ranked(pinned, len(self._objective.shares), self._work))
 
     def another(self, pinned: Ints, open_parts: int, earlier: Sequence[Assignment]) -> Assignment | None:
         """Return the best assignment found that differs from the earlier ones, or None if none is about as good."""
         for _ in range(_SEARCHES_PER_REPEAT):
-            for assignment in self._ranked(pinned, open_parts):
+            for assignment in self._ranked(pinned, open_parts, SHORT_SEARCH):
                 if not self._is_about_as_good(assignment.cost, earlier[0].cost):
                     break
                 if is_new(assignment.parts, (one.parts for one in earlier)):
                     return assignment
         return None
 
-    def _ranked(self, pinned: Ints, open_parts: int) -> Iterator[Assignment]:
+    def _ranked(self, pinned: Ints, open_parts: int, work: float) -> Iterator[Assignment]:
         """Yield assignments from best to worst, by exhaustive search if they are few and by local search otherwise."""
         objective = self._objective
         space = make_search_space(self._tallies, objective, pinned, open_parts, self._rng)
         assignments = every_assignment(space, objective)
         if assignments is not None:
             return self._ranked_exhaustively(space, assignments)
-        assignments, costs = LocalSearch(space, objective, self._rng).run()
+        assignments, costs = LocalSearch(space, objective, self._rng, work).run()
         return (
             Assignment(space.group_parts(assignments[one]), costs[one], is_proved_best(space, objective, costs[one]))
             for one in ranking(costs)

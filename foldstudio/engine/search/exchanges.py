@@ -14,8 +14,12 @@ from foldstudio.engine.exact_sums import products
 from foldstudio.engine.search.cost import Objective
 from foldstudio.engine.search.tallies import GROUPS, SIZE
 
-# This many of a pair's best exchanges are kept as candidates, and up to this many of them are made together.
-_CANDIDATES, _MOST_COMBINED = 32, 8
+# This many of a pair's best exchanges are the candidates from which chains are built.
+CANDIDATES = 64
+# A chain has a link for this many of the items that a side offers, but no fewer links than the second number.
+_ITEMS_PER_LINK, _FEWEST_LINKS = 8, 5
+# Added for each item that two links share, which rules that chain out.
+_CLASH = 2.0**100
 
 
 @cache
@@ -29,6 +33,11 @@ def smallest_subsets(items: int, most: int) -> Floats:
     return table
 
 
+def is_chained(objective: Objective) -> bool:
+    """Tell whether a pair makes a chain of exchanges in a step. That pays only among the many cuts of a number."""
+    return bool(objective.columns.ratios)
+
+
 def best_exchanges(
     objective: Objective, offers: Floats, totals: Floats, parts: Ints, subsets: Floats, forced: Bools, even_counts: bool
 ) -> Floats:
@@ -37,50 +46,50 @@ def best_exchanges(
     `offers` holds the items' vectors by side, pair and item. `totals` and `parts` are indexed by side and pair. Side 0
     of a `forced` pair must hand over its first item.
     """
-    # Combining exchanges pays only among a number's many cuts. Its longer sums need shorter vectors to stay exact.
-    combines = bool(objective.columns.ratios)
+    chained = is_chained(objective)
     scales, ideal = _ideal_transfers(objective, totals, parts, even_counts)
-    offers_in_units, ideal = _rounded_to_integers(
-        offers * scales[:, None], ideal, subsets, 2**23 if combines else 2**24
-    )
+    # A chain's longer sums need shorter vectors to stay exact.
+    offers_in_units, ideal = _rounded_to_integers(offers * scales[:, None], ideal, subsets, 2**23 if chained else 2**24)
     vectors = _subset_vectors(offers_in_units, subsets)
     distances = _distances(vectors, ideal)
     could_violate = _rule_out_violations(distances, objective, offers, totals, subsets)
     distances[forced[:, None] & (subsets[:, 0] == 0)] = np.inf
     # Exchanges that are safe one by one could together leave a part without a required class.
-    if could_violate or not combines:
+    if could_violate or not chained:
         best: Ints = np.array(np.divmod(distances.reshape(len(ideal), -1).argmin(axis=1), len(subsets)))
         return subsets[best]
-    return _combine_best(distances, vectors, ideal, subsets)
+    return _best_chains(distances, vectors, ideal, subsets)
 
 
-def _combine_best(distances: Floats, vectors: Floats, ideal: Floats, subsets: Floats) -> Floats:
-    """Choose each pair's best exchange, then greedily add others that share no item while they lower the cost."""
+def _best_chains(distances: Floats, vectors: Floats, ideal: Floats, subsets: Floats) -> Floats:
+    """Build a chain of exchanges that share no item from each of a pair's best ones, and choose the best chain.
+
+    A chain grows greedily, and may lose on the way, as in Kernighan and Lin's method: two exchanges that each upset the
+    sizes can gain together. It is cut where it has gained most.
+    """
     pairs = np.arange(len(ideal))
     by_pair = pairs[:, None]
     answers = distances.argmin(axis=2)
     reached = distances[by_pair, np.arange(len(subsets)), answers]
-    given = np.argsort(reached, axis=1, kind="stable")[:, :_CANDIDATES]
+    given = np.argsort(reached, axis=1, kind="stable")[:, :CANDIDATES]
     taken = answers[by_pair, given]
     transfers = vectors[0, by_pair, given] - vectors[1, by_pair, taken]
     items = np.concatenate([subsets[given], subsets[taken]], axis=2)
     # What each candidate adds to the squared distance, alone and on top of each other candidate.
-    changes = reached[by_pair, given] - np.square(ideal).sum(axis=1, keepdims=True)
-    interactions = 2 * products(transfers, transfers.swapaxes(1, 2))
-    interactions[products(items, items.swapaxes(1, 2)) > 0] = np.inf
-    # Two exchanges can gain together where each alone would lose, so the first is chosen with its best partner.
-    best = (changes + np.minimum((changes[:, None] + interactions).min(axis=2), 0)).argmin(axis=1)
-    gains = np.ones(len(ideal), bool)
-    chosen = np.zeros_like(changes)
-    for _ in range(_MOST_COMBINED):
-        chosen[pairs[gains], best[gains]] = 1
-        changes += interactions[pairs, best]
-        best = changes.argmin(axis=1)
-        gains &= changes[pairs, best] < 0
-        if not gains.any():
-            break
-    handed: Floats = (chosen[:, None] @ items).reshape(len(ideal), 2, -1).swapaxes(0, 1)
-    return handed
+    alone = reached[by_pair, given] - np.square(ideal).sum(axis=1, keepdims=True)
+    interactions = products(transfers, 2 * transfers.swapaxes(1, 2))
+    interactions += _CLASH * products(items, items.swapaxes(1, 2))
+    chains = np.arange(given.shape[1])
+    links, changes = [np.tile(chains, (len(ideal), 1))], [alone]
+    further = alone[:, None]
+    for _ in range(max(subsets.shape[1] // _ITEMS_PER_LINK, _FEWEST_LINKS) - 1):
+        further = further + interactions[by_pair, links[-1]]
+        links.append(further.argmin(axis=2))
+        changes.append(changes[-1] + further[by_pair, chains, links[-1]])
+    last, chain = np.divmod(np.hstack(changes).argmin(axis=1), len(chains))
+    is_made = np.arange(len(links)) <= last[:, None]
+    handed: Floats = is_made[:, None] @ items[by_pair, np.stack(links, axis=2)[pairs, chain]]
+    return handed.reshape(len(ideal), 2, -1).swapaxes(0, 1)
 
 
 def _ideal_transfers(objective: Objective, totals: Floats, parts: Ints, even_counts: bool) -> tuple[Floats, Floats]:

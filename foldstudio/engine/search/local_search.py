@@ -10,7 +10,9 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.engine.random_stream import RandomStream
 from foldstudio.engine.search.bounds import lower_bound
+from foldstudio.engine.search.budget import budget_for_chains, budget_for_single_exchanges
 from foldstudio.engine.search.cost import COUNT_GAP, IMBALANCE, VIOLATIONS, Objective, is_lower, ranking
+from foldstudio.engine.search.exchanges import is_chained
 from foldstudio.engine.search.population import Population
 from foldstudio.engine.search.schedule import Schedule
 from foldstudio.engine.search.search_space import SearchSpace
@@ -27,12 +29,16 @@ _LIKE_COUNTS = 0.003
 
 
 class LocalSearch:
-    """Runs the iterated local search on a population of assignments, for a counted number of steps."""
+    """Runs the iterated local search on a population of assignments, for a counted number of steps.
 
-    def __init__(self, space: SearchSpace, objective: Objective, rng: RandomStream) -> None:
+    `work` limits a search that evens out a number. Other searches stop at their bound, or at a fixed limit.
+    """
+
+    def __init__(self, space: SearchSpace, objective: Objective, rng: RandomStream, work: float) -> None:
         self._space, self._objective, self._rng = space, objective, rng
         self._least = lower_bound(space, objective)
-        self._schedule = Schedule(space, objective, rng)
+        self._budget = budget_for_chains(space, work) if is_chained(objective) else budget_for_single_exchanges(space)
+        self._schedule = Schedule(space.open_parts, self._budget, objective, rng)
         # Steps without gain after which a part has probably met most others.
         self._stall = max(2, (space.open_parts - 1) * 3 // 4)
 
@@ -44,18 +50,18 @@ class LocalSearch:
 
     def _explore(self) -> tuple[Ints, Ints]:
         """Run the search, and return every assignment at which a member stalled or stopped, with its cost."""
-        schedule = self._schedule
-        now, kept = (self._population(self._space.start, schedule.members) for _ in range(2))
+        budget = self._budget
+        now, kept = (self._population(self._space.start, budget.members) for _ in range(2))
         found = []
-        idle = np.zeros(schedule.members, np.int64)
+        idle = np.zeros(budget.members, np.int64)
         to_beat, last_progress = now.total_costs[0], 0
-        for step in range(schedule.steps):
-            report_progress(ACTIVITY, step / schedule.steps)
+        for step in range(budget.steps):
+            report_progress(ACTIVITY, step / budget.steps)
             costs = now.total_costs
             leader = ranking(costs)[0]
             if is_lower(costs[leader, :COUNT_GAP], to_beat[:COUNT_GAP]):
                 to_beat, last_progress = costs[leader] - (costs[leader] - self._least) // 100, step
-            if step - last_progress > _PATIENCE * schedule.steps or self._has_converged(now, leader):
+            if step - last_progress > _PATIENCE * budget.steps or self._has_converged(now, leader):
                 break
             stalled = idle >= self._stall
             if stalled.any():
@@ -81,9 +87,9 @@ class LocalSearch:
         one = self._population(start, 1)
         enough = self._least[COUNT_GAP] + self._objective.count_gap_of(_LIKE_COUNTS)
         # Where a number is balanced, hardly any exchange is free.
-        patience = self._stall if self._objective.columns.ratios else min(3 * self._stall, 24)
+        patience = 0 if self._objective.columns.ratios else min(3 * self._stall, 24)
         idle = 0
-        for step in range(self._schedule.steps // 2):
+        for step in range(self._budget.steps // 2):
             count_gap = one.total_costs[0, COUNT_GAP]
             if count_gap <= enough or idle > patience:
                 break

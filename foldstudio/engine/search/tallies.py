@@ -200,9 +200,10 @@ def _cut_scores(band_rows: Ints, cut_weights: Floats) -> Floats:
 
 def _summed_scores(band_rows: Ints, scores: Floats) -> Floats:
     """Return each set's total score at each cut, given its number of rows in each band."""
-    up_to = np.cumsum(band_rows, axis=1).astype(np.float64)
+    up_to = np.cumsum(band_rows, axis=1)
     below, rows = up_to[:, :-1], up_to[:, -1:]
-    totals: Floats = below * scores[0] + (rows - below) * scores[1]
+    totals: Floats = below * (scores[0] - scores[1])
+    totals += rows * scores[1]
     return totals
 
 
