@@ -16,9 +16,11 @@ HEAVY_TIE = 10
 # The outermost cut of each tail leaves this many rows beyond it.
 TAIL_ROWS = 5
 # A cut at a decile or beside a heavy tie counts this many times, since people compare folds there most.
-MAIN_CUT_WEIGHT = 10
+MAIN_CUT_WEIGHT = 6
+# A cut in the top fifth counts this many times more, since large values decide most scores.
+TOP_FIFTH_WEIGHT = 2
 # What a number's gaps in distribution and in mean count in the imbalance, beside 1 for a gap in size.
-DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.8, 0.55
+DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.9, 0.6
 # Rows are compared with the cuts this many at a time, so that they stay in the processor's cache.
 _BLOCK_ROWS = 1 << 15
 
@@ -145,28 +147,45 @@ Variable: TypeAlias = Numbers | Classes
 def _cut_into_bands(ordered: Floats) -> tuple[Floats, Floats]:
     """Return the largest value of each band of the sorted values, and the weight of each cut between two bands.
 
-    The cuts lie on both sides of each heavy tie, at quantiles of the other values, and at further halvings of both
-    tails. A column with few distinct values gets one band for each.
+    Equal values cannot be parted, so a cut among them moves to their nearer end, and a main cut to both ends.
     """
     count = len(ordered)
     if not count:
         return ordered, ordered
+    places, weights = _wanted_cuts(ordered)
+    starts = np.searchsorted(ordered, ordered[places.clip(max=count - 1)])
+    ends = np.searchsorted(ordered, ordered[(places - 1).clip(min=0)], side="right")
+    nearer = np.where(places - starts < ends - places, starts, ends)
+    places = np.where(weights >= MAIN_CUT_WEIGHT, [starts, ends], nearer)
+    is_inner = (places > 0) & (places < count)
+    places, cut_of_half = np.unique(places[is_inner], return_inverse=True)
+    weights = np.bincount(cut_of_half, np.stack([weights, weights])[is_inner] / 2)
+    # Cuts that meet add up, but only so far, or a few rare values beside heavy ties would outweigh all the rest.
+    weights = weights.clip(max=MAIN_CUT_WEIGHT * TOP_FIFTH_WEIGHT)
+    return ordered[np.append(places, count) - 1], weights / (weights.sum() or 1)
+
+
+def _wanted_cuts(ordered: Floats) -> tuple[Ints, Ints]:
+    """Return the number of sorted values below each cut, and its weight.
+
+    The cuts lie at both ends of each heavy tie, at quantiles of the other values, and at halvings of both tails.
+    """
+    count = len(ordered)
     starts, ends = _heavy_ties(ordered)
     others = count - (ends - starts).sum()
+    steps = np.arange(1, QUANTILES if others else 0)
     # Positions among the other values, which then skip over the ties to become positions in `ordered`.
-    quantiles = max(others - 1, 0) * np.arange(1, QUANTILES + 1) // QUANTILES
+    quantiles = (others - 1) * steps // QUANTILES
     for start, end in zip(starts, ends, strict=True):
         quantiles[quantiles >= start] += end - start
-    quantiles = quantiles.clip(max=count - 1)
-    tie_edges = np.append(starts, starts[starts > 0] - 1)
-    if np.count_nonzero(ordered[1:] != ordered[:-1]) < QUANTILES:
-        tops = np.unique(ordered)
-    else:
-        tails = TAIL_ROWS << np.arange(int(others // (QUANTILES * TAIL_ROWS)).bit_length())
-        tops = np.unique(ordered[np.concatenate([quantiles, tie_edges, tails - 1, count - 1 - tails, [count - 1]])])
-    deciles = quantiles[QUANTILES // 10 - 1 :: QUANTILES // 10][:-1]
-    weights = np.where(np.isin(tops[:-1], ordered[np.append(deciles, tie_edges)]), MAIN_CUT_WEIGHT, 1)
-    return tops, weights / max(weights.sum(), 1)
+    weights = np.where(steps * 10 % QUANTILES, 1, MAIN_CUT_WEIGHT)
+    weights[steps * 5 >= QUANTILES * 4] *= TOP_FIFTH_WEIGHT
+    tails = TAIL_ROWS << np.arange(int(others // (QUANTILES * TAIL_ROWS)).bit_length())
+    further = ((tails, 1), (count - tails, TOP_FIFTH_WEIGHT), (starts, MAIN_CUT_WEIGHT), (ends, MAIN_CUT_WEIGHT))
+    return (
+        np.concatenate([quantiles + 1, *(places for places, _ in further)]),
+        np.concatenate([weights, *(np.full(len(places), weight) for places, weight in further)]),
+    )
 
 
 def _heavy_ties(ordered: Floats) -> tuple[Ints, Ints]:

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-YARDSTICKS = ("KS", "KS, non-zero", "large values", "means", "sizes")
+YARDSTICKS = ("KS", "KS, non-zero", "large values", "other tails", "means", "sizes")
+# Percentiles at which neither we nor scikit-learn cut a number.
+OTHER_TAILS = (83, 87, 93, 97)
 
 
 def worst_distance(values, parts):
@@ -19,18 +21,24 @@ def worst_distance(values, parts):
 def likeness(values, parts, shares=None):
     """All the yardsticks, over the rows that have a value. Parts are due equal sizes unless `shares` says otherwise.
 
-    Large values are the top tenth of the non-zero ones. The last three figures are relative standard deviations.
+    Large values are the top tenth of the non-zero ones. All but the first two figures are relative standard deviations.
     """
     frame = pd.DataFrame({"value": values, "part": parts}).dropna()
     values, parts = frame["value"].to_numpy(), frame["part"].to_numpy()
     is_nonzero = values != 0
-    frame["is_large"] = values >= np.percentile(values[is_nonzero], 90)
     by_part = frame.groupby("part")
-    large, sizes = by_part["is_large"].mean().to_numpy(), by_part.size().to_numpy() / (shares or 1)
+    sizes = by_part.size().to_numpy() / (shares or 1)
+
+    def spread_beyond(percentile):
+        is_beyond = frame["value"] >= np.percentile(values[is_nonzero], percentile)
+        part_shares = is_beyond.groupby(parts).mean().to_numpy()
+        return np.std(part_shares) / np.mean(part_shares)
+
     figures = (
         worst_distance(values, parts),
         worst_distance(values[is_nonzero], parts[is_nonzero]),
-        np.std(large) / np.mean(large),
+        spread_beyond(90),
+        np.mean([spread_beyond(percentile) for percentile in OTHER_TAILS]),
         by_part["value"].mean().std(ddof=0) / np.mean(np.abs(values)),
         np.std(sizes) / np.mean(sizes),
     )

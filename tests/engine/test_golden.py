@@ -26,12 +26,12 @@ def exposed(problem):
 CASES = {
     "sizes": ("greedy", of_sizes(range(1, 60)), "194ae39fa04f"),
     "classes": ("stratified", portfolio(300, "class", seed=2), "55ef81140d7c"),
-    "numbers": ("stratified", portfolio(80, folds=10), "56b7d1460d2c"),
-    "many groups": ("stratified", portfolio(12_000), "ec2812336582"),
-    "exposure": ("stratified", exposed(portfolio(200)), "525b9f228aa5"),
+    "numbers": ("stratified", portfolio(80, folds=10), "3fd43e84b5f0"),
+    "many groups": ("stratified", portfolio(12_000), "90476c585c85"),
+    "exposure": ("stratified", exposed(portfolio(200)), "8c4a540f3d3e"),
     "repeats": ("stratified", portfolio(100, "class", repeats=2, test_share=0.2), "f338a7ca7da1"),
     "random": ("random", of_sizes(range(1, 60), test_share=0.2), "0f70d92ec58b"),
-    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "f15e33a2fdf4"),
+    "holdout": ("holdout", portfolio(150, shares=(0.7, 0.15, 0.15)), "c9bd23503227"),
     "time": ("time", dated(portfolio(150, gap=1, new_groups=True)), "ed8bd1687376"),
 }
 

@@ -16,7 +16,7 @@ def test_the_gaps_of_a_number():
     mean_gap = math.sqrt((1**2 + 3**2) / 2 / 3.5)
     assert (balance.size_gap, spread.count_gap) == (0.5, 0.5)
     assert spread.cut_gaps == pytest.approx(cut_gaps)
-    assert study.imbalance == pytest.approx(math.hypot(0.5, 0.5, 1.8 * np.mean(cut_gaps**2) ** 0.5, 0.55 * mean_gap))
+    assert study.imbalance == pytest.approx(math.hypot(0.5, 0.5, 1.9 * np.mean(cut_gaps**2) ** 0.5, 0.6 * mean_gap))
     assert balance_sentence(balance, study.data, "rows") == 'Folds hold 1 to 3 rows; the mean of "y" runs from 1 to 5.'
 
 
@@ -36,7 +36,7 @@ def test_equal_rates_do_not_hide_unequal_totals():
     frame = {"f": [1, 1, 2, 2], "y": [2, 2, 8, 8], "years": [1, 1, 4, 4]}
     study = study_of(frame, no_group=True, fold_column="f", outcome="y", outcome_kind="number", weight="years")
     (spread,) = study.balances[0].spreads
-    assert (spread.mix_gap, spread.totals_gap, spread.imbalance) == (0, 1, 1.8)
+    assert (spread.mix_gap, spread.totals_gap, spread.imbalance) == (0, 1, 1.9)
 
 
 def test_the_random_folds_for_comparison_keep_a_dominant_group_out_of_the_test_part_too():
