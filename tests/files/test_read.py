@@ -2,6 +2,7 @@ import hashlib
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -142,6 +143,31 @@ def test_a_preview_of_a_large_file_reads_only_its_start(tmp_path, monkeypatch):
     (tmp_path / "data.csv").write_text(CLEAN + "P9,east,1\n" * 500 + '"unclosed')
     preview = preview_file(tmp_path / "data.csv", ReadSettings())
     assert (preview.is_whole, preview.error, len(preview.rows), list(preview.table.names)) == (False, None, 50, HEADER)
+
+
+@pytest.mark.parametrize(
+    ("start", "row", "told"),
+    [
+        ("id   area   n\n" + "P1   east   1\n" * 30 + "P2          2\n", "P9   east   1\n", "lined up with spaces"),
+        (CLEAN + 'P5,"east,1\nP6,west,2\nP7,east",3\n', "P9,east,1\n", "stray-quotes"),
+        ('"id" "n"\n' + "".join(f'"{n}" "P{n}" 1\n' for n in range(1, 200)), '"200" "P9" 1\n', "short_row=1"),
+    ],
+    ids=["gap among aligned columns", "stray quotes", "header without its first cell"],
+)
+def test_a_preview_of_a_large_file_agrees_with_the_full_read(tmp_path, monkeypatch, start, row, told):
+    def seen():
+        preview = preview_file(path, ReadSettings())
+        findings = preview.table and preview.table.findings
+        return str(preview.error), findings, replace(preview.source, sha256=""), preview.rows[:30]
+
+    path = tmp_path / "data.txt"
+    path.write_text(start + row * (1 if len(start) > 1000 else 200))
+    whole = seen()
+    monkeypatch.setattr("foldstudio.files.preview._MOST_BYTES_READ_WHOLE", 100)
+    monkeypatch.setattr("foldstudio.files.text.decoding.PIECE_BYTES", 1000)
+    assert not preview_file(path, ReadSettings()).is_whole
+    assert told in str(whole)
+    assert seen() == whole
 
 
 @pytest.mark.parametrize("fault", ["P4,a,b,c\n", 'P4,"a\n'])

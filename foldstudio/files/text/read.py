@@ -46,26 +46,29 @@ class _Block:
 
 
 def read_delimited(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    file = TextFile(path, settings.encoding)
-    pieces = file.pieces()
-    start, dialect, first_row = _opening(next(pieces), path, settings)
-    is_short = _has_short_header(start, dialect)
-    parser = _BlockParser(dialect, first_row, settings.last_row)
-    blocks = list(parser.blocks(chain([_first_cell(dialect) + start if is_short else start], pieces)))
-    source = Source(path, "csv", file.sha256, encoding=file.encoding, **asdict(dialect))
-    grid = replace(
-        _joined(blocks, first_row, parser.ends_mid_line), findings=parser.findings, is_aligned=dialect.is_aligned
-    )
-    return grid, replace(source, short_row=first_row if is_short else None)
+    return _read(path, settings, is_whole=True)
 
 
 def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
     """Reads only the first few megabytes, to preview a large file. The source that it returns has no hash."""
+    return _read(path, settings, is_whole=False)
+
+
+def _read(path: Path, settings: ReadSettings, is_whole: bool) -> tuple[CellGrid, Source]:
+    """Reads the whole file, or only the complete rows of its first piece."""
     file = TextFile(path, settings.encoding)
-    start, dialect, first_row = _opening(next(file.pieces()), path, settings)
-    start = _first_cell(dialect) + start if _has_short_header(start, dialect) else start
-    blocks = list(_BlockParser(dialect, first_row, settings.last_row).whole_rows(start))
-    return _joined(blocks, first_row, False), Source(path, "csv", "", encoding=file.encoding, **asdict(dialect))
+    pieces = file.pieces()
+    start, dialect, first_row = _opening(next(pieces), path, settings)
+    short_row = None
+    if _has_short_header(start, dialect):
+        start, short_row = _first_cell(dialect) + start, first_row
+    parser = _BlockParser(dialect, first_row, settings.last_row)
+    blocks = list(parser.blocks(chain([start], pieces)) if is_whole else parser.whole_rows(start))
+    grid = replace(
+        _joined(blocks, first_row, parser.ends_mid_line), findings=parser.findings, is_aligned=dialect.is_aligned
+    )
+    sha256 = file.sha256 if is_whole else ""
+    return grid, Source(path, "csv", sha256, encoding=file.encoding, short_row=short_row, **asdict(dialect))
 
 
 def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, Dialect, int]:
