@@ -1,13 +1,17 @@
-"""Reads codes for days, such as 20210325 or 250321."""
+"""Reads codes for days, such as 20210325, 250321 or 2021.84."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.as_text import is_text
+from foldstudio.table.cells.selection import cells_of_kind, spread_cells
 from foldstudio.table.dates.codes.common import (
     IN_FULL,
+    MONTHS,
     MOST_YEARS,
     MOSTLY,
     PERIOD,
@@ -19,6 +23,8 @@ from foldstudio.table.dates.codes.common import (
 )
 from foldstudio.table.dates.column import read_dates, starts_with_year
 from foldstudio.table.dates.parsing import ORDERS
+
+_MOST_DAYS = 366
 
 
 def long_days(codes: TimeCodes) -> pa.Array | InputError | None:
@@ -41,15 +47,61 @@ def long_days(codes: TimeCodes) -> pa.Array | InputError | None:
 
 def garbled_days(codes: TimeCodes) -> InputError | None:
     """Doubt days that lost the zeros inside them, since 1112021 has two readings, and days between year and month."""
-    year, rest = codes.fields(rf"(?P<year>{YEAR})(?P<rest>\d{{2,4}})")
+    year, rest = codes.fields(rf"(?P<year>{YEAR})(?P<rest>\d{{1,4}})")
     lengths = pc.utf8_length(codes.texts).to_numpy()
-    if year.all():
-        is_garbled = np.ptp(lengths) > 0 or (
+    if year.all() and lengths.min() == 5:
+        # 20217 to 2021365 number the days of a year, and sort wrongly only beside another year.
+        is_garbled = not same_order(year * 10 ** (lengths - 4) + rest, year * 1e4 + rest)
+    elif year.all():
+        is_garbled = bool(np.ptp(lengths)) or (
             lengths[0] == 8 and not np.isnan(day_numbers(year, rest % 100, rest // 100)).any()
         )
     else:
-        is_garbled = lengths.max() > 6 and matches(codes.texts, rf"\d{{2,4}}{YEAR}").all()
+        is_garbled = bool(lengths.max() > 6 and matches(codes.texts, rf"\d{{2,4}}{YEAR}").all())
     return codes.doubt(f"They look like days, but not in any usual form. {IN_FULL}") if is_garbled else None
+
+
+def days_after_a_point(codes: TimeCodes) -> pa.Array | InputError | None:
+    """Read 2021.7 to 2021.365 as a year and the number of its day, where decimal years would sort differently.
+
+    Decimals of different lengths do not end in 0, so a value such as 2021.70 shows that these are days.
+    """
+    year, day = codes.fields(rf"(?P<year>{YEAR})[.,](?P<day>[1-9]\d{{0,2}})")
+    ones = np.ones_like(year)
+    days = day_numbers(year, ones, ones) + day - 1
+    fits = days < day_numbers(year + 1, ones, ones)
+    if fits.mean() < MOSTLY or not _decimals_would_mislead(year[fits], day[fits]):
+        return None
+    has_last_zero = (day[fits] % 10 == 0).any()
+    if not fits.all():
+        # 2021.05 or a bare 2021 shows that the others are decimals too, unless they run from 2021.70 to 2021.365.
+        is_decimal = matches(codes.texts, rf"{YEAR}(?:[.,]\d+)?")[~fits].any()
+        return None if is_decimal and not (has_last_zero and day[fits].max() > 99) else codes.strays(fits)
+    # Stored as a number, 2021.1 may have been day 1, 10 or 100, and no setting can tell which.
+    column = codes.column
+    has_numbers = not is_text(spread_cells(column)) or cells_of_kind(column, "number") is not None
+    is_lost = has_numbers and day.min() * 10 <= _MOST_DAYS
+    if not is_lost and (has_last_zero or codes.table.settings.date_order == "ymd"):
+        return pa.array(days.astype(np.int32), pa.date32())
+    problem = (
+        "They could be years with the number of a day, or decimal years among which 2021.365 comes before 2021.7. "
+        "A spreadsheet also turns day 70, 2021.70, into 2021.7."
+    )
+    if is_lost:
+        return codes.doubt(f"{problem} {IN_FULL}")
+    return codes.doubt(f"{problem} If they are days and have lost no zero, say that the year comes first.", "ymd")
+
+
+def _decimals_would_mislead(year: Ints, day: Ints) -> bool:
+    """Say whether these days sort otherwise as decimals, and are not just twelfths of a year such as .25 or .333."""
+    scale = np.select([day < 10, day < 100], [10, 100], 1000)
+    thousandths = day * (1000 // scale)
+    # A twelfth is rounded to two digits or more, since any one digit lies near some twelfth.
+    from_twelfth = np.abs(day / scale - np.round(day / scale * MONTHS) / MONTHS)
+    if (from_twelfth < 0.5 / np.maximum(scale, 100)).all():
+        return False
+    by_day = np.unique(year * 1000 + day, return_index=True)[1]
+    return bool((np.diff((year * 1000 + thousandths)[by_day]) <= 0).any())
 
 
 def six_digit_days(codes: TimeCodes) -> pa.Array | InputError | None:

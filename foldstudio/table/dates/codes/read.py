@@ -24,7 +24,7 @@ from foldstudio.table.table import Column, Table
 _CODE = "|".join(
     (
         rf"(?:\d{{1,6}}|\d{{3,4}}{YEAR}(?:\d{{4}}|\d{{6}})?|{YEAR}\d{{3,4}})(?:\.0)?",
-        rf"\d{{1,4}}[.,]{PERIOD}|\d\d?[.,](?:\d\d|(?:19|20)\d\d?)",
+        rf"\d{{1,4}}[.,]{PERIOD}|\d\d?[.,](?:\d\d|(?:19|20)\d\d?)|{YEAR}[.,]\d{{2,3}}",
         rf"{YEAR}(?:{MARK}|[-_ ]?m)\d\d?|(?:w|wk|cw|kw)? ?\d\d?[-/_ ]{YEAR}",
     )
 )
@@ -33,6 +33,7 @@ _READERS: tuple[Callable[[TimeCodes], pa.Array | InputError | None], ...] = (
     periods.years_across_2000,
     periods.days_before_a_point,
     periods.periods_after_a_point,
+    days.days_after_a_point,
     periods.periods_before_a_point,
     periods.periods_beside_a_year,
     days.six_digit_days,

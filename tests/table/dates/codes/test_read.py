@@ -189,3 +189,63 @@ def test_days_without_a_year_are_no_decimals():
     days = pd.date_range("2021-01-02", periods=40, freq="5D")
     assert "without a year" in str(times_of(f"{day.day}.{day.month}" for day in days).doubt)
     assert is_in_order(times_of(f"{tenths / 10}" for tenths in range(10, 310, 3)))
+
+
+def days_of_years(step="D", mark="."):
+    return [f"{day.year}{mark}{day.day_of_year}" for day in pd.date_range("2020-01-07", "2021-12-31", freq=step)]
+
+
+@pytest.mark.parametrize("mark", [".", ","])
+@pytest.mark.parametrize("step", ["D", "7D", "MS"])
+def test_a_year_with_the_number_of_its_day_gets_its_true_order(step, mark):
+    assert is_in_order(times_of(days_of_years(step, mark)))
+
+
+@pytest.mark.parametrize("last", [60, 99, 365])
+def test_numbered_days_are_dates(last):
+    times = times_of([*(f"2021.{day}" for day in range(7, last + 1)), "NA"])
+    assert times.ranks.tolist() == [*range(last - 6), -1]
+    assert times.label(0) == "2021-01-07"
+
+
+def test_numbered_days_that_could_be_decimal_years_are_asked_about():
+    cells = ["2021.7", "2021.45", "2021.123", "2021.365"]
+    assert offered(times_of(cells).doubt) == [("date_order", "ymd"), ("date_order", "numbers")]
+    assert is_in_order(times_of(cells, date_order="ymd"))
+    assert times_of(cells, date_order="numbers").ranks.tolist() == [3, 2, 0, 1]
+
+
+@pytest.mark.parametrize("order", [None, "ymd"])
+def test_numbered_days_are_lost_in_a_number(order):
+    doubt = times_of(map(float, days_of_years()), date_order=order).doubt
+    assert offered(doubt) == [("date_order", "numbers")]
+
+
+@pytest.mark.parametrize("slip", ["999999", "2021.366", "2021.400", "2021.0", "2021.07"])
+def test_one_slip_does_not_turn_numbered_days_into_decimals(slip):
+    assert f'"{slip}"' in str(times_of([*days_of_years(), slip]).doubt)
+
+
+def test_numbered_days_without_a_point_are_refused_if_they_sort_wrongly():
+    assert times_of(days_of_years(mark="")).doubt
+    assert is_in_order(times_of(f"2021{day}" for day in range(1, 366)))
+
+
+@pytest.mark.parametrize("stored", [str, float])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2021.25", "2021.5", "2021.75", "2022.25"],
+        ["2021.25", "2021.50", "2021.75"],
+        ["2021.083", "2021.167", "2021.25", "2021.333"],
+        ["2021.167", "2021.25", "2021.333", "2021.5"],
+        ["2021.17", "2021.25", "2021.33", "2021.42", "2021.5", "2021.58"],
+        ["2021.1", "2021.2", "2021.9"],
+        [f"{2021 + day / 365:.3f}" for day in range(730)],
+        [f"{2021 + week / 52:.2f}" for week in range(104)],
+    ],
+)
+def test_decimal_years_stay_numbers(cells, stored):
+    times = times_of(map(stored, cells))
+    assert is_in_order(times)
+    assert times.distinct.to_pylist() == list(map(float, cells))
