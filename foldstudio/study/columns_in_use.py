@@ -5,6 +5,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.study.existing_folds.detection import possible_fold_columns
 from foldstudio.study.project.cells_in_use import named_columns
 from foldstudio.study.settings.applicability import target_of
 from foldstudio.study.settings.settings import Settings
@@ -24,7 +25,7 @@ def dataset_of(table: Table, settings: Settings, matched_rows: Ints | None = Non
         labels = Settings(
             fold_column=settings.fold_column, keep_folds=settings.keep_folds, prediction=settings.prediction
         )
-        return find_matches(table, groups, named_columns(table, labels)).rows
+        return find_matches(table, groups, {*named_columns(table, labels), *possible_fold_columns(table)}).rows
 
     _refuse_double_use(table, settings)
     group = settings.group

@@ -7,6 +7,7 @@ from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.leaks.outcomes import SearchOutcome, run_searches
 from foldstudio.audit.leaks.search import LeakContext
 from foldstudio.models.names import MODEL_TITLES, exported_name
+from foldstudio.study.existing_folds.detection import possible_fold_columns
 from foldstudio.study.scores.predictions import prediction_columns
 from foldstudio.study.settings.applicability import with_open_remedies
 from foldstudio.study.settings.settings import Settings
@@ -35,7 +36,16 @@ def search_for_leaks(planned: PlanContext, settings: Settings) -> tuple[SearchOu
     planned = replace(planned, data=data)
     tariffs = tuple(table.column(name).name for name in settings.tariff if table.find(name) is not None)
     context = LeakContext(
-        data, planned.whole_groups, planned.in_time_order, ignored, planned, kept, excluded, before_test, tariffs
+        data,
+        planned.whole_groups,
+        planned.in_time_order,
+        ignored,
+        planned,
+        kept,
+        excluded,
+        before_test,
+        tariffs,
+        possible_fold_columns(table),
     )
     return tuple(_with_open_remedies(outcome, settings) for outcome in run_searches(leaks.SEARCHES, context))
 

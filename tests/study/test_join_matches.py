@@ -99,3 +99,38 @@ def test_a_project_keeps_its_groups_even_if_the_traits_are_removed(tmp_path):
     reopened = open_project(project)
     assert (reopened.summary()["groups"], reopened.fingerprint) == (120, folds.fingerprint)
     assert "Q0000000" not in project.read_text(encoding="utf-8")
+
+
+def with_a_renamed_patient(name, labels):
+    """Build a panel in which P012 returns as P012-old, and the column `name` tells the two apart."""
+    ids = [*(f"P{number:03}" for number in range(100)), "P012-old"]
+    return visits(pd.DataFrame({"patient": ids, name: [labels[place % len(labels)] for place in range(len(ids))]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        *((name, range(5)) for name in ("fold", "cv", "CVFold", "kfold", "Fold 1", "bucket", "inner_1", "split_old")),
+        ("fold_old", [1, 2, 3, 1, 1]),
+        ("usage", ["train", "train", "test", "train", "train"]),
+    ],
+)
+def test_earlier_folds_do_not_count_against_a_pair_that_they_part(name, labels):
+    frame = with_a_renamed_patient(name, labels)
+    assert finding(make_folds(frame, group="patient"), "similar-ids")
+    assert make_folds(frame, **JOINED).summary()["groups"] == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"), [("cv", [0.1, 0.2, 0.3]), ("cv_risk", [1, 2, 3]), ("fold_change", [0.5, 1.5, 2.5])]
+)
+def test_a_trait_that_is_only_named_like_folds_still_tells_ids_apart(name, labels):
+    frame = with_a_renamed_patient(name, [*labels, *labels[:2]])
+    assert make_folds(frame, **JOINED).summary()["groups"] == 101
+
+
+@pytest.mark.parametrize("name", ["fold", "cv"])
+def test_earlier_folds_do_not_hide_copied_rows(name):
+    frame = again(PEOPLE, 10)
+    frame[name] = [place // 10 % 5 for place in range(len(frame))]
+    assert finding(make_folds(frame, group="patient"), "duplicate-rows")

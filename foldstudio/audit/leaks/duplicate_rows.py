@@ -22,7 +22,8 @@ def duplicate_rows(context: LeakContext) -> Iterator[Finding]:
     data = context.data
     if not context.folds_keep_groups:
         return
-    ignored = (*data.groups.columns, *(name for name in context.ignored_columns if name not in context.tariff_columns))
+    added = (name for name in context.ignored_columns if name not in context.tariff_columns)
+    ignored = (*data.groups.columns, *added, *context.earlier_folds)
     rows, copy_sets = context.keep("copied rows", lambda: copied_rows(data.table, ignored, data.groups))
     if not len(rows):
         return

@@ -59,7 +59,8 @@ def _similar_ids(context: LeakContext) -> Result:
 
 def _matches(context: LeakContext) -> Matches:
     data = context.data
-    return context.keep("matches", lambda: find_matches(data.table, data.groups, context.ignored_columns))
+    not_traits = (*context.ignored_columns, *context.earlier_folds)
+    return context.keep("matches", lambda: find_matches(data.table, data.groups, not_traits))
 
 
 def _result(

@@ -32,6 +32,8 @@ class LeakContext:
     whole_before_test: bool = False
     # Those of the ignored columns that were not fitted to these rows, and so can tell two rows apart.
     tariff_columns: tuple[str, ...] = ()
+    # The columns that seem to hold folds made earlier, which cannot tell two IDs or two rows apart.
+    earlier_folds: tuple[str, ...] = ()
 
     @property
     def folds_keep_groups(self) -> bool:

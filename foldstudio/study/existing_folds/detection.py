@@ -35,6 +35,7 @@ _LOOSE_WORDS = frozenset(
     | {"gruppe", "groupe", "grupo", "gruppo", "groep"}
 )
 _EMPTY_WORDS = frozenset({"r", "new", "is", "in", "index", *ID_WORDS})
+_INNER_FOLDS = re.compile(r"inner(_new\d*)?(_r\d+)?_\d+")
 _ROLES = {TRAIN, VALIDATE, TEST}
 _MOST_LABELS = 200
 _USUAL_FOLDS, _COMMONEST_FOLDS = range(3, 21), (5, 10)
@@ -53,6 +54,27 @@ class _Found:
 def find_fold_sets(table: Table) -> tuple[FoldSet, ...]:
     """The sets of columns that look like a plan each, in the table's order."""
     return table.remember("fold sets", lambda: _search(table))
+
+
+def earlier_fold_columns(table: Table) -> tuple[str, ...]:
+    """The columns of every plan that the table seems to hold, and the inner folds of an earlier export."""
+    in_sets = (name for folds in find_fold_sets(table) for name in folds.columns)
+    return (*in_sets, *filter(_INNER_FOLDS.fullmatch, table.names))
+
+
+def possible_fold_columns(table: Table) -> tuple[str, ...]:
+    """The columns that must not tell two IDs apart, since earlier folds would hide the very pairs that they part.
+
+    To miss one costs more here than to take one too many, so a name such as split_old over whole numbers is enough.
+    """
+    return (*earlier_fold_columns(table), *(name for name in table.names if _starts_like_folds(table, name)))
+
+
+def _starts_like_folds(table: Table, name: str) -> bool:
+    if _SURE_WORDS.union(["split"]).isdisjoint(name_words(name)[:1]):
+        return False
+    _, labels = read_labels(sample_cells(table.column(name).cells))
+    return all(label in _ROLES or re.fullmatch(r"-?\d+|[A-Za-z]", label) for label in labels)
 
 
 def _search(table: Table) -> tuple[FoldSet, ...]:

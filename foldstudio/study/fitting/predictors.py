@@ -1,6 +1,5 @@
 """Chooses the columns that the reference models learn from, and says why each of the others is left out."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +13,7 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Classes
 from foldstudio.base.words import listing, quoted
-from foldstudio.study.existing_folds.detection import find_fold_sets
+from foldstudio.study.existing_folds.detection import earlier_fold_columns
 from foldstudio.study.existing_folds.long_form import PREDICTION_WORDS
 from foldstudio.study.fitting.columns import Predictor, read_categories, read_predictor
 from foldstudio.study.fitting.results import LeftOut
@@ -29,8 +28,6 @@ _OUTCOME = "the outcome"
 _FEW_VALUES = 20
 _WORDS_OF_FREE_TEXT = 4
 _ROWS_OF_RARE_VALUE = 20
-# An earlier export's inner folds were balanced by the outcome, like its folds.
-_INNER_FOLDS = re.compile(r"inner(_new\d*)?(_r\d+)?_\d+")
 _KINDS_OF_MODEL = frozenset({"glm", "gbm", "lasso", "xgb", "xgboost", "lgbm", "lightgbm", "catboost"})
 
 
@@ -75,8 +72,8 @@ def _roles(study: Study) -> Iterator[tuple[str, str]]:
     """Yield the columns that have another use, each with that use. A later one overrules an earlier one."""
     table, data = study.table, study.data
     folds = [*study.plan.read_from, *study.column_names, *study.plan.inner_names]
-    folds += filter(_INNER_FOLDS.fullmatch, table.names)
-    folds += [name for one in find_fold_sets(table) for name in one.columns]
+    # An earlier export's folds, inner ones too, were balanced by the outcome.
+    folds += earlier_fold_columns(table)
     predictions = prediction_columns(data, study.settings)
     predictions += [name for name in table.names if PREDICTION_WORDS.intersection(name_words(name))]
     uses = {

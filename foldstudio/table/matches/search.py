@@ -41,7 +41,7 @@ class Matches:
 def find_matches(table: Table, groups: Groups, not_traits: Collection[str]) -> Matches:
     """Search once for each table and choice of IDs. The result is the same whether or not the groups are joined."""
     ids = groups.unlinked or groups
-    ignored = frozenset({*ids.columns, *not_traits, *filter(_is_fold_column, table.names)})
+    ignored = frozenset({*ids.columns, *not_traits})
     return table.remember(("matches", ids, ignored), lambda: _search(table, ids, ignored))
 
 
@@ -57,8 +57,3 @@ def _search(table: Table, ids: Groups, ignored: Collection[str]) -> Matches:
     names = tuple(one.name for one in traits)
     measured = tuple(one.name for one in traits if one.is_measured)
     return Matches(ids, pairs, by_traits, by_spelling, names, levels, tuple(one.name for one in identifying), measured)
-
-
-def _is_fold_column(name: str) -> bool:
-    """Labels from an earlier export must not count against the pairs that they part."""
-    return name.casefold().split("_")[0] in ("fold", "split")
