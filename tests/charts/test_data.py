@@ -10,7 +10,7 @@ from foldstudio.charts.folds.gaps import compared_gaps
 from foldstudio.charts.palette import fold_colour
 from foldstudio.report.presenter import Presenter
 from tests.report.plans import PLANS, planned
-from tests.studies import ids_of_sizes, portfolio, study_of
+from tests.studies import finding_of, ids_of_sizes, portfolio, study_of
 
 
 def chart_of(study, key, **options):
@@ -90,6 +90,15 @@ def test_a_dominant_group_is_hatched_and_named_only_with_ids():
     assert "Policy P000" in texts_of(named)
     assert "P000" not in repr(anonymous)
     assert "One policy fills a fold" in chart_of(study, "versus-random").caption
+
+
+@pytest.mark.parametrize(("folds", "weight"), [(3, 0.1), (4, 0.1), (5, 0.1), (5, 0.01), (5, 1)])
+@pytest.mark.parametrize(("rows", "is_dominant"), [(22, False), (23, True)])
+def test_the_caption_and_the_finding_agree_on_a_group_of_exactly_the_limit(folds, weight, rows, is_dominant):
+    frame = {"policy": ids_of_sizes([rows, *[1] * (20 * folds - rows)]), "years": weight}
+    study = study_of(frame, group="policy", folds=folds, weight="years", size_by="weight")
+    assert bool(finding_of(study, "dominant-group")) == is_dominant
+    assert ("fills a fold" in chart_of(study, "versus-random").caption) == is_dominant
 
 
 def test_zeros_are_counted_apart_and_a_heavy_tail_gets_a_log_scale():

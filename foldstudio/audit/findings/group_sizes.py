@@ -6,17 +6,31 @@ import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import agree, percent, quoted, upper_first
 
 # In fair shares of one fold.
-DOMINANT = 1.1
+_DOMINANT = 1.1
 _LARGE = 0.5
 _STEADY_GROUPS = 5
 ENOUGH_TO_STRATIFY = 50
+
+
+def dominant_share(context: PlanContext) -> float:
+    """Return the share of a total above which one group dominates its fold. A group exactly at the limit does not."""
+    # Sums of weights carry rounding errors, which must not tip a group over the limit.
+    return _DOMINANT * context.fair_share * (1 + 1e-12)
+
+
+def dominant_groups(context: PlanContext) -> Bools:
+    """Return a mask of the groups that are too large for one fold."""
+    sizes = context.group_sizes
+    if not context.is_grouped or not context.plan.is_partition:
+        return np.zeros(len(sizes), dtype=bool)
+    return np.asarray(sizes > dominant_share(context) * sizes.sum())
 
 
 def oversized_groups(context: PlanContext) -> Iterator[Finding]:
@@ -24,7 +38,7 @@ def oversized_groups(context: PlanContext) -> Iterator[Finding]:
         return
     sizes = context.group_sizes
     fair = sizes.sum() * context.fair_share
-    dominant = sizes > DOMINANT * fair * (1 + 1e-12)
+    dominant = dominant_groups(context)
     large = ~dominant & (sizes > _LARGE * fair) & (sizes >= 2 * sizes.mean())
     if dominant.any():
         yield _dominant_group(context, largest_first(np.flatnonzero(dominant), sizes))
@@ -43,7 +57,7 @@ def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
     largest, others = int(groups[0]), groups[1:]
     fair_shares = context.group_sizes[largest] / context.group_sizes.sum() / context.fair_share
     exact_fit = int(context.fold_count / fair_shares + 1e-9)
-    remedies = context.fewer_folds(exact_fit) or context.fewer_folds(int(DOMINANT * context.fold_count / fair_shares))
+    remedies = context.fewer_folds(exact_fit) or context.fewer_folds(int(_DOMINANT * context.fold_count / fair_shares))
     label = context.label_of(largest)
 
     def word(namer: GroupNamer) -> str:

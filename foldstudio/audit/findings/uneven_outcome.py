@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import row_amounts
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.audit.findings.group_sizes import DOMINANT
+from foldstudio.audit.findings.group_sizes import dominant_share
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
 from foldstudio.audit.incidence import distinct_pairs
 from foldstudio.base.arrays import Floats, Ints
@@ -24,7 +24,7 @@ def dominant_outcome(context: PlanContext) -> Iterator[Finding]:
     data, outcome = context.data, context.data.outcome
     if not context.whole_groups or not context.plan.is_partition or outcome is None:
         return
-    limit = DOMINANT * context.fair_share * (1 + 1e-12)
+    limit = dominant_share(context)
     match outcome:
         case Numbers():
             shares = _shares_of_total(outcome, data.groups)

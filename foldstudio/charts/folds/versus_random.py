@@ -1,6 +1,6 @@
 """This chart compares the plan's imbalance with that of random folds."""
 
-from foldstudio.audit.findings.group_sizes import DOMINANT
+from foldstudio.audit.findings.group_sizes import dominant_groups
 from foldstudio.audit.results import Balance
 from foldstudio.base.words import shortened
 from foldstudio.charts.chart import Axis, Bar, Box, Chart, Labels, Mark, Tip
@@ -55,6 +55,4 @@ def versus_random_chart(presenter: Presenter, random: Balance) -> Chart:
 
 def _is_dominated(presenter: Presenter) -> bool:
     """Whether a group is too large for a fold. Random folds dilute it with others, at the cost of their sizes."""
-    context = presenter.study.plan_context
-    sizes = context.group_sizes
-    return context.is_grouped and bool(sizes.max() > DOMINANT * context.fair_share * sizes.sum())
+    return bool(dominant_groups(presenter.study.plan_context).any())
