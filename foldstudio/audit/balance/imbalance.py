@@ -106,7 +106,7 @@ def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Float
     totals = np.bincount(folds, values if weights is None else values * weights, count)
     means = np.divide(totals, weight_per_fold, out=np.full(count, np.nan), where=weight_per_fold > 0)
     overall = float(totals.sum() / weight_per_fold.sum())
-    if values.min() == values.max():
-        return means, overall, 0.0
     deviation = math.sqrt(np.average((values - overall) ** 2, weights=weights))
+    if values.min() == values.max() or not deviation:
+        return means, overall, 0.0
     return means, overall, math.sqrt(np.nansum((means - overall) ** 2) / count) / deviation

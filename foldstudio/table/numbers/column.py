@@ -23,8 +23,8 @@ from foldstudio.table.table import Column, Table
 _MARK_NAMES = {".": "point", ",": "comma"}
 _POINT_CURRENCIES = ("$", "£", "¥", "₹")
 _USUAL_BLANKS = ("", "NA")
-# Squares of larger numbers cannot be added up.
-_LARGEST = 1e150
+# Squares of larger numbers cannot be added up, and those of smaller ones round to zero.
+_SMALLEST, _LARGEST = 1e-150, 1e150
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +46,14 @@ def _read(table: Table, column: Column, ways_out: tuple[Remedy, ...]) -> NumberC
         return _part_by_part(table, column, ways_out)
     values = _cast_directly(table, spread_cells(column))
     numbers = _parsed(table, column, ways_out) if values is None else NumberColumn(values)
-    if (huge := np.abs(numbers.values) > _LARGEST).any():
+    sizes = np.abs(numbers.values)
+    largest = np.fmax.reduce(sizes, initial=0)
+    if 0 < largest < _SMALLEST:
+        raise InputError(f"The numbers in {quoted(column.name)} are all too small to work with. Change their unit.")
+    if largest > _LARGEST:
         raise InputError(
             f"{quoted(column.name)} is infinite or too large to work with in "
-            f"{table.rows_named(np.flatnonzero(huge))}. Correct those cells or make them blank."
+            f"{table.rows_named(np.flatnonzero(sizes > _LARGEST))}. Correct those cells or make them blank."
         )
     if stand_ins := _numbers_for_missing(table):
         return NumberColumn(np.where(np.isin(numbers.values, stand_ins), np.nan, numbers.values), numbers.findings)

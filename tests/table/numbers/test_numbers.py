@@ -73,6 +73,12 @@ def test_infinity_is_refused(cells):
         values_of(cells)
 
 
+def test_a_column_of_numbers_whose_squares_are_all_zero_is_refused():
+    with pytest.raises(InputError, match='"x" are all too small'):
+        values_of([0, 1e-170, -3e-170])
+    assert values_of([0, 1e-170, 1]) == [0, 1e-170, 1]
+
+
 @pytest.mark.parametrize("cells", [[-999, 2], ["-999.0", "2"], ["-999,0", "2"]])
 def test_a_number_may_stand_for_missing(cells):
     assert values_of(cells, {"missing": "-999"}) == [None, 2]
