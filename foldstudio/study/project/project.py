@@ -283,6 +283,9 @@ def _study(project: Project, settings: Settings, table: Table) -> Study:
         plan, names = read_audited_plan(dataset, settings)
         folds = choices.folds if plan.is_holdout else plan.splits_per_repeat
         choices = replace(choices, folds=folds, repeats=plan.repeats)
+    if project.format == 1 and choices.stratifies and any(one.kind == "number" for one in dataset.variables):
+        # The proof was for release 1.0.0's measure of a number, not for the imbalance that is now shown.
+        plan = replace(plan, proved_best=False)
     plan = named_by_dates(plan, dataset, choices)
     checks = check_plan(plan, dataset, choices, splits_asked_for(settings, plan))
     return Study(

@@ -31,6 +31,7 @@ SAVED = {
     "audit": ("112233" * 4, "ce88d3bdfdee2f5f", range(2, 26)),
     "exposure": ("11tt11223322tt22331133tt", "2497a2e273fa0b2f", range(2, 26)),
     "kept": ("32t2313t121t31", "c14718335d378242", range(2, 16)),
+    "stratified": ("112222111122221111221122", "af6393e5a6ec72f9", range(2, 26)),
     "workbook": ("112222221122113333331133", "ce1caa82db0c432b", range(4, 28)),
 }
 
@@ -49,6 +50,11 @@ def test_format_1_gives_the_same_rows_labels_and_defaults(name, tmp_path):
     for opened in (plan, open_project(tmp_path / "again.foldstudio")):
         assert (letters(opened), opened._study.table.row_numbers.tolist()) == (labels, list(rows))
         assert opened.summary()["unit"] == "record"
+
+
+@pytest.mark.parametrize(("name", "is_best"), [("workbook", True), ("stratified", False)])
+def test_format_1_folds_are_called_best_only_by_a_measure_that_still_holds(name, is_best):
+    assert open_project(FORMAT_1.with_stem(name))._study.plan.proved_best == is_best
 
 
 def test_look_alikes_that_format_1_kept_apart_are_reported_as_a_leak():
