@@ -150,6 +150,7 @@ CASES = {
     "few-events": made({"claim": ROW % 40 == 0}, outcome="claim"),
     "few-groups": made(folds=20),
     "stratified-few-groups": made(rows=BOOK[POLICY < 30], outcome="loss", method="stratified"),
+    "sizes-only": made(rows=BOOK[POLICY < 30], outcome="loss"),
     "distorted-folds": audited(
         {"fold": pd.qcut(BOOK.groupby("policy")["loss"].transform("mean"), 4, labels=False)}, outcome="loss"
     ),

@@ -175,4 +175,5 @@ class Study:
             folds_adjustable=method is not None and "folds" in method.accepted_settings and not keeps,
             fold_columns=tuple(name for name in own_columns if name in self.table.names),
             test_part_is_dated=self.choices.test_from is not None,
+            sizes_only=self.choices.method == "greedy",
         )

@@ -22,6 +22,7 @@ FINDERS: tuple[Callable[[PlanContext], Iterable[Finding]], ...] = (
     distorted_folds.distorted_folds,
     group_sizes.few_groups,
     group_sizes.stratified_few_groups,
+    group_sizes.sizes_only,
     splits.identical_repeats,
     splits.identical_splits,
     id_choice.inconsistent_groups,

@@ -31,6 +31,8 @@ class PlanContext:
     fold_columns: tuple[str, ...]
     # Whether the test part is the rows from a given time on.
     test_part_is_dated: bool = False
+    # Whether the folds were evened out in size and in nothing else.
+    sizes_only: bool = False
 
     @property
     def fold_count(self) -> int:

@@ -136,3 +136,16 @@ def stratified_few_groups(context: PlanContext) -> Iterator[Finding]:
         yield Finding("stratified-few-groups", "warning", message + advice, remedies=(remedy,))
     else:
         yield Finding("stratified-few-groups", "info", message + " Allow for that when you read them.")
+
+
+def sizes_only(context: PlanContext) -> Iterator[Finding]:
+    """Say why folds of few groups may differ in a numeric outcome as much as random ones do."""
+    data = context.data
+    count = data.groups.count
+    if context.sizes_only and context.is_grouped and isinstance(data.outcome, Numbers) and count < ENOUGH_TO_STRATIFY:
+        name, noun = quoted(data.outcome.name), data.groups.noun
+        message = (
+            f"The folds are evened out in size, not in {name}. With only {noun.counted(count)}, evening that out too "
+            f"would hide real differences between {noun.many}, and flatter scores."
+        )
+        yield Finding("sizes-only", "info", message, remedies=(Remedy(f"Even out {name} too", "method", "stratified"),))

@@ -78,7 +78,8 @@ def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
     shares = " have their intended sizes and" if study.plan.is_holdout and study.origin != "audited" else ""
     text += f". It is 0 where the {part.many}{shares} are perfectly even in {alike}."
     if study.plan.proved_best:
-        text += f" In what the method evens out, these {part.many} are the best possible."
+        respect = "what the method evens out" if study.choices.stratifies else "size"
+        text += f" In {respect}, these {part.many} are the best possible."
     yield Paragraph(text)
 
 

@@ -50,6 +50,15 @@ def test_few_groups_are_stratified_only_on_request_if_the_outcome_is_a_number():
     assert finding_of(study_of(frame, group="policy", outcome="claim"), "stratified-few-groups")
 
 
+def test_a_note_says_why_few_groups_are_even_in_size_only():
+    frame = portfolio(policies=12)
+    note = finding_of(study_of(frame, group="policy", outcome="loss"), "sizes-only")
+    assert note.message.startswith('The folds are evened out in size, not in "loss". With only 12 policies')
+    assert note.remedies[0].value == "stratified"
+    for settings in ({"outcome": "loss", "method": "stratified"}, {"outcome": "claim"}, {}):
+        assert not finding_of(study_of(frame, group="policy", **settings), "sizes-only")
+
+
 def test_an_id_that_holds_nothing_together():
     assert finding_of(study_of({"id": range(40)}, group="id"), "id-is-unique")
 

@@ -25,6 +25,11 @@ def test_the_terminal_gives_the_answer_then_one_table_and_each_caution_once():
     assert text.count("Errors far larger") == text.count("95% interval") == 1
 
 
+def test_folds_that_are_even_in_size_only_are_called_best_only_in_size():
+    study = study_of({"policy": POLICY[:48], "loss": CLAIMS["loss"][:48]}, group="policy", outcome="loss", folds=3)
+    assert "In size, these folds are the best possible." in " ".join(report_text(study).split())
+
+
 def test_word_draws_each_interval_beside_its_score():
     word = docx.Document(io.BytesIO(report_bytes(study_of(CLAIMS, **SCORED), ".docx", False)))
     (table,) = (one for one in word.tables if one.rows[0].cells[-1].text == "← better")
