@@ -120,10 +120,14 @@ def few_groups(context: PlanContext) -> Iterator[Finding]:
     yield Finding("few-groups", "warning", message, remedies=remedies)
 
 
+def _too_few_to_stratify(context: PlanContext) -> bool:
+    return context.is_grouped and context.data.groups.count < ENOUGH_TO_STRATIFY
+
+
 def stratified_few_groups(context: PlanContext) -> Iterator[Finding]:
     data = context.data
     count = data.groups.count
-    if not (context.stratified and context.is_grouped and data.outcome and count < ENOUGH_TO_STRATIFY):
+    if not (context.stratified and data.outcome and _too_few_to_stratify(context)):
         return
     message = (
         f"Only {data.groups.noun.counted(count)} were evened out on {quoted(data.outcome.name)}. That hides some "
@@ -142,7 +146,7 @@ def sizes_only(context: PlanContext) -> Iterator[Finding]:
     """Say why folds of few groups may differ in a numeric outcome as much as random ones do."""
     data = context.data
     count = data.groups.count
-    if context.sizes_only and context.is_grouped and isinstance(data.outcome, Numbers) and count < ENOUGH_TO_STRATIFY:
+    if context.sizes_only and isinstance(data.outcome, Numbers) and _too_few_to_stratify(context):
         name, noun = quoted(data.outcome.name), data.groups.noun
         message = (
             f"The folds are evened out in size, not in {name}. With only {noun.counted(count)}, evening that out too "
