@@ -22,7 +22,7 @@ _ITEMS_PER_STEP = 30
 
 _CHAINED_STEP_EXCHANGES, _MANY_CHAINED_SUBSETS, _CHAINED_STEPS_PER_PART = 20_000, 100, 4
 _WORK_PER_CHAIN = 1100
-# A search for a number seldom meets its bound and stops early, so its work grows with the table, within limits.
+# A search for a number seldom stops early at its bound, so a small table is given less work, to keep it quick.
 SHORT_SEARCH, _LONG_SEARCH, _WORK_PER_ROW = 10e6, 36e6, 10_000
 
 
