@@ -1,9 +1,11 @@
-"""Provides a cached property that never makes one thread wait for another."""
+"""Provides caches that never make one thread wait for another."""
 
 from collections.abc import Callable
-from typing import Any, Generic, Self, TypeVar, overload
+from functools import wraps
+from typing import Any, Generic, Self, TypeVar, cast, overload
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class cached_property(Generic[T]):
@@ -26,3 +28,14 @@ class cached_property(Generic[T]):
             return self
         value: T = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
         return value
+
+
+def cached_method(compute: F) -> F:
+    """Keep a function's result for each set of further arguments, for as long as its first argument lives."""
+
+    @wraps(compute)
+    def method(instance: object, *key: object) -> object:
+        kept = vars(instance).setdefault(f"_results_of_{compute.__name__}", {})
+        return kept[key] if key in kept else kept.setdefault(key, compute(instance, *key))
+
+    return cast(F, method)

@@ -1,12 +1,13 @@
 """Defines the two kinds of column that folds can be balanced on: numbers and classes."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Bools, Floats, Ints, look_up
+from foldstudio.base.arrays import Bools, Floats, Ints, count_codes, only_codes
 from foldstudio.base.cached import cached_property
 
 # A number is cut into this many bands of equal size, apart from its heavy ties and its tails.
@@ -21,6 +22,8 @@ MAIN_CUT_WEIGHT = 6
 TOP_FIFTH_WEIGHT = 2
 # What a number's gaps in distribution and in mean count in the imbalance, beside 1 for a gap in size.
 DISTRIBUTION_WEIGHT, MEAN_WEIGHT = 1.9, 0.6
+# Stray classes together hold at most this share of the rows, or else this few, and far fewer than any other class.
+_STRAY_SHARE, _STRAY_ROWS, _TIMES_RARER = 0.02, 3, 3
 # Rows are compared with the cuts this many at a time, so that they stay in the processor's cache.
 _BLOCK_ROWS = 1 << 15
 
@@ -55,6 +58,20 @@ class Classes:
     def known(self) -> Bools:
         return self.codes >= 0
 
+    @cached_property
+    def counts(self) -> Ints:
+        """Count the rows of each class."""
+        return count_codes(self.codes, len(self.labels))
+
+    @cached_property
+    def strays(self) -> Ints:
+        """Return the codes of the classes that are so rare beside two or more others that they look like slips."""
+        order = np.argsort(-self.counts, kind="stable")
+        counts = self.counts[order]
+        most = max(_STRAY_SHARE * counts.sum(), _STRAY_ROWS)
+        is_cut = (counts[cut:].sum() <= min(most, counts[cut - 1] / _TIMES_RARER) for cut in range(2, len(order)))
+        return next((order[cut:] for cut, found in enumerate(is_cut, 2) if found), order[:0])
+
     @property
     def row_keys(self) -> Ints:
         """Return a number for each row, which is the same for rows that have the same class."""
@@ -66,11 +83,8 @@ class Classes:
 
     def only(self, rows: Bools) -> Self:
         """Return a copy of the column in which the rows outside the mask `rows` are missing."""
-        codes = np.where(rows, self.codes, -1)
-        occurs = np.bincount(codes + 1, minlength=len(self.labels) + 1)[1:] > 0
-        renumbered = (np.cumsum(occurs) - 1).astype(codes.dtype)
-        labels = tuple(label for label, kept in zip(self.labels, occurs, strict=True) if kept)
-        return replace(self, codes=look_up(renumbered, codes, missing=-1), labels=labels)
+        codes, occurs = only_codes(self.codes, rows, len(self.labels))
+        return replace(self, codes=codes, labels=tuple(compress(self.labels, occurs)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,3 +1,3 @@
 """Holds the release number, for the build and for everything that prints it."""
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"

@@ -26,6 +26,7 @@ class Noun:
 
 ROW = Noun("row", "rows")
 GROUP = Noun("group", "groups")
+BLOCK = Noun("block", "blocks")
 FOLD = Noun("fold", "folds")
 SPLIT = Noun("split", "splits")
 PAIR = Noun("suspected pair", "suspected pairs")
@@ -38,10 +39,26 @@ def agree(count: int, singular: str, plural: str) -> str:
     return singular if count == 1 else plural
 
 
+class Rounded(str):
+    """This text shows rounded figures, and keeps them in full for a workbook."""
+
+    numbers: tuple[float, ...] = ()
+
+
+def rounded(text: str, *numbers: float) -> Rounded:
+    made = Rounded(text)
+    made.numbers = numbers
+    return made
+
+
+def fixed(value: float, decimals: int) -> Rounded:
+    return rounded(f"{value:z,.{decimals}f}", value)
+
+
 def percent(share: float, decimals: int | None = None) -> str:
     """Format a share as a percentage. Unless `decimals` is given, only 0 and 1 are shown as 0% and 100%."""
     if decimals is not None:
-        return f"{share:.{decimals}%}"
+        return rounded(f"{share:.{decimals}%}", share)
     if 0 < share < 0.0005:
         return "under 0.1%"
     if 0.9995 <= share < 1:
@@ -56,9 +73,9 @@ def figure(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     if not 1e-6 <= abs(value) < 1e15:
-        return f"{value:.{digits}g}"
+        return rounded(f"{value:.{digits}g}", value)
     text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return rounded(text.rstrip("0").rstrip(".") if "." in text else text, value)
 
 
 def listing(items: Sequence[str], total: int | None = None, most: int = 5, last: str = "and") -> str:

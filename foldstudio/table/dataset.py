@@ -1,16 +1,18 @@
 """Defines the values that hold the columns in use, once they are derived from a table's cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints, count_codes, first_rows_of, sum_by_code
 from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes, Variable
+from foldstudio.base.outcomes import Outcome
+from foldstudio.base.settings.durations import Calendar
+from foldstudio.base.variables import Variable
 from foldstudio.base.words import Noun
 from foldstudio.table.ids.column import IdColumn
 from foldstudio.table.table import Table
@@ -36,6 +38,8 @@ class Groups:
     unlinked: "Groups | None" = None
     # Where matches are kept together: two rows of positions, which hold a row of each ID of each matched pair.
     matched_rows: Ints | None = None
+    # Where the groups are blocks of places: the groups that were put into them.
+    unblocked: "Groups | None" = None
 
     @property
     def is_grouped(self) -> bool:
@@ -58,7 +62,7 @@ class Groups:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.codes + 1, minlength=self.count + 1)[1:]
+        return count_codes(self.codes, self.count)
 
     @property
     def excluded_rows(self) -> int:
@@ -67,13 +71,11 @@ class Groups:
     @cached_property
     def first_rows(self) -> Ints:
         """Give the position of each group's first row."""
-        first = np.full(self.count + 1, len(self.codes))
-        np.minimum.at(first, self.codes, np.arange(len(self.codes)))
-        return first[:-1]
+        return first_rows_of(self.codes, self.count)
 
     def totals(self, values: Floats | Bools) -> Floats:
         """Sum a value per row within each group, leaving out excluded rows."""
-        return np.bincount(self.codes + 1, values, self.count + 1)[1:].astype(np.float64, copy=False)
+        return sum_by_code(self.codes, values, self.count)
 
     def name(self, group: int) -> str:
         return str(self.names_of(np.array([group]))[0].as_py())
@@ -94,6 +96,26 @@ class Times:
     findings: tuple[Finding, ...] = ()
     # Why the ranks may not be the true order. No plan is then made, and a stored one fails its check.
     doubt: InputError | None = None
+    # None for plain numbers, and for codes that are no dates.
+    calendar: Calendar | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Says where the rows lie, and how far from them the model will predict."""
+
+    # The two columns, by the names of their settings.
+    columns: Mapping[str, str]
+    # In metres, on a plane or on the globe; NaN where a row has no usable place.
+    points: Floats
+    # The rows that have a place, in an order that does not depend on the file's.
+    order: Ints
+    # The quantiles of the distance from the area to the nearest row.
+    prediction_distances: Floats
+    # Without an area of the user's, it is the sample's hull.
+    has_area: bool = False
+    # Whether the user has said that the model will predict at new places.
+    are_new: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,23 +124,32 @@ class Dataset:
 
     table: Table
     groups: Groups
-    outcome: Variable | None = None
-    # The class that a probability is of, as a place in the outcome's labels; only for two classes.
-    positive: int | None = None
+    outcome: Outcome | None = None
     balanced: tuple[Variable, ...] = ()
     exposure_name: str | None = None
     # Positive, or 0 where it is missing or not positive.
     exposure: Floats | None = None
     times: Times | None = None
     findings: tuple[Finding, ...] = ()
+    # "total" if a number is divided by any exposure, or "rate" if the table holds it so already.
+    outcome_is: str = "total"
+    places: Places | None = None
+
+    @property
+    def positive(self) -> int | None:
+        """This is the class that a probability is of, as a place in the outcome's labels; only for two classes."""
+        return self.outcome.positive if self.outcome else None
 
     @property
     def positive_label(self) -> str | None:
-        """This is the name of the class that a probability is of, if the outcome has two classes."""
-        if isinstance(self.outcome, Classes) and self.positive is not None:
-            return self.outcome.labels[self.positive]
-        return None
+        return self.outcome.positive_label if self.outcome else None
+
+    @property
+    def variable_columns(self) -> tuple[str, ...]:
+        """These are the columns that the variables are read from."""
+        of_outcome = (self.outcome.name, *self.outcome.follow_up) if self.outcome else ()
+        return (*of_outcome, *(one.name for one in self.balanced))
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return self.balanced if self.outcome is None else (self.outcome, *self.balanced)
+        return self.balanced if self.outcome is None else (*self.outcome.balanced, *self.balanced)

@@ -1,8 +1,9 @@
-"""Makes a table of a pandas frame. The frame brings pandas with it, so nothing here imports it."""
+"""Makes a table of a pandas frame."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from foldstudio.base.errors import InputError
@@ -13,11 +14,8 @@ from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.size_limits import check_shape
 from foldstudio.table.table import Column, Table
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None) -> Table:
+def table_from_frame(frame: pd.DataFrame, settings: ReadSettings | None = None) -> Table:
     """Make a table whose first columns are the named index levels. Each column is converted when first used."""
     check_shape(*frame.shape)
     if frame.empty:
@@ -27,8 +25,8 @@ def table_from_frame(frame: "pd.DataFrame", settings: ReadSettings | None = None
     levels = [level for level, name in enumerate(index_names) if name and name not in labels]
     header = (*(index_names[level] for level in levels), *labels)
     names = unique_names(header)
-    # Its own list of columns, whose cells pandas copies before any later edit can reach them.
-    own = frame.copy(deep=False)
+    # From version 3, pandas copies the cells itself before a later edit can reach them.
+    own = frame.copy(deep=pd.__version__.startswith("2."))
 
     def series(position: int) -> "pd.Series[Any]":
         if position < len(levels):

@@ -13,10 +13,13 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
+from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.base.settings.column_kinds import Kind, kinds_chosen
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, quoted
+from foldstudio.table.cells.arrow import about_unknown_zone, unknown_zone_in
 from foldstudio.table.cells.as_text import cell_text, is_date
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
@@ -48,8 +51,14 @@ class Column:
     # From SPSS, Stata and SAS: the label of each stored value, by that value as text, and the column's own label.
     value_labels: Mapping[str, str] = field(default_factory=dict)
     description: str = ""
+    # The time zone of the cells, if it could not be looked up. They then hold the same instants in UTC.
+    unknown_zone: str = ""
 
     def __post_init__(self) -> None:
+        if zone := unknown_zone_in(self.cells.type):
+            if not is_date(self.cells):
+                raise InputError(about_unknown_zone(self.name, zone, "it cannot be read"))
+            vars(self).update(cells=self.cells.cast(pa.timestamp(self.cells.type.unit, "UTC")), unknown_zone=zone)
         if is_date(self.cells):
             days = self.cells.to_numpy().astype("M8[D]")
             if len(far := days[np.abs(days.view(np.int64)) > _MOST_DAYS]):  # A blank stays negative.
@@ -114,8 +123,10 @@ class Table:
     computed: tuple[Column, ...] = ()
     # The tables that this one was stacked from. It then has no `source`, and its last column names each row's part.
     parts: tuple[Part, ...] = ()
-    # What the search for leaks keeps for the next plan, by the settings that it depends on.
-    searched: dict[Hashable, dict[Hashable, Any]] = field(default_factory=dict, init=False, repr=False)
+    # The kinds that the user has given columns, by their exact names.
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # The strptime format that the user has given the time column, by its exact name.
+    time_formats: Mapping[str, str] = field(default_factory=dict)
     _derived: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -147,10 +158,14 @@ class Table:
         within = [f" of {part.title}" for part in self.parts if part.start <= position]
         return f"{self.row_numbers[position]}{''.join(within[-1:])}"
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
     def find(self, name: str) -> int | None:
         """Return the position of one of the file's columns, whatever the case and spacing of its name."""
-        if name in self.names:
-            return self.names.index(name)
+        if name in self._positions:
+            return self._positions[name]
         matches = [i for i, own in enumerate(self.names) if _loosely(own) == _loosely(name)]
         if len(matches) > 1:
             alike = listing([quoted(self.names[i]) for i in matches], last="or")
@@ -187,6 +202,24 @@ class Table:
         wider = replace(self, computed=(*self.computed, column))
         return self._remembered_by(wider)
 
+    def with_kinds(self, choices: tuple[str, ...]) -> "Table":
+        """Return this table with the kinds that the user has given its columns, each as the text COLUMN=KIND."""
+        kinds: dict[str, Kind] = {}
+        for name, kind in kinds_chosen(choices):
+            if (first := kinds.setdefault(self.column(name).name, kind)) != kind:
+                raise InputError(f"{quoted(name)} is given two kinds, {first} and {kind}. Keep one.")
+        if kinds == self.kinds:
+            return self
+        # What was derived under other kinds no longer holds, so the copy starts with an empty memory.
+        return self.remember(("with kinds", frozenset(kinds.items())), lambda: replace(self, kinds=kinds))
+
+    def with_time_format(self, names: Sequence[str], time_format: str | None) -> "Table":
+        """Return this table with a format for the times in some columns, so that all who read them agree."""
+        formats = {self.column(name).name: time_format for name in names} if time_format else {}
+        if formats == self.time_formats:
+            return self
+        return self.remember(("with time format", *names, time_format), lambda: replace(self, time_formats=formats))
+
     def with_own_memory(self) -> "Table":
         """Return a copy that starts with this table's derived columns, and whose further ones displace none of them."""
         return self._remembered_by(replace(self))
@@ -194,7 +227,6 @@ class Table:
     def _remembered_by(self, other: "Table") -> "Table":
         with _DERIVED_LOCK:
             other._derived.update(self._derived)
-        vars(other)["searched"] = self.searched
         return other
 
     def _place_read(self) -> str:

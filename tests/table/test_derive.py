@@ -6,7 +6,6 @@ import pytest
 from foldstudio.base.errors import InputError
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.table.derive import derive_dataset
-from foldstudio.table.profile import ColumnProfile, profile_column
 from tests.table.builders import codes_of, offered, table_of
 
 
@@ -66,14 +65,14 @@ def test_the_limit_on_classes():
     ],
 )
 def test_the_positive_class(cells, wanted, positive):
-    data = derived(cells, positive=wanted)
+    data = derived(cells, positive=(wanted,) if wanted else ())
     assert data.outcome.labels[data.positive] == positive
 
 
-@pytest.mark.parametrize("cells", [["a", "b"], ["a", "b", "z"], [1, 2, 3]])
+@pytest.mark.parametrize("cells", [["a", "b"], ["a", "b", "c"], ["z", "z"], [1, 2, 3]])
 def test_a_positive_class_that_cannot_be_is_refused(cells):
     with pytest.raises(InputError, match="class"):
-        derived(cells, positive="z")
+        derived(cells, positive=("z",))
 
 
 def test_a_total_becomes_a_rate_and_unusable_rows_are_named():
@@ -106,16 +105,3 @@ def test_a_changed_setting_does_not_parse_again():
     first, second = (derive_dataset(table, group=("id",), outcome="y") for _ in range(2))
     assert first.groups is second.groups
     assert first.outcome is second.outcome
-
-
-@pytest.mark.parametrize(
-    ("cells", "kind", "distinct", "blanks"),
-    [
-        (["1,5", "2", "2", " "], "number", 2, 1),
-        (["4 Mar 2020", None], "date", 1, 1),
-        (["a", "NA"], "text", 2, 0),
-        (["", None], "empty", 0, 2),
-    ],
-)
-def test_profiles(cells, kind, distinct, blanks):
-    assert profile_column(table_of(x=cells), "x") == ColumnProfile("x", kind, distinct, blanks)

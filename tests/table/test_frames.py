@@ -53,11 +53,13 @@ def test_any_labels_become_unique_names(labels, names):
     assert [table.column(name).cells[0].as_py() for name in names] == [1, 2, 3]
 
 
-def test_rows_count_by_position_and_numbers_are_not_copied():
+def test_rows_count_by_position_and_numbers_are_copied_only_under_pandas_2():
     frame = pd.DataFrame({"x": np.arange(3)}, index=["c", "c", "a"])
     table = table_from_frame(frame)
     assert table.row_numbers.tolist() == [1, 2, 3]
-    assert np.shares_memory(table.column("x").cells.chunk(0).to_numpy(), frame["x"].to_numpy())
+    is_shared = np.shares_memory(table.column("x").cells.chunk(0).to_numpy(), frame["x"].to_numpy())
+    # pandas 2 would let a later edit reach shared cells.
+    assert is_shared != pd.__version__.startswith("2.")
 
 
 def test_an_empty_frame():

@@ -1,15 +1,33 @@
 """Lets a setting be declared once, for the command line, the API, the project file and the form alike."""
 
+import difflib
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum, auto
 from functools import cache
 from typing import Any, Self
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
+
+
+class Stage(IntEnum):
+    """Each setting names the first step that reads it. Changing the setting outdates that step and the later ones."""
+
+    # Reading the table and the columns in use. This is the safe choice, and the default.
+    DATA = auto()
+    # Making the folds. The searches that do not look at the folds keep their results.
+    PLAN = auto()
+    SEARCH = auto()
+    FIT = auto()
+    # The one further fit, for the test part.
+    TEST = auto()
+    SCORES = auto()
+    VERDICT = auto()
+    REPORT = auto()
 
 
 @dataclass(frozen=True)
@@ -36,6 +54,7 @@ class Declaration:
     # A value, or a function of the settings. None where there is no default, or where the data decides it.
     default: object = None
     unless: tuple[Exclusion, ...] = ()
+    stage: Stage = Stage.DATA
 
     @property
     def default_text(self) -> str:
@@ -119,9 +138,12 @@ def setting(
     further: Remedy | None = None,
     default: object = None,
     unless: Iterable[Exclusion] = (),
+    stage: Stage = Stage.DATA,
 ) -> Any:
     """Declare a setting as a dataclass field, which is None, empty or off until the user sets it."""
-    declaration = Declaration(label, help, parse, metavar, tuple(choices), repeatable, further, default, tuple(unless))
+    declaration = Declaration(
+        label, help, parse, metavar, tuple(choices), repeatable, further, default, tuple(unless), stage
+    )
     if declaration.default_text:
         declaration = replace(declaration, help=f"{help.removesuffix('.')} (default {declaration.default_text}).")
     return field(default=declaration.accept(None), metadata={"declaration": declaration})
@@ -145,9 +167,33 @@ class Declared:
         """Build these settings from the attributes of the same names on `other`, such as parsed arguments."""
         return cls(**{name: getattr(other, name, None) for name in cls.declarations()})
 
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """Build these settings from a caller's keywords, and suggest the right name for a misspelled one."""
+        known = cls.declarations()
+        for name in keywords:
+            if name not in known:
+                near = difflib.get_close_matches(name, known, n=1)
+                hint = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(known)}."
+                raise InputError(f"There is no setting {name}. {hint}")
+        return cls(**keywords)
+
     def without(self, names: Iterable[str]) -> Self:
         unset: dict[str, Any] = dict.fromkeys(names)
         return replace(self, **unset)
+
+    def up_to(self, stage: Stage) -> Self:
+        """Return the settings that the work up to and including `stage` depends on."""
+        return self.without(name for name, declaration in self.declarations().items() if declaration.stage > stage)
+
+    def changes(self, other: Self) -> dict[str, Stage]:
+        """Return the names of the settings that differ in `other`, each with its stage."""
+        declared = self.declarations().items()
+        return {name: one.stage for name, one in declared if getattr(self, name) != getattr(other, name)}
+
+    def first_change(self, other: Self) -> Stage:
+        """Return the earliest stage whose settings differ in `other`, or the last stage if none does."""
+        return min(self.changes(other).values(), default=max(Stage))
 
     def in_force(self, name: str) -> Any:
         """Return the value that the user has set, or else the declared default."""

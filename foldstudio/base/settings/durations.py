@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from foldstudio.base.words import Noun
 
 Moments: TypeAlias = NDArray[np.datetime64]
+Intervals: TypeAlias = NDArray[np.timedelta64]
 
 # For each unit: its name, its length in minutes, in days or in months, and its other spellings.
 _UNITS = {
@@ -23,6 +24,9 @@ _UNITS = {
 }
 _SPELLINGS = {one: unit for unit, (name, _, others) in _UNITS.items() for one in (unit, name, f"{name}s", *others)}
 _MOST_YEARS = 1000
+MICROSECONDS_A_DAY = 86_400_000_000
+# The units of a follow-up, each with its length in days.
+DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25, "hours": 1 / 24}
 
 
 @dataclass(frozen=True)
@@ -88,9 +92,13 @@ class Calendar:
     instants: Moments
     # Days and months are measured between these, which are what the clock shows in the column's time zone.
     local: Moments
+    # How far each time's period reaches before and after it, to its last microsecond. Both are 0 for an instant.
+    before: Intervals
+    after: Intervals
     # What one value stands for, where the column holds numbers such as 2021 or 202103.
     whole: Literal["year", "month"] | None = None
 
-    def on_clock_of(self, duration: Duration) -> Moments:
-        """Return the moments between which a duration is measured."""
-        return self.instants if duration.minutes else self.local
+    def periods(self, duration: Duration | None = None) -> tuple[Moments, Moments]:
+        """Return the first and the last moment of each time's period, on the clock that measures a duration."""
+        moments = self.instants if duration is None or duration.minutes else self.local
+        return moments - self.before, moments + self.after

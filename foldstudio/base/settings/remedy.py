@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
 from foldstudio.base.system.shells import shell_phrase
 
@@ -28,7 +28,7 @@ def option_words(setting: str, value: object) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Remedy:
-    """Proposes one change to one setting, shown as a button, a command-line option or a Python keyword.
+    """Proposes a change to a setting, shown as a button, a command-line option or a Python keyword.
 
     `value` is CHOOSE where the user has to supply it, and None to take the setting away.
     """
@@ -36,12 +36,21 @@ class Remedy:
     label: str
     setting: str
     value: object = CHOOSE
+    # Other settings and their values, which must change with it.
+    also: tuple[tuple[str, object], ...] = ()
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {self.setting: self.value, **dict(self.also)}
 
     def as_option(self) -> str:
-        option = option_for(self.setting)
-        if self.value is None or self.value is False or self.value == ():
-            return f"leave out {option}"
-        return option if self.value is CHOOSE else shell_phrase(option_words(self.setting, self.value))
+        return " and ".join(_as_option(*change) for change in self.changes.items())
 
     def as_keyword(self) -> str:
-        return f"{self.setting}={'...' if self.value is CHOOSE else repr(self.value)}"
+        return ", ".join(f"{name}={'...' if one is CHOOSE else repr(one)}" for name, one in self.changes.items())
+
+
+def _as_option(setting: str, value: object) -> str:
+    if value is None or value is False or value == ():
+        return f"leave out {option_for(setting)}"
+    return option_for(setting) if value is CHOOSE else shell_phrase(option_words(setting, value))

@@ -1,10 +1,13 @@
-"""Wraps the small Arrow steps that every reader of columns needs: matching, trimming and folding case."""
+"""Wraps the small Arrow steps that readers of columns share: matching, trimming, folding case, hashing and zones."""
+
+import hashlib
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools
+from foldstudio.base.words import quoted
 
 _SPACES = " \t\n\r\v\f"
 _UNSEEN = "\u0085\u00a0\u1680\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
@@ -53,3 +56,33 @@ def casefolded(texts: pa.Array) -> pa.Array:
 def replaced(texts: pa.Array, where: pa.Array, text: str | None) -> pa.Array:
     """Put `text` in place of the marked texts."""
     return pc.if_else(where, pa.scalar(text, texts.type), texts)
+
+
+def text_hash(texts: pa.Array) -> int:
+    """A 64-bit hash of a list of texts without nulls. It is stored, so it is the same on every machine."""
+    texts = texts.cast(pa.large_string())
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(texts)], texts), pa.scalar("", pa.large_string()))
+    return bytes_hash(pc.binary_length(texts).to_numpy().astype("<i8").tobytes() + whole[0].as_buffer().to_pybytes())
+
+
+def bytes_hash(content: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(content).digest()[:8])
+
+
+def unknown_zone_in(kind: pa.DataType) -> str:
+    """Return the first time zone within a type that Arrow cannot look up, which makes any use fail, or else ""."""
+    if pa.types.is_timestamp(kind) and kind.tz:
+        try:
+            pc.local_timestamp(pa.array([0], kind))
+        except pa.ArrowInvalid:
+            return str(kind.tz)
+    if pa.types.is_dictionary(kind):
+        return unknown_zone_in(kind.value_type)
+    return next(filter(None, (unknown_zone_in(kind.field(place).type) for place in range(kind.num_fields))), "")
+
+
+def about_unknown_zone(name: str, zone: str, consequence: str) -> str:
+    return (
+        f"{quoted(name)} is in the time zone {quoted(zone)}, which is unknown on this computer, so {consequence}. "
+        "Convert that column to UTC or to a zone such as Europe/London."
+    )

@@ -1,9 +1,13 @@
 """Turns typed cells into text in one way, so that a table reads the same in every format."""
 
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+# A double keeps any 15 digits, and a spreadsheet keeps no more.
+SURE_DIGITS = 15
 # Whole numbers below this are written out in full.
 _LARGEST_WHOLE = 2.0**63
 # From 1e16 up, every float is whole.
@@ -45,8 +49,8 @@ def cell_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return _float_text(cells)
     if pa.types.is_boolean(kind):
         return pc.if_else(cells, "TRUE", "FALSE")
-    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
-        return _clock_text(cells)
+    if is_clock(cells):
+        return shortest_times(cells.cast(pa.string()))
     if pa.types.is_date(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind):
         return cells.cast(pa.string())
     texts = pa.array([_object_text(value) for value in cells.to_pylist()], pa.string())
@@ -70,10 +74,38 @@ def _without_exponent(fractions: pa.ChunkedArray) -> pa.ChunkedArray:
     return text
 
 
-def _clock_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def shortest_times(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Drop the zeros that end a fraction of a second, and the time of a midnight."""
     zone = r"(Z|[+-]\d{4})?$"
-    text = pc.replace_substring_regex(cells.cast(pa.string()), r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
-    return pc.replace_substring_regex(text, " 00:00:00$", "")
+    texts = pc.replace_substring_regex(texts, r"(?:\.0+|(\.\d*[1-9])0+)" + zone, r"\1\2")
+    return pc.replace_substring_regex(texts, " 00:00:00$", "")
+
+
+def is_clock(cells: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_timestamp(cells.type) or pa.types.is_time(cells.type))
+
+
+def has_time_of_day(cells: pa.ChunkedArray) -> bool:
+    """Tell whether these are timestamps, and not all of them midnights."""
+    is_naive = pa.types.is_timestamp(cells.type) and cells.type.tz is None
+    return is_naive and not pc.floor_temporal(cells, unit="day").equals(cells)
+
+
+def uniform_times(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Write all of a column's times as fully as the fullest, since other programs expect one form in a column."""
+    if has_time_of_day(cells):
+        with suppress(pa.ArrowInvalid):  # The quick way does not do for fractions of a second.
+            return cells.cast(pa.timestamp("s")).cast(pa.string())
+    texts = cell_text(cells)
+    day, clock = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d:\d\d"
+    if pc.any(pc.match_substring_regex(texts, f"^{day} {clock}")).as_py():
+        texts = pc.replace_substring_regex(texts, f"^({day})$", r"\1 00:00:00")
+    whole, zone = f"(?:{day} )?{clock}", r"(Z|[+-]\d{4})?$"
+    fractions = pc.struct_field(pc.extract_regex(texts, rf"^{whole}\.(?P<digits>\d+)"), 0)
+    if digits := pc.max(pc.binary_length(fractions)).as_py():
+        texts = pc.replace_substring_regex(texts, rf"^({whole})(?:\.(\d+))?{zone}", rf"\1.\2{'0' * digits}\3")
+        texts = pc.replace_substring_regex(texts, rf"^({whole}\.\d{{{digits}}})0*{zone}", r"\1\2")
+    return texts
 
 
 def _object_text(value: object) -> str | None:

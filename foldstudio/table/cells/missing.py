@@ -4,8 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools
-from foldstudio.table.cells.arrow import casefolded, flags
-from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.cells.arrow import casefolded, flags, trimmed
 from foldstudio.table.read_settings import ReadSettings
 
 _ERROR_CELLS = (
@@ -23,10 +22,11 @@ def among(texts: pa.Array, words: tuple[str, ...]) -> Bools:
 
 def missing_texts(texts: pa.Array, settings: ReadSettings) -> Bools:
     """Mark the texts that are blank, a usual word for missing, an error, or one of the user's words."""
-    return among(texts, (*MISSING_WORDS, *settings.missing))
+    marks = among(texts, (*MISSING_WORDS, *settings.missing))
+    return marks | among(without_zeros(texts), settings.missing) if settings.missing else marks
 
 
-def missing_cells(cells: pa.ChunkedArray, settings: ReadSettings) -> Bools:
-    """Mark the cells, of any type, whose text stands for a missing value."""
-    spellings = Spellings.of(cells)
-    return missing_texts(spellings.texts, settings)[spellings.codes]
+def without_zeros(texts: pa.Array) -> pa.Array:
+    """Write -99.0 as -99, and midnight as its date alone, since each file format has its own habit."""
+    whole = pc.replace_substring_regex(trimmed(texts), r"^(-?\d+)[.,]00?$", r"\1")
+    return pc.replace_substring_regex(whole, r"[ T]00:00(:00)?$", "")

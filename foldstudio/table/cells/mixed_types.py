@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.cells.as_text import cell_text
+from foldstudio.table.cells.as_text import SURE_DIGITS, cell_text
 from foldstudio.table.table import Column
 
 _FIELDS = {"number": pa.float64(), "date": pa.timestamp("us"), "boolean": pa.bool_()}
@@ -25,8 +25,6 @@ _KINDS = (
     (dt.date, _DAY),
     (object, _OTHER),
 )
-# A spreadsheet keeps 15 digits, so whole numbers below this are exact.
-_EXACT_BELOW = 10**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +60,8 @@ class Values:
 
 def as_text(text: pa.ChunkedArray, typed: pa.StructArray | None) -> pa.ChunkedArray:
     """Merge a column's text cells and typed cells into one column of text."""
-    return pc.coalesce(cell_text(text), *(cell_text(field).cast(text.type) for field in fields_in_use(typed)))
+    others = [cell_text(field).cast(text.type) for field in fields_in_use(typed)]
+    return pc.coalesce(cell_text(text), *others) if others else cell_text(text)
 
 
 def fields_in_use(typed: pa.StructArray | None) -> list[pa.Array]:
@@ -83,7 +82,7 @@ def typed_column(name: str, text: pa.ChunkedArray, typed: pa.StructArray | None)
 def _plainest(values: pa.Array) -> pa.Array:
     """Store whole numbers as integers and midnights as days, which a workbook does not tell apart."""
     if pa.types.is_floating(values.type):
-        is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), float(_EXACT_BELOW)))
+        is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 10.0**SURE_DIGITS))
         return values.cast(pa.int64()) if pc.all(is_whole).as_py() else values
     if pa.types.is_timestamp(values.type) and pc.floor_temporal(values, unit="day").equals(values):
         return values.cast(pa.date32())
@@ -97,7 +96,7 @@ def _sorted_by_type(batch: Sequence[Any]) -> tuple[Ints, dict[str, pa.Array]]:
     values = np.fromiter(batch, object, len(batch))
     # A float would round a long integer, which is an ID if it is anything.
     integers = np.flatnonzero(kinds == _INTEGER)
-    kinds[integers] = np.where(abs(values[integers]) < _EXACT_BELOW, _NUMBER, _OTHER)
+    kinds[integers] = np.where(abs(values[integers]) < 10**SURE_DIGITS, _NUMBER, _OTHER)
     values[kinds == _OTHER] = [str(value) for value in values[kinds == _OTHER]]
     is_day = kinds == _DAY
     days = pa.array(values[is_day], pa.date32()).cast(_FIELDS["date"])

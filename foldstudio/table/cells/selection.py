@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from foldstudio.base.arrays import Ints
 from foldstudio.table.cells.as_text import plain_cells
-from foldstudio.table.table import Column
+from foldstudio.table.table import Column, Table
 
-_SAMPLE_RUNS, _SAMPLE_RUN_ROWS = 4, 250
+_SAMPLE_RUNS, _SAMPLE_ROWS = 4, 1000
 _SHORT_COLUMN = 50_000
 
 
@@ -40,10 +40,30 @@ def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
     return pa.chunked_array(taken, cells.type)
 
 
-def sample_cells(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Take at most a thousand cells, in runs from the top to the bottom."""
-    if len(cells) > _SAMPLE_RUNS * _SAMPLE_RUN_ROWS:
-        starts = np.linspace(0, len(cells) - _SAMPLE_RUN_ROWS, _SAMPLE_RUNS, dtype=int)
-        runs = [chunk for start in starts for chunk in cells.slice(start, _SAMPLE_RUN_ROWS).chunks]
-        cells = pa.chunked_array(runs, cells.type)
-    return plain_cells(cells)
+def sample_rows(row_count: int, most: int = _SAMPLE_ROWS) -> Ints:
+    """Return the positions of at most `most` rows, in runs from the top to the bottom."""
+    return np.concatenate([np.arange(start, start + length) for start, length in _runs(row_count, most)])
+
+
+def sample_cells(cells: pa.ChunkedArray, most: int = _SAMPLE_ROWS) -> pa.ChunkedArray:
+    """Take the cells of `sample_rows`, without copying them."""
+    runs = [chunk for run in _runs(len(cells), most) for chunk in cells.slice(*run).chunks]
+    return plain_cells(pa.chunked_array(runs, cells.type))
+
+
+def excerpt(table: Table, name: str, rising_rows: Ints) -> Table:
+    """Return a table of only these rows of one column, so that reading them does not cost the whole column."""
+    if len(rising_rows) == len(table):
+        return table
+    column = table.column(name)
+    typed = None if column.typed is None else column.typed.take(rising_rows)
+    few = replace(column, cells=few_cells(spread_cells(column), rising_rows), typed=typed, merged=())
+    numbers = table.row_numbers[rising_rows]
+    return replace(table, names=(name,), columns=[few], row_numbers=numbers, computed=(), parts=())
+
+
+def _runs(row_count: int, most: int) -> list[tuple[int, int]]:
+    if row_count <= most:
+        return [(0, row_count)]
+    length = most // _SAMPLE_RUNS
+    return [((row_count - length) * run // (_SAMPLE_RUNS - 1), length) for run in range(_SAMPLE_RUNS)]

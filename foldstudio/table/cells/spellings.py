@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.cached import cached_property
+from foldstudio.base.settings.remedy import Remedy
+from foldstudio.base.words import listing, quoted
 from foldstudio.table.cells.arrow import one_array
 from foldstudio.table.cells.as_text import cell_text, plain_cells
 from foldstudio.table.cells.selection import spread_cells
@@ -52,3 +54,22 @@ class Spellings:
 def spellings_of(table: Table, column: Column) -> Spellings:
     """Encode a column, with merged cells spread out, and remember the result on its table."""
     return table.remember(("spellings", column.name), lambda: Spellings.of(spread_cells(column)))
+
+
+def where_spelled(table: Table, spellings: Spellings, texts: Bools) -> str:
+    """Say which the marked texts are and where they stand, as in '"?" and "n.d." in rows 4 and 9'."""
+    shown = listing([quoted(text.strip(), 30) for text in spellings.commonest(texts)], int(texts.sum()))
+    return f"{shown} in {table.rows_named(spellings.rows_of(texts))}"
+
+
+def wrong_cells(table: Table, name: str, wanted: str, spellings: Spellings, texts: Bools) -> str:
+    """Word the refusal of a column whose marked texts are not what is `wanted`."""
+    where = where_spelled(table, spellings, texts)
+    return f"{quoted(name)} should hold {wanted}, but has {where}. Correct those cells or choose another column."
+
+
+def as_missing(table: Table, spellings: Spellings, texts: Bools) -> list[Remedy]:
+    """Offer to treat the marked texts as missing values, if they are few enough to be named."""
+    words = [text.strip() for text in spellings.commonest(texts)]
+    label = f"Treat {listing([quoted(word, 30) for word in words])} as missing"
+    return [Remedy(label, "missing", (*table.settings.missing, *words))] if len(words) == texts.sum() else []

@@ -21,7 +21,7 @@ def class_names(column: Column, values: Sequence[str]) -> tuple[str, ...]:
     )
 
 
-def labels_of(column: Column, texts: pa.Array) -> pa.Array:
+def value_labels_of(column: Column, texts: pa.Array) -> pa.Array:
     """Return the label of each of these values, or null where it has none."""
     values, labels = (pa.array(list(one), texts.type) for one in (column.value_labels, column.value_labels.values()))
     return labels.take(pc.index_in(texts, values))
@@ -33,5 +33,5 @@ def cells_with_labels(column: Column) -> pa.ChunkedArray:
         return column.cells
     spellings = Spellings.of(column.cells)
     texts = spellings.texts.cast(pa.string())
-    shown = pc.coalesce(pc.binary_join_element_wise(labels_of(column, texts), " (", texts, ")", ""), texts)
+    shown = pc.coalesce(pc.binary_join_element_wise(value_labels_of(column, texts), " (", texts, ")", ""), texts)
     return pa.chunked_array([shown.take(spellings.codes)])

@@ -1,119 +1,116 @@
-"""Places a time column on the calendar, and finds where a date that the user typed falls among its times."""
+"""Ranks times and places them on the calendar, each with the period that it stands for, such as a day or a week."""
 
-import re
-from bisect import bisect_left
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Floats
-from foldstudio.base.errors import InputError
-from foldstudio.base.settings.durations import Calendar, Moments
-from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.words import quoted
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.settings.durations import Calendar, Intervals, Moments
 from foldstudio.table.cells.as_text import cell_text, is_date
-from foldstudio.table.cells.selection import spread_cells
 from foldstudio.table.dataset import Times
-from foldstudio.table.dates.parsing import ORDERS, DateTexts
-from foldstudio.table.table import Table
 
+FIRST_YEAR, LAST_YEAR = 1500, 2500
 _MOMENT = "M8[us]"
-_FIRST_YEAR, _LAST_YEAR = 1500, 2500
-_CELLS_COMPARED = 500
-_ANOTHER = Remedy("Choose another start", "test_from")
+_TICK, _DAY = np.timedelta64(1, "us"), np.timedelta64(1, "D")
+# A weekend or a holiday moves a month's first or last working day by up to this many days.
+_DAYS_OFF = 3
 
 
-def calendar_of(times: Times) -> Calendar | None:
-    """Return the date of each distinct time, or None if the column holds plain numbers or codes that are no dates."""
-    values = times.distinct
+def ranked(name: str, values: pa.Array, months: Ints | int = 0) -> Times:
+    """Rank one time for each row. `months` is the length of its period, if that was a month or a quarter."""
+    encoded = pc.dictionary_encode(values)
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    places = np.full(len(order) + 1, -1, np.int32)
+    places[order] = np.arange(len(order))
+    ranks, distinct = places[encoded.indices.fill_null(-1).to_numpy()], encoded.dictionary.take(order)
+    longest = np.zeros(len(order) + 1, np.int64)
+    if np.any(months):
+        np.maximum.at(longest, ranks, months)
+
+    def label(rank: int) -> str:
+        return str(cell_text(distinct.slice(rank, 1))[0].as_py())
+
+    return Times(name, ranks, len(order), label, distinct, calendar=calendar_of(distinct, longest[:-1]))
+
+
+def calendar_of(values: pa.Array, months: Ints | int = 0) -> Calendar | None:
+    """Date sorted, distinct times, or return None for plain numbers and for codes that are no dates.
+
+    `months` is the length of those that were written as a month or a quarter, and 0 for the others.
+    """
     if is_date(values):
         is_zoned = pa.types.is_timestamp(values.type) and values.type.tz is not None
-        return Calendar(_moments(values), _moments(pc.local_timestamp(values) if is_zoned else values))
+        return _of_dates(_moments(values), _moments(pc.local_timestamp(values) if is_zoned else values), months)
     if pa.types.is_floating(values.type):
-        return _numbered_calendar(values.to_numpy())
+        return _of_numbers(values.to_numpy())
     with suppress(ValueError, TypeError):
         mondays = np.array([date.fromisoformat(week) for week in values.to_pylist()], _MOMENT)
-        return Calendar(mondays, mondays)
+        return widened(_of_dates(mondays, mondays, 0), 0 * _DAY, 7 * _DAY - _TICK)
     return None
+
+
+def widened(calendar: Calendar, before: Intervals | np.timedelta64, after: Intervals | np.timedelta64) -> Calendar:
+    """Let each period reach at least this far."""
+    return replace(calendar, before=np.maximum(calendar.before, before), after=np.maximum(calendar.after, after))
+
+
+def with_spacing(calendar: Calendar, fewest: int) -> Calendar:
+    """Take times for periods if at least `fewest` of them are spaced as years, quarters, months or weeks are.
+
+    Files often name a period by one of its days, and nothing else shows that it is more than that day.
+    """
+    local = calendar.local
+    days, months = local.astype("M8[D]"), local.astype("M8[M]")
+    if len(days) < fewest or not np.diff(days).all():
+        return calendar
+    # Two dates are too easily a few weeks apart, or near the same day of the month, by chance.
+    is_run = len(days) > 2
+    since_first, to_last = (days - months).astype(int), (months + 1 - _DAY - days).astype(int)
+    starts_month = since_first.max() == 0 or (is_run and np.ptp(since_first) <= _DAYS_OFF)
+    ends_month = to_last.max() <= _DAYS_OFF * is_run
+    if (starts_month or ends_month) and np.diff(months).all():
+        step = np.gcd.reduce(np.diff(months).astype(int), initial=12)
+        firsts = months + 1 - step if ends_month else months
+        return widened(calendar, local - firsts, firsts + step - _TICK - local)
+    step = np.gcd.reduce(np.diff(days).astype(int), initial=28)
+    return widened(calendar, local - days, days + step - _TICK - local) if is_run and step % 7 == 0 else calendar
+
+
+def may_be_quarters(calendar: Calendar) -> bool:
+    """Say whether these are the months 1 to 4 of several years, as the quarters 2021-1 to 2022-4 would be read."""
+    months = calendar.local.astype("M8[M]")
+    year, month = np.divmod(months.astype(int), 12)
+    return bool((months == calendar.local).all() and np.ptp(year) and month.max() == 3 and (month % 3).any())
+
+
+def _of_dates(instants: Moments, local: Moments, months: Ints | int) -> Calendar:
+    nothing = local - local
+    are_days = (local.astype("M8[D]") == local).all()
+    calendar = Calendar(instants, local, nothing, nothing + (_DAY - _TICK) if are_days else nothing)
+    return widened(calendar, nothing, local.astype("M8[M]") + months - _TICK - local) if np.any(months) else calendar
 
 
 def _moments(values: pa.Array) -> Moments:
     return np.asarray(values.to_numpy(zero_copy_only=False)).astype(_MOMENT)
 
 
-def _numbered_calendar(numbers: Floats) -> Calendar | None:
+def _of_numbers(numbers: Floats) -> Calendar | None:
     """Read whole numbers as years (2021), months (202103) or days (20210325), if all of them are."""
-    if not len(numbers) or (numbers % 1).any() or not _FIRST_YEAR <= numbers[0] <= numbers[-1] < 1e8:
+    if not len(numbers) or not FIRST_YEAR <= numbers[0] <= numbers[-1] < 1e8 or (numbers % 1).any():
         return None
-    for whole, scale, filler in (("year", 10_000, 101), ("month", 100, 1), (None, 1, 0)):
+    forms: tuple[tuple[Literal["year", "month"] | None, int, int, int], ...]
+    forms = (("year", 12, 10_000, 101), ("month", 1, 100, 1), (None, 0, 1, 0))
+    for whole, length, scale, filler in forms:
         year, rest = np.divmod(numbers.astype(np.int64) * scale + filler, 10_000)
         month, day = np.divmod(rest, 100)
-        if year[0] >= _FIRST_YEAR and year[-1] <= _LAST_YEAR and month.min() >= 1 and month.max() <= 12:
+        if year[0] >= FIRST_YEAR and year[-1] <= LAST_YEAR and month.min() >= 1 and month.max() <= 12:
             months = ((year - 1970) * 12 + month - 1).astype("M8[M]")
             days = (months.astype("M8[D]") + (day - 1)).astype(_MOMENT)
             if (days.astype("M8[M]") == months).all():
-                return Calendar(days, days, whole)  # type: ignore[arg-type]
+                return replace(_of_dates(days, days, length), whole=whole)
     return None
-
-
-def first_rank_from(table: Table, times: Times, typed: str) -> int:
-    """Return the rank of the first time that is not before `typed`, which is `times.count` if there is none."""
-    return table.remember(("first rank", times.name, typed), lambda: _first_rank(table, times, typed))
-
-
-def _first_rank(table: Table, times: Times, typed: str) -> int:
-    values, calendar = times.distinct, calendar_of(times)
-    is_year = bool(re.fullmatch(r"\d{4}", typed)) and _FIRST_YEAR <= int(typed) <= _LAST_YEAR
-    cells = cell_text(spread_cells(table.column(times.name)))
-    if (row := pc.index(cells, typed).as_py()) >= 0 and times.ranks[row] >= 0:
-        return int(times.ranks[row])
-    # 2010.5 could be May or the middle of the year.
-    if calendar is not None and not re.fullmatch(r"\d{4}[.,]\d", typed):
-        is_year_or_month = is_year or re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])", typed)
-        text = f"{typed[:4]}-{typed[4:] or '01'}" if is_year_or_month else typed
-        if (moment := _moment(text, table, times, cells, calendar)) is not None:
-            if calendar.whole and moment != moment.astype(f"M8[{calendar.whole[0].upper()}]"):
-                message = f"{quoted(times.name)} holds whole {calendar.whole}s, and {quoted(typed)} falls within one."
-                raise InputError(message, _ANOTHER)
-            has_zone = re.search(r"(?i):\d\d(\.\d+)? ?(z|utc|gmt|(utc|gmt)?[-+]\d\d:?(\d\d)?)$", typed)
-            return int(
-                np.searchsorted(calendar.instants if has_zone else np.maximum.accumulate(calendar.local), moment)
-            )
-    elif calendar is None and pa.types.is_floating(values.type) and re.fullmatch(r"[-+]?\d+([.,]\d+)?", typed):
-        return int(np.searchsorted(values.to_numpy(), float(typed.replace(",", "."))))
-    elif is_year and times.count and re.match(r"\d{4}\D", times.label(0)):
-        return bisect_left(range(times.count), typed, key=times.label)
-    example = f", such as {times.label(times.count - 1)}" if times.count else ""
-    raise InputError(f"{quoted(typed)} is not a time like those in {quoted(times.name)}{example}.", _ANOTHER)
-
-
-def _moment(text: str, table: Table, times: Times, cells: pa.ChunkedArray, calendar: Calendar) -> np.datetime64 | None:
-    """Read one date. Where the order of day and month matters, it is the order of the column's own cells."""
-    if week := re.fullmatch(r"(?i)(\d{4})-?w(\d\d?)", text):
-        with suppress(ValueError):
-            return np.datetime64(date.fromisocalendar(int(week[1]), int(week[2]), 1), "us")
-        return None
-    readings = {order: one[0] for order, one in _readings(pa.array([text])).items() if not np.isnat(one[0])}
-    if len(set(readings.values())) > 1:
-        dated = np.flatnonzero(times.ranks >= 0)
-        rows = dated[:: max(1, len(dated) // _CELLS_COMPARED)]
-        as_cells = _readings(pc.utf8_trim_whitespace(cells.take(rows)).combine_chunks())
-        own = [order for order in ORDERS if (as_cells[order] == calendar.instants[times.ranks[rows]]).all()]
-        orders = [table.settings.date_order] if table.settings.date_order in ORDERS else own
-        readings = {order: readings[order] for order in orders if order in readings} or readings
-    if len(meant := sorted(set(readings.values()))) > 1:
-        dates = [str(np.datetime_as_string(one, "auto")) for one in meant]
-        raise InputError(
-            f"{quoted(text)} can be read in more than one order of day, month and year. Write the year first.",
-            *(Remedy(f"Test from {one}", "test_from", one) for one in dates),
-        )
-    return meant[0] if meant else None
-
-
-def _readings(texts: pa.Array) -> dict[str, Moments]:
-    """Read texts under each order of day, month and year, with NaT where one is no date."""
-    dates = DateTexts.of(texts)
-    return {order: days.astype("M8[D]") + dates.microseconds.astype("m8[us]") for order, days in dates.days.items()}

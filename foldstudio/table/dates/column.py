@@ -7,18 +7,19 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.base.settings.durations import MICROSECONDS_A_DAY
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.words import listing, quoted
+from foldstudio.base.words import quoted
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.cells.selection import cells_of_kind
-from foldstudio.table.cells.spellings import Spellings, spellings_of
+from foldstudio.table.cells.spellings import Spellings, as_missing, spellings_of, wrong_cells
 from foldstudio.table.dates.parsing import ORDERS, DateTexts
 from foldstudio.table.table import Column, Table
 
+CHOOSE_FORMAT = Remedy("Give their format", "time_format")
 _MOMENT = pa.timestamp("us")
 _MONTHS = 12
-_DAY = 86_400_000_000
 _ORDER_NAMES = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
 
 
@@ -83,7 +84,7 @@ def _parsed(table: Table, column: Column, spellings: Spellings, present: Bools) 
     days, *others = fitting.values()
     if any((doubtful := days != other).any() for other in others):
         raise _order_unknown(column, spellings.commonest(among_all(present, doubtful), 1)[0], tuple(fitting))
-    moments: Ints = days.astype(np.int64) * _DAY + dates.microseconds
+    moments: Ints = days.astype(np.int64) * MICROSECONDS_A_DAY + dates.microseconds
     return pa.array(moments, _MOMENT)
 
 
@@ -95,10 +96,10 @@ def _plausible(readings: dict[str, Floats]) -> dict[str, Floats]:
     shortest = min(np.ptp(days) for days in others.values())
     if np.ptp(readings["ymd"]) > 2 * shortest + 366 and not _is_monthly(readings["ymd"]):
         return others
-    return {"ymd": readings["ymd"]} if starts_with_year(readings) else readings
+    return {"ymd": readings["ymd"]} if _starts_with_year(readings) else readings
 
 
-def starts_with_year(readings: dict[str, Floats]) -> bool:
+def _starts_with_year(readings: dict[str, Floats]) -> bool:
     """Say whether every other order would scatter the days over far more years than year-first does."""
     if "ymd" not in readings:
         return False
@@ -132,15 +133,8 @@ def _order_unknown(column: Column, example: str, orders: tuple[str, ...]) -> Inp
 
 
 def _not_dates(table: Table, column: Column, spellings: Spellings, faults: Bools, order: str) -> InputError:
-    commonest = [text.strip() for text in spellings.commonest(faults)]
-    count = int(np.count_nonzero(faults))
-    shown = listing([quoted(text, 30) for text in commonest], count)
     # Only the order can be at fault in a text that is a date some other way.
-    misordered = not np.isnan(list(DateTexts.of(pa.array(commonest)).days.values())).all()
+    misordered = not np.isnan(list(DateTexts.of(pa.array(spellings.commonest(faults))).days.values())).all()
     wanted = f"dates that all run {_ORDER_NAMES[order]}" if misordered else "either dates or plain numbers"
-    as_missing = Remedy(f"Treat {shown} as missing", "missing", (*table.settings.missing, *commonest))
-    return InputError(
-        f"{quoted(column.name)} should hold {wanted}, but has {shown} in "
-        f"{table.rows_named(spellings.rows_of(faults))}. Correct those cells or choose another column.",
-        *([as_missing] if count == len(commonest) and not misordered else []),
-    )
+    remedies = [] if misordered else as_missing(table, spellings, faults)
+    return InputError(wrong_cells(table, column.name, wanted, spellings, faults), *remedies, CHOOSE_FORMAT)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
@@ -85,7 +86,8 @@ class DateTexts:
 def looks_like_dates(texts: pa.Array) -> Bools:
     """Mark the texts that are dates under some order of day, month and year."""
     possible = flags(pc.match_substring_regex(texts, r"\d\d"))
-    possible[possible] = ~np.isnan(np.fmax.reduce(list(DateTexts.of(texts.filter(possible)).days.values())))
+    if possible.any():
+        possible[possible] = ~np.isnan(np.fmax.reduce(list(DateTexts.of(texts.filter(possible)).days.values())))
     return possible
 
 
@@ -94,6 +96,10 @@ def _figures(texts: pa.Array) -> Floats:
 
 
 def _days(text: str) -> list[float]:
+    # The commonest form is also the quickest to read.
+    if len(text) == 10 and text[4] == text[7] == "-":
+        with suppress(ValueError):
+            return [date.fromisoformat(text).toordinal() - _EPOCH] * len(ORDERS)
     plain = _FILLERS.sub(" ", "".join(letter for letter in text if not unicodedata.combining(letter)))
     if plain.isdecimal() and len(plain) in (7, 8):
         plain = plain.zfill(8)

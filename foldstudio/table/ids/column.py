@@ -10,9 +10,10 @@ from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.table.cells.arrow import replaced
 from foldstudio.table.cells.missing import among
+from foldstudio.table.cells.selection import spread_cells
 from foldstudio.table.cells.spellings import Spellings, spellings_of
-from foldstudio.table.ids.look_alikes import join_look_alikes
-from foldstudio.table.ids.normalise import keys_of, ranks_of
+from foldstudio.table.ids.labelled import comparable_ids
+from foldstudio.table.ids.normalise import join_look_alikes, keys_of, ranks_of
 from foldstudio.table.table import Column, Table
 
 
@@ -26,6 +27,8 @@ class IdColumn:
     # Look-alikes whose canonical texts differ share the number of the first.
     keys: pa.Array
     ids: Ints
+    # Whether `column` and `spellings` show value labels in place of the codes that tell the IDs apart.
+    is_by_label: bool = False
 
     @property
     def name(self) -> str:
@@ -51,11 +54,17 @@ class IdColumn:
         return self.spellings.texts.take(pa.array(places, mask=self.ids[places] < 0))
 
 
+def ids_as_written(table: Table, name: str) -> tuple[Column, Spellings]:
+    """Return a column of IDs and its spellings, before any is filled down."""
+    stored = table.column(name)
+    column = comparable_ids(table, stored)
+    return column, spellings_of(table, column) if column is stored else Spellings.of(spread_cells(column))
+
+
 def read_id_column(table: Table, name: str, exact: bool = False, fill_down: bool = False) -> IdColumn:
     """Read a column as IDs. A merged cell covers its rows, and with `fill_down` an ID covers the blanks below it."""
     report_progress(f"Reading the IDs in {name}")
-    column = table.column(name)
-    spellings = spellings_of(table, column)
+    column, spellings = ids_as_written(table, name)
     keys = keys_of(spellings.texts, exact)
     # A number that stands for a missing outcome, such as 999, may well be someone's ID.
     if words := tuple(word for word in table.settings.missing if not _is_plain_number(word)):

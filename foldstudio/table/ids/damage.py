@@ -1,5 +1,7 @@
 """Notices IDs that a spreadsheet has taken for numbers or dates."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,17 +12,16 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, listing, quoted
 from foldstudio.table.cells.arrow import all_bytes, flags, matches
-from foldstudio.table.cells.as_text import is_number
+from foldstudio.table.cells.as_text import SURE_DIGITS, is_number
 from foldstudio.table.cells.selection import cells_of_kind
 from foldstudio.table.ids.column import IdColumn
-from foldstudio.table.ids.look_alikes import SHORTENED_NUMBER
+from foldstudio.table.ids.normalise import SHORTENED_NUMBER
 from foldstudio.table.table import Column, Table
 
 # 1E3 may be a code, and 1e+05 is how R writes 100000; neither has lost a digit.
 _SCIENTIFIC = r"-?\d(?:[.,]\d+e\+?\d\d|e\+[1-9]\d)"
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = rf"\d{{4}}-\d\d-\d\d(?: 00:00:00)?|\d\d?/\d\d?/\d{{4}}|\d\d?-{_MONTH}(?:-\d\d)?|{_MONTH}-\d\d"
-_DIGITS_KEPT = 15
 # From here on, a shorter float cannot hold every whole number.
 _SHORT_FLOATS = {pa.float16(): 2**11, pa.float32(): 2**24}
 _MOST_DATE_SHARE = 0.5
@@ -44,21 +45,19 @@ def refuse_rounded_ids(table: Table, ids: IdColumn) -> None:
         )
 
 
-def damage_findings(table: Table, ids: IdColumn) -> list[Finding]:
+def damage_findings(table: Table, ids: IdColumn) -> Iterator[Finding]:
     """Warn of IDs that may have been turned into dates or rounded."""
     suspects = (
         (_stray_dates(ids), "a date among IDs that are not dates, as when a spreadsheet turns 3-12 into one"),
         (_suspect_zeros(ids), "a long ID with only zeros after its 15th digit, as when a spreadsheet rounds it"),
     )
-    return [_finding(table, ids, damaged, what) for damaged, what in suspects if damaged.any()]
-
-
-def _finding(table: Table, ids: IdColumn, damaged: Bools, what: str) -> Finding:
-    rows = ids.spellings.rows_of(damaged)
-    seen = f"In {ROW.counted(len(rows))}, {quoted(ids.name)} holds {what}"
-    examples = listing([quoted(text) for text in ids.spellings.commonest(damaged, 3)], int(damaged.sum()))
-    rest = f"({table.rows_named(rows)}). Such rows may be in the wrong group. {_EXPORT_AGAIN}"
-    return Finding("damaged-ids", "warning", f"{seen}: {examples} {rest}", f"{seen} {rest}")
+    for damaged, what in suspects:
+        if damaged.any():
+            rows = ids.spellings.rows_of(damaged)
+            seen = f"In {ROW.counted(len(rows))}, {quoted(ids.name)} holds {what}"
+            examples = listing([quoted(text) for text in ids.spellings.commonest(damaged, 3)], int(damaged.sum()))
+            rest = f"({table.rows_named(rows)}). Such rows may be in the wrong group. {_EXPORT_AGAIN}"
+            yield Finding("damaged-ids", "warning", f"{seen}: {examples} {rest}", f"{seen} {rest}")
 
 
 def _none(ids: IdColumn) -> Bools:
@@ -72,7 +71,7 @@ def _in_scientific_form(ids: IdColumn) -> Bools:
 
 
 def _has_long_ids(ids: IdColumn) -> bool:
-    return bool((pc.max(pc.binary_length(ids.keys)).as_py() or 0) > _DIGITS_KEPT)
+    return bool((pc.max(pc.binary_length(ids.keys)).as_py() or 0) > SURE_DIGITS)
 
 
 def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
@@ -83,7 +82,7 @@ def _past_a_floats_digits(table: Table, ids: IdColumn) -> Bools:
         rounded[ids.spellings.codes[np.abs(ids.column.cells.to_numpy()) >= _SHORT_FLOATS[kind]]] = True
     if _has_long_ids(ids) and (floats := _cells_held_as_floats(table, ids.column)) is not None:
         sizes = np.abs(floats.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
-        long = sizes >= 10.0**_DIGITS_KEPT
+        long = sizes >= 10.0**SURE_DIGITS
         if (sizes >= 2**53).any() or not (sizes[long] % 10).any():
             rounded[ids.spellings.codes[long]] = True
     return rounded
@@ -100,8 +99,8 @@ def _suspect_zeros(ids: IdColumn) -> Bools:
     """Mark the IDs of over 15 digits, if all end in zeros. One or two may do so by chance."""
     if not _has_long_ids(ids):
         return _none(ids)
-    long = matches(ids.keys, rf"\d{{{_DIGITS_KEPT + 1},}}")
-    suspect = np.count_nonzero(long) > 2 and matches(ids.keys.filter(long), rf"\d{{{_DIGITS_KEPT}}}0+").all()
+    long = matches(ids.keys, rf"\d{{{SURE_DIGITS + 1},}}")
+    suspect = np.count_nonzero(long) > 2 and matches(ids.keys.filter(long), rf"\d{{{SURE_DIGITS}}}0+").all()
     return long if suspect else _none(ids)
 
 

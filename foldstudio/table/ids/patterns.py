@@ -1,26 +1,38 @@
 """Takes an ID out of a longer text, such as P012 out of P012_slice_07.png, and suggests patterns that do so."""
 
+import math
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, look_up
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import GROUP, quoted
 from foldstudio.table.cells.spellings import spellings_of
+from foldstudio.table.ids.column import ids_as_written
+from foldstudio.table.ids.normalise import ranks_of
 from foldstudio.table.table import Table
 
-_BLOCK = 5_000
+_BLOCK = 1_000
+_NO_PATTERN = Remedy("Use the whole text as the ID", "group_pattern", None)
+# The search may fall two seconds behind a pace that is many times slower than a sound pattern's.
+_SPARE_SECONDS, _SECONDS_PER_TEXT, _SECONDS_PER_CHARACTER = 2.0, 1e-4, 2e-6
+_SECONDS_PER_LOOK = 0.01
+# Compiling writes out each repeat that a pattern demands.
+_MOST_REPEATS = 100_000
 _SAMPLE = 10_000
 _SEPARATORS = "_/\\:|. -"
 _MOST_PIECES, _MOST_OFFERED = 6, 3
 _LEAST_MATCHED = 0.9
+_LONGEST_NUMBER = 20
 # With fewer values, a part is more likely a side, a scanner or a file type than an entity.
 _LEAST_GROUPS = 5
 
@@ -40,6 +52,52 @@ class IdPart:
         return Remedy(label, "group_pattern", self.pattern)
 
 
+class _TimedSearch:
+    """Applies a user's pattern under a time limit, and lets other threads run meanwhile.
+
+    Arrow's patterns need no limit, but take letters such as ü for punctuation, and lack look-arounds.
+    """
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+        if _repeats_demanded(pattern) > _MOST_REPEATS:
+            raise self._refusal(f"demands more than {_MOST_REPEATS:,} repeats")
+        try:
+            self._search = regex.compile(pattern).search
+        except (regex.error, RecursionError):
+            raise self._refusal("cannot be read") from None
+        self._spare = _SPARE_SECONDS
+
+    def parts_of(self, texts: list[str]) -> list[str | None]:
+        """Return each text's first capture group, or None where it is empty or there is no match."""
+        deadline = time.thread_time() + self._spare + len(texts) * _SECONDS_PER_TEXT
+        deadline += sum(map(len, texts)) * _SECONDS_PER_CHARACTER
+        timeout, parts, looked = max(deadline - time.thread_time(), _SPARE_SECONDS), [], time.monotonic()
+        try:
+            for text in texts:
+                match = self._search(text, timeout=timeout, concurrent=True)
+                parts.append((match[1] or None) if match else None)
+                # The thread's own clock ignores a busy machine, but costs as much to read as a search.
+                if time.monotonic() - looked > _SECONDS_PER_LOOK:
+                    looked = time.monotonic()
+                    if time.thread_time() > deadline:
+                        raise TimeoutError
+        except (TimeoutError, MemoryError):
+            raise self._refusal(f"takes too long on texts such as {quoted(text)}") from None
+        self._spare = min(deadline - time.thread_time(), _SPARE_SECONDS)
+        return parts
+
+    def _refusal(self, fault: str) -> InputError:
+        advice = "Simplify it, above all where one repeat lies within another, as in (\\w+_?)+."
+        return InputError(f"The pattern {quoted(self._pattern)} {fault}. {advice}", _NO_PATTERN)
+
+
+def _repeats_demanded(pattern: str) -> int:
+    """Bound how often any one item must repeat, as if all the repeated groups lay within each other."""
+    of_groups = [int(count or 1) + 1 for count in re.findall(r"[)\s](?:\{(\d{1,10})|\+)", pattern)]
+    return math.prod(of_groups) * max(map(int, re.findall(r"[^)\s]\{(\d{1,10})", pattern)), default=1)
+
+
 def with_id_part(table: Table, name: str, pattern: str) -> Table:
     """Return the table with a last computed column: the pattern's first capture group, blank where it finds none."""
     name = table.column(name).name
@@ -49,18 +107,18 @@ def with_id_part(table: Table, name: str, pattern: str) -> Table:
 
 
 def _parts(table: Table, name: str, pattern: str) -> pa.ChunkedArray:
-    # Arrow's faster patterns take letters such as ü for punctuation, and lack look-arounds.
-    spellings, search, blocks = spellings_of(table, table.column(name)), re.compile(pattern).search, []
+    spellings, blocks = ids_as_written(table, name)[1], []
+    search = _TimedSearch(pattern)
     for start in range(0, len(spellings.texts), _BLOCK):
         report_progress(f"Finding the IDs in {name}", start / len(spellings.texts))
-        found = (search(text.strip()) for text in spellings.texts[start : start + _BLOCK].to_pylist())
-        blocks.append(pa.array([(match[1] or None) if match else None for match in found], pa.string()))
+        texts = spellings.texts[start : start + _BLOCK].to_pylist()
+        blocks.append(pa.array(search.parts_of([text.strip() for text in texts]), pa.string()))
     parts = pa.chunked_array(blocks)
     if parts.null_count == len(parts):
         example = max(spellings.texts[:2].to_pylist(), key=len)
         raise InputError(
             f"The pattern {quoted(pattern)} finds no ID in {quoted(name)}, with texts such as {quoted(example)}.",
-            Remedy("Use the whole text as the ID", "group_pattern", None),
+            _NO_PATTERN,
         )
     return parts.take(spellings.codes)
 
@@ -76,6 +134,21 @@ def part_codes(table: Table, name: str, part: IdPart) -> Ints:
     found = pc.dictionary_encode(_extracted(pc.utf8_trim_whitespace(spellings.texts), part.pattern))
     codes: Ints = found.indices.fill_null(-1).to_numpy()[spellings.codes]
     return codes
+
+
+def parts_of(texts: pa.Array, fewest_values: int) -> Iterator[tuple[IdPart, Ints]]:
+    """Yield each part that repeats among some distinct texts, with its rank in each text, or -1 where it is lacking."""
+    seen = set()
+    for pattern in _candidates(texts[:: len(texts) // _SAMPLE + 1]):
+        found = _repeating_parts(texts, pattern, 1)
+        if found is None or len(found.dictionary) < fewest_values:
+            continue
+        codes = found.indices.fill_null(-1).to_numpy()
+        if codes.tobytes() not in seen:
+            seen.add(codes.tobytes())
+            # Numbers rank by their value, so that 9 lies beside 10.
+            ranks = ranks_of(pc.utf8_lpad(found.dictionary, _LONGEST_NUMBER))
+            yield IdPart(pattern, found.dictionary[0].as_py(), len(ranks)), look_up(ranks, codes, missing=-1)
 
 
 def _extracted(texts: pa.Array, pattern: str) -> pa.Array:

@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.cells.arrow import flags
-from foldstudio.table.matches.roles import PERSONAL
-from foldstudio.table.matches.traits import ACTIVITY, Trait
+from foldstudio.table.matches.traits import ACTIVITY, PERSONAL, Trait
 
 EQUAL, CLOSE, DIFFERENT, BLANK = range(4)
 _PAIRS_AT_ONCE = 50_000
@@ -27,14 +26,14 @@ def exact_levels(trait: Trait, pairs: Ints) -> Ints:
 def levels_of(trait: Trait, pairs: Ints) -> Ints:
     """Give each pair's level of agreement. Amounts and categories have no typos, only other values."""
     levels = exact_levels(trait, pairs)
-    if trait.is_identifying or (trait.kind == "words" and trait.role in PERSONAL):
+    if trait.is_identifying or (trait.kind == "words" and trait.meaning in PERSONAL):
         unequal = np.flatnonzero(levels == DIFFERENT)
         for start in range(0, len(unequal), _PAIRS_AT_ONCE):
             report_progress(ACTIVITY)
             some = unequal[start : start + _PAIRS_AT_ONCE]
             first, second = (texts_of(trait, side) for side in pairs[:, some])
             length = np.maximum(pc.utf8_length(first).to_numpy(), pc.utf8_length(second).to_numpy())
-            is_loose = trait.kind == "words" and trait.role not in PERSONAL
+            is_loose = trait.kind == "words" and trait.meaning not in PERSONAL
             allowed = np.maximum(length // 4 if is_loose else 0, length >= _SHORTEST_WITH_TYPO)
             is_close = edits_between(first, second) <= allowed
             if trait.kind == "words" and trait.is_identifying:

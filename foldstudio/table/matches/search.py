@@ -48,7 +48,7 @@ def find_matches(table: Table, groups: Groups, not_traits: Collection[str]) -> M
 def _search(table: Table, ids: Groups, ignored: Collection[str]) -> Matches:
     spelled = similar_ids(ids)
     traits = read_traits(table, ids, ignored, identifying_only=not spelled.size) if ids.count > 1 else []
-    identifying = [one for one in traits if one.is_identifying] if can_identify(traits) else []
+    identifying = [one for one in traits if one.is_identifying or one.is_exact] if can_identify(traits) else []
     alike = same_entities(traits) if identifying else spelled[:, :0]
     spelled = uncontradicted(spelled, traits) if spelled.size else spelled
     pairs = distinct_pairs(np.concatenate([alike, spelled], axis=1))

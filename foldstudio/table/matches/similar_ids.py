@@ -1,4 +1,4 @@
-"""Finds IDs that are equal but for a prefix or a suffix that only some have, such as 12, P012 and P012-old."""
+"""Finds IDs that are equal but for an affix that only some have, such as 12, P12, P012 and P012-old."""
 
 from collections.abc import Iterator
 from string import ascii_letters
@@ -13,12 +13,13 @@ from foldstudio.table.cells.arrow import all_bytes, matches
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.column import IdColumn
 from foldstudio.table.ids.normalise import keys_of
-from foldstudio.table.matches.blocking import distinct_pairs
+from foldstudio.table.matches.blocking import MOST_IDS, distinct_pairs, pairs_sharing
 from foldstudio.table.matches.comparison import BLANK, DIFFERENT, levels_of
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 _SEPARATORS = " -_./#:()*"
 _MARK = r"[ \-_./#:(*]+"
+_PADDING = r"([^\d.,])0+(\d)"
 # Other words make another name, as in Virginia and West Virginia.
 _AFTER_NAMES = r"old|new|dup|duplicate|copy|ltd|limited|inc|llc|plc|gmbh|corp|co"
 
@@ -28,7 +29,8 @@ def similar_ids(groups: Groups) -> Ints:
     found = [np.empty((2, 0), np.int64)]
     for part in groups.ids:
         for longer, bare in _affixed(part):
-            found.append(_groups_of(groups, part, longer, bare))
+            if len(longer):
+                found.append(_groups_of(groups, part, longer, bare))
     return distinct_pairs(np.concatenate(found, axis=1))
 
 
@@ -47,6 +49,7 @@ def _affixed(ids: IdColumn) -> Iterator[tuple[Ints, Ints]]:
     filled = lengths[lengths > 0]
     if not len(filled) or filled.min() == filled.max() or all_bytes(keys).isdigit():
         return
+    yield _padded(ids)
     for stems in _stems(keys):
         report_progress(ACTIVITY)
         stem_lengths = pc.binary_length(stems).to_numpy()
@@ -59,6 +62,18 @@ def _affixed(ids: IdColumn) -> Iterator[tuple[Ints, Ints]]:
             is_pair[is_pair] = ~matches(keys.take(cut[is_pair]), r"-[\d.]+|\d*\.\d+")  # These are other numbers.
             if is_pair.any():
                 yield longer[is_pair], bare[is_pair]
+
+
+def _padded(ids: IdColumn) -> tuple[Ints, Ints]:
+    """Pair the IDs that differ only in the zeros before a number, as P060 and P60 do."""
+    report_progress(ACTIVITY)
+    padded = np.flatnonzero(matches(ids.keys, rf".*{_PADDING}.*"))
+    if not len(padded):
+        return padded, padded
+    plain = pc.replace_substring_regex(ids.keys, _PADDING, r"\1\2")
+    pairs = ids.ids[pairs_sharing(pc.dictionary_encode(plain).indices.to_numpy(), MOST_IDS * len(plain))]
+    first, second = pairs[:, (pairs[0] != pairs[1]) & (pairs >= 0).all(axis=0)]
+    return first, second
 
 
 def _stems(keys: pa.Array) -> Iterator[pa.Array]:

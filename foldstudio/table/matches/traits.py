@@ -8,38 +8,42 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, count_codes, dense_ranks
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.base.system.side_thread import two_at_a_time
 from foldstudio.table.cells.arrow import all_bytes, casefolded, flags, matches, replaced
+from foldstudio.table.cells.as_text import is_number, is_text
 from foldstudio.table.cells.missing import MISSING_WORDS, among
 from foldstudio.table.cells.selection import few_cells, spread_cells
 from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.columns.contents import contents_of
+from foldstudio.table.columns.headings import Meaning, heading_of
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.normalise import ranks_of
-from foldstudio.table.matches.roles import PERSONAL, Role, role_of
+from foldstudio.table.numbers.column import plain_numbers
 from foldstudio.table.table import Table
 
 ACTIVITY = "Looking for IDs of one entity"
-Kind: TypeAlias = Literal["words", "date", "code", "amount"]
-_SAMPLE_GROUPS, _SAMPLE_ROWS, _KIND_SAMPLE = 400, 2000, 100
+Form: TypeAlias = Literal["words", "date", "code", "amount"]
+_SAMPLE_GROUPS, _SAMPLE_ROWS, _FORM_SAMPLE = 400, 2000, 100
 _MOST_IDENTIFYING, _MOST_OTHERS = 10, 10
 # The share of groups with several rows in which a trait may vary, as it does after a typo or a move.
 _VARYING = 0.15
+_QUICK_PAIRS = 60
 # A trait is selective if two groups agree on it by chance less often than this.
 _SELECTIVE = 0.03
 _NEARLY_UNIQUE = 0.7
 _PLACEHOLDERS = ("unknown", "none", "missing", "not known", "unnamed", "anonymous", "redacted")
-_DATE = r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]?(\d\d?[-/.]|[A-Za-z]{3,9}[-/. ]?)\d{2,4})([ T].*)?"
-_NUMBER = r"\s*[-+$€£]?\d*([.,]\d+)*([eE][-+]?\d+)?\s*%?"
+# Two members of a household, or two firms in a building, differ in these.
+PERSONAL = (Meaning.GIVEN_NAME, Meaning.BIRTH, Meaning.SEX, Meaning.NAME)
 
 
 @dataclass(frozen=True, eq=False)
 class Trait:
     name: str
-    role: Role
-    kind: Kind
+    meaning: Meaning | None
+    kind: Form
     # The distinct values in sorted order, without case, accents or punctuation.
     values: pa.Array
     # Each group's place in `values`, or -1 where all its rows are blank.
@@ -50,7 +54,7 @@ class Trait:
     @cached_property
     def counts(self) -> Ints:
         """Count the groups that hold each value."""
-        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        return count_codes(self.codes, len(self.values))
 
     @cached_property
     def filled(self) -> int:
@@ -77,17 +81,17 @@ class Trait:
     @property
     def is_own(self) -> bool:
         """Say whether it identifies an entity, and not only its address, its family or the day of one row."""
-        is_event = self.kind == "date" and self.role is Role.OTHER and not self.is_shown_constant
-        return self.is_identifying and self.role not in (Role.PLACE, Role.FAMILY) and not is_event
+        is_event = self.kind == "date" and self.meaning is None and not self.is_shown_constant
+        return self.is_identifying and self.meaning not in (Meaning.PLACE, Meaning.FAMILY) and not is_event
 
     @cached_property
     def is_full_name(self) -> bool:
         """Say whether nearly every group has its own value, of a kind that names an entity without other help."""
         if not self.is_identifying or self.distinct_share < _NEARLY_UNIQUE:
             return False
-        is_named = self.role is Role.NAME or (self.role is Role.OTHER and self.is_shown_constant)
+        is_named = self.meaning is Meaning.NAME or (self.meaning is None and self.is_shown_constant)
         if not (is_named and self.kind == "words"):
-            return self.role is Role.OWN_NUMBER
+            return self.meaning is Meaning.OWN_NUMBER
         # Single words may be given names, so more is asked of them.
         has_spaces = flags(pc.match_substring(self.values, " ")).mean() > 0.3
         return bool(has_spaces or (self.is_shown_constant and self.distinct_share > 0.85))
@@ -102,11 +106,17 @@ class Trait:
         """Say whether it is an amount that counts in full, though it cannot identify an entity by itself."""
         return self.counts_in_full and not self.is_identifying
 
+    @cached_property
+    def is_exact(self) -> bool:
+        """Say whether it is measured to so many digits that two entities seldom share a value, as an exact age is."""
+        some = self.values[:: len(self.values) // _FORM_SAMPLE + 1]
+        return self.is_measured and bool(matches(some, r"-?\d*[.,]\d{3,}").mean() > 0.8)
+
 
 def can_identify(traits: list[Trait]) -> bool:
-    """Say whether these traits could show a match: a full name, or a trait of the entity's own and a second."""
+    """Say whether these could show a match: a full name, an exact amount, or an entity's own trait and a second."""
     has_two = any(one.is_own for one in traits) and sum(one.counts_in_full for one in traits) > 1
-    return has_two or any(one.is_full_name for one in traits)
+    return has_two or any(one.is_full_name or one.is_exact for one in traits)
 
 
 def read_traits(table: Table, groups: Groups, ignored: Collection[str], identifying_only: bool) -> list[Trait]:
@@ -116,12 +126,18 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
     """
     rows, sample = _sample(groups)
     seen = []
+    # Rows of one group that lie side by side, of which a few show that most columns are no traits.
+    order = np.argsort(sample, kind="stable")
+    places = np.flatnonzero(np.diff(sample[order]) == 0)
+    places = places[:: len(places) // _QUICK_PAIRS + 1]
+    pairs = order[np.append(places, places + 1)]
     for name in table.names:
         report_progress(ACTIVITY)
         if name not in ignored:
             cells = few_cells(spread_cells(table.column(name)), rows)
-            seen.append(_trait(table, name, cells, sample, int(sample.max()) + 1, None))
-    found = sorted(filter(None, seen), key=lambda one: (one.role is Role.OTHER, one.chance, one.name))
+            if table.settings.missing or not _plainly_varies(cells.take(pairs)):
+                seen.append(_trait(table, name, cells, sample, int(sample.max()) + 1, None))
+    found = sorted(filter(None, seen), key=lambda one: (one.meaning is None, one.chance, one.name))
     identifying = [one for one in found if one.is_identifying][:_MOST_IDENTIFYING]
     if identifying_only and not can_identify(found):
         return []
@@ -134,31 +150,40 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
     return sorted(filter(None, traits), key=lambda one: (not one.is_identifying, one.chance, one.name))
 
 
+def _plainly_varies(cells: pa.ChunkedArray) -> bool:
+    """Say whether most of the first half of some cells are other numbers than their partners in the second half."""
+    numbers = plain_numbers(cells) if is_text(cells) else cells.to_numpy() if is_number(cells) else None
+    if numbers is None:
+        return False
+    first, second = numbers.astype(float).reshape(2, -1)
+    return bool(np.count_nonzero(abs(first - second) > 0) > max(0.6 * len(first), _QUICK_PAIRS / 4))
+
+
 def _sample(groups: Groups) -> tuple[Ints, Ints]:
     """Return some rows of groups that are drawn with a fixed seed, and a new number for each row's group."""
     is_drawn = np.zeros(groups.count + 1, np.bool_)
     is_drawn[np.random.default_rng(0).choice(groups.count, min(groups.count, _SAMPLE_GROUPS), replace=False)] = True
     rows = np.flatnonzero(is_drawn[groups.codes])
     rows = rows[:: -(-len(rows) // _SAMPLE_ROWS)]
-    return rows, np.unique(groups.codes[rows], return_inverse=True)[1]
+    return rows, dense_ranks(groups.codes[rows])
 
 
 def _trait(
-    table: Table, name: str, cells: pa.ChunkedArray, groups: Ints, count: int, kind: Kind | None
+    table: Table, name: str, cells: pa.ChunkedArray, groups: Ints, count: int, kind: Form | None
 ) -> Trait | None:
     """Read a column as a trait, or return None if it varies within too many groups or has one value in all.
 
     `kind` is None for a sample, which is judged more leniently.
     """
     most_varying = _VARYING if kind else 2 * _VARYING
-    spellings, role = Spellings.of(cells), role_of(name)
+    spellings, meaning = Spellings.of(cells), _meaning_of(name)
     is_missing = among(spellings.texts, (*MISSING_WORDS, *_PLACEHOLDERS, *table.settings.missing))
     # Most columns vary so plainly that a sample's spellings need no tidying to show it.
     if kind is None and _per_group(np.where(is_missing[spellings.codes], -1, spellings.codes), groups, count)[1] > 0.6:
         return None
-    kind = kind or _kind(spellings.texts.filter(~is_missing), role)
-    if role in (Role.GIVEN_NAME, Role.NAME) and kind != "words":
-        role = Role.OTHER
+    kind = kind or _form(table, name, spellings.texts.filter(~is_missing), meaning)
+    if meaning in (Meaning.GIVEN_NAME, Meaning.NAME) and kind != "words":
+        meaning = None
     texts = replaced(casefolded(spellings.texts) if kind == "amount" else _plain(spellings.texts), is_missing, "")
     ranks = ranks_of(texts)
     codes, varying, several = _per_group(ranks[spellings.codes], groups, count)
@@ -166,7 +191,12 @@ def _trait(
         return None
     spelling_of_value = np.zeros(ranks.max() + 2, np.int64)
     spelling_of_value[ranks] = np.arange(len(ranks))
-    return Trait(name, role, kind, texts.take(spelling_of_value[:-1]), codes, 10 * several >= count)
+    return Trait(name, meaning, kind, texts.take(spelling_of_value[:-1]), codes, 10 * several >= count)
+
+
+def _meaning_of(name: str) -> Meaning | None:
+    """Take the first that fits, so that "street_name" is a place and "last_name" is no full name."""
+    return next(filter(heading_of(name).suggests, (Meaning.OWN_NUMBER, Meaning.PLACE, Meaning.FAMILY, *PERSONAL)), None)
 
 
 def _per_group(codes: Ints, groups: Ints, count: int) -> tuple[Ints, float, int]:
@@ -181,22 +211,24 @@ def _per_group(codes: Ints, groups: Ints, count: int) -> tuple[Ints, float, int]
     return highest, np.count_nonzero(lowest < highest) / max(several, 1), several
 
 
-def _kind(texts: pa.Array, role: Role) -> Kind:
+def _form(table: Table, name: str, texts: pa.Array, meaning: Meaning | None) -> Form:
+    """Say how a trait's values are compared. That follows from the column's kind, and for labels from their letters."""
     if not len(texts):
         return "amount"
-    texts = texts.sort()
-    texts = texts[:: -(-len(texts) // _KIND_SAMPLE)]
-    if matches(texts, _NUMBER).mean() <= 0.5:
-        if matches(texts, _DATE).mean() > 0.5:
-            return "date"
-        return "words" if matches(texts, r"(?s).*\pL{3}.*|\D+").mean() > 0.5 else "code"
-    if matches(texts, r"\s*\d\d?\.\d\d?\.\d{4}\s*").mean() > 0.5:
+    chosen, contents = table.kinds.get(name), contents_of(table, name)
+    if (chosen or contents) == "date":
         return "date"
+    texts = texts.sort()
+    texts = texts[:: -(-len(texts) // _FORM_SAMPLE)]
+    if chosen == "number":
+        return "amount"
+    if chosen or contents != "number":
+        return "words" if matches(texts, r"(?s).*\pL{3}.*|\D+").mean() > 0.5 else "code"
     # Amounts vary in length, and codes seldom do.
     digits = pc.utf8_length(texts).to_numpy()[matches(texts, r"\s*\d{4,}\s*")]
     if len(digits) < 0.9 * len(texts):
         return "amount"
-    is_hinted = role in (Role.PLACE, Role.OWN_NUMBER, *PERSONAL)
+    is_hinted = meaning in (Meaning.PLACE, Meaning.OWN_NUMBER, *PERSONAL)
     return "code" if is_hinted or (digits.min() >= 7 and np.mean(digits == np.median(digits)) > 0.95) else "amount"
 
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, look_up
 from foldstudio.base.progress import report_progress
+from foldstudio.table.columns.headings import Meaning
 from foldstudio.table.matches.blocking import MOST_IDS, sorted_with_order
 from foldstudio.table.matches.comparison import BLANK, CLOSE, DIFFERENT, EQUAL, exact_levels, levels_of
-from foldstudio.table.matches.roles import Role
 from foldstudio.table.matches.traits import ACTIVITY, Trait
 
 _SAMPLE_PAIRS = 10_000
 _SEVERAL = 3
+_UNSHARED = (Meaning.OWN_NUMBER, Meaning.BIRTH, Meaning.GIVEN_NAME)
 # Categories and amounts depend on each other in more ways than pairs of them show, so together they count little.
 _MOST_SUPPORT = 8.0
 # How often one entity's two values are equal, close and different, until the matches in the table say otherwise.
@@ -50,7 +51,7 @@ def evidence_against(traits: list[Trait], levels: Ints, is_sure: Bools) -> Float
         costs[EQUAL] = 0
         costs[DIFFERENT] = max(0, costs[DIFFERENT] + np.log2(max(1 - trait.chance, 0.01)))
         # With one row for each group, such a column may hold a visit's value, which is free to differ.
-        is_of_row = trait.role is Role.OTHER and not (trait.is_shown_constant or trait.is_own)
+        is_of_row = trait.meaning is None and not (trait.is_shown_constant or trait.is_own)
         (of_rows if is_of_row else total)[:] += np.append(costs, 0)[own]
     against: Floats = total + np.minimum(of_rows, _MOST_SUPPORT)
     return against
@@ -92,12 +93,16 @@ def _limits(traits: list[Trait], place: int, sharing: Ints, levels: Ints) -> Flo
     is_common = has_many[trait.codes[sharing[0]]] & (np.count_nonzero(has_many) >= _SEVERAL)
     for later in range(place + 1, len(traits)):
         is_known, is_equal = levels[later] != BLANK, levels[later] == EQUAL
-        is_telling = is_known & (is_common | _are_unrelated(traits, levels, place, later))
+        # No birth date or personal number follows from a name, so there the many holders are one person's IDs.
+        meanings = {trait.meaning, traits[later].meaning} - {None}
+        is_category = is_common & (len(meanings) < 2 or meanings.isdisjoint(_UNSHARED))
+        is_category |= is_common & (not traits[later].is_identifying)
+        is_telling = is_known & (is_category | _are_unrelated(traits, levels, place, later))
         told, agreeing = np.count_nonzero(is_telling), np.count_nonzero(is_telling & is_equal)
         if told >= 0.1 * is_known.sum() and agreeing >= max(2, 2 * told * traits[later].chance):
             limits[later] = np.log2(told / agreeing)
         rate = is_equal.sum() / max(is_known.sum(), 1)
-        if (rate > 0.9 and is_common.any()) or (rate > 0.98 and not traits[later].is_identifying):
+        if (rate > 0.9 and is_category.any()) or (rate > 0.98 and not traits[later].is_identifying):
             limits[later] = 0
     return limits
 

@@ -1,1 +1,1 @@
-"""Reads an outcome's classes, and explains the rows that lack an outcome. Start with classes.py."""
+"""Reads an outcome of any kind. Start with read.py."""

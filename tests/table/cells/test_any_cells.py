@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
-from foldstudio.study.suggestions.columns import suggest_columns
+from foldstudio.suggestions.columns import suggest_columns
+from foldstudio.table.columns.view import ColumnView
 from foldstudio.table.derive import derive_dataset
-from foldstudio.table.profile import profile_column
 from tests.table.builders import table_of
 
 PIECES = [*"0159.,-+/:%$()' \neETqé²٣", "00", "2020", "12", "mar", "pm", "NA", "99999999999999999"]
@@ -42,7 +42,7 @@ USES = [
 @given(data=st.data())
 def test_any_cells(values, data):
     cells = data.draw(st.lists(st.none() | values, min_size=1, max_size=5))
-    assert profile_column(table_of(x=pa.array(cells)), "x").distinct <= len(cells)
+    assert ColumnView(table_of(x=pa.array(cells)), "x").count <= len(cells)
     assert suggest_columns(table_of(x=cells)).predictions == ()
     for use in USES:
         with contextlib.suppress(InputError):

@@ -112,3 +112,8 @@ def test_monthly_dates_with_short_years_are_not_settled_by_their_spread():
     cells = [f"{year}/{month:02}/01" for year in range(10, 20) for month in range(1, 13)]
     with pytest.raises(InputError, match="more than one order"):
         labels_of(cells)
+
+
+def test_a_stored_date_can_be_named_as_missing():
+    cells = [datetime.date(2020, 3, 4), datetime.date(2999, 12, 31)]
+    assert labels_of(cells, missing=["2999-12-31"]) == ["2020-03-04", None]

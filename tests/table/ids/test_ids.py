@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foldstudio.base.errors import InputError
+from foldstudio.table.columns.headings import group_noun
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.ids.normalise import keys_of, ranks_of
-from foldstudio.table.ids.nouns import group_noun
 from foldstudio.table.source import Source
 from foldstudio.table.table import Column
 from tests.table.builders import codes_of, offered, table_of

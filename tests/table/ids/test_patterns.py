@@ -96,3 +96,23 @@ def test_the_finding_offers_the_part_and_the_report_states_it_without_an_id():
     assert finding_of(whole, "id-is-unique").remedies[0].label == "Group by the part like P000 (12 groups)"
     assert "P000" not in report_text(whole)
     assert r'the part of file that matches "(P\d+)_"' in report_text(study_of(scans(), **PATIENT))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fault"),
+    [
+        (r"^((\w+_?)+)\.jpg", "finds no ID|takes too long"),
+        (r"^((\w|\w\w)+)\1\d{9}", "takes too long"),
+        (r"(((a{1000}){1000}){1000})", "repeats"),
+        ("(" * 30 + "a" + ")+" * 30, "repeats"),
+    ],
+)
+def test_a_runaway_pattern_is_refused(pattern, fault):
+    frame = scans(form="site_north_patient_{0:04d}_visit_baseline_scan_axial_slice{1}.png")
+    with pytest.raises(InputError, match=fault):
+        make_folds(frame, group="file", group_pattern=pattern)
+
+
+@pytest.mark.parametrize("pattern", [r"(?<=P)(\d{3})(?!\d)", r"(?i)(?P<id>p\d++)_", r"(P(\d)\2?\d+)"])
+def test_any_pattern_of_python_works(pattern):
+    assert make_folds(scans(), group="file", group_pattern=pattern).summary()["groups"] == 12

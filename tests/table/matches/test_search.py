@@ -4,7 +4,9 @@ import pytest
 
 from foldstudio.table.derive import derive_dataset
 from foldstudio.table.frames import table_from_frame
+from foldstudio.table.matches import blocking
 from foldstudio.table.matches.search import find_matches
+from foldstudio.table.matches.traits import read_traits
 from tests.people import again, people, planted, visits, words
 
 PEOPLE = people()
@@ -52,6 +54,50 @@ def test_people_who_are_registered_twice_are_found(changes, each):
 def test_a_single_pair_is_found_by_birth_date_and_postcode():
     frame = again(PEOPLE[["patient", "dob", "age", "sex", "postcode"]], 1)
     assert pairs(visits(frame)) == planted(1)
+
+
+def test_that_pair_is_not_matched_if_much_else_tells_it_apart():
+    codes = ["phone", "card", "meter"]
+    random = np.random.default_rng(0)
+    known = PEOPLE[["patient", "dob", "age", "sex", "postcode"]]
+    known = known.assign(**{name: random.integers(10**8, 10**9, len(known)) for name in codes})
+    assert pairs(visits(again(known, 1))) == planted(1)
+    assert pairs(visits(again(known, 1, **dict.fromkeys(codes, 123_456_789)))) == set()
+
+
+@pytest.mark.parametrize(
+    ("changes", "kept"),
+    [
+        (other("street", "postcode") | {"surname": None}, 12),
+        (dict.fromkeys(["street", "postcode", "surname"]), 12),
+        (other("street", "postcode", "surname"), 0),
+    ],
+    ids=["two of four", "blanks do not count", "two of five"],
+)
+def test_among_very_many_groups_only_pairs_that_are_half_equal_are_compared(monkeypatch, changes, kept):
+    table = table_from_frame(again(PEOPLE.drop(columns="age"), 12, **changes))
+    groups = derive_dataset(table, group=("patient",)).groups
+    traits = read_traits(table, groups, {"patient"}, identifying_only=True)
+
+    def compared():
+        return set(
+            zip(*(groups.names_of(one).to_pylist() for one in blocking.candidate_pairs(traits, [])), strict=True)
+        )
+
+    among_few = compared()
+    assert among_few > planted(12)
+    monkeypatch.setattr(blocking, "_MANY_GROUPS", 0)
+    assert compared() & planted(12) == planted(kept)
+    assert len(compared()) < len(among_few) / 2
+
+
+def test_an_initial_does_not_make_a_common_name_unusual():
+    random = np.random.default_rng(0)
+    first, last = (random.choice(words(random, 30, 50_000, 2), len(PEOPLE)) for _ in range(2))
+    initials = random.choice(list("ABCDEFGH"), len(PEOPLE))
+    names = [f"{one} {initial}. {two}" for one, initial, two in zip(first, initials, last, strict=True)]
+    assert len(set(names)) < len(names)
+    assert pairs(PEOPLE[["patient"]].assign(name=names)) == set()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -183,3 +229,37 @@ def test_equal_measurements_stand_in_for_the_one_identifying_trait(changes):
     frame = PEOPLE[["patient", "dob", "sex"]].assign(**measured)
     assert pairs(visits(frame)) == set()
     assert pairs(visits(again(frame, 12, **changes))) == planted(12)
+
+
+def test_ids_that_differ_in_their_zeros_are_similar():
+    assert [set(pair) for pair in pairs(ids("P12"))] == [{"P012", "P12"}]
+    assert pairs(ids("P120x", "1.05", "1.5")) <= {("P120", "P120x")}
+
+
+@pytest.mark.parametrize("each", [2, 8, 12])
+def test_people_are_found_though_all_of_them_have_many_ids(each):
+    frame = pd.concat([PEOPLE[["given_name", "surname", "dob"]][:100]] * each, ignore_index=True)
+    assert len(pairs(visits(frame.assign(patient=frame.index)))) == 100 * each * (each - 1) // 2
+
+
+def test_an_exact_age_shows_a_person_but_one_in_days_or_a_tariff_does_not():
+    random = np.random.default_rng(0)
+    frame = PEOPLE[["patient", "sex"]].assign(years=random.uniform(20, 80, len(PEOPLE)).round(6))
+    assert pairs(visits(frame)) == set()
+    assert pairs(visits(again(frame, 12))) == planted(12)
+    assert pairs(visits(frame.assign(years=(random.integers(9000, 12000, len(frame)) / 365.25).round(6)))) == set()
+    factors = {name: random.integers(0, 12, len(frame)) for name in "abc"}
+    tariff = np.exp(sum(random.normal(size=12)[codes] for codes in factors.values())).round(6)
+    assert pairs(visits(frame[["patient"]].assign(**factors, tariff=tariff))) == set()
+
+
+@pytest.mark.parametrize("length", [2, 3])
+def test_chance_namesakes_are_no_match(length):
+    random = np.random.default_rng(0)
+    names = [
+        " ".join(one)
+        for one in zip(*(words(random, 3000, 400 // length**2 * 4, 4) for _ in range(length)), strict=True)
+    ]
+    frame = pd.DataFrame({"patient": range(3000), "name": names})
+    assert frame["name"].duplicated().sum() > 2
+    assert pairs(visits(frame)) == set()

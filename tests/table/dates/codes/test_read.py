@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldstudio.audit.checks.checker import check_times
+from foldstudio.audit.checks.time_limits import check_times
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.dates.times import read_times
@@ -15,8 +15,15 @@ MONTHS = [(year, month) for year in (2019, 2020, 2021) for month in range(1, 13)
 WEEKS = [(year, week) for year in (2020, 2021) for week in range(1, 53)]
 
 
-def times_of(cells, **settings):
-    return read_times(table_of(settings, t=list(cells)), "t")
+def times_of(cells, time_format=None, **settings):
+    return read_times(table_of(settings, t=list(cells)).with_time_format(["t"], time_format), "t")
+
+
+def answered(cells):
+    """Read the cells by the first format that the question about them offers."""
+    setting, time_format = offered(times_of(cells).doubt)[0]
+    assert setting == "time_format"
+    return times_of(cells, time_format)
 
 
 def is_in_order(times):
@@ -37,7 +44,7 @@ def test_weeks_as_text(form):
     assert times.label(9) == "2020-W10"
 
 
-@pytest.mark.parametrize("periods", [MONTHS, WEEKS, [(year % 100, week) for year, week in WEEKS]])
+@pytest.mark.parametrize("periods", [MONTHS, WEEKS])
 def test_periods_after_a_point_are_lost_in_a_number(periods):
     texts = [f"{year}.{period}" for year, period in periods]
     assert is_in_order(times_of(texts))
@@ -66,8 +73,7 @@ def test_days_in_digits_are_in_order_or_asked_about(form, order, start, step, st
 @pytest.mark.parametrize("periods", [MONTHS, WEEKS])
 def test_months_and_weeks_with_a_short_year_are_asked_about(form, stored, periods):
     cells = [stored(form.format(year % 100, period)) for year, period in periods]
-    assert ("date_order", "mdy") in offered(times_of(cells).doubt)
-    assert is_in_order(times_of(cells, date_order="mdy"))
+    assert is_in_order(answered(cells))
 
 
 @pytest.mark.parametrize("form", ["%d%m%Y", "%d%m%y", "%m%Y"])
@@ -78,8 +84,8 @@ def test_one_slip_does_not_turn_dates_into_numbers(form):
 
 
 @pytest.mark.parametrize("form", ["%d%m%Y%H%M", "%m%d%Y%H%M%S"])
-def test_digits_with_a_clock_time_are_refused(form):
-    assert times_of(pd.date_range("2020-01-25", periods=20, freq="32D").strftime(form)).doubt
+def test_digits_with_a_clock_time_are_asked_about(form):
+    assert is_in_order(answered(pd.date_range("2020-01-25", periods=20, freq="32D").strftime(form)))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +95,6 @@ def test_digits_with_a_clock_time_are_refused(form):
         range(1950, 2030),
         range(2001, 2013),
         range(100, 1300, 100),
-        [101, 102, 103, 201, 202, 203],
         [110, 120, 210, 220],
         range(1001, 1400),
         [year * 100 + month for year in (19, 20, 21) for month in range(1, 13)],
@@ -98,7 +103,7 @@ def test_digits_with_a_clock_time_are_refused(form):
         [0, 7, 14, 28, 56, 112, 224],
         [1, 2, 3, 101, 102, 201, 202],
         [1, 1.1, 1.2, 2, 2.1, 3],
-        [0.25, 0.5, 1.25, 1.5],
+        [0.25, 0.5, 1, 1.25, 1.5, 2, 4, 8],
         np.arange(2019, 2022, 0.25),
         np.arange(2019, 2022, 1 / 12).round(2),
         [year * 100 + month for year in (2010, 2011, 2012) for month in range(1, 13)],
@@ -123,8 +128,11 @@ def test_days_in_no_usual_form_are_refused(form):
 
 def test_year_first_months_that_cross_2000_are_asked_about():
     cells = [9810, 9811, 9812, 9901, 9912, 1, 2, 12, 101]
-    assert ("date_order", "ymd") in offered(times_of(cells).doubt)
-    assert is_in_order(times_of(cells, date_order="ymd"))
+    assert is_in_order(answered(cells))
+
+
+def test_eight_digits_with_the_year_first_need_no_question():
+    assert is_in_order(times_of([20010107, 20010206]))
 
 
 def test_financial_years_are_no_weeks():
@@ -147,7 +155,13 @@ def test_times_in_doubt_make_no_plan_and_fail_a_stored_one():
 
 @pytest.mark.parametrize("stored", [str, float])
 @pytest.mark.parametrize(
-    "numbers", [[1.2, 1.9, 1.11, 2.3, 2.12], [121, 221, 1221, 122, 222], [250321, 260321, 110421, 120421]]
+    "numbers",
+    [
+        [101, 102, 103, 201, 202, 203],
+        [1.2, 1.9, 1.11, 2.3, 2.12],
+        [121, 221, 1221, 122, 222],
+        [250321, 260321, 110421, 120421],
+    ],
 )
 def test_numbers_that_look_like_codes_can_be_declared_plain(numbers, stored):
     cells = list(map(stored, sorted(numbers)))
@@ -170,24 +184,23 @@ def test_months_as_statistics_offices_write_them(form):
 @pytest.mark.parametrize("stored", [str, int])
 def test_short_years_across_2000_are_asked_about(form, stored):
     cells = [stored(form.format(year % 100, (year + 1) % 100)) for year in range(1994, 2008)]
-    assert ("date_order", "ymd") in offered(times_of(cells).doubt)
-    times = times_of(cells, date_order="ymd")
+    times = answered(cells)
     assert is_in_order(times)
     assert times.label(0) == "1994"
 
 
-@pytest.mark.parametrize("cells", [range(100), [0, 1, 2, 3, 99], [1, 2, 3, 4, 98, 99], range(0, 99, 7), range(90, 100)])
+@pytest.mark.parametrize("cells", [range(100), [0, 1, 7, 14, 30, 90], [0, 4, 12, 52], range(0, 99, 7), range(90, 100)])
 def test_counts_up_to_99_are_no_years(cells):
     assert is_in_order(times_of(cells))
 
 
-def test_a_padded_short_year_before_its_month():
-    assert is_in_order(times_of(f"{year:02}.{month}" for year in (0, 1, 2) for month in range(1, 13)))
+def test_a_short_year_before_a_point_is_asked_about():
+    assert is_in_order(answered([f"{year:02}.{month}" for year in (0, 1, 2) for month in range(1, 13)]))
 
 
 def test_days_without_a_year_are_no_decimals():
     days = pd.date_range("2021-01-02", periods=40, freq="5D")
-    assert "without a year" in str(times_of(f"{day.day}.{day.month}" for day in days).doubt)
+    assert is_in_order(answered([f"{day.day}.{day.month}" for day in days]))
     assert is_in_order(times_of(f"{tenths / 10}" for tenths in range(10, 310, 3)))
 
 
@@ -197,28 +210,28 @@ def days_of_years(step="D", mark="."):
 
 @pytest.mark.parametrize("mark", [".", ","])
 @pytest.mark.parametrize("step", ["D", "7D", "MS"])
-def test_a_year_with_the_number_of_its_day_gets_its_true_order(step, mark):
-    assert is_in_order(times_of(days_of_years(step, mark)))
+def test_a_year_with_the_number_of_its_day_is_asked_about(step, mark):
+    assert is_in_order(answered(days_of_years(step, mark)))
 
 
 @pytest.mark.parametrize("last", [60, 99, 365])
 def test_numbered_days_are_dates(last):
-    times = times_of([*(f"2021.{day}" for day in range(7, last + 1)), "NA"])
+    times = answered([*(f"2021.{day}" for day in range(7, last + 1)), "NA"])
     assert times.ranks.tolist() == [*range(last - 6), -1]
     assert times.label(0) == "2021-01-07"
 
 
 def test_numbered_days_that_could_be_decimal_years_are_asked_about():
     cells = ["2021.7", "2021.45", "2021.123", "2021.365"]
-    assert offered(times_of(cells).doubt) == [("date_order", "ymd"), ("date_order", "numbers")]
-    assert is_in_order(times_of(cells, date_order="ymd"))
+    assert offered(times_of(cells).doubt) == [("time_format", "%Y.%j"), ("date_order", "numbers")]
+    assert is_in_order(answered(cells))
     assert times_of(cells, date_order="numbers").ranks.tolist() == [3, 2, 0, 1]
 
 
 @pytest.mark.parametrize("order", [None, "ymd"])
 def test_numbered_days_are_lost_in_a_number(order):
     doubt = times_of(map(float, days_of_years()), date_order=order).doubt
-    assert offered(doubt) == [("date_order", "numbers")]
+    assert offered(doubt) == [("time_format", ...), ("date_order", "numbers")]
 
 
 @pytest.mark.parametrize("slip", ["999999", "2021.366", "2021.400", "2021.0", "2021.07"])
@@ -227,7 +240,7 @@ def test_one_slip_does_not_turn_numbered_days_into_decimals(slip):
 
 
 def test_numbered_days_without_a_point_are_refused_if_they_sort_wrongly():
-    assert times_of(days_of_years(mark="")).doubt
+    assert is_in_order(answered(days_of_years(mark="")))
     assert is_in_order(times_of(f"2021{day}" for day in range(1, 366)))
 
 
@@ -238,8 +251,6 @@ def test_numbered_days_without_a_point_are_refused_if_they_sort_wrongly():
         ["2021.25", "2021.5", "2021.75", "2022.25"],
         ["2021.25", "2021.50", "2021.75"],
         ["2021.083", "2021.167", "2021.25", "2021.333"],
-        ["2021.167", "2021.25", "2021.333", "2021.5"],
-        ["2021.17", "2021.25", "2021.33", "2021.42", "2021.5", "2021.58"],
         ["2021.1", "2021.2", "2021.9"],
         [f"{2021 + day / 365:.3f}" for day in range(730)],
         [f"{2021 + week / 52:.2f}" for week in range(104)],
@@ -249,3 +260,10 @@ def test_decimal_years_stay_numbers(cells, stored):
     times = times_of(map(stored, cells))
     assert is_in_order(times)
     assert times.distinct.to_pylist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("stored", [str, int])
+@pytest.mark.parametrize("form", ["%j%y", "%j%Y", "%W%y"])
+def test_numbered_days_and_weeks_before_their_year_are_asked_about(form, stored):
+    days = pd.date_range("2020-01-01", periods=70, freq="7D")
+    assert is_in_order(answered([stored(day) for day in days.strftime(form)]))
