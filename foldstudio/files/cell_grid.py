@@ -29,7 +29,9 @@ class RowSelection:
     def of(self, cells: pa.ChunkedArray) -> pa.ChunkedArray:
         if len(self._runs) > _MOST_RUNS_VIEWED:
             return cells[self.positions[0] : self.positions[-1] + 1].filter(self._mask)
-        views = [cells[first : last + 1] for first, last in self._runs.tolist()]
+        views = [cells.slice(first, last + 1 - first) for first, last in self._runs.tolist()]
+        if len(views) == 1:
+            return views[0]
         return pa.chunked_array([chunk for view in views for chunk in view.chunks if len(chunk)], cells.type)
 
     @cached_property
@@ -81,6 +83,10 @@ class CellGrid:
     # Whether spaces line up its columns, and what was noticed while its cells were told apart.
     is_aligned: bool = False
     findings: tuple[Finding, ...] = ()
+    # The number of the row that the file itself marks as its header.
+    header_row: int | None = None
+    # For a printed report: the positions of the lines that do not keep to its columns. Each is one cell.
+    misfits: Ints | None = None
     # For XLSX: its Excel tables, and by sheet column the row numbers of formulas that have no stored value.
     tables: Sequence[ExcelTable] = ()
     uncalculated: Mapping[int, Sequence[int]] = field(default_factory=dict)

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, BinaryIO, Literal, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeAlias
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
@@ -19,8 +18,7 @@ from foldstudio.base.words import listing, quoted
 
 if TYPE_CHECKING:
     from foldstudio.files.cell_grid import CellGrid
-    from foldstudio.files.writing.labels import LabelColumn
-    from foldstudio.files.writing.new_table import NewTable
+    from foldstudio.files.writing.new_table import LabelColumn, NewTable
     from foldstudio.table.read_settings import ReadSettings
     from foldstudio.table.source import Source
     from foldstudio.table.table import Table
@@ -71,6 +69,8 @@ class CopyResult:
     is_outside_table: bool = False
     # Whether the source has a digital signature, which the copy cannot keep.
     was_signed: bool = False
+    # The names that the format does not allow, each with the one that was written.
+    renamed: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,10 +91,10 @@ class Format:
     own_settings: frozenset[str] = frozenset()
 
     # A format has one of these three: it gives cells among which the table must be found, the table itself, or,
-    # for an archive, the packed file of a given name.
+    # for an archive, the packed file of a given name, in pieces.
     read_grid: GridReader | None = None
     read_table: TableReader | None = None
-    open_member: Callable[[BinaryIO, str], AbstractContextManager[IO[bytes]]] | None = None
+    open_member: Callable[[BinaryIO, str], Iterator[bytes]] | None = None
     # Reads only the first rows, for a preview of a large file.
     read_grid_start: GridReader | None = None
 

@@ -16,12 +16,15 @@ from foldstudio.files.other_content import other_content
 from foldstudio.files.packed import BZ2, GZ, XZ, ZIP
 from foldstudio.files.parquet import PARQUET
 from foldstudio.files.statistical.format import DTA, SAS7BDAT, SAV, XPT
-from foldstudio.files.text.format import TEXT
+from foldstudio.files.text.format import REPORT, TEXT
 from foldstudio.files.workbook.format import ODS, XLS, XLSB, XLSM, XLSX
 from foldstudio.table.size_limits import check_size
 
 # Where several recognise a file, the last one reads it. Text has no mark of its own, and a workbook is a ZIP too.
-FORMATS = (TEXT, ZIP, GZ, BZ2, XZ, XLSX, XLSM, XLSB, XLS, ODS, PARQUET, SAV, DTA, XPT, SAS7BDAT, HTML, SPREADSHEET_ML)
+FORMATS = (
+    *(TEXT, REPORT, ZIP, GZ, BZ2, XZ, XLSX, XLSM, XLSB, XLS, ODS),
+    *(PARQUET, SAV, DTA, XPT, SAS7BDAT, HTML, SPREADSHEET_ML),
+)
 
 FORMAT_BY_NAME = {format.name: format for format in FORMATS}
 FORMAT_BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
@@ -38,6 +41,8 @@ COPY_SUFFIXES = tuple(dict.fromkeys(suffix for format in FORMATS for suffix in f
 # The formats in words: those that are read, and those that are written.
 READ_TITLES = ", ".join(dict.fromkeys(format.title for format in FORMATS if not format.open_member))
 WRITTEN_NAMES = listing([one[1:].upper() for one in OFFERED_SUFFIXES], most=len(OFFERED_SUFFIXES), last="or")
+# Enough for the first lines of a wide report.
+_SIGNATURE_BYTES = 2**16
 
 
 def detect_format(path: Path) -> Format:
@@ -46,16 +51,19 @@ def detect_format(path: Path) -> Format:
     format = next((format for format in reversed(FORMATS) if format.recognises(signature)), None)
     if format is None:
         raise _refusal(path, signature)
-    if format is TEXT and b"\0" in signature.first_bytes and FORMAT_BY_SUFFIX.get(signature.suffix, TEXT) is not TEXT:
+    # UTF-16 text has zero bytes too, but never three in a row.
+    is_binary = bytes(3) in signature.first_bytes
+    if format is TEXT and is_binary and FORMAT_BY_SUFFIX.get(signature.suffix, TEXT) not in (TEXT, REPORT):
         raise damaged(path)
     return format
 
 
 def misnamed_findings(path: Path, found: Format) -> list[Finding]:
     """Returns a note if the file's suffix names another format than the one that was found in it."""
-    if FORMAT_BY_SUFFIX.get(path.suffix.lower(), found) is found:
+    named = FORMAT_BY_SUFFIX.get(path.suffix.lower(), found)
+    if named is found or {named, found} == {TEXT, REPORT}:
         return []
-    content = "delimited text" if found is TEXT else found.name.upper()
+    content = {TEXT: "delimited text", REPORT: "a printed report"}.get(found, found.name.upper())
     message = f"The file's name ends in {path.suffix}, but it holds {content} and was read as that."
     return [Finding("misnamed-file", "info", message)]
 
@@ -70,7 +78,7 @@ def _signature(path: Path) -> Signature:
         raise InputError(f"{quoted(path.name)} is empty.")
     check_size(size, "on disk")
     with path.open("rb") as file:
-        start = file.read(2048)
+        start = file.read(_SIGNATURE_BYTES)
     return Signature(path.suffix.lower(), start, _zip_members(path) if start.startswith(b"PK\x03\x04") else None)
 
 

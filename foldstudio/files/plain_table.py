@@ -55,4 +55,5 @@ def _read(path: Path, format: Format, settings: ReadSettings, names: tuple[str, 
     header = next((place for place, table in enumerate(empty) if _has_all(table, names)), 0)
     rows, table = RowSelection(filled[header + 1 :]), empty[header]
     columns = [grid.column(place, name, rows) for place, name in enumerate(table.names)]
-    return replace(table, columns=columns, row_numbers=grid.row_numbers[rows.positions])
+    source = replace(source, header_row=int(grid.row_numbers[filled[header]]))
+    return replace(table, source=source, columns=columns, row_numbers=grid.row_numbers[rows.positions])

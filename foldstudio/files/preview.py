@@ -10,7 +10,7 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.file_format import Format
-from foldstudio.files.read import applicable_settings, explained_faults, read_grid, table_in
+from foldstudio.files.read import explained_faults, read_grid, settings_for_format, table_in
 from foldstudio.files.table_file import WhichMember, open_table_file
 from foldstudio.files.text.format import TEXT
 from foldstudio.table.lazy import Lazy
@@ -54,7 +54,7 @@ def preview_file(path: Path, settings: ReadSettings) -> FilePreview:
     """Returns a preview, which holds any InputError instead of raising it. Settings that do not apply are ignored."""
     try:
         with explained_faults(path), open_table_file(path, settings.member) as file:
-            settable = applicable_settings(file.format) | file.settings
+            settable = settings_for_format(file.format) | file.settings
             settings = ReadSettings(**{name: value for name, value in settings.given().items() if name in settable})
             preview = _preview(file.path, file.format, settings)
         source = preview.source and file.as_given(preview.source)

@@ -20,7 +20,9 @@ from foldstudio.files.layout.findings import layout_findings
 from foldstudio.files.layout.locate import check_rows_named, find_layout
 from foldstudio.files.table_file import TableFile, open_table_file
 from foldstudio.files.text.decoding import CHOOSE_ENCODING
+from foldstudio.files.text.format import TEXT
 from foldstudio.files.text.ragged import check_cell_counts
+from foldstudio.files.text.read import read_delimited
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.read_settings import ReadSettings
@@ -29,13 +31,20 @@ from foldstudio.table.source import Source
 from foldstudio.table.table import Table, never_calculated
 
 
-def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None) -> Table:
-    """Reads the table in a file. The settings overrule what would be found; bad input raises InputError."""
+def read_table(path: str | os.PathLike[str], settings: ReadSettings | None = None, as_text: bool = False) -> Table:
+    """Reads the table in a file. The settings overrule what would be found; bad input raises InputError.
+
+    `as_text` reads it as delimited text, whatever it looks like.
+    """
     path, settings = Path(path), settings or ReadSettings()
-    with explained_faults(path), open_table_file(path, settings.member) as file:
+    with explained_faults(path), open_table_file(path, settings.member) as found:
+        file = replace(found, format=TEXT) if as_text else found
         _refuse_inapplicable_settings(file, settings)
         if file.format.read_table:
             table = file.format.read_table(file.path, settings)
+        elif file.archive and file.format is TEXT:
+            # The hash that counts is the archive's, and a second one would take a tenth of the time.
+            table = table_in(*read_delimited(file.path, settings, is_hashed=False), settings)
         else:
             table = table_in(*read_grid(file.path, file.format, settings), settings)
     findings = (*misnamed_findings(file.path, file.format), *table.findings)
@@ -63,7 +72,7 @@ def explained_faults(path: Path) -> Iterator[None]:
         raise InputError(f"{name} could not be read: {fault.strerror or fault}.") from None
 
 
-def applicable_settings(format: Format) -> frozenset[str]:
+def settings_for_format(format: Format) -> frozenset[str]:
     """Returns the names of all the read settings that may have an effect on a file of this format."""
     unused = frozenset() if format.open_member else FILE_SETTINGS - format.settings
     return frozenset(ReadSettings.declarations().keys() - unused)
@@ -114,7 +123,7 @@ def _refuse_inapplicable_settings(file: TableFile, settings: ReadSettings) -> No
 
 def _assumptions(source: Source, settings: ReadSettings) -> Iterator[Finding]:
     if source.sheet is not None and len(source.sheets) > 1 and settings.sheet is None:
-        message = f"Of the {len(source.sheets)} sheets, {quoted(source.sheet)} was read: the fullest that is visible."
+        message = f"Read the sheet {quoted(source.sheet)}."
         yield Finding("sheet-chosen", "info", message, remedies=(CHOOSE_SHEET,))
     if source.quote == "'" and settings.quoting is None:
         message = "Single quotation marks were taken to enclose cells, and are not part of their text."

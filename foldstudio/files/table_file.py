@@ -12,10 +12,13 @@ from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import listing, quoted
 from foldstudio.files.file_format import Format
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX, detect_format
-from foldstudio.files.packed import ZIP, unpack, zip_files
+from foldstudio.files.packed import ZIP, is_repeated, unpack, zip_files
+from foldstudio.files.text.format import REPORT
 from foldstudio.table.source import Packing, Source
 
 _MEMBERS_OFFERED = 3
+# After a name that several files of an archive have, this chooses the one that was added last.
+_LAST = " (last)"
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,18 @@ class WhichMember(InputError):
         self.members = members
 
 
+class RepeatedMember(InputError):
+    """This error says that the table's name stands for several files of its archive."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.last = name + _LAST
+        super().__init__(
+            f"{quoted(path.name)} holds more than one file with the same name, {quoted(name, 80)}. "
+            "Unpack the one that you mean, and open that.",
+            Remedy("Read the one that was added last", "member", self.last),
+        )
+
+
 @contextmanager
 def open_table_file(path: Path, member: str | None = None) -> Iterator[TableFile]:
     """Yields the file to read. `member` chooses among the tables in a ZIP archive."""
@@ -60,7 +75,9 @@ def open_table_file(path: Path, member: str | None = None) -> Iterator[TableFile
     with path.open("rb") as stream, TemporaryDirectory() as folder:
         sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
         if format is ZIP:
-            packing = _chosen(path, zip_files(stream), member)
+            packing = _chosen(path, zip_files(stream), member and member.removesuffix(_LAST))
+            if is_repeated(stream, packing.member) and member != packing.member + _LAST:
+                raise RepeatedMember(path, packing.member)
         else:
             packing = Packing(format.name, path.stem if path.suffix.lower() in format.suffixes else path.name)
         stream.seek(0)
@@ -73,7 +90,9 @@ def open_table_file(path: Path, member: str | None = None) -> Iterator[TableFile
 def _chosen(path: Path, files: tuple[str, ...], wanted: str | None) -> Packing:
     if not files:
         raise InputError(f"{quoted(path.name)} is a ZIP archive with no table in it.")
-    tables = tuple(name for name in files if PurePosixPath(name).suffix.lower() in FORMAT_BY_SUFFIX) or files
+    # Beside a table, a report is a printout of it or a template.
+    suffixes = FORMAT_BY_SUFFIX.keys() - REPORT.suffixes
+    tables = tuple(name for name in files if PurePosixPath(name).suffix.lower() in suffixes) or files
     if wanted is None:
         if len(tables) > 1:
             raise WhichMember(f"Say which table in {quoted(path.name)} to read.", tables)

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
 from foldstudio.base.words import quoted
+from foldstudio.table.cells.arrow import about_unknown_zone
 from foldstudio.table.column_names import unique_names
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
@@ -21,4 +23,10 @@ def table_without_layout(
     if not cells or not len(cells[0]):
         raise InputError(f"{quoted(source.path.name)} has no rows of data.")
     names, numbers = unique_names(header), np.arange(1, len(cells[0]) + 1)
-    return Table(names, list(map(Column, names, cells)), numbers, header, replace(source, has_layout=False), settings)
+    columns = list(map(Column, names, cells))
+    findings = tuple(
+        Finding("unknown-time-zone", "warning", about_unknown_zone(one.name, one.unknown_zone, "it is read in UTC"))
+        for one in columns
+        if one.unknown_zone
+    )
+    return Table(names, columns, numbers, header, replace(source, has_layout=False), settings, findings)

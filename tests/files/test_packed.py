@@ -10,6 +10,7 @@ import pytest
 from foldstudio import InputError, make_folds
 from foldstudio.files.preview import preview_file
 from foldstudio.files.read import file_sha256, read_table
+from foldstudio.project.project import open_project
 from foldstudio.table import size_limits
 from foldstudio.table.read_settings import ReadSettings
 from tests.files.samples import CLEAN, DATA, HEADER, read_text, rows_of, write_workbook
@@ -109,3 +110,66 @@ def test_a_long_packed_table_is_read_whole_and_a_changed_byte_is_noticed(tmp_pat
     path.write_bytes(content)
     with pytest.raises(InputError, match="damaged"):
         read_table(path)
+
+
+def two_streams(module):
+    head, _, tail = CLEAN.encode().partition(b"\n")
+    middle = tail.index(b"\n") + 1
+    return module.compress(head + b"\n" + tail[:middle]), module.compress(tail[middle:])
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+@pytest.mark.parametrize("padding", [0, 4, 200_000])
+def test_every_stream_of_a_compressed_file_is_read(tmp_path, module, padding):
+    streams = [module.compress(b""), *two_streams(module), module.compress(b""), b""]
+    assert rows_of(read_text(tmp_path, bytes(padding).join(streams), "data.csv")) == DATA
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_no_damage_to_a_later_stream_loses_rows(tmp_path, module):
+    first, second = two_streams(module)
+    cut = [second[:size] for size in range(1, len(second))]
+    changed = [second[:at] + bytes([byte ^ 0xFF]) + second[at + 1 :] for at, byte in enumerate(second)]
+    for later in (*cut, *changed, bytes(8) + second[8:]):
+        try:
+            table = read_text(tmp_path, first + later, "data.csv")
+        except InputError as error:
+            assert "damaged" in error.message
+        else:
+            assert rows_of(table) == DATA
+
+
+@pytest.mark.parametrize("module", [bz2, lzma])
+def test_a_stream_that_unpacks_to_many_pieces_is_read_whole(tmp_path, module):
+    rows = module.compress((b"P1," + b"x" * 996 + b"\n") * 5_000)
+    assert len(read_text(tmp_path, module.compress(b"id,note\n") + rows * 2, "data.csv")) == 10_000
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+@pytest.mark.parametrize("member", [None, "a.csv", "A.CSV"])
+def test_a_name_that_two_files_of_a_zip_have_is_refused(tmp_path, member):
+    path = write_zip(tmp_path / "data.zip", {"a.csv": "x,y\n1,2\n"})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("a.csv", CLEAN)
+    with pytest.raises(InputError, match="more than one file with the same name") as raised:
+        read_table(path, ReadSettings(member=member))
+    assert rows_of(read_table(path, ReadSettings(member=raised.value.remedies[0].value))) == DATA
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_project_that_was_saved_of_the_last_file_with_a_name_still_opens(tmp_path, monkeypatch):
+    path = write_zip(tmp_path / "data.zip", {"a.csv": "x,y\n1,2\n"})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("a.csv", CLEAN)
+    with monkeypatch.context() as as_in_2_0_0:
+        as_in_2_0_0.setattr("foldstudio.files.table_file.is_repeated", lambda *_: False)
+        make_folds(path, group="policy", folds=2).export(project=tmp_path / "a.foldstudio")
+    assert rows_of(open_project(tmp_path / "a.foldstudio").table) == DATA
+
+
+@pytest.mark.parametrize(("method", "name"), [(9, "Deflate64"), (98, "PPMd"), (77, "ZIP method 77")])
+def test_a_way_of_packing_that_cannot_be_read_is_named(tmp_path, method, name):
+    content = bytearray(write_zip(tmp_path / "data.zip", {"a.csv": CLEAN}).read_bytes())
+    content[8] = content[content.index(b"PK\1\2") + 10] = method
+    with pytest.raises(InputError, match=f"packed with {name}, which cannot be read. Unpack"):
+        read_text(tmp_path, bytes(content), "data.zip")

@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 
 from foldstudio import make_folds
-from foldstudio.study.project.project import open_project
+from foldstudio.project.project import open_project
 
 FRAME = pd.DataFrame({"id": np.arange(40) // 2 + 100, "sick": [1, 1, 2, 1, 9] * 8, "guess": [1, 2] * 20})
 LABELS = {"sick": {1: "No", 2: "Yes", 9: "Unknown"}}

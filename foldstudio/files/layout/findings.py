@@ -17,6 +17,7 @@ _WHY = {
     RowRole.ABOVE: "above the data",
     RowRole.UNDER_HEADER: "describing the columns",
     RowRole.REPEAT: "repeating the header",
+    RowRole.PAGE: "heading or ending a page",
     RowRole.BESIDE: "with nothing in the table's columns",
     RowRole.TOTAL: "summing up other rows",
     RowRole.BELOW: "under the data",
@@ -31,6 +32,7 @@ def layout_findings(grid: CellGrid, layout: Layout, settings: ReadSettings) -> l
         _in_doubt("possible-totals", grid.row_numbers[layout.possible_totals], "much like a total", settings),
         _in_doubt("possible-header", grid.row_numbers[layout.possible_header], "worded like a header", settings),
         _no_header(grid, layout, settings),
+        _header_assumed(grid, layout),
     )
     return [finding for finding in findings if finding]
 
@@ -118,6 +120,15 @@ def _no_header(grid: CellGrid, layout: Layout, settings: ReadSettings) -> Findin
         return None
     first = int(grid.row_numbers[layout.data[0]])
     message = f"Row {first} looks like data, so the table was read without a header and its columns are numbered."
-    return Finding(
-        "no-header", "info", message, remedies=(Remedy(f"Take row {first} as the header", "header_row", first),)
-    )
+    remedies = [Remedy(f"Take row {first} as the header", "header_row", first)]
+    remedies += [Remedy("It is data", "header_row", 0)] * layout.is_header_assumed
+    return Finding("no-header", "warning" if layout.is_header_assumed else "info", message, remedies=tuple(remedies))
+
+
+def _header_assumed(grid: CellGrid, layout: Layout) -> Finding | None:
+    if layout.header is None or not layout.is_header_assumed:
+        return None
+    row, example = int(grid.row_numbers[layout.header]), _example(grid, np.array([layout.header]))
+    rest = "was taken for the header, but may be data. If it is data, it has been left out."
+    remedies = (Remedy("Read it as data", "header_row", 0), Remedy("It is the header", "header_row", row))
+    return Finding("header-assumed", "warning", f"Row {row} ({example}) {rest}", f"Row {row} {rest}", remedies)

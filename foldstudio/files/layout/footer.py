@@ -1,14 +1,35 @@
-"""Tells the notes under a table from its last rows of data. A row in doubt is data."""
+"""Tells the notes under a table, and the headings and footers between its pages, from data. A row in doubt is data."""
 
 import re
 from collections.abc import Sequence
 
-from foldstudio.files.layout.total_labels import is_total_label
-from foldstudio.files.layout.typical_rows import Row, TypicalRows, has_digit, is_ruled_line, is_value, is_word
+import numpy as np
+import pyarrow.compute as pc
 
-_NOTE = re.compile(r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*", re.IGNORECASE)
+from foldstudio.base.arrays import Bools, Ints
+from foldstudio.files.cell_grid import CellGrid, RowSelection
+from foldstudio.files.layout.header import is_coded
+from foldstudio.files.layout.total_labels import is_total_label
+from foldstudio.files.layout.typical_rows import (
+    Row,
+    TypicalRows,
+    filled_count,
+    has_digit,
+    is_ruled_line,
+    is_value,
+    is_word,
+)
+from foldstudio.table.cells.arrow import flags
+
+_NOTE = re.compile(
+    r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*|page \d.*", re.IGNORECASE
+)
 _DATE_OR_TIME = re.compile(r"\d[-/.]\w+[-/.]\d|\d:\d\d")
 _TRAILER = re.compile(r"t|trl|trailer|footer|eof|end|(?:record|row|line)(?:s|[ _]?count)", re.IGNORECASE)
+
+_PAGE_BREAK = r"(?i)^\f|^\W*page +\d"
+_MOST_HEADINGS = 30
+_LONGEST_HEADING = 1_000
 
 
 def is_trailer(body: TypicalRows, row: Row, rows_above: int) -> bool:
@@ -27,20 +48,33 @@ def first_note(body: TypicalRows, rows: Sequence[Row], after_gap: Sequence[bool]
     """
     apart = (place for place, is_apart in enumerate(after_gap) if is_apart)
     start = next((place for place in apart if _is_another_table(body, rows[place:], place >= past_end)), len(rows))
-    while start and _is_note(body, rows[start - 1], any(after_gap[:start]), start < len(rows) and not rows[start][0]):
+    end = start
+    while start and _is_note(body, rows[start - 1], any(after_gap[:start]), start < end and not rows[start][0]):
         start -= 1
-    return start
+    # However odd it looks, a row is data unless something parts it from the rows above.
+    for place in range(start, end):
+        follows_total = place > 0 and is_total_label(next(filter(None, rows[place - 1])))
+        is_remark = not rows[place][0]
+        if after_gap[place] or place >= past_end or follows_total or is_remark or _is_marked(body, rows[place]):
+            return place
+    return end
+
+
+def _is_marked(body: TypicalRows, row: Row) -> bool:
+    column, first = next((column, cell) for column, cell in enumerate(row) if cell)
+    is_remark = bool(_NOTE.fullmatch(first)) and not any(map(_NOTE.fullmatch, body.columns[column]))
+    return is_remark or is_ruled_line(row) or (is_total_label(first) and body.is_among_codes(column, first))
 
 
 def _is_another_table(body: TypicalRows, rows: Sequence[Row], is_outside: bool) -> bool:
     """Returns whether a heading or a header stands over rows none of which begins as the data's rows do."""
-    has_heading = _is_note(body, rows[0], is_apart=True, leads_remarks=False) or body.is_header(rows[0])
+    has_heading = _is_note(body, rows[0], is_apart=True) or body.is_header(rows[0])
     openings = (next((column, cell) for column, cell in enumerate(row) if cell) for row in rows)
     return (has_heading or is_outside) and all(_is_unlike_column(body, *opening) for opening in openings)
 
 
-def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool) -> bool:
-    """Returns whether a row under the data is a note.
+def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool = False) -> bool:
+    """Returns whether a row under the data reads like a note.
 
     `is_apart` says that an empty row lies above it, and `leads_remarks` that the next row is a note with a blank
     first cell.
@@ -49,9 +83,11 @@ def _is_note(body: TypicalRows, row: Row, is_apart: bool, leads_remarks: bool) -
     column, first = cells[0]
     if is_ruled_line(row):
         return True
-    if len(row) == 1 or not is_word(first) or any(cell in body.columns[own] for own, cell in cells):
+    if len(row) == 1:
+        return is_apart and _is_marked(body, row) and not is_total_label(first)
+    if not is_word(first) or any(cell in body.columns[own] for own, cell in cells):
         return False
-    is_marked = bool(_NOTE.fullmatch(first)) and not any(map(_NOTE.fullmatch, body.columns[column]))
+    is_marked = _is_marked(body, row)
     if any(is_value(cell) for _, cell in cells):
         # Such as "Printed on, 2024-01-31", where the date is out of place.
         is_remark = is_marked or (_is_unlike_column(body, column, first) and cells[-1][0] not in body.value_columns)
@@ -70,3 +106,56 @@ def _is_unlike_column(body: TypicalRows, column: int, cell: str) -> bool:
     is_name = len(words) <= 5 and (cell.isupper() or (words[0].istitle() and words[-1].istitle()))
     is_name &= not _DATE_OR_TIME.search(cell)
     return body.is_among_codes(column, cell) or (most > 0 and len(words) > most + 1 and not is_name)
+
+
+def repeated_headings(grid: CellGrid, headings: Ints, columns: range, typical: TypicalRows) -> Bools:
+    """Marks the rows that are one of the first page's headings again, but for their numbers and spaces."""
+    found = np.zeros(len(grid.row_numbers), np.bool_)
+    others = np.delete(np.arange(len(found)), headings)
+    for heading in set(grid.trimmed_rows(headings[-_MOST_HEADINGS:], range(grid.width))):
+        if _is_unlike_data(heading[columns.start : columns.stop], typical):
+            found[_rows_like(grid, heading, others)] = True
+    return found
+
+
+def between_pages(grid: CellGrid, starts_page: Bools) -> Bools:
+    """Marks the lone texts that stand between an empty row or a page break and the start of a page."""
+    counts = np.zeros(len(starts_page), np.int16)
+    for column in range(grid.width):
+        counts += grid.filled(column)
+    # Each row of several cells, and each start of a page, ends a stretch of lone texts and empty rows.
+    is_end = (counts > 1) | starts_page
+    ends = np.flatnonzero(is_end)
+    stretch: Ints = np.cumsum(is_end) - is_end
+    is_break = flags(pc.match_substring_regex(grid.texts[0], _PAGE_BREAK).fill_null(False))
+    gaps = np.cumsum((counts == 0) | is_break)
+    follows_gap = gaps > np.append(0, gaps[ends])[stretch]
+    return np.asarray(~is_end & follows_gap & np.append(starts_page[ends], False)[stretch])
+
+
+def _is_unlike_data(row: Row, typical: TypicalRows) -> bool:
+    if is_ruled_line(row) or any(is_word(row[column]) for column in typical.value_columns):
+        return not is_coded(row[0], typical.columns[0])
+    has_stray_value = any(is_value(cell) for column, cell in enumerate(row) if column not in typical.value_columns)
+    is_odd = has_stray_value or filled_count(row) < typical.usual_count
+    return is_odd and any(map(is_word, row)) and not any(map(is_coded, row, typical.columns))
+
+
+def _rows_like(grid: CellGrid, heading: Row, rows: Ints) -> Ints:
+    texts = {column: cell for column, cell in enumerate(heading) if cell and not is_value(cell)}
+    rows = rows if texts else rows[:0]
+    # The texts come first, since they rule out most rows.
+    for column in (*texts, *(column for column in range(grid.width) if column not in texts)):
+        if not len(rows):
+            break
+        if column in texts:
+            cells = RowSelection(rows).of(grid.texts[column])
+            rows = rows[flags(pc.match_substring_regex(cells, _pattern(texts[column])).fill_null(False))]
+        else:
+            rows = rows[grid.filled(column)[rows] == bool(heading[column])]
+    return rows
+
+
+def _pattern(cell: str) -> str:
+    words = re.split(r"[0-9\s]+", cell[:_LONGEST_HEADING])
+    return r"^\s*" + r"[0-9\s\pZ]+".join(map(re.escape, words)) + r"\s*$"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from foldstudio.files.layout.first_row import is_heading, is_likely_header
 from foldstudio.files.layout.total_labels import is_total_label
 from foldstudio.files.layout.typical_rows import (
     Row,
@@ -15,9 +16,11 @@ from foldstudio.files.layout.typical_rows import (
     is_value,
     is_word,
 )
+from foldstudio.table.columns.headings import heading_of
 
 _MOST_TITLE_ROWS = 30
 _MOST_FULL_TITLE_ROWS = 8
+_MOST_HEADING_ROWS = 3
 _MOST_ROWS_UNDER_HEADER = 3
 _UNIT = re.compile(
     r"[(\[]\D.*[)\]]|[-%€$£]|no\.|eur|usd|gbp|chf|jpy|cad|aud|(?:year|month|week|day|hour)s|yrs|mmhg|bpm|°[cf]"
@@ -25,6 +28,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")
+_ENDING = re.compile(r"\S+\.([A-Za-z][A-Za-z\d]{1,4})")
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,]|\.\d+$)")
 
 
@@ -74,7 +78,7 @@ def rows_under_header(header: Row, typical: TypicalRows) -> int:
         units = [row[column].strip("()[]") for column in typical.value_columns if row[column]]
         is_units = all(map(_UNIT.fullmatch, cells)) and any(is_word(unit) or unit in "-%€$£" for unit in units)
         restates = typical.is_header(row) and bool(set(enumerate(map(_letters, row))) & names)
-        restates = restates and not _is_coded(row[0], typical.columns[0])
+        restates = restates and not is_coded(row[0], typical.columns[0])
         count += count == place and (is_ruled_line(row) or is_units or restates)
     return count
 
@@ -84,7 +88,7 @@ def is_words_over_values(typical: TypicalRows) -> bool:
     first, *others = typical.rows
     words = [(column, first[column]) for column in typical.value_columns if first[column]]
     is_new = all(is_word(cell) and all(row[column] != cell for row in others) for column, cell in words)
-    return bool(words and others) and is_new and not _is_coded(first[0], typical.columns[0])
+    return bool(words and others) and is_new and not is_coded(first[0], typical.columns[0])
 
 
 def _letters(name: str) -> str:
@@ -98,12 +102,14 @@ def _first_full_row(typical: TypicalRows, counts: list[int], joined: list[bool])
     found = next(place for place, count in enumerate(counts) if count >= typical.usual_count)
     for place in range(found + 1, min(len(counts) - 1, _MOST_TITLE_ROWS)):
         above, row = typical.rows[place - 1], typical.rows[place]
-        if not (_looks_like_names(typical, above) or (counts[place - 1] <= 2 and _is_title(above))):
+        # A page's heading, with its date and number, may look like data, but an empty row soon follows it.
+        heads_page = place <= _MOST_HEADING_ROWS and not all(joined[place - 1 : _MOST_HEADING_ROWS])
+        if not (heads_page or _looks_like_names(typical, above) or (counts[place - 1] <= 2 and _is_title(above))):
             break
         stands_apart = not joined[place - 1] or next(filter(None, above)).endswith(":")
         is_as_full = counts[place] == counts[found] and stands_apart and place <= _MOST_FULL_TITLE_ROWS
         outdoes = typical.is_header(row) if typical.value_columns else _is_plain_title(typical.rows[found], row)
-        outdoes = outdoes and not _is_coded(row[0], typical.columns[0])
+        outdoes = outdoes and not is_coded(row[0], typical.columns[0])
         if (counts[place] > counts[found] or is_as_full) and row != typical.rows[found] and outdoes:
             found = place
     return found
@@ -121,7 +127,7 @@ def _is_title(row: Row) -> bool:
 
 
 def _looks_like_names(typical: TypicalRows, row: Row) -> bool:
-    if _is_coded(row[0], typical.columns[0]):
+    if is_coded(row[0], typical.columns[0]):
         return False
     over_values = [row[column] for column in typical.value_columns if row[column]]
     words = sum(map(is_word, over_values))
@@ -130,17 +136,28 @@ def _looks_like_names(typical: TypicalRows, row: Row) -> bool:
         return words > len(values) or _values_are_names(typical, row, values, has_words=words > 0)
     if over_values:
         return words > 0
-    if any(map(_is_coded, row, typical.columns)):
+    if heading_of(row[0]).is_id and typical.is_among_codes(0, row[0]):
+        return True
+    if any(map(is_coded, row, typical.columns)):
         return False
     repeats = typical.rows.count(row)
     recurring = sum(bool(cell) and column[cell] > repeats for cell, column in zip(row, typical.columns, strict=True))
-    return 2 * recurring < filled_count(row)
+    return 2 * recurring < filled_count(row) and is_likely_header(typical, row)
 
 
-def _is_coded(cell: str, column: Counter[str]) -> bool:
-    """Returns whether a cell is an ID such as P1, of the form that most others in its column have."""
-    alike = sum(_DIGITS.sub("0", other) == _DIGITS.sub("0", cell) for other in column if other != cell)
-    return is_word(cell) and has_digit(cell) and 2 * alike >= len(column)
+def is_coded(cell: str, column: Counter[str]) -> bool:
+    """Returns whether a cell is an ID such as P1, or a file's name, of the form that most others in its column have."""
+    form = _form(cell)
+    if form == cell or not is_word(cell):
+        return False
+    return 2 * sum(_form(other) == form for other in column if other != cell) >= len(column)
+
+
+def _form(cell: str) -> str:
+    """Returns a mark for a file's name or an address, and any other text with a mark for each number."""
+    ending = _ENDING.fullmatch(cell)
+    # R writes a heading as "file.name".
+    return "." if ending and not is_heading(ending[1]) else _DIGITS.sub("\0", cell)
 
 
 def _values_are_names(typical: TypicalRows, row: Row, values: list[str], has_words: bool) -> bool:

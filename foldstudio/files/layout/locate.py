@@ -11,12 +11,13 @@ from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.files.cell_grid import CellGrid, in_ranges
-from foldstudio.files.layout.excel_table import columns_around, main_table
-from foldstudio.files.layout.footer import first_note, is_trailer
+from foldstudio.files.layout.first_row import could_be_header, is_sure_header
+from foldstudio.files.layout.footer import between_pages, first_note, is_trailer, repeated_headings
 from foldstudio.files.layout.header import find_header, is_words_over_values, rows_under_header
 from foldstudio.files.layout.total_labels import is_total_label
 from foldstudio.files.layout.totals import find_totals
 from foldstudio.files.layout.typical_rows import TypicalRows, filled_count, is_value
+from foldstudio.files.workbook.parts import ExcelTable
 from foldstudio.table.cells.arrow import flags
 from foldstudio.table.read_settings import ReadSettings, row_ranges
 
@@ -28,7 +29,7 @@ _MOST_FOOTER_ROWS = 40
 class RowRole(IntEnum):
     """A role says what a row is taken for. Messages name the roles in this order."""
 
-    NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, BESIDE, TOTAL, BELOW, DROPPED = range(9)
+    NONE, DATA, ABOVE, UNDER_HEADER, REPEAT, PAGE, BESIDE, TOTAL, BELOW, DROPPED = range(10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,8 @@ class Layout:
     # Rows of data that look like a total, or that may belong to the header.
     possible_totals: Ints
     possible_header: Ints
+    # Whether the first row may as well be the other of the two: the header, or data.
+    is_header_assumed: bool
 
     @property
     def set_aside(self) -> Ints:
@@ -60,7 +63,8 @@ def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
     is_within = is_filled & (numbers <= (settings.last_row or numbers[-1]))
     table = main_table(grid, settings.header_row)
     wanted = _require_rows(np.flatnonzero(is_within & ~is_dropped), what, settings)
-    header, body = _split_at_header(grid, wanted, (table and table.header_row) or settings.header_row, what)
+    header_row = grid.header_row if settings.header_row is None else settings.header_row
+    header, body, is_assumed = _split_at_header(grid, wanted, (table and table.header_row) or header_row, what)
     columns = _table_columns(grid, header, _require_rows(body, what, settings))
     if table:
         columns = columns_around(grid, table, columns, wanted[numbers[wanted] <= table.area.bottom])
@@ -75,15 +79,20 @@ def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
         roles[start:][(is_within & ~grid.filled_rows(columns))[start:]] = RowRole.BESIDE
     rows = _require_rows(np.flatnonzero(roles == int(RowRole.DATA)), what, settings)
     typical = typical_rows_of(grid, rows, columns)
+    sampled = rows[: len(typical.rows)]
     if extra := rows_under_header(header_cells, typical) if header_cells else 0:
         roles[rows[:extra]], rows = RowRole.UNDER_HEADER, rows[extra:]
+    if header is not None and (is_page := _page_rows(grid, roles, header, columns, typical)).any():
+        roles[is_page] = RowRole.PAGE
+        rows = _require_rows(rows[~is_page[rows]], what, settings)
     end = (
         len(rows)
         if settings.last_row
         else _notes_start(grid, columns, rows, table.area.bottom if table else numbers[-1])
     )
     roles[rows[end:]], rows = RowRole.BELOW, rows[:end]
-    typical = typical_rows_of(grid, rows, columns) if extra or end < len(typical.rows) else typical
+    # The sample is taken again if any of its rows has since been set aside.
+    typical = typical if np.array_equal(rows[: len(sampled)], sampled) else typical_rows_of(grid, rows, columns)
     is_total, is_doubted = find_totals(grid, columns, rows, typical)
     roles[rows[is_total]] = RowRole.TOTAL
     if table and table.totals_row:
@@ -99,7 +108,7 @@ def find_layout(grid: CellGrid, settings: ReadSettings, what: str) -> Layout:
     data = _require_rows(np.flatnonzero(roles == int(RowRole.DATA)), what, settings)
     doubts = (rows[is_doubted], rows[: header is not None and is_words_over_values(typical)])
     totals, first = (one[(roles[one] == RowRole.DATA) & ~is_kept[one]] for one in doubts)
-    return Layout(header, header_cells, columns, data, roles, totals, first)
+    return Layout(header, header_cells, columns, data, roles, totals, first, is_assumed)
 
 
 def check_rows_named(grid: CellGrid, layout: Layout, settings: ReadSettings) -> None:
@@ -133,19 +142,21 @@ def _sample_size(width: int) -> int:
     return min(max(_SAMPLE_CELLS // width, _LEAST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
 
 
-def _split_at_header(grid: CellGrid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints]:
-    """Returns the header's position, or None, and the positions of the filled rows under it."""
+def _split_at_header(grid: CellGrid, filled: Ints, header_row: int | None, what: str) -> tuple[int | None, Ints, bool]:
+    """Returns the header's position or None, the positions of the filled rows under it, and whether it is in doubt."""
     if header_row == 0:
-        return None, filled
+        return None, filled, False
     if header_row is not None:
         matches = np.flatnonzero(grid.row_numbers[filled] == header_row)
         if not len(matches):
             message = f"{what} has nothing on row {header_row} to take for a header."
             raise InputError(message, Remedy("Find the header", "header_row", None))
-        return int(filled[matches[0]]), filled[matches[0] + 1 :]
+        return int(filled[matches[0]]), filled[matches[0] + 1 :], False
     typical = typical_rows_of(grid, filled, range(grid.width))
     header, first = find_header(typical, grid.row_numbers[filled[: len(typical.rows)]].tolist())
-    return None if header is None else int(filled[header]), filled[first:]
+    if header is None:
+        return None, filled[first:], not first and could_be_header(typical)
+    return int(filled[header]), filled[first:], not is_sure_header(typical, typical.rows[header])
 
 
 def _header_cells(grid: CellGrid, header: int, columns: range) -> tuple[str, ...]:
@@ -190,6 +201,18 @@ def _repeats(grid: CellGrid, columns: range, header: tuple[str, ...] | None) -> 
     return repeats
 
 
+def _page_rows(grid: CellGrid, roles: Ints, header: int, columns: range, typical: TypicalRows) -> Bools:
+    """Marks the rows among the data that head or end a printed page."""
+    is_data = roles == int(RowRole.DATA)
+    around = np.flatnonzero((roles == int(RowRole.ABOVE)) | (roles == int(RowRole.UNDER_HEADER)))
+    is_page = np.zeros(len(roles), np.bool_)
+    if len(around):
+        is_page = is_data & repeated_headings(grid, np.union1d(around, [header]), columns, typical)
+    if (starts_page := is_page | (roles == int(RowRole.REPEAT))).any():
+        is_page |= is_data & between_pages(grid, starts_page)
+    return is_page
+
+
 def _notes_start(grid: CellGrid, columns: range, rows: Ints, bottom: int) -> int:
     first = max(len(rows) - min(_MOST_FOOTER_ROWS, _sample_size(len(columns))), 1)
     head, tail = typical_rows_of(grid, rows[:first], columns).rows, grid.trimmed_rows(rows[first:], columns)
@@ -203,3 +226,29 @@ def _notes_start(grid: CellGrid, columns: range, rows: Ints, bottom: int) -> int
     if tail and any(tail[-1]) and is_trailer(body, tail[-1], len(rows) - 1):
         return len(rows) - 1
     return first + first_note(body, tail, after_gap.tolist(), int(np.sum(grid.row_numbers[rows[first:]] <= bottom)))
+
+
+def main_table(grid: CellGrid, header_row: int | None) -> ExcelTable | None:
+    """Returns the Excel table that holds most of the sheet's cells, unless the user has chosen another header row."""
+    if not grid.tables:
+        return None
+    filled = {column: grid.filled(column) for column in filter(grid.has_cells, range(grid.width))}
+    count = sum(map(np.count_nonzero, filled.values()))
+    for table in grid.tables:
+        rows = (grid.row_numbers >= table.area.top) & (grid.row_numbers <= table.area.bottom)
+        inside = sum(np.count_nonzero(filled[column][rows]) for column in _own_columns(grid, table) if column in filled)
+        if 2 * inside > count and header_row in (None, table.header_row):
+            return table
+    return None
+
+
+def columns_around(grid: CellGrid, table: ExcelTable, columns: range, rows: Ints) -> range:
+    """Narrows `columns` to the Excel table and its neighbours, up to the first empty column on each side."""
+    own = _own_columns(grid, table)
+    empty = [column for column in columns if column not in own and not grid.filled(column)[rows].any()]
+    start = max((column + 1 for column in empty if column < own[0]), default=columns.start)
+    return range(start, min((column for column in empty if column > own[-1]), default=columns.stop))
+
+
+def _own_columns(grid: CellGrid, table: ExcelTable) -> range:
+    return range(*np.searchsorted(grid.column_numbers, [table.area.left, table.area.right + 1]))

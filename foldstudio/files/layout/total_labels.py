@@ -45,7 +45,7 @@ def is_total_label(cell: str) -> bool:
 
 
 def total_candidates(column: int, texts: pa.ChunkedArray) -> Iterator[TotalCandidates]:
-    if not any(map(_holds_a_word, texts.chunks)):
+    if not _holds_a_word(texts):
         return
     spellings = Spellings.of(texts)
     is_left = matches(spellings.texts, _LABEL)
@@ -59,10 +59,12 @@ def total_candidates(column: int, texts: pa.ChunkedArray) -> Iterator[TotalCandi
                 yield TotalCandidates(column, statistic, is_bare, spellings.rows_of(own))
 
 
-def _holds_a_word(texts: pa.Array) -> bool:
+def _holds_a_word(texts: pa.ChunkedArray) -> bool:
     """Searches the cells' bytes end to end, which is several times faster than searching each cell."""
-    data = texts.buffers()[2]
-    if data is None or np.frombuffer(data, np.uint8).max(initial=0) < ord("A"):
-        return False
-    joined = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
-    return bool(pc.match_substring_regex(joined, f"(?i){_ANY_WORD}")[0].as_py())
+    buffers = (chunk.buffers()[2] for chunk in texts.chunks)
+    joined = [
+        pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
+        for data in buffers
+        if data is not None and np.frombuffer(data, np.uint8).max(initial=0) >= ord("A")
+    ]
+    return bool(joined) and pc.any(pc.match_substring_regex(pa.chunked_array(joined), f"(?i){_ANY_WORD}")).as_py()

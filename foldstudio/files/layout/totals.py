@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
@@ -49,7 +50,7 @@ def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows
         doubted[label.rows] |= is_labelled[label.rows] & (is_first or (label.statistic == "sum" and label.is_bare))
     first = body_rows.of(grid.texts[columns[0]])
     has_codes = 2 * sum(has_digit(row[0]) for row in typical.rows) > len(typical.rows)
-    lacks_id = ~flags(pc.match_substring_regex(first, r"\d" if has_codes else r"\S").fill_null(False))
+    lacks_id = _lacks_digit(first) if has_codes else ~grid.filled(columns[0])[rows]
     for statistic in ("sum", "mean"):
         unlabelled = TotalCandidates(0, statistic, True, np.flatnonzero(lacks_id & ~is_labelled))
         doubted[_TotalsSearch(grid, columns, rows, typical, unlabelled, 1).suspects(is_labelled | lacks_id | found)] = (
@@ -63,6 +64,14 @@ def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows
         search = _TotalsSearch(grid, columns, rows, typical, subtotals, 1)
         doubted[search.suspects(is_labelled | lacks_key | found)] = True
     return found, doubted & ~found
+
+
+def _lacks_digit(cells: pa.ChunkedArray) -> Bools:
+    """Marks the cells without a digit. Most IDs end in one, which is ten times quicker to see than a search is."""
+    ends = pc.binary_slice(cells.cast(pa.binary()), -1, 2**30)
+    lacks = ~flags(pc.and_(pc.greater_equal(ends, b"0"), pc.less_equal(ends, b"9")).fill_null(False))
+    lacks[lacks] = ~flags(pc.match_substring_regex(cells.filter(lacks), r"\d").fill_null(False))
+    return lacks
 
 
 def number_readings(spellings: Spellings) -> Iterator[Floats]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import TypeAlias
 
 from foldstudio.base.cached import cached_property
@@ -19,7 +20,7 @@ _NOT_WORDS = frozenset((*MISSING_WORDS, "none", "unknown", "missing", "inf", "-i
 
 
 def is_value(cell: str) -> bool:
-    return _VALUE.fullmatch(cell) is not None
+    return cell.isdecimal() or _VALUE.fullmatch(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -66,14 +67,22 @@ class TypicalRows:
     def is_among_codes(self, column: int, cell: str) -> bool:
         """Returns whether a word without a digit stands where every other row has a code, such as P001, or a number."""
         others = [one for one in self.columns[column] if one != cell and (is_value(one) or is_word(one))]
-        return is_word(cell) and not has_digit(cell) and bool(others) and all(map(has_digit, others))
+        is_plain = is_word(cell) and not has_digit(cell)
+        # "img_cover" may be one of the family of "img_001".
+        return is_plain and bool(others) and all(has_digit(one) and not _begin_alike(cell, one) for one in others)
 
     def is_header(self, row: Row) -> bool:
         """Returns whether a word stands over every column of values."""
         return bool(self.value_columns) and all(is_word(row[column]) for column in self.value_columns)
 
 
+def _begin_alike(cell: str, other: str) -> bool:
+    start = re.match(r"[^\W_]+[-_/\\]", cell)
+    return start is not None and other.startswith(start[0])
+
+
 def _mostly_values(cells: Counter[str]) -> bool:
-    values = sum(count for cell, count in cells.items() if is_value(cell))
+    others = list(filterfalse(is_value, cells))
+    values = cells.total() - sum(cells[cell] for cell in others)
     # A word counts once, or a column with many a "pending" would pass for text.
-    return values > 0 and values >= sum(not is_value(cell) and is_word(cell) for cell in cells)
+    return values > 0 and values >= sum(map(is_word, others))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foldstudio.files.file_format import Format, Signature
+from foldstudio.files.text.format import opening_text
 
 if TYPE_CHECKING:
     from foldstudio.files.cell_grid import CellGrid
@@ -15,12 +16,23 @@ if TYPE_CHECKING:
 
 _PROLOGUE = r"\s*(<\?[^>]*>\s*|<!--.*?-->\s*)*+"
 _HTML_TAGS = "!doctype html|html|head|body|table|meta|style|script|link|title|div|center|form|font|span|br|h[1-6]"
+_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
 
 
 def _starts_with(pattern: str, signature: Signature) -> bool:
-    start = signature.first_bytes
-    text = start.decode("utf-16" if start.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="ignore")
-    return re.match(_PROLOGUE + pattern, text, re.IGNORECASE | re.DOTALL) is not None
+    return re.match(_PROLOGUE + pattern, opening_text(signature), re.IGNORECASE | re.DOTALL) is not None
+
+
+def _is_html(signature: Signature) -> bool:
+    """Returns whether a file starts as a page does, or has a table after any other start.
+
+    Delimited text may hold pages in its cells, so a start that is no tag counts only under a name that pages have.
+    """
+    if _starts_with(rf"<({_HTML_TAGS})[\s/>]", signature):
+        return True
+    text = opening_text(signature)
+    is_named = signature.suffix in (".html", ".htm", ".xls")
+    return (is_named or _starts_with("<[a-z!]", signature)) and "\0" not in text and _TABLE.search(text) is not None
 
 
 def _read_html(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
@@ -39,7 +51,7 @@ HTML = Format(
     name="html",
     title="HTML",
     suffixes=(".html", ".htm"),
-    recognises=lambda signature: _starts_with(rf"<({_HTML_TAGS})[\s/>]", signature),
+    recognises=_is_html,
     own_settings=frozenset(("sheet", "encoding")),
     read_grid=_read_html,
 )

@@ -1,35 +1,31 @@
 """Reads a table of a web page into a cell grid, as text. Each table of the page counts as a sheet."""
 
+import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
+import webencodings
 from lxml import etree
 
 from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.file_format import damaged
+from foldstudio.files.markup.page import Page
 from foldstudio.files.markup.sheet import Sheet, chosen_sheet
+from foldstudio.files.markup.styles import style_findings
 from foldstudio.files.text.decoding import TextFile
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.source import Source
 
-_CHARSET = re.compile(rb"""<meta[^>]*charset=["']?([\w-]+)""", re.IGNORECASE)
-# These are found from the bytes, which is surer than what a page says of itself.
-_FOUND_ENCODINGS = re.compile(r"utf.*|unicode|(us-)?ascii|iso-8859-1|latin-?1|windows-1252", re.IGNORECASE)
-_BREAKS = frozenset(("br", "p", "div", "li"))
-_STRUCTURE = frozenset(("table", "tr", "td", "th"))
-_UNSEEN = frozenset(("script", "style"))
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-# A number as Excel shows it, with any thousands marks and signs around it. A date such as 01.02.2024 is none.
-_SHOWN_NUMBER = re.compile(r"[-($€£¥ ]*(\d{1,3}([.,' ]\d{3})+|\d+)([.,]\d+)?(E[-+]\d+)?[)%€ ]*|#+")
-_MOST_COLUMNS_SPANNED = 1_000
-_PIECE_BYTES = 2**18
+_CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+# These are found from the bytes, which is surer than what a page says of itself. The last two hold no text.
+_FOUND_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252", "x-user-defined", "replacement")
+_PIECE_BYTES = 2**16
 
 
 def read_html(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    file, page = TextFile(path, settings.encoding or _declared_encoding(path)), _Page()
+    file, page = TextFile(path, settings.encoding or _declared_encoding(path)), Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)
     for piece in file.pieces():
         for start in range(0, len(piece), _PIECE_BYTES):
@@ -40,7 +36,8 @@ def read_html(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
     parser.close()
     sheet, names = chosen_sheet(path, [*page.sheets, *_continued_tables(page.sheets)], settings.sheet)
     source = Source(path, "html", file.sha256, sheet=sheet.name, sheets=names, encoding=file.encoding)
-    return sheet.grid(), source
+    findings = style_findings(sheet, "".join(page.style), page.links_style)
+    return replace(sheet.grid(), findings=findings), source
 
 
 def _continued_tables(sheets: list[Sheet]) -> list[Sheet]:
@@ -69,89 +66,18 @@ def _first_full_row(sheet: Sheet) -> slice | None:
 
 
 def _declared_encoding(path: Path) -> str | None:
+    """Returns the codec that a browser would use for the encoding that the page names, such as cp932 for shift_jis."""
     with path.open("rb") as file:
-        declared = _CHARSET.search(file.read(4096))
-    return declared[1].decode() if declared and not _FOUND_ENCODINGS.fullmatch(declared[1].decode()) else None
-
-
-class _OpenTable:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.row, self.column, self.width = sheet, 0, 0, 1
-        # By column, the last row that a cell from a row above covers.
-        self.covered: dict[int, int] = {}
-        # The open cell's pieces of text, and the full number that Excel stores beside the one that it shows.
-        self.texts: list[str] | None = None
-        self.number: str | None = None
-
-    def start_cell(self, attributes: Mapping[str, str]) -> None:
-        self.row = self.row or 1
-        while self.covered and self.covered.get(self.column, 0) >= self.row:
-            self.column += 1
-        self.texts, self.width, self.number = [], 1, None
-        if attributes:
-            self.width, self.number = min(_span(attributes, "colspan"), _MOST_COLUMNS_SPANNED), attributes.get("x:num")
-            if (last := self.row + _span(attributes, "rowspan") - 1) > self.row:
-                self.covered |= dict.fromkeys(range(self.column, self.column + self.width), last)
-                self.sheet.merged[self.column].append((self.row, last))
-
-    def end_cell(self) -> None:
-        text = " ".join("".join(self.texts or ()).split())
-        # Excel stores a date as a number too, so the stored one only stands in for a shown number.
-        if self.number and _SHOWN_NUMBER.fullmatch(text):
-            text = self.number
-        if text:
-            self.sheet.add(self.row, self.column, text)
-        self.column, self.texts = self.column + self.width, None
-
-
-class _Page:
-    """A page receives the parser's events. A table within a cell is a sheet of its own."""
-
-    def __init__(self) -> None:
-        self.sheets: list[Sheet] = []
-        self.open_tables: list[_OpenTable] = []
-        # How many elements are open, counting from the outermost one whose text is not shown.
-        self._unseen = 0
-        self._is_raised = False
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if tag in _STRUCTURE:
-            self._unseen, self._is_raised = 0, False  # Hidden rows and columns are data, as in a workbook.
-        elif self._unseen or tag in _UNSEEN or _HIDDEN.search(attributes.get("style", "")):
-            self._unseen += 1
-        elif tag == "sup":
-            self._is_raised = True
-        if tag == "table":
-            self.sheets.append(Sheet(f"Table {len(self.sheets) + 1}"))
-            self.open_tables.append(_OpenTable(self.sheets[-1]))
-        elif self.open_tables:
-            table = self.open_tables[-1]
-            if tag in ("td", "th", "tr") and table.texts is not None:
-                table.end_cell()
-            if tag in ("td", "th"):
-                table.start_cell(attributes)
-            elif tag == "tr":
-                table.row, table.column = table.row + 1, 0
-            elif tag in _BREAKS:
-                self.data(" ")
-
-    def end(self, tag: str) -> None:
-        self._unseen = self._unseen and self._unseen - 1
-        self._is_raised = self._is_raised and tag != "sup"
-        if self.open_tables and tag in ("td", "th", "table"):
-            table = self.open_tables.pop() if tag == "table" else self.open_tables[-1]
-            if table.texts is not None:
-                table.end_cell()
-
-    def data(self, text: str) -> None:
-        if self.open_tables and not self._unseen and (texts := self.open_tables[-1].texts) is not None:
-            # A footnote's mark must not become a digit of the number before it.
-            texts.append(text.translate(_RAISED) if self._is_raised else text)
-
-    def close(self) -> None:
-        pass
-
-
-def _span(attributes: Mapping[str, str], name: str) -> int:
-    given = attributes.get(name, "").strip()
-    return max(1, int(given[:8])) if given.isdecimal() else 1
+        start = file.read(_PIECE_BYTES)
+    if start.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return None
+    root = etree.fromstring(start, etree.HTMLParser(encoding="latin1", no_network=True))
+    metas = () if root is None else root.iter("meta")
+    statements = [f"charset={meta.get('charset', '')};{meta.get('content', '')}" for meta in metas]
+    if start.startswith(b"<?xml"):
+        statements.append(start.partition(b">")[0].decode("latin1"))
+    label = next((found[1] for found in map(_CHARSET.search, statements) if found), "utf-8")
+    if (encoding := webencodings.lookup(label)) is None:
+        # Programs also write names such as cp932, which browsers lack.
+        return label if re.fullmatch(r"cp\d+", label, re.IGNORECASE) else None
+    return None if encoding.name in _FOUND_ENCODINGS else str(encoding.codec_info.name)

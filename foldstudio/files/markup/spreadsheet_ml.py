@@ -12,15 +12,20 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.files.cell_grid import CellGrid
 from foldstudio.files.file_format import damaged
-from foldstudio.files.markup.sheet import Sheet, chosen_sheet
+from foldstudio.files.markup.sheet import Sheet, check_depth, chosen_sheet
+from foldstudio.table.cells.as_text import SURE_DIGITS
 from foldstudio.table.read_settings import ReadSettings
+from foldstudio.table.size_limits import MOST_ROWS, check_shape
 from foldstudio.table.source import Source
 
 _NAMESPACE = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _PIECE_BYTES = 2**18
 # A time of day is stored as a moment of this day.
 _NO_DAY = dt.date(1899, 12, 31)
-_SURE_DIGITS = 15
+# The XML parser gives up a little deeper.
+_DEEPEST = 250
+# The height of an Excel sheet.
+_MOST_ROWS_SKIPPED = 2**20
 
 
 def read_spreadsheet_ml(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
@@ -49,13 +54,15 @@ class _Workbook:
 
     def __init__(self) -> None:
         self.sheets = [Sheet("")]
-        self._row = self._column = self._next_row = self._next_column = 0
+        self._row = self._column = self._next_row = self._next_column = self._depth = self._rows_skipped = 0
         self._texts: list[str] = []
         # The open cell's type, and whether it has a formula whose value has not come yet.
         self._type: str | None = None
         self._awaits_value = self._is_in_comment = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        check_depth(self._depth, _DEEPEST)
         match tag.rpartition("}")[2]:
             case "Cell":
                 self._column = self._next_column
@@ -65,15 +72,15 @@ class _Workbook:
             case "Data" if not self._is_in_comment:
                 self._type, self._texts = _given(attributes, "Type") or "String", []
             case "Row":
-                self._row = _count(attributes, "Index", least=self._next_row)
-                self._next_row, self._next_column = self._row + 1 + _count(attributes, "Span"), 0
+                self._place_row(attributes)
             case "Comment":
                 self._is_in_comment = True
             case "Worksheet":
                 self.sheets.append(Sheet(_given(attributes, "Name") or f"Sheet{len(self.sheets)}"))
-                self._next_row = 1
+                self._next_row, self._rows_skipped = 1, 0
 
     def end(self, tag: str) -> None:
+        self._depth -= 1
         match tag.rpartition("}")[2]:
             case "Data" if self._type:
                 if (text := "".join(self._texts)) and self._type != "Error":
@@ -94,12 +101,21 @@ class _Workbook:
     def close(self) -> None:
         pass
 
+    def _place_row(self, attributes: Mapping[str, str]) -> None:
+        self._row = _count(attributes, "Index", least=self._next_row)
+        end = self._row + 1 + _count(attributes, "Span")
+        self._rows_skipped += end - self._next_row - 1
+        self._next_row, self._next_column = end, 0
+        if self._rows_skipped > _MOST_ROWS_SKIPPED:
+            raise InputError(f"A sheet skips more than the limit of {_MOST_ROWS_SKIPPED:,} rows. Save its data as CSV.")
+
     def _place_cell(self, attributes: Mapping[str, str]) -> None:
         self._column = _count(attributes, "Index", least=self._column + 1) - 1
         self._next_column = self._column + 1 + _count(attributes, "MergeAcross")
+        check_shape(columns=self._column + 1)
         self._awaits_value = bool(_given(attributes, "Formula"))
         if down := _count(attributes, "MergeDown"):
-            self.sheets[-1].merged[self._column].append((self._row, self._row + down))
+            self.sheets[-1].merged[self._column].append((self._row, self._row + min(down, MOST_ROWS)))
 
 
 def _given(attributes: Mapping[str, str], name: str) -> str | None:
@@ -116,7 +132,7 @@ def _count(attributes: Mapping[str, str], name: str, least: int = 0) -> int:
 def _typed(text: str, kind: str) -> object:
     """Returns a cell's value. One that is not what its type says, or that a float would round, stays text."""
     try:
-        if kind == "Number" and not (len(text) > _SURE_DIGITS and text.strip().lstrip("-").isdecimal()):
+        if kind == "Number" and not (len(text) > SURE_DIGITS and text.strip().lstrip("-").isdecimal()):
             return float(text)
         if kind == "DateTime":
             moment = dt.datetime.fromisoformat(text.strip()).replace(tzinfo=None)

@@ -32,8 +32,9 @@ def _write_new(stream: BinaryIO, suffix: str, table: NewTable, _exact_text: bool
 def _add_columns(stream: BinaryIO, job: CopyJob) -> CopyResult:
     from foldstudio.files.statistical.write import labelled_copy
 
-    stream.write(labelled_copy(job))
-    return CopyResult()
+    content, renamed = labelled_copy(job)
+    stream.write(content)
+    return CopyResult(renamed=tuple(renamed.items()))
 
 
 def _declared(name: str, program: str, start: bytes, *other_suffixes: str) -> Format:

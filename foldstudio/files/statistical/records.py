@@ -3,26 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Floats
+from foldstudio.base.arrays import Bytes, Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
-from foldstudio.files.writing.labels import LabelColumn, label_cells
-from foldstudio.table.cells.arrow import replaced
+from foldstudio.files.writing.new_table import LabelColumn, label_cells
 from foldstudio.table.cells.as_text import is_number
 from foldstudio.table.size_limits import check_shape
 
-Bytes: TypeAlias = NDArray[np.uint8]
-
 
 @dataclass(frozen=True)
-class Field:
+class RecordField:
     """A field says where one column lies in each record."""
 
     offset: int
@@ -41,34 +38,37 @@ class RecordFile(ABC):
 
     # The byte that fills up a short text.
     padding: ClassVar[bytes] = b" "
+    # The encoding in which names and labels are added.
+    encoding = "utf-8"
     records: Bytes
-    fields: list[Field]
+    fields: list[RecordField]
 
     @abstractmethod
-    def numbers(self, field: Field) -> pa.Array:
+    def numbers(self, field: RecordField) -> pa.Array:
         """Returns a field's numbers, with null for the format's own missing values."""
 
     @abstractmethod
-    def number_bytes(self, values: Floats, field: Field) -> Bytes:
+    def number_bytes(self, values: Floats, field: RecordField) -> Bytes:
         """Returns numbers as the field stores them, one to a row. NaN becomes the plain missing value."""
 
     @abstractmethod
-    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> Field:
+    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> RecordField:
         """Returns the field for a new column of text of this width, or else of numbers."""
 
     @abstractmethod
-    def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
+    def rebuilt(self, records: Bytes, added: dict[str, RecordField], suffix: str) -> bytes:
         """Returns the whole file with these records, and with the added columns in its dictionary."""
 
-    def texts(self, field: Field, encoding: str | None) -> pa.Array:
-        """Returns a field's text, with null where it is empty."""
+    def texts(self, field: RecordField) -> pa.Array:
+        """Returns the bytes of a field's texts without their filling, as a dictionary of the distinct ones."""
         block = np.ascontiguousarray(field.of(self.records))
         fixed = pa.FixedSizeBinaryArray.from_buffers(pa.binary(field.width), len(block), [None, pa.py_buffer(block)])
         coded = fixed.dictionary_encode()
         # NumPy's strings end at their first zero byte when Arrow takes them, as these formats' do.
-        raw = pa.array(np.frombuffer(coded.dictionary.buffers()[1], f"S{field.width}", len(coded.dictionary)))
-        texts = decoded(raw, encoding)
-        return blank_as_null(pc.utf8_rtrim(texts, " ") if self.padding == b" " else texts).take(coded.indices)
+        stored = pa.array(np.frombuffer(coded.dictionary.buffers()[1], f"S{field.width}", len(coded.dictionary)))
+        if self.padding == b" ":
+            stored = pc.ascii_rtrim(stored.view(pa.string()), " ").view(pa.binary())
+        return pa.DictionaryArray.from_arrays(coded.indices, stored)
 
     def with_rows(self, columns: Sequence[pa.Array], suffix: str) -> bytes:
         """Returns the file with other rows, given as a column of doubles or text for each field."""
@@ -87,7 +87,8 @@ class RecordFile(ABC):
         added, width = {}, self.records.shape[1]
         for one in labels:
             if one.fills is None:
-                text_width = None if _numbers(one) is not None else max(len(label.encode()) for label in one.labels)
+                sizes = (len(label.encode(self.encoding)) for label in one.labels)
+                text_width = None if _numbers(one) is not None else max(sizes)
                 added[one.name] = self.new_field(width, text_width, one.holds_decimals)
                 width += added[one.name].width
         records = np.empty((len(self.records), width), np.uint8)
@@ -98,10 +99,10 @@ class RecordFile(ABC):
             field.of(records)[rows] = self._label_bytes(one, field)[one.codes[rows]]
         return self.rebuilt(records, added, suffix)
 
-    def _label_bytes(self, column: LabelColumn, field: Field) -> Bytes:
+    def _label_bytes(self, column: LabelColumn, field: RecordField) -> Bytes:
         """Returns each label as the field stores it, and then a blank, which the code -1 picks."""
         if field.kind == "text":
-            texts = [label.encode().ljust(field.width, self.padding) for label in (*column.labels, "")]
+            texts = [label.encode(self.encoding).ljust(field.width, self.padding) for label in (*column.labels, "")]
             if max(map(len, texts)) == field.width:
                 return as_bytes(np.array(texts))
         elif field.kind != "apart" and (numbers := _numbers(column)) is not None:
@@ -115,7 +116,7 @@ def records_in(content: bytes, start: int, rows: int, width: int) -> Bytes:
     return np.frombuffer(content, np.uint8, rows * width, start).reshape(rows, width)
 
 
-def values_in(records: Bytes, field: Field) -> NDArray[Any]:
+def values_in(records: Bytes, field: RecordField) -> NDArray[Any]:
     """Returns a field's numbers as they are stored, in this machine's byte order."""
     kind = np.dtype(field.kind)
     return field.of(records).view(kind)[:, 0].astype(kind.newbyteorder("="))
@@ -125,24 +126,7 @@ def as_bytes(values: NDArray[Any]) -> Bytes:
     return values.view(np.uint8).reshape(len(values), -1)
 
 
-def blank_as_null(texts: pa.Array) -> pa.Array:
-    return replaced(texts, pc.equal(texts, ""), None)
-
-
 def _numbers(column: LabelColumn) -> Floats | None:
     """Returns each label as a number, or None if some are words."""
     cells = label_cells(column.name, pa.chunked_array([column.labels], pa.string()), column.holds_decimals).cells
     return np.asarray(cells.to_numpy(), np.float64) if is_number(cells) else None
-
-
-def decoded(raw: pa.Array, encoding: str | None) -> pa.Array:
-    """Returns bytes as text. Without an encoding they are UTF-8, or else Western European."""
-    if encoding is None or encoding.lower() == "utf-8":
-        try:
-            return raw.cast(pa.string())
-        except pa.ArrowInvalid:
-            pass
-    distinct = raw.unique().drop_null()
-    return pa.array([text.decode(encoding or "cp1252") for text in distinct.to_pylist()], pa.string()).take(
-        pc.index_in(raw, distinct)
-    )

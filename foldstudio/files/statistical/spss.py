@@ -8,13 +8,13 @@ from itertools import count
 import numpy as np
 import pyarrow as pa
 
-from foldstudio.base.arrays import Floats
-from foldstudio.files.statistical.records import Bytes, Field, RecordFile, as_bytes, records_in, values_in
-from foldstudio.files.statistical.spss_compression import deflated, expanded, inflated, shortened
+from foldstudio.base.arrays import Bytes, Floats
+from foldstudio.files.statistical.records import RecordField, RecordFile, as_bytes, records_in, values_in
+from foldstudio.files.statistical.spss_compression import compressed, deflated, expanded, inflated
 
 _HEADER_BYTES, _SLOTS_AT, _ROWS_AT = 176, 68, 80
 _VARIABLE, _VALUE_LABELS, _LABELLED_VARIABLES, _NOTES, _EXTENSION, _END = 2, 3, 4, 6, 7, 999
-_DISPLAY, _LONG_NAMES, _LONG_TEXTS, _ROW_COUNT = 11, 13, 14, 16
+_DISPLAY, _LONG_NAMES, _LONG_TEXTS, _ROW_COUNT, _ENCODING = 11, 13, 14, 16, 20
 _PLAIN, _SHORTENED, _DEFLATED = range(3)
 _MISSING = -sys.float_info.max
 # A text of over 255 bytes is stored as several variables, one for each so many bytes.
@@ -26,7 +26,7 @@ class SpssFile(RecordFile):
         self._content, self._order = content, "<" if content[64] else ">"
         self._compression, _, rows, self._bias = struct.unpack_from(f"{self._order}3id", content, _SLOTS_AT + 4)
         # Each variable's short name and field, and where each kind of extension record starts and ends.
-        self._variables: list[tuple[bytes, Field]] = []
+        self._variables: list[tuple[bytes, RecordField]] = []
         self._extensions: dict[int, tuple[int, int]] = {}
         width = self._read_dictionary()
         self.fields = self._joined_segments()
@@ -39,22 +39,27 @@ class SpssFile(RecordFile):
             raise ValueError("The file is cut off.")
         self.records = records_in(data, 0, len(data) // width if rows < 0 else rows, width)
 
-    def numbers(self, field: Field) -> pa.Array:
+    @property
+    def named_encoding(self) -> str:
+        """Returns the name of the encoding, which newer files give beside its code page."""
+        return self._extension(_ENCODING).decode("ascii").strip("\0 ")
+
+    def numbers(self, field: RecordField) -> pa.Array:
         values = values_in(self.records, field)
         return pa.array(values, mask=(values == _MISSING) | np.isnan(values))
 
-    def number_bytes(self, values: Floats, field: Field) -> Bytes:
+    def number_bytes(self, values: Floats, field: RecordField) -> Bytes:
         return as_bytes(np.where(np.isnan(values), _MISSING, values).astype(field.kind))
 
-    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> Field:
-        number = Field(offset, 8, f"{self._order}f8", 4 * has_decimals)
-        return Field(offset, _in_slots(text_width), "text") if text_width else number
+    def new_field(self, offset: int, text_width: int | None, has_decimals: bool = False) -> RecordField:
+        number = RecordField(offset, 8, f"{self._order}f8", 4 * has_decimals)
+        return RecordField(offset, _in_slots(text_width), "text") if text_width else number
 
-    def rebuilt(self, records: Bytes, added: dict[str, Field], suffix: str) -> bytes:
+    def rebuilt(self, records: Bytes, added: dict[str, RecordField], suffix: str) -> bytes:
         head, taken = bytearray(self._content[: self._data_at]), {name.upper() for name, _ in self._variables}
         free = (name for number in count(1) if (name := b"FOLD%d" % number) not in taken)
         short_names = {name: next(free) for name in added}
-        pairs = b"\t".join(short + b"=" + name.encode() for name, short in short_names.items())
+        pairs = b"\t".join(short + b"=" + name.encode(self.encoding) for name, short in short_names.items())
         known = self._extension(_LONG_NAMES).rstrip(b"\t\0") or b"\t".join(b"%s=%s" % (one, one) for one in taken)
         changed = {_LONG_NAMES: (1, known + b"\t" + pairs if pairs else known)}
         if display := self._extension(_DISPLAY):
@@ -77,7 +82,7 @@ class SpssFile(RecordFile):
             return b"".join([head, records.data])
         is_number = np.zeros(records.shape[1] // 8, np.bool_)
         is_number[[one.offset // 8 for one in (*self.fields, *added.values()) if one.kind.endswith("f8")]] = True
-        data = shortened(records, is_number, self._special_slots(), self._order, self._bias)
+        data = compressed(records, is_number, self._special_slots(), self._order, self._bias)
         return b"".join([head, deflated(data, len(head), self._order, self._bias) if suffix == ".zsav" else data])
 
     def _read_dictionary(self) -> int:
@@ -107,13 +112,13 @@ class SpssFile(RecordFile):
         self._data_at = at + 8
         return width
 
-    def _joined_segments(self) -> list[Field]:
+    def _joined_segments(self) -> list[RecordField]:
         pairs = (pair.strip(b"\0").partition(b"=") for pair in self._extension(_LONG_TEXTS).split(b"\t"))
         segments = {name: -(-int(size) // _SEGMENT_BYTES) for name, _, size in pairs if name}
         fields, place = [], 0
         while place < len(self._variables):
             name, field = self._variables[place]
-            fields.append(Field(field.offset, field.width, "apart") if name in segments else field)
+            fields.append(RecordField(field.offset, field.width, "apart") if name in segments else field)
             place += max(1, segments.get(name, 1))
         return fields
 
@@ -127,7 +132,7 @@ class SpssFile(RecordFile):
         start, end = self._extensions.get(kind, (0, 0))
         return self._content[start + 16 : end]
 
-    def _entry(self, name: bytes, field: Field) -> bytes:
+    def _entry(self, name: bytes, field: RecordField) -> bytes:
         size, shown = (
             (field.width, 1 << 16 | field.width << 8)
             if field.kind == "text"

@@ -9,9 +9,8 @@ import zlib
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools
+from foldstudio.base.arrays import Bools, Bytes
 from foldstudio.base.progress import report_progress
-from foldstudio.files.statistical.records import Bytes
 from foldstudio.table.size_limits import check_size
 
 _SKIP, _LAST_NUMBER, _END, _FOLLOWS, _SPACES, _MISSING = 0, 251, 252, 253, 254, 255
@@ -37,7 +36,7 @@ def expanded(data: bytes, special_slots: Bytes) -> bytes:
     return bytes(slots.data)
 
 
-def shortened(records: Bytes, is_number: Bools, special_slots: Bytes, order: str, bias: float) -> bytes:
+def compressed(records: Bytes, is_number: Bools, special_slots: Bytes, order: str, bias: float) -> bytes:
     """Returns the records as compressed data. A slot gets a code only if that code gives back the same bytes."""
     slots, special = records.view(np.uint64), special_slots.view(np.uint64)[:, 0]
     numbers = records.view(f"{order}f8")

@@ -19,6 +19,7 @@ from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS, CopyJob
 from foldstudio.files.statistical.names import WRITTEN_FORMATS, names_as_written
 from foldstudio.files.statistical.read import LIBRARY_FAULTS, RECORD_FILES, DataFile
+from foldstudio.files.statistical.text import AS_STORED
 from foldstudio.files.statistical.transport import TransportFile
 from foldstudio.files.writing.new_table import WRITING, NewTable, texts_of
 from foldstudio.table.cells.arrow import flags, one_array
@@ -41,21 +42,29 @@ _MOST_LABEL_BYTES = 80
 _WAY_OUT = f"Write {OTHER_FORMATS}."
 
 
-def labelled_copy(job: CopyJob) -> bytes:
-    """Returns the source file with the labels added. A .sas7bdat file first becomes a transport file."""
-    format, encoding = WRITTEN_FORMATS[job.suffix], job.table.settings.encoding
-    source = DataFile(job.source.format, job.original.read(), encoding)
-    rows, encoding = (source.rows, encoding) if source.rows else (_as_transport(source), None)
-    expected = [replace(one, name=name) for one, name in zip(job.table.columns, source.names, strict=True)]
-    for one in job.labels:
+def labelled_copy(job: CopyJob) -> tuple[bytes, dict[str, str]]:
+    """Returns the source file with the labels added, and the names that had to change. SAS7BDAT becomes XPT."""
+    source = DataFile(job.source.format, job.original.read(), job.table.settings.encoding)
+    own = source.names if source.rows else names_as_written(job.suffix, source.names)
+    rows = source.rows or _as_transport(source, own)
+    rows.encoding = job.source.encoding or rows.encoding
+    expected = [replace(one, name=name) for one, name in zip(job.table.columns, own, strict=True)]
+    added = [one.name for one in job.labels if one.fills is None]
+    allowed = dict(zip(added, names_as_written(job.suffix, [*own, *added])[len(own) :], strict=True))
+    labels = [replace(one, name=allowed.get(one.name, one.name)) for one in job.labels]
+    for one in labels:
         if one.fills is None:
             expected.append(one.as_column())
         else:
             expected[one.fills] = replace(expected[one.fills], cells=one.filled_into(expected[one.fills].cells))
-    _check_new_names(job.suffix, [one.name for one in expected], len(source.names))
-    content = rows.with_labels(job.labels, job.suffix)
-    _verify(DataFile(format, content, encoding), expected, job.suffix)
-    return content
+    try:
+        content = rows.with_labels(labels, job.suffix)
+    except UnicodeEncodeError as fault:
+        raise InputError(f"A file in {rows.encoding} cannot hold the text {quoted(fault.object)}. {_WAY_OUT}") from None
+    encoding = job.table.settings.encoding if source.rows else rows.encoding
+    _verify(DataFile(WRITTEN_FORMATS[job.suffix], content, encoding), expected, job.suffix)
+    renamed = zip([*source.names, *added], [*own, *allowed.values()], strict=True)
+    return content, {given: written for given, written in renamed if given != written}
 
 
 def new_file(suffix: str, table: NewTable) -> bytes:
@@ -83,21 +92,29 @@ def new_file(suffix: str, table: NewTable) -> bytes:
     return content
 
 
-def _as_transport(source: DataFile) -> TransportFile:
-    """Converts a .sas7bdat file, with its stored numbers, formats, labels and special missing values such as .A."""
-    dictionary, values, tags = source.dictionary, source.by_library(user_missing=True)[0], {}
-    for place, name in enumerate(source.names):
-        if dictionary.readstat_variable_types[name] != "string" and str in set(map(type, values[name])):
-            numbers = pd.to_numeric(cells := pd.Series(values[name]), errors="coerce")
-            tags[place], values[name] = cells[numbers.isna()].dropna(), numbers
+def _as_transport(source: DataFile, names: list[str]) -> TransportFile:
+    """Converts a .sas7bdat file, with its numbers, formats, labels, special missing values and encoding."""
+    dictionary, stored = source.dictionary, source.by_library(user_missing=True)[0]
+    values, displays, descriptions, tags = {}, {}, {}, {}
+    for place, (key, name) in enumerate(zip(dictionary.column_names, names, strict=True)):
+        cells = stored.pop(key)
+        if cells.dtype != np.float64 and not source.holds_text(key):
+            numbers = pd.to_numeric(cells, errors="coerce")
+            tags[place], cells = cells[numbers.isna()].dropna(), numbers
+        values[name] = source.as_array(key, cells.tolist())
+        if source.holds_text(key):
+            values[name] = values[name].view(pa.string())
+        if shown := dictionary.original_variable_types[key]:
+            displays[name] = shown
+        former_name = "" if source.names[place] == name else key
+        descriptions[name] = (dictionary.column_labels[place] or former_name).encode(AS_STORED)
     options = {
-        "variable_format": {name: shown for name, shown in dictionary.original_variable_types.items() if shown},
-        "column_labels": dictionary.column_labels,
-        "table_name": dictionary.table_name or None,
+        "variable_format": displays,
+        # pyreadstat would write the labels as UTF-8.
+        "column_labels": ["?" * len(label) or None for label in descriptions.values()],
+        "table_name": names_as_written(".xpt", [dictionary.table_name or "DATASET"])[0],
     }
-    file = TransportFile(
-        _written(".xpt", {name: source.as_array(name, values[name]) for name in source.names}, options)
-    )
+    file = TransportFile(_written(".xpt", values, options)).with_descriptions(descriptions)
     file.records = file.records.copy()
     # A special missing value has a letter in place of the dot of a plain one.
     for place, letters in tags.items():
@@ -160,12 +177,6 @@ def _value_labels(column: Column, format: str) -> dict[Any, str]:
 
 def _former_name(given: str, written: str) -> str:
     return "" if given == written else given.encode()[:_MOST_LABEL_BYTES].decode(errors="ignore")
-
-
-def _check_new_names(suffix: str, names: Sequence[str], first_new: int) -> None:
-    for name, allowed in zip(names[first_new:], names_as_written(suffix, names)[first_new:], strict=True):
-        if name != allowed:
-            raise InputError(f"This {suffix} file cannot take a column called {quoted(name)}. {_WAY_OUT}")
 
 
 def _verify(written: DataFile, expected: Sequence[Column], suffix: str) -> None:

@@ -14,9 +14,8 @@ from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import CopyJob, CopyResult
 from foldstudio.files.text.dialect import Dialect
-from foldstudio.files.text.formulas import FIRST_BYTES, runs_as_formula
 from foldstudio.files.text.records import Records, record_blocks
-from foldstudio.files.text.write_new import in_quotes, quoted_if_needed
+from foldstudio.files.text.write_new import FIRST_BYTES, in_quotes, quoted_if_needed, runs_as_formula
 from foldstudio.files.writing.label_positions import LabelPositions, SheetColumn
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.files.writing.text_bytes import ByteEdits, edited, joined, texts_at
@@ -89,11 +88,11 @@ def _label_edits(records: Records, rows: Ints, positions: LabelPositions, dialec
         texts = _texts(column, dialect)
         edits.append(ByteEdits(records.starts[cells], records.ends[cells], texts.take(present)))
         short = np.setdiff1d(labelled, present, assume_unique=True)
-        padded = joined(_padding(delimiter, column.index + 1 - widths[short]), texts.take(short))
+        padded = joined(pc.binary_repeat(delimiter, column.index + 1 - widths[short]), texts.take(short))
         edits.append(ByteEdits(table_ends[short], table_ends[short], padded))
         widths[short] = column.index + 1
     if positions.added:
-        padding = _padding(delimiter, np.maximum(positions.end - widths, 0))
+        padding = pc.binary_repeat(delimiter, np.maximum(positions.end - widths, 0))
         cells_added = joined(padding, *(_texts(one, dialect) for one in positions.added), separator=delimiter)
         edits.append(ByteEdits(table_ends, table_ends, cells_added))
     return edits
@@ -107,10 +106,6 @@ def _texts(column: SheetColumn, dialect: Dialect) -> pa.Array:
     if dialect.quote == "'":
         choices = pc.replace_substring_regex(choices, '(?s)^"(.*)"$', r"'\1'")
     return choices.take(column.codes + 1)
-
-
-def _padding(delimiter: str, counts: Ints) -> pa.Array:
-    return pc.binary_repeat(delimiter, counts)
 
 
 def _quotes_around_strays(records: Records) -> ByteEdits:

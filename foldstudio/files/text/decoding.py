@@ -24,9 +24,9 @@ _UTF8_TEXT = ("ï»¿", "Ã[¡-º¼Ÿ]", "â€[“”˜™œ]")
 class TextFile:
     """A text file is read as pieces of UTF-8. Its `encoding` and `sha256` are final once all pieces have been read."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
+    def __init__(self, path: Path, encoding: str | None, is_hashed: bool = True) -> None:
         self._path = path
-        self._hash = hashlib.sha256()
+        self._hash, self._is_hashed = hashlib.sha256(), is_hashed
         self._is_given = bool(encoding)
         self._encoding = codec_name(encoding) if encoding else None
 
@@ -36,7 +36,7 @@ class TextFile:
 
     @property
     def sha256(self) -> str:
-        return self._hash.hexdigest()
+        return self._hash.hexdigest() if self._is_hashed else ""
 
     def pieces(self) -> Iterator[bytes]:
         """Yields the file as UTF-8. The encoding is detected at the first piece that is not ASCII."""
@@ -59,7 +59,7 @@ class TextFile:
         with self._path.open("rb") as file, ThreadPoolExecutor(1) as hasher:
             while piece := file.read(PIECE_BYTES) + file.readline(_MOST_BYTES_TO_LINE_END):
                 report_progress("Reading the file", file.tell() / size)
-                hashed = hasher.submit(self._hash.update, piece)
+                hashed = hasher.submit(self._hash.update, piece if self._is_hashed else b"")
                 yield piece
                 hashed.result()
         yield b""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from foldstudio.files.file_format import CopyJob, CopyResult, Format
+from foldstudio.files.file_format import CopyJob, CopyResult, Format, Signature
 from foldstudio.files.other_content import other_content
+from foldstudio.files.text.ruler import find_ruler
 from foldstudio.table.source import Source
 
 if TYPE_CHECKING:
@@ -17,16 +19,22 @@ if TYPE_CHECKING:
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 
 
-def _read(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
+def opening_text(signature: Signature) -> str:
+    """Returns a file's start as text that is good enough to look for marks in."""
+    start = signature.first_bytes
+    return start.decode("utf-16" if start.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace")
+
+
+def _read(path: Path, settings: ReadSettings, is_whole: bool = True) -> tuple[CellGrid, Source]:
     from foldstudio.files.text.read import read_delimited
 
-    return read_delimited(path, settings)
+    return read_delimited(path, settings, is_whole)
 
 
-def _read_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    from foldstudio.files.text.read import read_delimited_start
+def _read_report(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
+    from foldstudio.files.text.report import read_report
 
-    return read_delimited_start(path, settings)
+    return _read(path, settings) if settings.delimiter else read_report(path, settings)
 
 
 def _write_new(stream: BinaryIO, suffix: str, table: NewTable, exact_text: bool) -> int:
@@ -49,8 +57,17 @@ TEXT = Format(
     cell_types="text",
     own_settings=frozenset(("delimiter", "quoting", "encoding")),
     read_grid=_read,
-    read_grid_start=_read_start,
+    read_grid_start=partial(_read, is_whole=False),
     write_new=_write_new,
     offered_suffixes=(".csv", ".tsv"),
     add_columns=_add_columns,
+)
+# A separator that is given makes it delimited text after all.
+REPORT = Format(
+    name="report",
+    title="CSV",
+    suffixes=(".rpt",),
+    recognises=lambda signature: TEXT.recognises(signature) and find_ruler(opening_text(signature)) is not None,
+    own_settings=TEXT.own_settings,
+    read_grid=_read_report,
 )

@@ -7,7 +7,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, upper_first
-from foldstudio.files.cell_grid import CellGrid
+from foldstudio.files.cell_grid import CellGrid, as_ranges
 from foldstudio.files.layout.findings import named_rows
 from foldstudio.files.layout.locate import Layout
 from foldstudio.table.read_settings import ReadSettings
@@ -15,6 +15,8 @@ from foldstudio.table.read_settings import ReadSettings
 
 def check_cell_counts(grid: CellGrid, layout: Layout, settings: ReadSettings) -> list[Finding]:
     """Refuses rows whose cells may have slipped into other columns, and a last row that was cut off."""
+    if grid.misfits is not None:
+        _refuse_misfits(grid.row_numbers[np.intersect1d(grid.misfits, layout.data)], settings)
     if grid.cell_counts is None:
         return []
     counts = grid.cell_counts[layout.data]
@@ -42,6 +44,16 @@ def check_cell_counts(grid: CellGrid, layout: Layout, settings: ReadSettings) ->
     return [Finding("short-rows", "info", message)]
 
 
+def _refuse_misfits(rows: Ints, settings: ReadSettings) -> None:
+    if len(rows):
+        raise InputError(
+            f"This is a printed report, and {named_rows(rows)} {agree(len(rows), 'does', 'do')} not keep to its "
+            "columns. Drop any that is a heading. Otherwise, export the data as CSV.",
+            Remedy("Drop those rows", "drop_rows", settings.drop_rows + as_ranges(rows)),
+            Remedy("Choose a separator", "delimiter"),
+        )
+
+
 def _are_halves(rows: Ints, counts: Ints, expected: int) -> bool:
     """Returns whether the short rows all come in pairs that would make one whole row."""
     if len(rows) % 2:
@@ -61,6 +73,8 @@ def _refuse_long_rows(grid: CellGrid, layout: Layout, counts: Ints, expected: in
         rows = grid.row_numbers[layout.data[is_long]]
         others = "the other rows" if layout.header is None else f"the header on row {grid.row_numbers[layout.header]}"
         advice = "Put quotation marks around any cell that holds the separator, or name the extra column."
+        if grid.is_aligned:
+            advice = "Nothing marks where its lined-up columns end, so a space within a cell parts it. Save it as CSV."
         if (counts == expected + 1).all():
             advice += " If the rows begin with row names, as R writes them, add a name at the start of the header."
         raise InputError(

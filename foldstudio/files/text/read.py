@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +31,7 @@ from foldstudio.table.source import Source
 
 _OLD_END_OF_FILE = b"\x1a"
 _ROW_NUMBER = re.compile(rb'"[\d.]+"')
-_WIDE = 100
+_WIDE, _VERY_WIDE = 100, 1_000
 _SAMPLE_BYTES = 2**16
 _LONGEST_ROW_BYTES = 16 * 2**20
 _MOST_PADDING_BYTES = 4 * 2**20
@@ -45,18 +45,11 @@ class _Block:
     cell_counts: Ints
 
 
-def read_delimited(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    return _read(path, settings, is_whole=True)
-
-
-def read_delimited_start(path: Path, settings: ReadSettings) -> tuple[CellGrid, Source]:
-    """Reads only the first few megabytes, to preview a large file. The source that it returns has no hash."""
-    return _read(path, settings, is_whole=False)
-
-
-def _read(path: Path, settings: ReadSettings, is_whole: bool) -> tuple[CellGrid, Source]:
-    """Reads the whole file, or only the complete rows of its first piece."""
-    file = TextFile(path, settings.encoding)
+def read_delimited(
+    path: Path, settings: ReadSettings, is_whole: bool = True, is_hashed: bool = True
+) -> tuple[CellGrid, Source]:
+    """Reads the whole file, or for a preview the complete rows of its first piece, whose source then has no hash."""
+    file = TextFile(path, settings.encoding, is_hashed and is_whole)
     pieces = file.pieces()
     start, dialect, first_row = _opening(next(pieces), path, settings)
     short_row = None
@@ -67,8 +60,7 @@ def _read(path: Path, settings: ReadSettings, is_whole: bool) -> tuple[CellGrid,
     grid = replace(
         _joined(blocks, first_row, parser.ends_mid_line), findings=parser.findings, is_aligned=dialect.is_aligned
     )
-    sha256 = file.sha256 if is_whole else ""
-    return grid, Source(path, "csv", sha256, encoding=file.encoding, short_row=short_row, **asdict(dialect))
+    return grid, Source(path, "csv", file.sha256, encoding=file.encoding, short_row=short_row, **asdict(dialect))
 
 
 def _opening(start: bytes, path: Path, settings: ReadSettings) -> tuple[bytes, Dialect, int]:
@@ -106,13 +98,16 @@ class _BlockParser:
         self._dialect = dialect
         self._next_row = first_row
         self._last_row = last_row
+        self._width = 0
         self.ends_mid_line = False
         self.findings: tuple[Finding, ...] = ()
 
     def blocks(self, pieces: Iterator[bytes]) -> Iterator[_Block]:
         rest = b""
         for piece in pieces:
-            rest = yield from self.whole_rows(rest + piece)
+            # Each block costs a chunk in every column, so very long rows are parsed several pieces at a time.
+            more = islice(pieces, 3 if self._width >= _VERY_WIDE else 0)
+            rest = yield from self.whole_rows(b"".join(filter(None, (rest, piece, *more))))
             if len(rest) > _LONGEST_ROW_BYTES:
                 raise unclosed_quote(self._next_row) if self._has_marks(rest) else _endless_row(self._next_row)
         rest = rest.removesuffix(_OLD_END_OF_FILE)
@@ -122,7 +117,8 @@ class _BlockParser:
 
     def whole_rows(self, text: bytes) -> Generator[_Block, None, bytes]:
         """Parses the rows that are complete, and returns what is left."""
-        check_shape(columns=self._first_width(text))
+        self._width = self._first_width(text)
+        check_shape(columns=self._width)
         end = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
         if end and not self._dialect.is_aligned and (block := self._even_block(text, end)):
             yield self._counted(block)
@@ -145,7 +141,7 @@ class _BlockParser:
 
     def _even_block(self, text: bytes, end: int) -> _Block | None:
         """Parses text with one row to a line and all rows equally wide. Returns None for any other text."""
-        has_quotes, width = self._has_marks(text), self._first_width(text)
+        has_quotes, width = self._has_marks(text), self._width
         # Arrow's threads share out blocks, but each block costs a chunk in every column.
         block_bytes = 2**20 if width < _WIDE else end // 2 + 1
         try:
@@ -156,8 +152,8 @@ class _BlockParser:
             last_cell = cells.column(width - 1)[-1].as_py() or ""
             if len(cells) != text.count(text[end - 1], 0, end) or last_cell.endswith(("\n", "\r")):
                 return None
-        # The parser leaves a third of its memory as gaps between its chunks, and a copy has none.
-        return _Block(cells.combine_chunks(), np.full(len(cells), width, np.int16))
+        # The parser leaves a third of its memory as gaps between many small blocks' chunks, and a copy has none.
+        return _Block(cells.combine_chunks() if width < _VERY_WIDE else cells, np.full(len(cells), width, np.int16))
 
     def _uneven_blocks(self, records: Records) -> Iterator[_Block]:
         check_shape(columns=records.widths.max())

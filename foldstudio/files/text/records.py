@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Bytes, Ints
 from foldstudio.files.text.dialect import Dialect
 
 CR, LF = b"\r\n"
@@ -17,7 +16,7 @@ CR, LF = b"\r\n"
 class Records:
     """Records are whole rows of delimited text with the byte span of each cell. An empty line has one empty cell."""
 
-    data: NDArray[np.uint8]
+    data: Bytes
     # Each cell's span in `data`, with its quotes and without the separator or line end that follows.
     starts: Ints
     ends: Ints
@@ -44,7 +43,7 @@ def record_blocks(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Records
         yield _whole_records(pending, dialect, skipped or 0, is_last=True)
 
 
-def escape_places(data: NDArray[np.uint8], escape: str) -> Ints:
+def escape_places(data: Bytes, escape: str) -> Ints:
     """Returns the positions of the escape characters that act on the next byte: the first of a run,
     the third, and so on.
     """
@@ -53,7 +52,7 @@ def escape_places(data: NDArray[np.uint8], escape: str) -> Ints:
     return np.compress((places - run_starts) % 2 == 0, places)
 
 
-def without_escaped(data: NDArray[np.uint8], dialect: Dialect) -> NDArray[np.uint8]:
+def without_escaped(data: Bytes, dialect: Dialect) -> Bytes:
     """Returns the bytes with each escaped one set to zero, so that it is not taken for a separator
     or quotation mark.
     """
@@ -93,7 +92,7 @@ def _without_padding(records: Records) -> Records:
     return Records(records.data, records.starts[kept], records.ends[kept], np.cumsum(widths) - widths, widths)
 
 
-def _with_crlf_as_one(data: NDArray[np.uint8], breaks: Ints) -> tuple[Ints, Ints]:
+def _with_crlf_as_one(data: Bytes, breaks: Ints) -> tuple[Ints, Ints]:
     """Returns where each cell ends and where the next begins, counting CR LF as one line end."""
     marks = data[breaks]
     is_pair = np.zeros(len(breaks), np.bool_)

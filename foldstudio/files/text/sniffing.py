@@ -3,10 +3,14 @@
 import re
 from statistics import mode
 
+from foldstudio.files.layout.first_row import is_heading
+from foldstudio.files.layout.typical_rows import has_digit
 from foldstudio.files.text.dialect import QUOTINGS, Dialect
+from foldstudio.table.columns.headings import heading_of
 
 _SEPARATORS = ",;\t|"
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
+_SURNAME_FIRST = re.compile(r"[^,;|\t\d]+, [^,;|\t\d]+")
 _SAMPLE_BYTES = 2**14
 _MOST_SAMPLE_BYTES = 2**17
 _FIRST_LINES = re.compile(rb"(?:[^\r\n]*+[\r\n]++){1,8}")
@@ -27,8 +31,8 @@ def sniff_dialect(start: bytes, delimiter: str | None, quoting: str | None, may_
     from clevercsv.dialect import SimpleDialect
 
     found = Detector().detect(sample, delimiters=list(separators))
-    found = found or SimpleDialect(",", '"', "")
-    delimiter = delimiter or found.delimiter or ","
+    found = found or SimpleDialect("", '"', "")
+    delimiter = delimiter or found.delimiter or separators[0]
     # "No quotation mark" is also the answer for a sample that needs few or none, though other rows may.
     is_stray = not found.quotechar and _quotes_swallow_rows(sample, delimiter)
     quote = "'" if found.quotechar == "'" else "" if is_stray else '"'
@@ -44,6 +48,8 @@ def _possible_separators(sample: str, may_be_space: bool) -> str:
     If every line has equally many of one, only those in the first line remain, so that `drama|comedy` stays one cell.
     """
     lines = [line for line in re.sub(r'"[^"]*"', '""', sample).splitlines() if line.strip()] or [""]
+    if may_be_space and all(map(_SURNAME_FIRST.fullmatch, lines)) and not all(map(is_heading, lines[0].split(","))):
+        return "\t"  # A list of names such as "Lee, Ann" has one column.
     marks = _SEPARATORS + " " * (may_be_space and _spaces_make_columns(lines))
     in_header = "".join(mark for mark in marks if mark in lines[0])
     is_even = any(len({line.count(mark) for line in lines}) == 1 for mark in in_header.strip(" "))
@@ -63,13 +69,19 @@ def _spaces_make_columns(lines: list[str]) -> bool:
         and (len(rows[0]) > 1 or not _NUMBER.fullmatch(column[0]))
         for column in zip(*full, strict=True)
     )
-    return width > 1 and (len(full) == len(rows) or is_marked or has_numbers)
+    # Every line of a list of names may have two or three words too, as may its heading, "Full Name".
+    names_one_column = heading_of(lines[0]).may_be_id or not all(map(is_heading, rows[0]))
+    are_names = width <= 3 and names_one_column and not any(map(has_digit, lines))
+    is_even = len(full) == len(rows) and not are_names
+    return width > 1 and (is_even or is_marked or has_numbers)
 
 
 def _sample(text: bytes) -> str:
     """Returns the lines to detect from: the first ones, and those where a plain and an escaped quote first appear."""
     lines, end = [], 0
-    for place in sorted({0, max(text.find(b'"'), 0), max(text.find(b'\\"'), 0)}):
+    # One byte is found many times faster than two.
+    places = {0, text.find(b'"'), text.find(b'\\"') if b"\\" in text else 0} - {-1}
+    for place in sorted(places):
         if place >= end:
             start = max(end, text.rfind(b"\n", 0, place) + 1, text.rfind(b"\r", 0, place) + 1)
             lines.append(_first_lines(text[start : start + _MOST_SAMPLE_BYTES]))

@@ -113,6 +113,5 @@ def _with_only_sheet(archive: ZipFile, part: str, pieces: Iterator[bytes]) -> by
             if name.endswith((".xml", ".rels")):
                 copy.writestr(name, archive.read(name))
         with copy.open(part, "w", force_zip64=True) as sheet:
-            for piece in pieces:
-                sheet.write(piece)
+            sheet.writelines(pieces)
     return content.getvalue()

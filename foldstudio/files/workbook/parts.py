@@ -1,6 +1,9 @@
 """Opens and finds the parts of an XLSX or XLSM file, which are files in a ZIP archive linked by relationships."""
 
+import codecs
+import io
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -13,6 +16,8 @@ from foldstudio.files.workbook.references import Area
 
 # The most bytes of XML that a written cell takes, besides its text.
 MOST_XML_PER_CELL = 120
+
+_STARTS = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16", b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -117,3 +122,27 @@ def write_part(
 
 def write_small_part(archive: ZipFile, name: str, xml: str) -> None:
     write_part(archive, name, lambda: [xml.encode()], len(xml))
+
+
+def with_utf8_parts(workbook: BinaryIO) -> BinaryIO:
+    """Returns the workbook itself, or a copy in UTF-8 if a part is in UTF-16, as some reporting systems write."""
+    with ZipFile(workbook) as old:
+        encodings = {name: _encoding(old, name) for name in old.namelist()}
+        if any(encodings.values()):
+            with ZipFile(workbook := io.BytesIO(), "w") as new:
+                for name, encoding in encodings.items():
+                    new.writestr(name, _as_utf8(old.read(name), encoding) if encoding else old.read(name))
+    workbook.seek(0)
+    return workbook
+
+
+def _encoding(archive: ZipFile, name: str) -> str | None:
+    # Custom XML is often UTF-16, and is only ever copied.
+    if not name.lower().endswith((".xml", ".rels")) or name.lower().startswith("customxml"):
+        return None
+    with archive.open(name) as part:
+        return _STARTS.get(part.read(2))
+
+
+def _as_utf8(part: bytes, encoding: str) -> bytes:
+    return re.sub(r"""\A(<\?xml[^>]*encoding=["'])[^"']*""", r"\1UTF-8", part.decode(encoding)).encode()

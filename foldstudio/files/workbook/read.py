@@ -34,10 +34,9 @@ from foldstudio.files.file_format import ZIP_FAULTS, damaged, protected, sheet_n
 from foldstudio.files.workbook.binary_sheets import xls_extents, xlsb_extents
 from foldstudio.files.workbook.far_cells import CompactedSheet, compact_sheet, is_mostly_empty, refuse_far_cells
 from foldstudio.files.workbook.ods import ods_merges, ods_sparse_extents, ods_uncalculated
-from foldstudio.files.workbook.parts import excel_tables, sheet_parts, whole_tags
+from foldstudio.files.workbook.parts import excel_tables, sheet_parts, whole_tags, with_utf8_parts
 from foldstudio.files.workbook.references import Area
 from foldstudio.files.workbook.uncalculated import UncalculatedFormulas
-from foldstudio.files.workbook.utf16_parts import with_utf8_parts
 from foldstudio.table.cells.mixed_types import Values
 from foldstudio.table.lazy import Lazy
 from foldstudio.table.source import Source

@@ -17,7 +17,7 @@ from foldstudio.files.formats import FORMAT_BY_NAME
 from foldstudio.files.packed import unpack
 from foldstudio.files.read import explained_faults
 from foldstudio.files.text.format import DELIMITERS, TEXT
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_table import LabelColumn
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.table.cells.arrow import matches, trimmed
+from foldstudio.table.cells.as_text import SURE_DIGITS
 from foldstudio.table.cells.missing import among, missing_texts
 from foldstudio.table.cells.selection import sample_cells
 from foldstudio.table.cells.spellings import Spellings
@@ -16,8 +17,6 @@ from foldstudio.table.table import Table
 _PLAIN_NUMBER = r"-?(?:(?:0|[1-9][0-9.,]*)?[.,][0-9]+|0|[1-9][0-9.,]*)(?:[eE][-+][0-2]?[0-9]{1,2})?"
 _DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _MOMENT = rf"{_DAY}(?:[ T][0-9]{{2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:\.[0-9]{{1,6}})?)?)?"
-# A double keeps any 15 digits, and a spreadsheet shows no more.
-SURE_DIGITS = 15
 
 
 def typed_values(table: Table, cells: pa.ChunkedArray, is_amount: bool) -> pa.Array | None:
@@ -37,8 +36,7 @@ def typed_values(table: Table, cells: pa.ChunkedArray, is_amount: bool) -> pa.Ar
     if not known.any():
         return None
     values = _numbers(table, texts, is_amount) if is_number[known].all() else _dates_or_booleans(texts)
-    places = pa.array(np.cumsum(known) - 1, mask=~known)
-    return None if values is None else values.take(places).take(spellings.codes)
+    return None if values is None else spellings.per_row(known, values)
 
 
 def _numbers(table: Table, texts: pa.Array, is_amount: bool) -> pa.Array | None:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from foldstudio.base.arrays import Ints
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_table import LabelColumn
 from foldstudio.table.source import Source
 from foldstudio.table.table import Table
 

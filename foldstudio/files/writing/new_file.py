@@ -12,13 +12,14 @@ from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import Format
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX
 from foldstudio.files.writing.column_types import typed_values
-from foldstudio.files.writing.labels import LabelColumn, label_cells
-from foldstudio.files.writing.new_table import WRITING, NewTable, rows_at
+from foldstudio.files.writing.new_table import WRITING, LabelColumn, NewTable, label_cells, rows_at
 from foldstudio.table.cells.arrow import flags
-from foldstudio.table.cells.as_text import is_text
-from foldstudio.table.cells.missing import missing_cells
-from foldstudio.table.cells.selection import spread_cells
+from foldstudio.table.cells.as_text import has_time_of_day, is_text, uniform_times
+from foldstudio.table.cells.missing import missing_texts
+from foldstudio.table.cells.selection import cells_of_kind, spread_cells
 from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.columns.contents import contents_of
+from foldstudio.table.ids.labelled import comparable_ids
 from foldstudio.table.numbers.parsing import NumberTexts
 from foldstudio.table.table import Column, Table
 
@@ -49,10 +50,22 @@ def labelled_table(table: Table, labels: Sequence[LabelColumn], suffix: str, use
         report_progress(WRITING)
         if position in filling:
             columns.append(_filled(column, filling[position]))
-        else:
-            columns.append(_typed(table, _unmerged(column, column.name in uses.ids), format, uses))
+            continue
+        is_id = column.name in uses.ids
+        written = comparable_ids(table, column) if is_id else column
+        if _has_times_as_text(table, column):
+            written = replace(written, cells=uniform_times(written.cells))
+        columns.append(_typed(table, _unmerged(written, is_id), format, uses))
     header = (*(table.header or table.names), *(one.name for one in added))
     return NewTable(header, (*columns, *(one.as_column() for one in added)))
+
+
+def _has_times_as_text(table: Table, column: Column) -> bool:
+    """Tells whether the column's dates were turned into text as they were read, to sit among other kinds of cell."""
+    if table.parts:
+        return is_text(column.cells) and contents_of(table, column.name) == "date"
+    dates = cells_of_kind(column, "date")
+    return dates is not None and has_time_of_day(dates)
 
 
 def _unmerged(column: Column, is_id: bool) -> Column:
@@ -87,6 +100,6 @@ def _typed(table: Table, column: Column, format: Format, uses: ColumnUses) -> Co
     if format.cell_types == "per column" and column.typed is not None:
         for values in column.typed.flatten():
             others = column.cells.filter(flags(values.is_null()))
-            if len(others) < len(values) and (not len(others) or missing_cells(others, table.settings).all()):
+            if len(others) < len(values) and missing_texts(Spellings.of(others).texts, table.settings).all():
                 return Column(column.name, pa.chunked_array([values]))
     return column

@@ -7,11 +7,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Ints
-
-Bytes = NDArray[np.uint8]
+from foldstudio.base.arrays import Bytes, Ints
 
 
 @dataclass(frozen=True, eq=False)

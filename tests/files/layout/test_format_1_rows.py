@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from foldstudio.files.layout.format_1_rows import read_as_format_1
+from foldstudio.project.format_1_rows import read_as_format_1
 from foldstudio.table.read_settings import ReadSettings
 from tests.files.samples import findings_of
 

@@ -71,7 +71,9 @@ def test_titles_as_wide_as_a_narrow_table(read, above):
         ",,105.5\n",
         ",Total,105.5\n",
         "\nSource: the claims system\n",
-        "Confidential\n",
+        "\nConfidential\n",
+        "Total,,105.5\nConfidential\n",
+        "Notes:\nall amounts are in euros\n",
         "```\n",
         "(4 rows affected)\n",
         "Total,,105.5\nAverage,,26.4\n\n* Amounts in euros\n",
@@ -100,6 +102,9 @@ def test_notes_and_totals_are_set_aside(read, below):
         (CLEAN, "Grand Total,,999"),
         (CLEAN, "Total SA,,77"),
         (CLEAN, "Note: late,,77"),
+        (CLEAN, "Walk-in customer,,"),
+        (NAMES, "The estate of the late Mrs Ann van der Berg,,"),
+        (NAMES, "society for the care of old horses,,"),
         (NAMES, "Dee,,"),
         (NAMES, "\nDee,,"),
         (NAMES, "Mary Ann Smith,,"),
@@ -193,8 +198,129 @@ def test_a_sparse_row_is_kept_above_a_note(read):
     assert rows_of(read(NAMES + "Dee,,\nSource: the register\n"))[-1] == ["Dee", "", ""]
 
 
+def test_a_long_name_is_kept_above_a_note(read):
+    name = "society for the care of old horses"
+    assert rows_of(read(f"{NAMES}{name},,\nSource: the register\n"))[-1] == [name, "", ""]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "owl/owl.0000.wav crow/crow.0006.wav wren/wren.0013.wav",
+        "tulip.jpg rose.JPG daisy.png",
+        "test.jpg img001.jpg img002.jpg img003.jpg",
+        "photo.png img1.jpg img2.jpg img3.jpg",
+        "owl/intro.wav owl/0001.wav crow/0002.wav",
+        "info@example.com ann1@example.org bo22@example.org",
+        "ann@example.org bo.ek@example.com cy@example.org",
+        "9f86d081 c4ca4238a0 e3b0c44298",
+        "82e335f7 ab0cfe1d fe4dcba9",
+        "ann_lee bo_ek cy_young di_wu eva_berg",
+        "scans/left/a scans/right/b scans/left/c",
+        "AB-12 XY-3 CD-44",
+        "alice bob carol dave erin",
+        "Ann_Lee Bo_Ek Jan_van_der_Berg",
+        "Ann_Lee Bo_Ek Cy_Young",
+        "Ann_Price Bo_Ek Cy_Young",
+        "alice bob",
+    ],
+)
+@pytest.mark.parametrize("header", ["", "file\n", "file.name\n", "Full Name\n", "Patient ID\n", "V1\n"])
+def test_a_list_keeps_its_first_entry(tmp_path, entries, header):
+    entries = [entry.replace("_", " ") for entry in entries.split()]
+    table = read_text(tmp_path, header + "\n".join(entries), "list.txt")
+    assert [" ".join(row) for row in rows_of(table)] == entries
+
+
+@pytest.mark.parametrize(
+    "text", ["patient_ann\npatient_bo\npatient_cy\n", "Ann\tLee\nBo\tEk\nCy\tYoung\n", "red\ngreen\nblue\n"]
+)
+def test_a_first_row_like_the_others_is_data(tmp_path, text):
+    table = read_text(tmp_path, text, "list.txt")
+    assert (len(table), list(findings_of(table))) == (3, ["no-header"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Patients\nAnn\nBo\nCy\n",
+        "Countries\nPeru\nChad\nMali\n",
+        "SampleID,Plate\nS1,A\nS2,B\nS3,B\n",
+        "patient_id,image1\nP1,image10\nP2,image11\nP3,image12\n",
+    ],
+)
+def test_a_plural_or_an_id_heads_a_column_of_texts(read, text):
+    assert (len(read(text)), read(text).findings) == (3, ())
+
+
+@pytest.mark.parametrize("text", ["Breed\nBoxer\nCollie\nPug\n", "V1\ntest.jpg\nimg001.jpg\nimg002.jpg\nimg003.JPG\n"])
+def test_a_word_that_could_be_a_heading_is_data_with_a_warning(read, text):
+    finding = findings_of(read(text))["no-header"]
+    assert (finding.severity, [one.value for one in finding.remedies]) == ("warning", [1, 0])
+
+
+def test_a_first_id_is_data_without_a_warning(read):
+    assert findings_of(read("P001\nP002\nP003\n"))["no-header"].severity == "info"
+
+
+def test_a_sentence_is_no_heading(read):
+    assert len(read("cannot find my order number\nthe parcel came late again\nplease send a new one\n")) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Cher\nAnn Lee\nBo Ek\nCy Young\n", "img_cover\nimg_01\nimg_02\nimg_03\n", "Ann,Ward\nBo,Ek\nCy,Young\nDi,Wu\n"],
+)
+def test_a_header_in_doubt_is_shown_with_both_answers(read, text):
+    as_data, as_header = findings_of(read(text))["header-assumed"].remedies
+    tables = [read(text, header_row=one.value) for one in (as_data, as_header)]
+    assert [(len(table), table.findings) for table in tables] == [(4, ()), (3, ())]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,city\nAnn Lee,Oslo\nBo Ek,Rome\n",
+        "Akte,Farbe\nA1,rot\nA2,blau\n",
+        "Frage,Antwort\n" + "wie geht es,gut\nwo ist es,hier\n" * 15,
+    ],
+)
+def test_an_ordinary_header_over_texts_gets_no_finding(read, text):
+    table = read(text)
+    assert (table.source.header_row, table.findings) == (1, ())
+
+
+def test_a_list_of_surnames_and_first_names_is_one_column(tmp_path):
+    names = ["Lee, Ann", "O'Neil, Pat", "van Berg, Ola J.", "Wu, Li", "Diaz, Eva", "Khan, Ivo"]
+    assert rows_of(read_text(tmp_path, "\n".join(names), "list.txt")) == [[name] for name in names]
+    assert read_text(tmp_path, "\n".join(["Surname, Name", *names]), "list.txt").names == ("Surname", "Name")
+
+
+@pytest.mark.parametrize("foot", ["", "\nPrinted for the north\nPage {}\n"])
+def test_page_headings_are_no_rows(read, foot):
+    head = "14.02.2025,Claims list,{}\nRun 7 of the night\n\n" + CLEAN.replace("claim\n", "claim\n,,EUR\n")
+    table = read("".join((head + foot).format(page, page) for page in (8, 9, 10)))
+    assert rows_of(table) == DATA * 3
+    assert "heading or ending a page" in findings_of(table)["rows-set-aside"].message
+
+
+@pytest.mark.parametrize(
+    "text", ["Hair Colour\nDark Brown\nLight Red\nDark Brown\n", "Job Title,Home Planet\nChief Cook,Old Mars\n"]
+)
+def test_a_header_may_be_written_as_its_cells_are(read, text):
+    assert read(text).source.header_row == 1
+
+
+def test_a_marked_note_under_a_single_column(read):
+    assert len(read("id\nP1\nP2\n\n(2 rows affected)\n")) == 2
+
+
+def test_rows_like_those_above_a_chosen_header_are_data(read):
+    assert len(read(f"{CLEAN}P4,,\n{CLEAN}P5,,\n", header_row=7)) == 5
+
+
 def test_remarks_that_wander_over_the_columns(read):
-    assert len(read(NAMES + "Some,,\n,also like to write here,\n,,too!\n")) == 3
+    assert len(read(NAMES + "\nSome,,\n,also like to write here,\n,,too!\n")) == 3
 
 
 def test_a_kept_total_is_pointed_out(read):
@@ -204,7 +330,7 @@ def test_a_kept_total_is_pointed_out(read):
 
 
 def test_rows_set_aside_are_named_and_can_be_taken_back(read):
-    text = f"Secret title\n{CLEAN}\n{CLEAN}Secret closing remark\n"
+    text = f"Secret title\n{CLEAN}\n{CLEAN}Source: secret\n"
     table = read(text)
     finding = findings_of(table)["rows-set-aside"]
     assert table.row_numbers.tolist() == [3, 4, 5, 6, 9, 10, 11, 12]

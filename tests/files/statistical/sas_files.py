@@ -5,6 +5,7 @@ import struct
 import numpy as np
 
 _PAGE = 4096
+_ENCODINGS = {"utf-8": 20, "cp874": 51, "cp1250": 60, "cp1251": 61, "cp1252": 62, "cp1255": 65, "cp936": 126}
 _MAGIC = bytes(12) + bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
 
 
@@ -12,13 +13,14 @@ def special_missing(letter):
     return bytes([0, 0, 0, 0, 0, 255 - ord(letter), 255, 255])
 
 
-def write_sas7bdat(path, columns, formats=None, labels=None):
-    """Takes lists by name. Each cell is a number, a text of up to 8 bytes, or special_missing(letter)."""
+def write_sas7bdat(path, columns, formats=None, labels=None, encoding="utf-8"):
+    """Takes lists by name. Each cell is a number, a text, which is cut at 8 bytes, or special_missing(letter)."""
     count, rows = len(columns), len(next(iter(columns.values())))
     texts = bytearray(b"\0" * 8 + b" " * 24)
 
     def place(text):
-        texts.extend(text.encode().ljust(len(text) + -len(text) % 4))
+        text = text.encode(encoding)
+        texts.extend(text.ljust(len(text) + -len(text) % 4))
         return struct.pack("<3H", 0, len(texts) - len(text) - -len(text) % 4, len(text))
 
     def listed(signature, body):
@@ -50,12 +52,12 @@ def write_sas7bdat(path, columns, formats=None, labels=None):
         end -= len(part)
         page[end : end + len(part)] = part
         struct.pack_into("<2I", page, 24 + 12 * at, end, len(part))
-    records = np.column_stack([_stored(cells) for cells in columns.values()])
+    records = np.column_stack([_stored(cells, encoding) for cells in columns.values()])
     step = (_PAGE - 24) // (8 * count)
     blocks = (records[first : first + step] for first in range(0, rows, step))
     data = [(struct.pack("<16x2H4x", 256, len(block)) + block.tobytes()).ljust(_PAGE, b"\0") for block in blocks]
     head = bytearray(_MAGIC.ljust(1024, b"\0"))
-    head[32:40], head[70], head[84:100] = b'"\0\0"\0\x01\x001', 20, b"SAS FILEDATA    "
+    head[32:40], head[70], head[84:100] = b'"\0\0"\0\x01\x001', _ENCODINGS[encoding], b"SAS FILEDATA    "
     struct.pack_into("<3I", head, 196, 1024, _PAGE, 1 + len(data))
     head[216:224] = b"9.0401M0"
     # When it was made and changed, in seconds from 1960. On Windows, pyreadstat fails on a time before 1970.
@@ -64,9 +66,9 @@ def write_sas7bdat(path, columns, formats=None, labels=None):
     return path
 
 
-def _stored(cells):
+def _stored(cells, encoding):
     if isinstance(cells[0], str):
-        return np.array([cell.encode().ljust(8) for cell in cells]).view(np.uint64)
+        return np.array([cell.encode(encoding)[:8].ljust(8) for cell in cells]).view(np.uint64)
     return np.frombuffer(
         b"".join(one if isinstance(one, bytes) else struct.pack("<d", one) for one in cells), np.uint64
     )

@@ -12,7 +12,7 @@ import pytest
 from foldstudio import InputError, audit_folds, make_folds
 from foldstudio.files.read import read_table
 from foldstudio.files.writing.add_columns import write_labelled_copy
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_table import LabelColumn
 from tests.files.samples import rows_of
 from tests.files.statistical.sas_files import special_missing, write_sas7bdat
 

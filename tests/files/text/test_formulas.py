@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from foldstudio.files.text.formulas import FIRST_BYTES, runs_as_formula
+from foldstudio.files.text.write_new import FIRST_BYTES, runs_as_formula
 
 
 @pytest.mark.parametrize(

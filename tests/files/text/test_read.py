@@ -161,3 +161,10 @@ def test_a_cut_off_row_can_be_left_out(tmp_path):
 def test_an_unknown_encoding(tmp_path):
     with pytest.raises(InputError, match='no encoding "klingon"'):
         read_text(tmp_path, CLEAN, encoding="klingon")
+
+
+def test_very_long_rows_are_read_whole_from_several_pieces_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "PIECE_BYTES", 9_000)
+    rows = [[f"x{column}" for column in range(1200)], *([str(row * one) for one in range(1200)] for row in range(30))]
+    table = read_text(tmp_path, "".join(",".join(row) + "\n" for row in rows))
+    assert [list(table.names), *rows_of(table)] == rows

@@ -2,7 +2,7 @@
 
 import pytest
 
-from foldstudio import read_table
+from foldstudio import InputError, read_table
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,8 @@ from foldstudio import read_table
     [
         ("name", ["Ann Lee", "Bo Park"], ["name"]),
         ("Full name", ["Ann Lee", "Bo van Dam"], ["Full name"]),
+        ("Full Name", ["Ann Lee", "Bo Park"], ["Full Name"]),
+        ("name sex", ["Ann f", "Bo m"], ["name", "sex"]),
         ("Patient ID", ["P1", "P2"], ["Patient ID"]),
         ("policy", ["P 1", "P 2"], ["policy"]),
         ("when", ["2020-01-01 10:00", "2020-01-02 11:00"], ["when"]),
@@ -24,3 +26,10 @@ def test_only_a_separator_makes_columns(tmp_path, header, rows, names):
     path.write_text("\n".join([header, *rows * 10, ""]))
     table = read_table(path)
     assert (list(table.names), len(table)) == (names, 20)
+
+
+def test_lined_up_columns_under_a_solid_rule_are_refused_with_the_cause(tmp_path):
+    rows = [f"P{n}    {name:<12} {n}0" for n, name in enumerate(["Ann Lee", "Bo", "Cy van Dam", "Di", "Ed Wu"])]
+    (tmp_path / "list.rpt").write_text("\n".join(["ID    Name         Paid", "-" * 23, *rows, ""]))
+    with pytest.raises(InputError, match="Nothing marks where its lined-up columns end"):
+        read_table(tmp_path / "list.rpt")

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldstudio.files.read import read_table
 from foldstudio.files.writing.add_columns import write_labelled_copy
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.writing.new_table import LabelColumn
 from foldstudio.table.read_settings import ReadSettings
 
 

@@ -12,20 +12,21 @@ from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import OTHER_FORMATS, CopyJob, CopyResult
 from foldstudio.files.workbook.parts import (
     MOST_XML_PER_CELL,
+    links_part,
     new_archive,
     relationships,
     sheet_parts,
+    stored_names,
+    with_utf8_parts,
     workbook_part,
     write_part,
     write_small_part,
 )
 from foldstudio.files.workbook.references import SHEET_COLUMNS, Area
-from foldstudio.files.workbook.utf16_parts import with_utf8_parts
 from foldstudio.files.workbook.xlsx import ranges
-from foldstudio.files.workbook.xlsx.label_cells import LabelWriter
+from foldstudio.files.workbook.xlsx.label_cells import LabelWriter, Styles
+from foldstudio.files.workbook.xlsx.markup import attribute, elements
 from foldstudio.files.workbook.xlsx.sheet_xml import SheetXml, UnusualSheet, read_sheet
-from foldstudio.files.workbook.xlsx.signatures import without_signatures
-from foldstudio.files.workbook.xlsx.styles import Styles
 from foldstudio.files.writing.label_positions import LabelPositions
 from foldstudio.files.writing.new_table import WRITING
 from foldstudio.table.source import Source
@@ -132,3 +133,27 @@ def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
         for piece in iter(partial(part.read, _COPY_BYTES), b""):
             report_progress("Copying the workbook")
             yield piece
+
+
+def without_signatures(archive: ZipFile) -> tuple[set[str], dict[str, str]]:
+    """Returns the digital signatures' parts, which Excel would report as broken, and the XML that lists the others.
+
+    The signature of the macros covers only the macros, so that one stays.
+    """
+    origins = [link.target for link in relationships(archive, "") if link.kind == "origin"]
+    if not origins:
+        return set(), {}
+    signatures = [link.target for origin in origins for link in relationships(archive, origin)]
+    certificates = [link.target for signature in signatures for link in relationships(archive, signature)]
+    stored, parts = stored_names(archive), [*origins, *signatures, *certificates]
+    dropped = {*parts, *(stored[links_part(part)] for part in parts if links_part(part) in stored)}
+    links, types = stored[links_part("")], stored["[content_types].xml"]
+    return dropped, {
+        links: elements("Relationship").sub(
+            lambda link: "" if attribute(link[0], "Type").endswith("/origin") else link[0], archive.read(links).decode()
+        ),
+        types: elements("Override").sub(
+            lambda one: "" if stored.get(attribute(one[0], "PartName")[1:].lower()) in dropped else one[0],
+            archive.read(types).decode(),
+        ),
+    }

@@ -1,4 +1,6 @@
-"""Builds the fixed parts of a new workbook, which are everything but its sheet."""
+"""Builds the fixed parts of a new workbook, which are everything but its sheets."""
+
+from collections.abc import Mapping
 
 from foldstudio.files.workbook.references import Area
 from foldstudio.files.workbook.xlsx.values import CellKind
@@ -8,8 +10,6 @@ _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _OPEN_XML = "application/vnd.openxmlformats"
 _PART_TYPE = f"{_OPEN_XML}-officedocument.spreadsheetml"
 MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
-SHEET_PART = "xl/worksheets/sheet1.xml"
-_SHEET_NAME = "Data"
 
 _GENERAL, _ALL_DIGITS, _TIME, _TEXT, _DATE, _DATE_AND_TIME = 0, 1, 21, 49, 164, 165
 # The text format keeps 007 and =A1 as they are even when somebody edits the cell.
@@ -26,7 +26,19 @@ STYLES = {kind: "" if code == _GENERAL else f' s="{style}"' for style, (kind, co
 HEADER_STYLE = len(_FORMATS)
 
 
-def blank_parts(filtered: Area) -> dict[str, str]:
+def sheet_part(number: int) -> str:
+    return f"worksheets/sheet{number}.xml"
+
+
+def blank_parts(filtered: Mapping[str, Area]) -> dict[str, str]:
+    """Returns each part's XML by its name, given each sheet's name and the area of its filter."""
+    types, sheets, filters, links = "", "", "", []
+    for number, (name, area) in enumerate(filtered.items(), 1):
+        types += f'<Override PartName="/xl/{sheet_part(number)}" ContentType="{_PART_TYPE}.worksheet+xml"/>'
+        sheets += f'<sheet name="{name}" sheetId="{number}" r:id="rId{number}"/>'
+        filters += f'<definedName name="_xlnm._FilterDatabase" localSheetId="{number - 1}" hidden="1">'
+        filters += f"'{name}'!{area.reference('$')}</definedName>"
+        links.append(("worksheet", sheet_part(number)))
     return {
         "[Content_Types].xml": (
             f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
@@ -34,24 +46,22 @@ def blank_parts(filtered: Area) -> dict[str, str]:
             '<Default Extension="xml" ContentType="application/xml"/>'
             f'<Override PartName="/xl/workbook.xml" ContentType="{_PART_TYPE}.sheet.main+xml"/>'
             f'<Override PartName="/xl/styles.xml" ContentType="{_PART_TYPE}.styles+xml"/>'
-            f'<Override PartName="/{SHEET_PART}" ContentType="{_PART_TYPE}.worksheet+xml"/></Types>'
+            f"{types}</Types>"
         ),
-        "_rels/.rels": _relationships(officeDocument="xl/workbook.xml"),
+        "_rels/.rels": _relationships(("officeDocument", "xl/workbook.xml")),
         "xl/workbook.xml": (
             f'<workbook xmlns="{MAIN}" xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
-            f'<sheets><sheet name="{_SHEET_NAME}" sheetId="1" r:id="rId1"/></sheets>'
-            '<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'
-            f"{_SHEET_NAME}!{filtered.reference('$')}</definedName></definedNames></workbook>"
+            f"<sheets>{sheets}</sheets><definedNames>{filters}</definedNames></workbook>"
         ),
-        "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+        "xl/_rels/workbook.xml.rels": _relationships(*links, ("styles", "styles.xml")),
         "xl/styles.xml": _styles(),
     }
 
 
-def _relationships(**targets: str) -> str:
+def _relationships(*targets: tuple[str, str]) -> str:
     links = "".join(
         f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{target}"/>'
-        for number, (kind, target) in enumerate(targets.items(), 1)
+        for number, (kind, target) in enumerate(targets, 1)
     )
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
 

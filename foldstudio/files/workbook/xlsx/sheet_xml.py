@@ -8,13 +8,12 @@ from typing import IO
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Bytes, Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.files.file_format import OTHER_FORMATS
 from foldstudio.files.workbook.references import SHEET_COLUMNS
 from foldstudio.files.workbook.xlsx.tags import Tags
-from foldstudio.files.writing.text_bytes import Bytes
 
 _BLOCK_BYTES = 1 << 20
 _SHEET_DATA = re.compile(rb"<([\w.-]+:|)sheetData\s*>")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Ints
-from foldstudio.files.writing.text_bytes import Bytes
+from foldstudio.base.arrays import Bools, Bytes, Ints
 
 _NOT_MARKUP = re.compile(rb"<!\[CDATA\[.*?\]\]>|<!--.*?-->", re.DOTALL)
 _IS_SPACE = np.isin(np.arange(256), list(b" \t\r\n"))

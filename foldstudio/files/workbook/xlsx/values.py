@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import quoted
 from foldstudio.files.file_format import OTHER_FORMATS
-from foldstudio.files.writing.column_types import SURE_DIGITS, fits_a_double
+from foldstudio.files.writing.column_types import fits_a_double
 from foldstudio.files.writing.new_table import texts_of
 from foldstudio.files.writing.text_bytes import joined
 from foldstudio.table.cells.arrow import one_array
-from foldstudio.table.cells.as_text import plain_cells
+from foldstudio.table.cells.as_text import SURE_DIGITS, plain_cells
 from foldstudio.table.table import Column
 
 _LONGEST_TEXT = 32_767

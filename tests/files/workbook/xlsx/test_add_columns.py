@@ -14,8 +14,8 @@ from foldstudio.export.destinations import Destination
 from foldstudio.export.labelled import write_labelled
 from foldstudio.files.read import read_table
 from foldstudio.files.workbook.xlsx import sheet_xml
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from tests.files.writing.copies import labelled_copy
 
 SHEET = "xl/worksheets/sheet1.xml"
