@@ -85,6 +85,23 @@ class Labelling:
         """Tells whether the last label is a test part that is set aside, and so is in no split."""
         return not self.trains[-1] and len(self.labels) - 1 not in self.validated
 
+    @property
+    def test_rows(self) -> Bools:
+        """Marks the rows that are labelled as the test part, even where a holdout of two parts validates on them."""
+        return look_up(np.array([label == TEST for label in self.labels]), self.codes, missing=False)
+
+    @property
+    def in_splits(self) -> Bools:
+        """Marks the rows that some split trains on or validates."""
+        return (self.codes >= 0) & ~self.set_aside
+
+    @property
+    def set_aside(self) -> Bools:
+        """Marks the rows that have a label, and yet are in no split."""
+        is_aside = ~self.trains
+        is_aside[self.validated] = False
+        return look_up(is_aside, self.codes, missing=False)
+
     def splits(self) -> Iterator[tuple[Ints, Ints]]:
         """Yields the positions of the training rows and of the validation rows for each validated label."""
         trains = look_up(self.trains, self.codes, missing=False)

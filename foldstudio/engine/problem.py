@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints, look_up
+from foldstudio.base.arrays import Bools, Floats, Ints, only_codes
 from foldstudio.base.settings.durations import Calendar, Length
 from foldstudio.base.variables import Variable
 from foldstudio.engine.plan import Plan
@@ -50,11 +50,10 @@ class Problem:
 
     def only(self, rows: Bools) -> Self:
         """Return the problem of dividing only the rows in a mask, with nothing pinned and the others excluded."""
-        groups = np.where(rows, self.groups, -1)
-        occurs = np.bincount(groups + 1, minlength=self.group_count + 1)[1:] > 0
+        groups, occurs = only_codes(self.groups, rows, self.group_count)
         return replace(
             self,
-            groups=look_up((np.cumsum(occurs) - 1).astype(groups.dtype), groups, missing=-1),
+            groups=groups,
             group_count=int(np.count_nonzero(occurs)),
             weights=None if self.weights is None else np.where(rows, self.weights, 0),
             variables=tuple(variable.only(rows) for variable in self.variables),

@@ -10,9 +10,9 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.durations import Duration
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import FOLD, SPLIT, Noun, agree
-from foldstudio.engine.exact_sums import FIXED_POINT, integer_weights
 from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import Method, Problem
+from foldstudio.engine.reproducible import FIXED_POINT, integer_weights
 from foldstudio.engine.time.cuts import period_starts
 from foldstudio.engine.time.new_groups import group_folds, match_groups_to_windows
 from foldstudio.engine.time.reach import Reach

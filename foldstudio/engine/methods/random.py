@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, count_codes, sum_by_code
 from foldstudio.base.progress import report_progress
 from foldstudio.engine.parts import FOLD_SETTINGS, folds_plan, is_new, pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Method, Problem
-from foldstudio.engine.random_stream import RandomStream
+from foldstudio.engine.reproducible import RandomStream
 from foldstudio.engine.search.dealing import capacities, deal, fill_empty_parts
 
 _DEALS_PER_REPEAT = 50
@@ -31,9 +31,9 @@ def _random_folds(problem: Problem) -> Plan:
 
 def _with_test_part(problem: Problem, share: float, pinned: Ints, rng: RandomStream) -> Ints:
     """Pin randomly chosen groups to the test part until it is as near as it gets to its share of the rows."""
-    rows = np.bincount(problem.groups + 1)[1:]
+    rows = count_codes(problem.groups)
     to_deal = rng.shuffled(np.flatnonzero(pinned < 0))
-    held = np.bincount(pinned + 1, rows, problem.folds + 2)[1:]
+    held = sum_by_code(pinned, rows, problem.folds + 1)
     reached = held[-1] + np.append(0, np.cumsum(rows[to_deal]))
     fewest, most = int(held[-1] == 0), len(to_deal) - np.count_nonzero(held[:-1] == 0)
     taken = np.clip(np.abs(reached - share * rows.sum()).argmin(), fewest, most)
@@ -46,7 +46,7 @@ def _deal_free_groups(pinned: Ints, folds: int, rng: RandomStream) -> Ints:
     """Assign the unpinned groups at random, so that the folds hold nearly equal numbers of groups."""
     parts = pinned.copy()
     to_deal = rng.shuffled(np.flatnonzero(pinned < 0))
-    held = np.bincount(pinned + 1, minlength=folds + 1)[1 : folds + 1].astype(np.float64)
+    held = count_codes(pinned, folds)[:folds].astype(np.float64)
     parts[to_deal] = deal(len(to_deal), capacities(held, np.ones(folds), len(to_deal)), rng)
     fill_empty_parts(parts, folds, spare=to_deal)
     return parts

@@ -12,12 +12,11 @@ from foldstudio.base.variables import Numbers
 from foldstudio.engine.parts import folds_plan, is_new, pins
 from foldstudio.engine.plan import Plan, fold_shares
 from foldstudio.engine.problem import Problem
-from foldstudio.engine.random_stream import RandomStream
-from foldstudio.engine.search.bounds import is_proved_best
+from foldstudio.engine.reproducible import RandomStream
+from foldstudio.engine.search.bounds import costs_of, every_assignment, is_proved_best
 from foldstudio.engine.search.budget import SHORT_SEARCH, work_for_table
 from foldstudio.engine.search.cost import IMBALANCE, VIOLATIONS, Objective, ranking
 from foldstudio.engine.search.dealing import capacities
-from foldstudio.engine.search.exhaustive import costs_of, every_assignment
 from foldstudio.engine.search.local_search import ACTIVITY, LocalSearch
 from foldstudio.engine.search.search_space import SearchSpace, make_search_space
 from foldstudio.engine.search.tallies import Tallies

@@ -3,8 +3,7 @@
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.engine.exact_sums import reproducible_sum
-from foldstudio.engine.random_stream import KEY_BITS, RandomStream, stable_order
+from foldstudio.engine.reproducible import KEY_BITS, RandomStream, reproducible_sum, stable_order
 
 
 def capacities(held: Floats, shares: Floats, coming: float) -> Floats:

@@ -10,7 +10,7 @@ from itertools import chain, combinations, islice
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.engine.exact_sums import products
+from foldstudio.engine.reproducible import products
 from foldstudio.engine.search.cost import Objective
 from foldstudio.engine.search.tallies import GROUPS, SIZE
 

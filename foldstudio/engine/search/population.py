@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.engine.random_stream import KEY_BITS, RandomStream, stable_order
+from foldstudio.engine.reproducible import KEY_BITS, RandomStream, stable_order
 from foldstudio.engine.search.cost import COUNT_GAP, VIOLATIONS, Objective, is_lower
 from foldstudio.engine.search.exchanges import best_exchanges
 from foldstudio.engine.search.search_space import SearchSpace

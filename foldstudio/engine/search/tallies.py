@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Floats, Ints, look_up
+from foldstudio.base.arrays import Floats, Ints, count_codes, cross_counts, look_up
 from foldstudio.base.cached import cached_property
 from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Numbers, Variable
-from foldstudio.engine.exact_sums import FIXED_POINT, integer_weights, reproducible_sum
 from foldstudio.engine.problem import Problem
+from foldstudio.engine.reproducible import FIXED_POINT, integer_weights, reproducible_sum
 
 GROUPS, SIZE, FIRST_STRATUM = 0, 1, 2
 _SIGNATURE_SCALE = 2.0**40
@@ -133,7 +133,7 @@ class Tallies:
         row_sets = look_up(sets.astype(np.int32), self._problem.groups, missing=-1)
         rows = _places_in_use(row_sets)
         return {
-            one: _cross_counts(row_sets[rows], count, one.strata[rows], one.stratum_count) for one in self._stratum_rows
+            one: cross_counts(row_sets[rows], count, one.strata[rows], one.stratum_count) for one in self._stratum_rows
         }
 
     def _by_group(self, values: Floats | None) -> Floats:
@@ -208,7 +208,7 @@ def _summed_scores(band_rows: Ints, scores: Floats) -> Floats:
 
 
 def _rows_by_stratum(variable: Variable) -> Ints:
-    return np.bincount(np.add(variable.strata, 1, dtype=np.intp), minlength=variable.stratum_count + 1)[1:]
+    return count_codes(variable.strata, variable.stratum_count)
 
 
 def _signature_terms(rows: Ints) -> Floats:
@@ -223,12 +223,3 @@ def _signature_terms(rows: Ints) -> Floats:
 def _places_in_use(sets: Ints) -> Ints | slice:
     """Return an index of the entries that are not -1. If that is all of them it is a slice, which avoids a copy."""
     return slice(None) if sets.min() >= 0 else np.flatnonzero(sets >= 0)
-
-
-def _cross_counts(sets: Ints, set_count: int, strata: Ints, stratum_count: int) -> Ints:
-    """Count the rows of each set in each stratum, as a contingency table that leaves out missing values."""
-    width = stratum_count + 1
-    cells: Ints = np.multiply(sets, width, dtype=np.intp)
-    cells += strata
-    cells += 1
-    return np.bincount(cells, minlength=set_count * width).reshape(-1, width)[:, 1:]

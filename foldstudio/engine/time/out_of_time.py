@@ -10,7 +10,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.engine.plan import Labelling, Plan, holdout_labels
 from foldstudio.engine.problem import Problem
-from foldstudio.engine.random_stream import RandomStream
+from foldstudio.engine.reproducible import RandomStream
 from foldstudio.engine.time.reach import Reach
 from foldstudio.engine.time.windows import Windows
 

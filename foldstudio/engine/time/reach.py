@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from foldstudio.base.arrays import Ints, look_up
+from foldstudio.base.arrays import Ints, count_codes, look_up
 from foldstudio.base.settings.durations import Duration, Moments
 from foldstudio.engine.problem import Problem
 
@@ -25,22 +25,23 @@ class Reach:
     def of(cls, problem: Problem) -> Self:
         assert problem.times is not None
         times = np.where(problem.groups >= 0, problem.times, -1)
-        occurs = np.bincount(times + 1)[1:] > 0
+        occurs = count_codes(times) > 0
         ranks = np.flatnonzero(occurs)
         gap, window, calendar = problem.gap, problem.window, problem.calendar
         if isinstance(gap, Duration):
             assert calendar is not None
-            moments = calendar.on_clock_of(gap)[ranks]
+            starts, lasts = (moments[ranks] for moments in calendar.periods(gap))
             # A later start must never train on less, as it could where clocks go back or a month is short.
-            ends = np.minimum.accumulate(_ranks_of(_before(moments, gap), moments)[::-1])[::-1]
+            ends = np.minimum.accumulate(_ranks_of(_before(starts, gap), lasts)[::-1])[::-1]
         else:
             ends = (np.arange(len(ranks)) - min(gap, len(ranks))).clip(0)
         if isinstance(window, Duration):
             assert calendar is not None
-            moments = calendar.on_clock_of(window)[ranks]
-            gap_starts = _before(moments, gap) if isinstance(gap, Duration) else moments[ends]
-            last_trained = np.maximum.accumulate(moments)[(ends - 1).clip(0)]
-            firsts = _ranks_of(_before(np.maximum(gap_starts, last_trained), window), moments)
+            starts, lasts = (moments[ranks] for moments in calendar.periods(window))
+            # A gap that starts within a period takes all of it.
+            gap_starts = np.minimum(_before(starts, gap), starts[ends]) if isinstance(gap, Duration) else starts[ends]
+            last_trained = np.maximum.accumulate(lasts)[(ends - 1).clip(0)]
+            firsts = _ranks_of(_before(np.maximum(gap_starts, last_trained), window), starts)
         else:
             firsts = np.zeros_like(ends) if window is None else (ends - min(window, len(ranks))).clip(0)
         return cls(look_up((np.cumsum(occurs) - 1).astype(np.int32), times, missing=-1), ranks, firsts, ends)

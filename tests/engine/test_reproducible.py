@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from foldstudio.engine import exact_sums as exact
-from foldstudio.engine.random_stream import stable_order
+from foldstudio.engine import reproducible as exact
+from foldstudio.engine.reproducible import stable_order
 from foldstudio.engine.search import exchanges
 from tests.engine.problems import codes_of, portfolio, scatter
 
