@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from foldstudio.audit.leaks.search import Result, Search
+from foldstudio.audit.leaks.search import Search, SearchResult
 from foldstudio.base.findings import Finding
 
 HUNCH = "hunch"
@@ -11,7 +11,7 @@ HUNCH = "hunch"
 def suspecting(*columns):
     findings = tuple(Finding(HUNCH, "warning", f"TWIN-1 is odd in {one}.", "Odd.", columns=(one,)) for one in columns)
     pairs = pa.table({"first": ["TWIN-1"], "second": ["TWIN-2"], "traits": ["name"]})
-    return Search(HUNCH, "A hunch", lambda context: Result(findings, pairs=pairs))
+    return Search(HUNCH, "A hunch", lambda context: SearchResult(findings, pairs=pairs))
 
 
 def install(monkeypatch, *searches):

@@ -1,11 +1,12 @@
-"""This module finds which groups lie in which folds."""
+"""Finds which groups lie in which folds, and how many rows each side of a split holds."""
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Ints, count_codes
+from foldstudio.engine.plan import Labelling
 
 
-def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int) -> tuple[Ints, Ints]:
+def group_fold_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int) -> tuple[Ints, Ints]:
     """Return each distinct pair of group and fold among the rows, as two arrays sorted by group."""
     fold_of_group = np.full(group_count, -1, dtype=folds.dtype)
     fold_of_group[groups] = folds
@@ -18,10 +19,8 @@ def distinct_pairs(groups: Ints, folds: Ints, group_count: int, fold_count: int)
     return group, fold
 
 
-def has_several(groups: Ints, values: Ints, group_count: int) -> Bools:
-    """Mark each group whose rows hold more than one value, such as two folds. No row's group may be -1."""
-    one_value = np.zeros(group_count, values.dtype)
-    one_value[groups] = values
-    several = np.zeros(group_count, bool)
-    several[groups[one_value[groups] != values]] = True
-    return several
+def rows_per_side(labelling: Labelling) -> tuple[Ints, Ints]:
+    """Count each split's training and validation rows from label totals, so that many splits cost no more than few."""
+    rows = count_codes(labelling.codes, len(labelling.labels))
+    trainable = rows * labelling.trains
+    return (trainable.sum() - trainable)[labelling.validated], rows[labelling.validated]

@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import assert_never
 
 from foldstudio.audit.balance.fold_outcomes import FoldOutcomes
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Numbers, Variable
+from foldstudio.base.variables import DISTRIBUTION_WEIGHT, MEAN_WEIGHT, Classes, Variable
 from foldstudio.engine.plan import Plan
 
 
@@ -40,7 +39,7 @@ class Spread:
     # Only for numbers, and per unit of exposure if there is one. NaN for a fold without a value.
     means: Floats | None
     overall_mean: float | None
-    # For classes, the gap in each class's rows. For numbers, the weighted root mean square of `cut_gaps`.
+    # For classes, the gap in each class's rows. For numbers, an Anderson-Darling distance.
     mix_gap: float
     # The remaining gaps are for numbers only. This one is in standard deviations.
     mean_gap: float = 0.0
@@ -48,21 +47,14 @@ class Spread:
     count_gap: float = 0.0
     # With exposure, `mix_gap` compares the rates, and this compares the rows' totals in the same way.
     totals_gap: float = 0.0
-    # By fold and by cut (`variable.band_tops[:-1]`): the fold's share of rows above the cut less the overall
-    # share p, over sqrt(p * (1 - p)).
-    cut_gaps: Floats | None = None
 
     @property
     def imbalance(self) -> float:
         """Return this column's contribution to the plan's imbalance."""
-        match self.variable:
-            case Classes():
-                return self.mix_gap
-            case Numbers():
-                distribution_gap = math.hypot(self.mix_gap, self.totals_gap)
-                return math.hypot(self.count_gap, DISTRIBUTION_WEIGHT * distribution_gap, MEAN_WEIGHT * self.mean_gap)
-            case _:
-                assert_never(self.variable)
+        if isinstance(self.variable, Classes):
+            return self.mix_gap
+        distribution_gap = math.hypot(self.mix_gap, self.totals_gap)
+        return math.hypot(self.count_gap, DISTRIBUTION_WEIGHT * distribution_gap, MEAN_WEIGHT * self.mean_gap)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome
 from foldstudio.audit.results import Balance, Check, Spread
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Floats
 from foldstudio.base.findings import Finding
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, Noun, agree, figure, listing, percent, quoted, upper_first
@@ -15,7 +15,6 @@ from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
 from foldstudio.table.dataset import Dataset
 
-FAILED = "These folds failed their checks: "
 _MOST_OUTLIERS = 3
 _SEARCH = Noun("search", "searches")
 _FAILURES = {
@@ -29,38 +28,48 @@ _FAILURES = {
 }
 
 
-def verdict(checks: Sequence[Check], data: Dataset, plan: Plan) -> str:
-    noun = data.groups.noun
-    failed = [noun.put_into(_FAILURES[check.code]) for check in checks if not check.passed]
-    if failed:
-        return f"{FAILED}{listing(failed)}."
+def assurance(checks: Sequence[Check], data: Dataset, plan: Plan, leaks: Leaks) -> str:
+    """Say what the checks and the search for leaks have shown of folds that passed."""
+    return " ".join([*(f"{claim}." for claim in claims_held(checks, data, plan)), leak_sentence(leaks, data)]).strip()
+
+
+def failures(checks: Sequence[Check], data: Dataset) -> str:
+    """Word what is wrong with the folds, to end a sentence. It is empty if they passed."""
+    failed = [data.groups.noun.put_into(_FAILURES[check.code]) for check in checks if not check.passed]
+    return f"{listing(failed)}." if failed else ""
+
+
+def claims_held(checks: Sequence[Check], data: Dataset, plan: Plan) -> list[str]:
+    """Return what folds that passed their checks are shown to do, the main claim first."""
     claims = {check.code: check.claim for check in checks}
     if "group-leak" in claims and plan.is_partition:
-        claims["group-leak"] = f"No {noun.one} is in two {plan.part_noun.many}"
-    held = [claim for code, claim in claims.items() if code != "invalid-plan"]
-    return ". ".join(held or ["No row is on both sides of a split"]) + "."
+        claims["group-leak"] = f"No {data.groups.noun.one} is in two {plan.part_noun.many}"
+    return [claim for code, claim in claims.items() if code != "invalid-plan"] or ["No row is on both sides of a split"]
 
 
-def leak_sentence(leaks: Leaks) -> str:
-    """Word what the search for leaks adds to the verdict: what to look at, or else how much was searched."""
-    statuses = [outcome.status for outcome in leaks.outcomes]
+def leak_sentence(leaks: Leaks, data: Dataset) -> str:
+    """Word what the search for leaks adds to the verdict: what to look at, or else what could not be looked for."""
     if leaks.is_clear:
-        dismissed = sum(finding.dismissed is not None for finding in leaks.findings)
-        ran = len(statuses) - statuses.count("not-checked")
-        if not ran:
-            return "No search for hidden leaks could be made on this data."
-        searches = _SEARCH.counted(ran) if ran == len(statuses) else f"{ran} of {_SEARCH.counted(len(statuses))}"
-        could_run = f"{searches} for hidden leaks {'ran' if ran == len(statuses) else 'could run'}"
-        if dismissed:
-            return f"{could_run}; {dismissed} {agree(dismissed, 'suspicion was', 'suspicions were')} dismissed."
-        return f"{could_run} and {'left no suspicion open' if 'noted' in statuses else 'raised no suspicion'}."
+        return " ".join(filter(None, [_nothing_open(leaks), *(_not_looked_for(one, data) for one in leaks.unmade)]))
     suspected = [
         _lower_first(one.search.title) + _columns_of(one.suspicions) for one in leaks.outcomes if one.suspicions
     ]
     sentences = [f"Before you trust a score, look at: {'; '.join(suspected)}."] if suspected else []
-    if faults := statuses.count("fault"):
+    if faults := sum(outcome.is_fault for outcome in leaks.outcomes):
         sentences.append(f"{_SEARCH.counted(faults)} for hidden leaks broke off.")
     return " ".join(sentences)
+
+
+def _nothing_open(leaks: Leaks) -> str:
+    if dismissed := sum(finding.dismissed is not None for finding in leaks.findings):
+        return f"{dismissed} {agree(dismissed, 'suspected leak was', 'suspected leaks were')} dismissed."
+    return "No hidden leak found." if len(leaks.unmade) < len(leaks.applicable) else ""
+
+
+def _not_looked_for(outcome: SearchOutcome, data: Dataset) -> str:
+    if outcome.search.code == "same-entity":
+        return f"The columns cannot show whether one {(data.groups.unblocked or data.groups).noun.one} has two IDs."
+    return f"Could not look for {_lower_first(outcome.search.title)}: {outcome.result.unchecked}."
 
 
 def search_result(outcome: SearchOutcome) -> str:
@@ -70,8 +79,9 @@ def search_result(outcome: SearchOutcome) -> str:
     parts += [f"Dismissed{_columns_of([one])}: “{one.dismissed}”" for one in result.findings if one.dismissed]
     if notes := [one for one in result.findings if one.severity == "info" and not one.dismissed]:
         parts.append(f"Noted{_columns_of(notes)}.")
-    if result.unchecked:
-        parts.append(f"Could not be checked: {result.unchecked.removesuffix('.')}.")
+    if result.unchecked and (result.applies or not parts):
+        lead = "Could not be checked" if result.applies else "Does not apply"
+        parts.append(f"{lead}: {result.unchecked.removesuffix('.')}.")
     return " ".join([*(parts or ["Nothing found."]), *filter(None, [result.note])])
 
 
@@ -88,9 +98,7 @@ def balance_sentence(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
     """Word the balance, as in 'Folds hold 1,247 to 1,256 rows; the mean of "Claim" runs from 5.9 to 6.0.'"""
     clauses = [_size_clause(balance, data, size_by)]
     if len(balance.labels) > 1:
-        for spread in balance.spreads:
-            large = _large_values_clause(balance) if spread.variable is data.outcome else None
-            clauses += filter(None, (_spread_clause(spread, data), large))
+        clauses += filter(None, (_spread_clause(spread, data) for spread in balance.spreads))
     return "; ".join(clauses) + "."
 
 
@@ -115,7 +123,7 @@ def outlier_sentences(balance: Balance, data: Dataset) -> list[str]:
 
 def shows_outcome(balance: Balance, data: Dataset) -> bool:
     """Return whether there is an outcome whose figures have not been withheld from this balance."""
-    return any(spread.variable is data.outcome for spread in balance.spreads)
+    return data.outcome is not None and any(spread.variable in data.outcome.balanced for spread in balance.spreads)
 
 
 def _size_clause(balance: Balance, data: Dataset, size_by: SizeBy) -> str:
@@ -148,7 +156,8 @@ def _spread_clause(spread: Spread, data: Dataset) -> str | None:
             decimals = 1 if shares[:, shown].max() >= 0.01 else 3
             return _running(subject, shares[:, shown], lambda share: percent(share, decimals))
         case Numbers():
-            per = f" per unit of {quoted(data.exposure_name or '')}" if variable.exposure is not None else ""
+            is_divided = variable.exposure is not None and data.outcome_is == "total"
+            per = f" per unit of {quoted(data.exposure_name or '')}" if is_divided else ""
             means = rounded_means(spread, spread.means)[known > 0]
             return _running(f"the mean of {quoted(variable.name)}{per}", means, figure)
         case _:
@@ -167,19 +176,6 @@ def rounded_means(spread: Spread, means: Floats | float | None) -> Floats:
     return np.asarray(np.where(np.abs(values) < 10.0 ** (3 - decimals), values.round(decimals) + 0.0, values))
 
 
-def _large_values_clause(balance: Balance) -> str | None:
-    amounts = balance.outcomes.amounts
-    if amounts is None:
-        return None
-    subject, counts = f"the count of values of {amounts.large_range}", amounts.large_rows
-    if balance.plan.is_holdout:
-        parts = [f"{count:,} in {label}" for label, count in zip(balance.labels, counts, strict=True)]
-        return f"{subject} is {listing(parts)}"
-    if balance.plan.is_k_fold and balance.plan.has_test_part:
-        return f"{_running(subject, counts[:-1], figure)}, with {counts[-1]:,} in the test part"
-    return _running(subject, counts, figure)
-
-
-def _running(subject: str, values: Floats | Ints, show: Callable[[float], str]) -> str:
+def _running(subject: str, values: Floats, show: Callable[[float], str]) -> str:
     low, high = show(values.min()), show(values.max())
     return f"{subject} is {low} in each" if low == high else f"{subject} runs from {low} to {high}"

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.incidence import group_fold_pairs
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.cached import cached_property
-from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.variables import Numbers
 from foldstudio.base.words import figure
 from foldstudio.engine.plan import Membership, Plan
 from foldstudio.table.dataset import Dataset
@@ -95,17 +95,15 @@ class FoldOutcomes:
     def events(self) -> Events | None:
         """Count the outcome's events by fold, or return None unless it has classes."""
         outcome, groups = self.data.outcome, self.data.groups
-        if not isinstance(outcome, Classes):
+        if outcome is None or outcome.events is None:
             return None
-        event = self.data.positive
-        if event is None:
-            event = int(np.bincount(outcome.codes + 1)[1:].argmin())
+        label, is_event = outcome.events
         membership = self.plan.membership(self.repeat)
-        count, hits = len(membership.labels), np.flatnonzero(outcome.codes.take(membership.rows) == event)
+        count, hits = len(membership.labels), np.flatnonzero(is_event.take(membership.rows))
         folds = membership.folds[hits].astype(np.intp)
-        holders, their_folds = distinct_pairs(groups.codes.take(membership.rows[hits]), folds, groups.count, count)
+        holders, their_folds = group_fold_pairs(groups.codes.take(membership.rows[hits]), folds, groups.count, count)
         rows, holders_by_fold = (np.bincount(one, minlength=count) for one in (folds, their_folds))
-        return Events(outcome.labels[event], rows, holders_by_fold, int(np.count_nonzero(np.bincount(holders))))
+        return Events(label, rows, holders_by_fold, int(np.count_nonzero(np.bincount(holders))))
 
 
 def row_amounts(numbers: Numbers) -> Floats:
@@ -164,7 +162,7 @@ def _tally_amounts(data: Dataset, all_amounts: Floats, large_from: float, member
 
 def _sum_groups(groups: Ints, amounts: Floats, weights: Floats, folds: Ints) -> tuple[Floats, Floats, Ints] | None:
     """Return each group's total, weight and fold, or None if some group lies in two folds."""
-    present, their_folds = distinct_pairs(groups, folds, groups.max(initial=0) + 1, folds.max(initial=0) + 1)
+    present, their_folds = group_fold_pairs(groups, folds, groups.max(initial=0) + 1, folds.max(initial=0) + 1)
     if (present[1:] == present[:-1]).any():
         return None
     totals, group_weights = (np.bincount(groups, one).astype(np.float64)[present] for one in (amounts, weights))

@@ -1,18 +1,17 @@
 """This module measures how far a plan's folds are from even, in size and in each balanced column."""
 
 import math
-from typing import assert_never
 
 import numpy as np
 
 from foldstudio.audit.balance.fold_outcomes import FoldOutcomes
-from foldstudio.audit.incidence import distinct_pairs
-from foldstudio.audit.results import Balance, Spread
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.audit.incidence import group_fold_pairs, rows_per_side
+from foldstudio.audit.results import Balance, SplitSizes, Spread
+from foldstudio.base.arrays import Floats, Ints, cross_counts
 from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.engine.plan import Plan
 from foldstudio.engine.problem import SizeBy
-from foldstudio.table.dataset import Dataset
+from foldstudio.table.dataset import Dataset, Times
 
 
 def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> Balance:
@@ -21,7 +20,7 @@ def measure_balance(plan: Plan, repeat: int, data: Dataset, size_by: SizeBy) -> 
     folds = membership.folds.astype(np.intp)
     shares = np.full(count, 1 / count) if membership.shares is None else membership.shares
     rows = np.bincount(folds, minlength=count)
-    _, fold_of_pair = distinct_pairs(data.groups.codes.take(membership.rows), folds, data.groups.count, count)
+    _, fold_of_pair = group_fold_pairs(data.groups.codes.take(membership.rows), folds, data.groups.count, count)
     groups = np.bincount(fold_of_pair, minlength=count)
     if size_by == "weight" and data.exposure is not None:
         sizes = np.bincount(folds, data.exposure.take(membership.rows), count).astype(np.float64)
@@ -42,19 +41,14 @@ def _gap(actual: Floats | Ints, fair: Floats) -> float:
 
 
 def _spread(variable: Variable, rows: Ints, folds: Ints, shares: Floats) -> Spread:
-    counts = _counts(variable, rows, folds, len(shares))
-    match variable:
-        case Classes():
-            return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
-        case Numbers():
-            return _number_spread(variable, counts, rows, folds, shares)
-        case _:
-            assert_never(variable)
-
-
-def _number_spread(variable: Numbers, counts: Ints, rows: Ints, folds: Ints, shares: Floats) -> Spread:
+    counts = cross_counts(folds, len(shares), variable.strata.take(rows), variable.stratum_count)
+    if isinstance(variable, Classes):
+        return Spread(variable, counts, None, None, _gap(counts, np.outer(shares, counts.sum(axis=0))))
     means, overall, mean_gap = _means(variable, rows, folds, len(shares))
-    totals = variable.totals
+    totals_gap = 0.0
+    if totals := variable.totals:
+        of_totals = cross_counts(folds, len(shares), totals.strata.take(rows), totals.stratum_count)
+        totals_gap = _distribution_gap(totals, of_totals)
     return Spread(
         variable,
         counts,
@@ -63,16 +57,8 @@ def _number_spread(variable: Numbers, counts: Ints, rows: Ints, folds: Ints, sha
         mix_gap=_distribution_gap(variable, counts),
         mean_gap=mean_gap,
         count_gap=_gap(counts.sum(axis=1), shares * counts.sum()),
-        totals_gap=_distribution_gap(totals, _counts(totals, rows, folds, len(shares))) if totals else 0.0,
-        cut_gaps=_cut_gaps(counts),
+        totals_gap=totals_gap,
     )
-
-
-def _counts(variable: Variable, rows: Ints, folds: Ints, fold_count: int) -> Ints:
-    """Count the rows of each fold in each class, or in each band of a number."""
-    width = variable.stratum_count + 1
-    cells = folds * width + variable.strata.take(rows) + 1
-    return np.bincount(cells, minlength=fold_count * width).reshape(-1, width)[:, 1:]
 
 
 def _cut_gaps(counts: Ints) -> Floats:
@@ -110,3 +96,17 @@ def _means(numbers: Numbers, rows: Ints, folds: Ints, count: int) -> tuple[Float
     if values.min() == values.max() or not deviation:
         return means, overall, 0.0
     return means, overall, math.sqrt(np.nansum((means - overall) ** 2) / count) / deviation
+
+
+def measure_splits(plan: Plan, times: Times | None) -> SplitSizes:
+    """Count the training and validation rows of each split, and find their first and last times."""
+    train_rows, validate_rows = np.concatenate([rows_per_side(one) for one in plan.labellings], axis=1)
+    if times is None:
+        return SplitSizes(plan.split_labels, train_rows, validate_rows)
+    spans = np.array([[_span(times.ranks[side]) for side in sides] for sides in plan.splits()])
+    return SplitSizes(plan.split_labels, train_rows, validate_rows, spans[:, 0], spans[:, 1])
+
+
+def _span(ranks: Ints) -> tuple[int, int]:
+    known = ranks[ranks >= 0]
+    return (int(known.min()), int(known.max())) if len(known) else (-1, -1)

@@ -1,18 +1,17 @@
 """These checks pass or fail a plan. They read only its labels, and share no logic with the methods that made it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from foldstudio.audit.balance.split_sizes import rows_per_side
-from foldstudio.audit.checks.repeated_records import unlabelled_rows, unlike_repeats
-from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
-from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.incidence import group_fold_pairs, rows_per_side
 from foldstudio.audit.results import Check
-from foldstudio.base.arrays import Bools, Ints, look_up
+from foldstudio.base.arrays import Bools, Floats, Ints, has_several
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import ROW, SPLIT, agree, percent, quoted
 from foldstudio.engine.plan import Labelling, Plan
-from foldstudio.table.dataset import Dataset, Times
+from foldstudio.table.dataset import Dataset, Groups
 
 
 def check_splits(plan: Plan, data: Dataset, expected_splits: int | None, excused: Bools | None = None) -> Check:
@@ -28,7 +27,9 @@ def check_splits(plan: Plan, data: Dataset, expected_splits: int | None, excused
     if expected_splits not in (None, plan.split_count):
         problems.append(f"The plan has {SPLIT.counted(plan.split_count)}, not {expected_splits:,}.")
     if plan.is_k_fold:
-        unlabelled = unlabelled_rows(plan) & data.groups.included
+        lacking = np.array([one.codes < 0 for one in plan.labellings])
+        # In long form, a row belongs to one repeat only.
+        unlabelled = (lacking.any(axis=0) if plan.repeat_of_row is None else lacking.all(axis=0)) & data.groups.included
         if excused is not None:
             unlabelled &= ~excused
         if unlabelled.any():
@@ -51,7 +52,7 @@ def check_groups(plan: Plan, data: Dataset, with_test_part: bool = True) -> Chec
     leaks = np.zeros(groups.count, dtype=bool)
     faults = []
     for labelling in plan.labellings:
-        codes = groups.codes if with_test_part else np.where(rows_in_test_part(labelling), -1, groups.codes)
+        codes = groups.codes if with_test_part else np.where(labelling.test_rows, -1, groups.codes)
         divided, per_split = divided_groups(labelling, codes, groups.count)
         leaks[divided] = True
         faults.append(per_split)
@@ -66,7 +67,7 @@ def divided_groups(labelling: Labelling, codes: Ints, count: int) -> tuple[Ints,
     if min(labels.min(), codes.min()) < 0:
         labelled = (labels >= 0) & (codes >= 0)
         codes, labels = codes[labelled], labels[labelled]
-    group, label = distinct_pairs(codes, labels, count, len(labelling.labels))
+    group, label = group_fold_pairs(codes, labels, count, len(labelling.labels))
     is_divided = np.bincount(group, minlength=count) > 1
     divided = np.flatnonzero(is_divided)
     if len(labelling.validated) == 1:
@@ -91,75 +92,56 @@ def _group_leak(data: Dataset, leaking: Ints) -> Finding:
     return finding_about(data, "group-leak", "error", worst, word)
 
 
-def check_times(plan: Plan, times: Times) -> Check:
-    """Check that training comes before validation in every split, and that both come before any test part."""
-    counters = (_late_training_rows, _validation_rows_after_test, _undated_validation_rows)
-    training, validation, undated = np.hstack([[count(one, times) for count in counters] for one in plan.labellings])
-    problems = []
-    if times.doubt:
-        problems.append(f"The order in time cannot be checked. {times.doubt.message}")
-    if training.any():
-        problems.append(
-            f"{_in_splits(training, 'training')} not earlier, by {quoted(times.name)}, than the rows held out. "
-            "The model then learns from the future, which can flatter it."
-        )
-    if undated.any():
-        problems.append(
-            f"{_in_splits(undated, 'validation')} without a time in {quoted(times.name)}, so nothing shows that "
-            "the training rows are earlier."
-        )
-    if validation.any():
-        problems.append(
-            f"{_in_splits(validation, 'validation')} later, by {quoted(times.name)}, than the start of the test part. "
-            "The model is then chosen with knowledge of the future, which can flatter its test score."
-        )
-    finding = (
-        Finding("time-leak", "error", " ".join([*problems, "Make new folds in time order."])) if problems else None
+def check_inner_folds(plan: Plan, groups: Groups, keeps_groups: bool, expected_folds: int | None) -> Check:
+    """Check that each split's inner folds hold all of its training rows and no others, and keep groups whole."""
+    outside, unlabelled, divided, miscounted = counts = np.zeros((4, plan.split_count), np.int64)
+    for split, ((train, _), inner) in enumerate(zip(plan.splits(), plan.inner, strict=True)):
+        labels = inner.codes[train]
+        outside[split] = np.count_nonzero(inner.codes >= 0) - np.count_nonzero(labels >= 0)
+        unlabelled[split] = np.count_nonzero(labels < 0)
+        filled = np.count_nonzero(np.bincount(labels[labels >= 0]))
+        miscounted[split] = filled < 2 or expected_folds not in (None, filled)
+        if keeps_groups:
+            group, label = groups.codes[train][labels >= 0], labels[labels >= 0]
+            divided[split] = np.count_nonzero(has_several(group, label, groups.count))
+    problems = (
+        "the inner folds hold rows that the split does not train on, so a model is tuned on rows that it is scored on",
+        "some training rows have no inner fold",
+        f"some {groups.noun.many} are in two inner folds",
+        f"the number of inner folds is {f'not {expected_folds:,}' if expected_folds else 'below 2'}",
     )
-    claim = "Every training row is earlier than every row that it is validated on"
-    counted = "rows out of time order" if (validation + undated).any() else "training rows that are not earlier"
-    return Check("time-leak", claim, counted, training + validation + undated, finding)
+    found = [
+        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(plan.split_count)}, {problem}."
+        for faults, problem in zip(counts, problems, strict=True)
+        if faults.any()
+    ]
+    finding = Finding("inner-leak", "error", " ".join([*found, "Make new folds."])) if found else None
+    claim = f"Inner folds hold only {f'whole training {groups.noun.many}' if keeps_groups else 'training rows'}"
+    return Check("inner-leak", claim, "faults in the inner folds", counts.sum(axis=0), finding)
 
 
-def _in_splits(faults: Ints, use: str) -> str:
-    most = int(faults.max())
-    return (
-        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(most)} "
-        f"used for {use} {agree(most, 'is', 'are')}"
-    )
+def same_in_each_repeat(groups: Groups, repeat_of_row: Ints, values: Ints | Floats) -> bool:
+    """Return whether each group has the same values, equally often, in every repeat."""
+    rows = np.flatnonzero(groups.included & (repeat_of_row >= 0))
+    sizes = np.bincount(repeat_of_row[rows])
+    if sizes.min() != sizes.max():
+        return False
+    keys = [values[rows], *([groups.codes[rows]] if groups.is_grouped else [])]
+    order = np.lexsort([*keys, repeat_of_row[rows]])
+    by_repeat = (key[order].reshape(len(sizes), -1) for key in keys)
+    return all(np.array_equal(key[1:], key[:-1], equal_nan=True) for key in by_repeat)
 
 
-def _validation_rows_after_test(labelling: Labelling, times: Times) -> Ints:
-    """Count each split's validation rows that are later than the first row of a test part that is set aside."""
-    is_aside = ~labelling.trains
-    is_aside[labelling.validated] = False
-    start = times.ranks[look_up(is_aside, labelling.codes, missing=False) & (times.ranks >= 0)].min(initial=times.count)
-    return _per_split(labelling, times.ranks > start)
+def unlike_repeats(plan: Plan, data: Dataset) -> Iterator[str]:
+    """Report repeats that do not hold the same rows.
 
-
-def _undated_validation_rows(labelling: Labelling, times: Times) -> Ints:
-    return _per_split(labelling, times.ranks < 0)
-
-
-def _per_split(labelling: Labelling, rows: Bools) -> Ints:
-    """Count the marked rows that each split validates."""
-    return np.bincount(labelling.codes[rows] + 1, minlength=len(labelling.labels) + 1)[labelling.validated + 1]
-
-
-def _late_training_rows(labelling: Labelling, times: Times) -> Ints:
-    """Count each split's training rows that are not earlier than all of its held-out rows.
-
-    A training row without a time counts as late, since nothing shows that it is earlier.
+    Each repeat is checked separately, which would hide a leak if the repeats were really different records.
     """
-    labelled = labelling.codes >= 0
-    labels = labelling.codes[labelled]
-    ranks = np.where(times.ranks < 0, times.count, times.ranks)[labelled]
-    earliest = np.full(len(labelling.labels), times.count)
-    np.minimum.at(earliest, labels, ranks)
-    # A test part is held out too, so training has to come before it as well.
-    start = np.minimum(earliest, earliest[~labelling.trains].min(initial=times.count))
-    training = labelling.trains[labels]
-    from_rank_on = np.bincount(ranks[training], minlength=times.count + 1)[::-1].cumsum()[::-1]
-    own_rows = np.bincount(labels[training], minlength=len(labelling.labels))
-    late: Ints = (from_rank_on[start] - own_rows)[labelling.validated]
-    return late
+    if plan.repeat_of_row is None:
+        return
+    outcome = data.outcome
+    if not same_in_each_repeat(data.groups, plan.repeat_of_row, np.zeros_like(plan.repeat_of_row)):
+        each = f" of each {data.groups.noun.one}" if data.groups.is_grouped else ""
+        yield f"The repeats do not hold the same number of rows{each}."
+    elif outcome is not None and not same_in_each_repeat(data.groups, plan.repeat_of_row, outcome.row_keys):
+        yield f"The repeats do not hold the same rows: {quoted(outcome.name)} differs between them."

@@ -1,4 +1,4 @@
-"""These checks hold a plan to the start of its test part, its gap and its window, from its labels and times alone."""
+"""These checks hold a plan to the order in time, the start of its test part, its gap and its window."""
 
 from calendar import monthrange
 from collections.abc import Iterator
@@ -7,16 +7,76 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from foldstudio.audit.results import Check
-from foldstudio.base.arrays import Bools, Ints, look_up
+from foldstudio.base.arrays import Bools, Ints, count_codes, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.durations import Calendar, Duration, Length, length_in_words
 from foldstudio.base.words import ROW, SPLIT, agree, quoted
-from foldstudio.engine.plan import TEST, Labelling, Plan
+from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.table.dataset import Dataset, Times
 
 
-def rows_in_test_part(labelling: Labelling) -> Bools:
-    return look_up(np.array([label == TEST for label in labelling.labels]), labelling.codes, missing=False)
+def check_times(plan: Plan, times: Times) -> Check:
+    """Check that training comes before validation in every split, and that both come before any test part."""
+    training = np.hstack([_late_training_rows(one, times) for one in plan.labellings])
+    validation, undated = np.hstack([_misplaced_validation_rows(one, times) for one in plan.labellings])
+    problems = []
+    if times.doubt:
+        problems.append(f"The order in time cannot be checked. {times.doubt.message}")
+    if training.any():
+        problems.append(
+            f"{_in_splits(training, 'used for training')} not earlier, by {quoted(times.name)}, than the rows held "
+            "out. The model then learns from the future, which can flatter it."
+        )
+    if undated.any():
+        problems.append(
+            f"{_in_splits(undated, 'used for validation')} without a time in {quoted(times.name)}, so nothing shows "
+            "that the training rows are earlier."
+        )
+    if validation.any():
+        problems.append(
+            f"{_in_splits(validation, 'used for validation')} later, by {quoted(times.name)}, than the start of the "
+            "test part. The model is then chosen with knowledge of the future, which can flatter its test score."
+        )
+    finding = (
+        Finding("time-leak", "error", " ".join([*problems, "Make new folds in time order."])) if problems else None
+    )
+    claim = "Every training row is earlier than every row that it is validated on"
+    counted = "rows out of time order" if (validation + undated).any() else "training rows that are not earlier"
+    return Check("time-leak", claim, counted, training + validation + undated, finding)
+
+
+def _in_splits(faults: Ints | list[int], use: str, verbs: tuple[str, str] = ("is", "are")) -> str:
+    most = int(max(faults))
+    return (
+        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(most)} "
+        f"{use} {agree(most, *verbs)}"
+    )
+
+
+def _misplaced_validation_rows(labelling: Labelling, times: Times) -> list[Ints]:
+    """Count each split's validation rows that come after a test part's first row, and those that have no time."""
+    start = times.ranks[labelling.set_aside & (times.ranks >= 0)].min(initial=times.count)
+    masks = (times.ranks > start, times.ranks < 0)
+    return [count_codes(labelling.codes[rows], len(labelling.labels))[labelling.validated] for rows in masks]
+
+
+def _late_training_rows(labelling: Labelling, times: Times) -> Ints:
+    """Count each split's training rows that are not earlier than all of its held-out rows.
+
+    A training row without a time counts as late, since nothing shows that it is earlier.
+    """
+    labelled = labelling.codes >= 0
+    labels = labelling.codes[labelled]
+    ranks = np.where(times.ranks < 0, times.count, times.ranks)[labelled]
+    earliest = np.full(len(labelling.labels), times.count)
+    np.minimum.at(earliest, labels, ranks)
+    # A test part is held out too, so training has to come before it as well.
+    start = np.minimum(earliest, earliest[~labelling.trains].min(initial=times.count))
+    training = labelling.trains[labels]
+    from_rank_on = np.bincount(ranks[training], minlength=times.count + 1)[::-1].cumsum()[::-1]
+    own_rows = np.bincount(labels[training], minlength=len(labelling.labels))
+    late: Ints = (from_rank_on[start] - own_rows)[labelling.validated]
+    return late
 
 
 def check_test_start(plan: Plan, data: Dataset, start: int, typed: str, new_groups: bool) -> Check:
@@ -29,7 +89,7 @@ def check_test_start(plan: Plan, data: Dataset, start: int, typed: str, new_grou
     is_later, is_earlier = (ranks >= start) & groups.included, (ranks >= 0) & (ranks < start)
     faults, is_known, missed = [], np.zeros(groups.count, bool), np.zeros(len(ranks), bool)
     for labelling in plan.labellings:
-        test = rows_in_test_part(labelling)
+        test = labelling.test_rows
         others = (labelling.codes >= 0) & ~test
         misplaced = np.count_nonzero(test & ~is_later) + np.count_nonzero(others & ~is_earlier)
         faults += [misplaced + (not test.any())] * len(labelling.validated)
@@ -61,7 +121,7 @@ def may_lack_a_fold(plan: Plan, data: Dataset, start: int, is_limited: bool, new
     """
     assert data.times is not None
     ranks, labelling = data.times.ranks, plan.labellings[0]
-    test = rows_in_test_part(labelling)
+    test = labelling.test_rows
     excused = (ranks < 0) | (ranks >= start)
     if new_groups:
         excused |= np.isin(data.groups.codes, data.groups.codes[test])
@@ -81,17 +141,18 @@ def check_gap(plan: Plan, data: Dataset, calendar: Calendar | None, gap: Length)
         for earlier, later in sides:
             if isinstance(gap, Duration):
                 assert calendar is not None
-                moments = calendar.on_clock_of(gap)
-                too_late += int((moments[earlier] >= _back_from(moments[later.min()].item(), gap)).sum())
+                starts, lasts = calendar.periods(gap)
+                too_late += int((lasts[earlier] >= _back_from(starts[later].min().item(), gap)).sum())
             else:
                 between = np.searchsorted(distinct, later.min()) - np.searchsorted(distinct, earlier, side="right")
                 too_late += int((between < gap).sum())
         faults.append(too_late)
     length = length_in_words(gap, data.times.name)
     fault = f"within the gap of {length} before the rows held out"
-    finding = Finding("gap-too-short", "error", _message(faults, fault)) if any(faults) else None
+    if isinstance(gap, Duration) and calendar is not None and (calendar.before + calendar.after).any():
+        fault += ", counting each time to the end of its period"
     claim = f"A gap of {length} comes before the rows held out"
-    return Check("gap-too-short", claim, "rows within the gap", np.array(faults), finding)
+    return _limit_check("gap-too-short", claim, "rows within the gap", faults, fault)
 
 
 def check_window(plan: Plan, times: Times, calendar: Calendar | None, window: Length) -> Check:
@@ -103,25 +164,28 @@ def check_window(plan: Plan, times: Times, calendar: Calendar | None, window: Le
             faults.append(0)
         elif isinstance(window, Duration):
             assert calendar is not None
-            moments = calendar.on_clock_of(window)[ranks]
-            limit = _back_from(moments.max().item(), window)
+            starts, lasts = calendar.periods(window)
+            last = lasts[ranks].max()
+            # People count 28 days back from the last day, not from its end.
+            if window.days:
+                last = max(starts[ranks].max(), last.astype("M8[D]").astype(last.dtype))
+            limit = _back_from(last.item(), window)
             # The last days of a long month all lead back to one day, so months are held to the day.
             if window.months:
                 limit = limit.astype("M8[D]")
-            faults.append(int(np.count_nonzero(moments < limit)))
+            faults.append(int(np.count_nonzero(starts[ranks] < limit)))
         else:
             faults.append(int(np.count_nonzero(ranks < np.unique(ranks)[-window:][0])))
     length = length_in_words(window, times.name)
     fault = f"before the training window of {length}"
-    finding = Finding("window-too-long", "error", _message(faults, fault)) if any(faults) else None
     claim = f"Training covers at most {length}"
-    return Check("window-too-long", claim, "training rows before the window", np.array(faults), finding)
+    return _limit_check("window-too-long", claim, "training rows before the window", faults, fault)
 
 
 def _sides_in_order(plan: Plan, times: Times) -> Iterator[list[tuple[Ints, Ints]]]:
     """Yield, for each split, the ranks of each pair of sides of which the first must come before the second."""
     for labelling in plan.labellings:
-        test = times.ranks[rows_in_test_part(labelling)]
+        test = times.ranks[labelling.test_rows]
         for train, validate in labelling.splits():
             trained, validated = times.ranks[train], times.ranks[validate]
             pairs = [] if plan.is_k_fold and len(test) else [(trained, validated)]
@@ -139,9 +203,6 @@ def _back_from(moment: datetime, duration: Duration) -> np.datetime64:
         return np.datetime64(datetime.min)
 
 
-def _message(faults: list[int], fault: str) -> str:
-    most = max(faults)
-    return (
-        f"In {np.count_nonzero(faults):,} of {SPLIT.counted(len(faults))}, up to {ROW.counted(most)} in use "
-        f"{agree(most, 'lies', 'lie')} {fault}. Make new folds."
-    )
+def _limit_check(code: str, claim: str, counted: str, faults: list[int], fault: str) -> Check:
+    message = f"{_in_splits(faults, 'in use', ('lies', 'lie'))} {fault}. Make new folds."
+    return Check(code, claim, counted, np.array(faults), Finding(code, "error", message) if any(faults) else None)

@@ -72,13 +72,13 @@ class PlanContext:
         scored[labelling.validated] = True
         return scored
 
-    def label_of(self, group: int) -> str | None:
-        """Return the label of the one fold that holds all of a group, or None if there is no such fold."""
-        if not self.plan.is_partition or self.plan.repeats > 1:
-            return None
-        labelling = self.plan.labellings[0]
+    def part_holding(self, group: int) -> str:
+        """Name the one fold that holds all of a group, or speak of any that does if there is no such fold."""
+        plan, labelling = self.plan, self.plan.labellings[0]
         codes = labelling.codes[self.data.groups.codes == group]
-        return labelling.labels[codes[0]] if codes.min() == codes.max() >= 0 else None
+        if plan.is_partition and plan.repeats == 1 and codes.min() == codes.max() >= 0:
+            return plan.part_named(labelling.labels[codes[0]])
+        return f"any {plan.part_noun.one} that holds it whole"
 
     def fewer_folds(self, most: int) -> tuple[Remedy, ...]:
         """Offer to use `most` folds, if the user can change their number and that would be fewer."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
-from typing import assert_never
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from foldstudio.audit.balance.fold_outcomes import SLACK, row_amounts
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.findings import Finding
-from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.base.words import ROW, percent, quoted, upper_first
+from foldstudio.base.variables import Classes, Variable
+from foldstudio.base.words import ROW, quoted, upper_first
 
 # A fold stands out if its share of some kind of row is this many times above or below the overall share.
 _RATIO = 1.5
@@ -33,7 +32,7 @@ def distorted_folds(context: PlanContext) -> Iterator[Finding]:
     sizes = np.bincount(folds, minlength=len(membership.labels))
     if np.count_nonzero(sizes) < 2:
         return
-    kinds = _kinds_of_row(context, outcome)
+    kinds = {kind: of_kind for one in outcome.balanced for kind, of_kind in _kinds_of_row(context, one).items()}
     for kind, is_of_kind in kinds.items():
         hits = is_of_kind.take(rows)
         counts, overall = np.bincount(folds[hits], minlength=len(sizes)), float(hits.mean())
@@ -53,9 +52,8 @@ def distorted_folds(context: PlanContext) -> Iterator[Finding]:
             "distorted-folds",
             "warning",
             f"{upper_first(plan.part_named(membership.labels[worst]))} has {ROW.counted(int(counts[worst]))} "
-            f"{kind}, where about {due[worst]:,.0f} would be its share ({percent(counts[worst] / sizes[worst], 1)} "
-            f"of its rows, against {percent(overall, 1)} overall). The {parts} differ more than random ones would, so "
-            f"their scores will differ for that reason alone. Unless this is meant, make stratified {parts}.",
+            f"{kind}, where about {due[worst]:,.0f} would be its share. That is more than chance, and will make the "
+            f"{parts}' scores differ. Unless this is meant, make stratified {parts}.",
         )
         return
 
@@ -63,19 +61,9 @@ def distorted_folds(context: PlanContext) -> Iterator[Finding]:
 def _kinds_of_row(context: PlanContext, outcome: Variable) -> dict[str, Bools]:
     """The kinds of row that every fold should have its share of, by the words that follow "rows"."""
     name = quoted(outcome.name)
-    match outcome:
-        case Classes():
-            totals = np.bincount(outcome.codes + 1, minlength=len(outcome.labels) + 1)[1:]
-            codes = np.argsort(totals, kind="stable")[-_COMMONEST_CLASSES:]
-            return {f"where {name} is {quoted(outcome.labels[code])}": outcome.codes == code for code in codes}
-        case Numbers():
-            return _kinds_of_amount(context, outcome)
-        case _:
-            assert_never(outcome)
-
-
-def _kinds_of_amount(context: PlanContext, outcome: Numbers) -> dict[str, Bools]:
-    name = quoted(outcome.name)
+    if isinstance(outcome, Classes):
+        codes = np.argsort(outcome.counts, kind="stable")[-_COMMONEST_CLASSES:]
+        return {f"where {name} is {quoted(outcome.labels[code])}": outcome.codes == code for code in codes}
     if amounts := context.balances[0].outcomes.amounts:
         sizes = np.abs(row_amounts(outcome))
         return {

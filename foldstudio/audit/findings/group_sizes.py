@@ -6,11 +6,11 @@ import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.findings.naming import GroupNamer, finding_about, largest_first
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.variables import Numbers
 from foldstudio.base.words import agree, percent, quoted, upper_first
+from foldstudio.table.ids.sites import suits_leave_one_out
 
 # In fair shares of one fold.
 _DOMINANT = 1.1
@@ -25,20 +25,12 @@ def dominant_share(context: PlanContext) -> float:
     return _DOMINANT * context.fair_share * (1 + 1e-12)
 
 
-def dominant_groups(context: PlanContext) -> Bools:
-    """Return a mask of the groups that are too large for one fold."""
-    sizes = context.group_sizes
-    if not context.is_grouped or not context.plan.is_partition:
-        return np.zeros(len(sizes), dtype=bool)
-    return np.asarray(sizes > dominant_share(context) * sizes.sum())
-
-
 def oversized_groups(context: PlanContext) -> Iterator[Finding]:
     if not context.is_grouped or not context.plan.is_partition:
         return
     sizes = context.group_sizes
     fair = sizes.sum() * context.fair_share
-    dominant = dominant_groups(context)
+    dominant = sizes > dominant_share(context) * sizes.sum()
     large = ~dominant & (sizes > _LARGE * fair) & (sizes >= 2 * sizes.mean())
     if dominant.any():
         yield _dominant_group(context, largest_first(np.flatnonzero(dominant), sizes))
@@ -53,26 +45,19 @@ def _holding(context: PlanContext, group: int, namer: GroupNamer) -> str:
 
 
 def _dominant_group(context: PlanContext, groups: Ints) -> Finding:
-    noun, part = context.data.groups.noun, context.plan.part_noun
+    noun = context.data.groups.noun
     largest, others = int(groups[0]), groups[1:]
     fair_shares = context.group_sizes[largest] / context.group_sizes.sum() / context.fair_share
     exact_fit = int(context.fold_count / fair_shares + 1e-9)
     remedies = context.fewer_folds(exact_fit) or context.fewer_folds(int(_DOMINANT * context.fold_count / fair_shares))
-    label = context.label_of(largest)
+    its_part = context.part_holding(largest)
 
     def word(namer: GroupNamer) -> str:
-        text = _holding(context, largest, namer)
-        if not context.one_group_per_fold:
-            text += f", {fair_shares:.1f} times a {part.one}'s fair share"
-        its_part = context.plan.part_named(label) if label else f"any {part.one} that holds it whole"
-        text += (
-            f". It cannot be split without a leak, so {its_part} is large and its result mostly reflects this one "
-            f"{noun.one}."
-        )
+        text = f"{_holding(context, largest, namer)}, so the score of {its_part} is mostly this one {noun.one}'s."
         if len(others):
             text += f" The same goes for {namer.others(others)}."
         if remedies:
-            return f"{text} With {remedies[0].value} folds it would fit."
+            return f"{text} With {remedies[0].value} folds, each would be large enough to hold it."
         return f"{text} Compare the scores per row and per {noun.one}."
 
     return finding_about(context.data, "dominant-group", "warning", groups, word, *remedies)
@@ -107,7 +92,7 @@ def few_groups(context: PlanContext) -> Iterator[Finding]:
     if not thin:
         return
     if context.one_group_per_fold:
-        message = f"Each fold holds one {noun.one}, so a single fold's score is unsteady. Judge no model by one fold."
+        message = f"Each fold holds one {noun.one}, so go by the score over all folds, which is steadier."
         yield Finding("few-groups", "info", message)
         return
     thinnest = context.plan.part_named(balance.labels[counts.argmin()])
@@ -115,8 +100,11 @@ def few_groups(context: PlanContext) -> Iterator[Finding]:
     if thin > 1:
         message += f" {agree(thin - 1, 'One other holds', f'Another {thin - 1:,} hold')} fewer than {_STEADY_GROUPS}."
     if not context.plan.is_holdout:
-        message += f" Judge no model by one {part.one}."
+        message += f" Go by the score over all {part.many}."
     remedies = context.fewer_folds(data.groups.count // _STEADY_GROUPS)
+    if context.folds_adjustable and suits_leave_one_out(data.groups.count) and not context.in_time_order:
+        also = (("folds", None), ("repeats", None))
+        remedies = (Remedy(f"Hold out each {noun.one} in turn", "method", "leave-one-out", also),)
     yield Finding("few-groups", "warning", message, remedies=remedies)
 
 
@@ -130,23 +118,22 @@ def stratified_few_groups(context: PlanContext) -> Iterator[Finding]:
     if not (context.stratified and data.outcome and _too_few_to_stratify(context)):
         return
     message = (
-        f"Only {data.groups.noun.counted(count)} were evened out on {quoted(data.outcome.name)}. That hides some "
-        f"real differences between {data.groups.noun.many}, and can make scores look up to about "
-        f"{percent(2 / count)} better than they are."
+        f"The folds were made alike in {quoted(data.outcome.name)}. With only {data.groups.noun.counted(count)}, that "
+        f"can make scores look up to about {percent(2 / count)} better than they are."
     )
-    if isinstance(data.outcome, Numbers) and context.plan.is_k_fold:
+    if data.outcome.needs_many_groups and context.plan.is_k_fold:
         remedy = Remedy("Even out sizes only", "method", "greedy")
         advice = " Evening out only the fold sizes avoids this."
         yield Finding("stratified-few-groups", "warning", message + advice, remedies=(remedy,))
     else:
-        yield Finding("stratified-few-groups", "info", message + " Allow for that when you read them.")
+        yield Finding("stratified-few-groups", "info", message + " Do not rely on a gain that is smaller than that.")
 
 
 def sizes_only(context: PlanContext) -> Iterator[Finding]:
     """Say why folds of few groups may differ in a numeric outcome as much as random ones do."""
     data = context.data
     count = data.groups.count
-    if context.sizes_only and isinstance(data.outcome, Numbers) and _too_few_to_stratify(context):
+    if context.sizes_only and data.outcome and data.outcome.needs_many_groups and _too_few_to_stratify(context):
         name, noun = quoted(data.outcome.name), data.groups.noun
         message = (
             f"The folds are evened out in size, not in {name}. With only {noun.counted(count)}, evening that out too "

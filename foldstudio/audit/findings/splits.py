@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.audit.findings.context import PlanContext
-from foldstudio.base.arrays import Bools, look_up
+from foldstudio.base.arrays import Bools, first_rows_of, look_up
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, percent
@@ -90,10 +90,8 @@ def reused_test_rows(context: PlanContext) -> Iterator[Finding]:
         return
     set_aside, in_a_split = np.zeros((2, len(context.data.table)), dtype=bool)
     for labelling in context.plan.labellings:
-        is_used = labelling.trains.copy()
-        is_used[labelling.validated] = True
-        set_aside |= look_up(~is_used, labelling.codes, missing=False)
-        in_a_split |= look_up(is_used, labelling.codes, missing=False)
+        set_aside |= labelling.set_aside
+        in_a_split |= labelling.in_splits
     if len(rows := np.flatnonzero(set_aside & in_a_split)):
         yield Finding(
             "test-part-reused",
@@ -120,7 +118,5 @@ def missed_test_share(context: PlanContext) -> Iterator[Finding]:
 
 def _partition_digest(labelling: Labelling) -> bytes:
     """Hash a labelling so that those which differ only in how their folds are numbered get the same digest."""
-    first_rows = np.full(len(labelling.labels) + 1, len(labelling.codes))
-    np.minimum.at(first_rows, labelling.codes, np.arange(len(labelling.codes)))
-    roles = np.append(labelling.trains, False)
-    return hashlib.sha256((2 * first_rows + roles)[labelling.codes]).digest()
+    first_rows = first_rows_of(labelling.codes, len(labelling.labels))
+    return hashlib.sha256(look_up(2 * first_rows + labelling.trains, labelling.codes, missing=-1).data).digest()

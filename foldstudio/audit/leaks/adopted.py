@@ -8,8 +8,11 @@ from foldstudio.base.findings import Finding
 
 # Each such finding, and the search under which it is listed.
 _SEARCH_OF = {
+    "bad-coordinates": "nearby-places",
     "placeholder-id": "same-entity",
     "damaged-ids": "same-entity",
+    "moved-folds": "same-entity",
+    "dependent-censoring": "follow-up-time",
     "near-perfect-prediction": "giveaway-column",
 }
 

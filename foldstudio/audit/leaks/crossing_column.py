@@ -1,37 +1,76 @@
 """Searches for another column that names an entity, such as a patient or a centre, whose rows cross folds."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from foldstudio.audit.incidence import has_several
-from foldstudio.audit.leaks.columns.entities import Entity, entity_within_id, shared_entities
+from foldstudio.audit.leaks.columns.entities import FEWEST_CODES, MANY_VALUES, Entity, find_entities
 from foldstudio.audit.leaks.columns.sample import sample_of
-from foldstudio.audit.leaks.search import LeakContext, Result, Search
-from foldstudio.base.arrays import Ints
+from foldstudio.audit.leaks.duplicate_rows import copies_of
+from foldstudio.audit.leaks.matching_ids import matches_of
+from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
+from foldstudio.base.arrays import Ints, has_several
 from foldstudio.base.findings import Finding, Severity
 from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.words import COLUMN, agree, percent, quoted
-from foldstudio.table.dataset import Dataset
+from foldstudio.base.words import COLUMN, Noun, agree, percent, quoted
+from foldstudio.table.columns.headings import Meaning
+from foldstudio.table.columns.vocabulary import PEOPLE
+from foldstudio.table.ids.links import connected_components
+from foldstudio.table.matches.joining import joined
 
 _SPLITS_COUNTED = 10
-_IF_THE_SAME = "If rows that share one are of the same person or thing, a model is scored on what it was trained on."
+# A value that more groups than this share is a site or a category, which new data will hold too.
+_FEW_GROUPS = 12
+_VALUE = Noun("value", "values")
 
 
-def _search(context: LeakContext) -> Result:
-    data = context.data
-    if not context.folds_keep_groups and (data.groups.is_grouped or context.in_time_order):
-        return Result(unchecked="the plan is not meant to keep groups whole")
+def _search(context: LeakContext) -> SearchResult:
+    if not context.holds_out_new_units:
+        return SearchResult(unchecked="the plan is not meant to keep groups whole", applies=False)
     sample = sample_of(context)
-    entities, left = context.keep("crossing-column", lambda: shared_entities(sample, context.ignored_columns))
-    findings = [_finding(data, one, crossing) for one in entities if (crossing := _count_crossing(context, one.codes))]
-    if not any(one.severity == "warning" for one in findings):
-        findings += _about_id_part(context)
-    notes = [sample.note, left and f"{COLUMN.counted(left)} with the name of an ID had to be left out."]
-    return Result(tuple(findings), note=" ".join(note for note in notes if note) or None)
+    # Copies and matches share many values, and have warnings of their own. Matches have none if groups may be parted.
+    pairs = [copies_of(context).pairs, *([matches_of(context).rows] if context.folds_keep_groups else [])]
+    units = joined(context.data.groups, np.hstack(pairs)).codes
+    entities, left = context.keep(("entities", len(pairs)), lambda: find_entities(sample, units[sample.rows]))
+    # A column draws one finding, for the likeliest of its parts.
+    findings: dict[str, Finding] = {}
+    for one in sorted(entities, key=lambda one: not _is_suspect(one)):
+        is_due = one.column.name not in findings and (one.clustering or _is_suspect(one))
+        if is_due and (crossing := _count_crossing(context, one.codes, units)):
+            findings[one.column.name] = _finding(one, crossing)
+    notes = [sample.note, left and f"{COLUMN.counted(left)} that may name an entity had to be left out."]
+    return SearchResult(tuple(findings.values()), note=" ".join(note for note in notes if note) or None)
 
 
-def _count_crossing(context: LeakContext, codes: Ints) -> int:
-    """Count the values that lie in several parts of the first repeat, or on both sides of one of the first splits."""
+def _is_suspect(entity: Entity) -> bool:
+    """Say whether a model is likely to meet new values of it, so that scores on the known ones would mislead."""
+    groups, heading = entity.data.groups, entity.column.heading
+    is_named = entity.part is None and entity.is_declared
+    is_owner = is_named and heading.suggests(Meaning.OWNER)
+    # However many visits a patient has, a model that knows some of them is not scored on a new patient.
+    if is_owner and entity.clustering:
+        return True
+    is_site = is_named and (heading.is_site or heading.is_category)
+    is_by_row = groups.sizes.max() == 1 and groups.noun.one not in PEOPLE
+    is_small = entity.groups_each <= _FEW_GROUPS
+    is_finer = is_by_row or entity.count > groups.count
+    # Few values are levels, and so are those that most groups hold, such as the numbers of visits.
+    if entity.count < MANY_VALUES or entity.groups_each > 0.7 * groups.count:
+        stands_for_group = is_by_row and is_named and not is_site and entity.count >= FEWEST_CODES
+        is_id = entity.is_code and (stands_for_group or entity.part is not None)
+        return is_finer and entity.is_shown and (is_owner or is_id)
+    if is_site:
+        # People's households and schools are a choice of target, and no slip.
+        is_above = round(entity.count * entity.groups_each) <= groups.count and groups.noun.one not in PEOPLE
+        return (is_finer and entity.clustering > 0) or (is_above and is_small and entity.is_shown)
+    if is_finer and (entity.is_declared or (entity.is_code and entity.clustering > 0)):
+        return True
+    return is_small and (entity.is_shown or is_owner or not is_named)
+
+
+def _count_crossing(context: LeakContext, codes: Ints, units: Ints) -> int:
+    """Count the values that lie in several parts of the first repeat, unless most of those are of one unit each."""
     plan = context.planned.plan
     crosses = np.zeros(codes.max() + 1, bool)
     for place in plan.columns_of(0)[:_SPLITS_COUNTED]:
@@ -41,45 +80,47 @@ def _count_crossing(context: LeakContext, codes: Ints) -> int:
         if context.whole_before_test and plan.has_test_part:
             rows &= parts < len(plan.labellings[place].labels) - 1
         crosses |= has_several(codes[rows], parts[rows], len(crosses))
-    return int(crosses.sum())
+    is_shared = has_several(codes[codes >= 0], units[codes >= 0], len(crosses))
+    return int(crosses.sum()) if 2 * np.sum(crosses & is_shared) > crosses.sum() else 0
 
 
-def _about_id_part(context: LeakContext) -> list[Finding]:
-    data = context.data
-    found = context.keep("entity within the ID", lambda: entity_within_id(data))
-    if found is None or not (crossing := _count_crossing(context, found[1])):
-        return []
-    part, name = found[0], data.groups.columns[0]
+def _finding(entity: Entity, crossing: int) -> Finding:
+    data, name = entity.data, entity.column.name
+    noun = (entity.column.heading.noun if entity.part is None else None) or _VALUE
+    where = quoted(name) if entity.part is None else f"a part of {quoted(name)}"
     message = (
-        f"A part of {quoted(name)} repeats, and {crossing:,} of its {part.groups:,} values "
-        f"{agree(crossing, 'lies', 'lie')} in more than one fold. {_IF_THE_SAME} Group by that part."
+        f"{crossing:,} of the {noun.counted(entity.count)} in {where} {agree(crossing, 'lies', 'lie')} in more than "
+        "one fold. "
     )
-    return [Finding("crossing-column", "warning", message, remedies=(part.remedy,), columns=(name,))]
-
-
-def _finding(data: Dataset, entity: Entity, crossing: int) -> Finding:
-    name, groups = quoted(entity.name), data.groups
-    total = int(np.count_nonzero(np.bincount(entity.codes + 1)[1:]))
-    seen = (
-        f"{crossing:,} of the {entity.noun.counted(total)} in {name} {agree(crossing, 'lies', 'lie')} in more than "
-        "one fold."
-    )
-    severity: Severity = "warning" if entity.is_finer else "info"
-    if entity.is_finer or entity.clustering is None or data.outcome is None:
-        why = _IF_THE_SAME
-    else:
-        why = (
+    if entity.clustering and data.outcome:
+        message += (
             f"{quoted(data.outcome.name)} clusters in them: they account for {percent(entity.clustering)} of its "
-            f"variation between {groups.noun.many} (the intraclass correlation). The scores hold for these "
-            f"{entity.noun.many}, and may be too good for new ones."
+            f"variation between {data.groups.noun.many} (the intraclass correlation). The scores hold for these "
+            f"{noun.many}, and may be too good for new ones."
         )
-    # The pattern that takes the ID from its column would be applied to this one.
-    has_pattern = any(part.column.computed_from is not None for part in groups.ids)
-    remedies = [] if has_pattern else [Remedy(f"Group by {name}", "group", (entity.name,))]
-    if groups.is_grouped:
+    else:
+        message += (
+            "If rows that share one are of the same person or thing, a model is scored on what it was trained on."
+        )
+    severity: Severity = "warning" if _is_suspect(entity) else "info"
+    return Finding("crossing-column", severity, message, remedies=_remedies(entity), columns=(name,))
+
+
+def _remedies(entity: Entity) -> tuple[Remedy, ...]:
+    """Offer only what keeps each value in one fold, and still leaves groups enough to make folds of."""
+    groups, name = entity.data.groups, entity.column.name
+    as_group = (("group", (name,)), ("no_group", False))
+    has_blanks = (groups.included & (entity.codes < 0)).any()
+    if entity.part is not None:
+        return (replace(entity.part.remedy, also=(*as_group, ("blank_ids", "own")) if has_blanks else as_group),)
+    remedies = []
+    if not has_blanks:
+        remedies.append(Remedy(f"Group by {quoted(name)}", *as_group[0], (as_group[1], ("group_pattern", None))))
+    sets = connected_components(groups.codes, groups.count, [entity.codes])
+    if (groups.is_grouped or not remedies) and 2 * np.bincount(sets).max() <= groups.count:
         links = (link.name for link in groups.links if link.column.computed_from is None)
-        remedies.append(Remedy(f"Link by {name}", "link", (*links, entity.name)))
-    return Finding("crossing-column", severity, f"{seen} {why}", remedies=tuple(remedies), columns=(entity.name,))
+        remedies.append(Remedy(f"Link by {quoted(name)}", "link", (*links, name), (("no_group", False),)))
+    return tuple(remedies)
 
 
 SEARCH = Search("crossing-column", "Another entity that crosses folds", _search, uses_plan=True)

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import pyarrow as pa
 
-from foldstudio.audit.leaks.search import LeakContext, Result, Search
+from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.dismissals import dismissal_of, dismisses, reason_for
@@ -22,7 +22,7 @@ class SearchOutcome:
     """Holds one search and its result. Those of its findings that the user has dismissed have become notes."""
 
     search: Search
-    result: Result
+    result: SearchResult
     # Whether the search broke off with an error, so that it says nothing about the data.
     is_fault: bool = False
 
@@ -51,6 +51,16 @@ class Leaks:
     outcomes: tuple[SearchOutcome, ...]
     # The dismissals that match no suspicion.
     unused_dismissals: tuple[str, ...] = ()
+
+    @property
+    def applicable(self) -> tuple[SearchOutcome, ...]:
+        """These are the searches worth a mention: those that apply, and any with a finding."""
+        return tuple(one for one in self.outcomes if one.result.applies or one.result.findings)
+
+    @property
+    def unmade(self) -> tuple[SearchOutcome, ...]:
+        """These searches apply, but the data lacks what they need."""
+        return tuple(one for one in self.applicable if one.status == "not-checked")
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -101,24 +111,27 @@ def with_dismissals(outcomes: Iterable[SearchOutcome], dismissals: Sequence[str]
     return Leaks(tuple(answered), tuple(text for text in dismissals if text not in used))
 
 
-def _result_of(search: Search, context: LeakContext) -> Result:
+def _result_of(search: Search, context: LeakContext) -> SearchResult:
     if search.uses_plan:
         return search.run(context)
     return context.keep(search, lambda: search.run(replace(context, plan_context=None)))
 
 
-def _fault(search: Search, error: Exception) -> Result:
+def _fault(search: Search, error: Exception) -> SearchResult:
     why = "there was not enough memory" if isinstance(error, MemoryError) else "it ran into a fault in Fold Studio"
     said = f"The search {quoted(search.title, 80)} broke off, because {why}. Such a leak is not ruled out."
     # The error's own words may quote a cell.
     finding = Finding("search-failed", "warning", f"{said} ({type(error).__name__}: {error})", said)
-    return Result((finding,), unchecked=why)
+    return SearchResult((finding,), unchecked=why)
 
 
 def _answered(finding: Finding, dismissals: Sequence[str]) -> Finding:
     reason = reason_for(finding, dismissals)
+    if reason is None and any(remedy.setting == "dismiss" for remedy in finding.remedies):
+        return finding
     if reason is None:
-        label = "Dismiss it, if it is known in advance" if finding.code == "giveaway-column" else "Dismiss it"
+        is_about_timing = finding.code in ("giveaway-column", "follow-up-time")
+        label = "Dismiss it, if it is known in advance" if is_about_timing else "Dismiss it"
         remedy = Remedy(label, "dismiss", (dismissal_of(finding, "your reason"),))
         return replace(finding, remedies=(*finding.remedies, remedy))
     ending = f" Dismissed, with the reason: “{reason}”"

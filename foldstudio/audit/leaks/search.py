@@ -4,10 +4,13 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import numpy as np
 import pyarrow as pa
 
 from foldstudio.audit.findings.context import PlanContext
+from foldstudio.base.arrays import Bools, Ints
 from foldstudio.base.findings import Finding
+from foldstudio.table.columns.roles import Columns
 from foldstudio.table.dataset import Dataset
 
 T = TypeVar("T")
@@ -17,12 +20,10 @@ T = TypeVar("T")
 class LeakContext:
     """Holds what every search may look at. Nothing here but `plan_context` changes with the seed or the folds."""
 
-    data: Dataset
+    columns: Columns
     # Whether the plan is meant to keep groups whole, and to train on the past only.
     whole_groups: bool
     in_time_order: bool
-    # Columns of folds and of predictions, which are no part of the data itself.
-    ignored_columns: tuple[str, ...] = ()
     # None for a search that does not declare `uses_plan`.
     plan_context: PlanContext | None = None
     kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
@@ -30,15 +31,20 @@ class LeakContext:
     excluded_columns: tuple[str, ...] = ()
     # Whether folds of whole groups come before a later test part, which may hold the same groups.
     whole_before_test: bool = False
-    # Those of the ignored columns that were not fitted to these rows, and so can tell two rows apart.
-    tariff_columns: tuple[str, ...] = ()
-    # The columns that seem to hold folds made earlier, which cannot tell two IDs or two rows apart.
-    earlier_folds: tuple[str, ...] = ()
+
+    @property
+    def data(self) -> Dataset:
+        return self.columns.data
 
     @property
     def folds_keep_groups(self) -> bool:
         """This is true if no group is meant to be on both sides of a split, whatever the test part holds."""
         return self.whole_groups or self.whole_before_test
+
+    @property
+    def holds_out_new_units(self) -> bool:
+        """This is true if held-out rows should be strangers to the training rows, as they should without any group."""
+        return self.folds_keep_groups or not (self.data.groups.is_grouped or self.in_time_order)
 
     @property
     def planned(self) -> PlanContext:
@@ -47,6 +53,11 @@ class LeakContext:
             raise LookupError("A search that looks at the plan must declare uses_plan.")
         return self.plan_context
 
+    def are_parted(self, rows: Ints) -> Bools:
+        """Mark each pair of rows, given as a column, that any of the plan's labellings puts into two parts."""
+        sides = (labelling.codes[rows] for labelling in self.planned.plan.labellings)
+        return np.asarray(np.any([(one[0] != one[1]) & (one >= 0).all(axis=0) for one in sides], axis=0))
+
     def keep(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """Do work that does not depend on the plan once, for all searches and across a changed seed."""
         value: T = self.kept[key] if key in self.kept else self.kept.setdefault(key, work_out())
@@ -54,8 +65,8 @@ class LeakContext:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    """Holds what one search found. `Result()` means that it looked and found nothing.
+class SearchResult:
+    """Holds what one search found. `SearchResult()` means that it looked and found nothing.
 
     A warning among the findings is a suspicion, which keeps the verdict amber until it is dismissed. Give each column
     its own finding where a user could accept one column and not another.
@@ -68,6 +79,8 @@ class Result:
     note: str | None = None
     # Suspected pairs of IDs, as the text columns "first", "second" and "traits" (the names of those that agree).
     pairs: pa.Table | None = None
+    # False if it is unchecked because this data or plan cannot have such a leak. Only the JSON then mentions it.
+    applies: bool = True
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,6 @@ class Search:
     code: str
     # What it looks for, as a row's heading: "One entity under two IDs".
     title: str
-    run: Callable[[LeakContext], Result]
+    run: Callable[[LeakContext], SearchResult]
     # Whether it looks at the plan too. If not, its result is kept when only the plan changes.
     uses_plan: bool = False

@@ -9,7 +9,7 @@ from foldstudio.cli.text import study_text
 from foldstudio.report.document import TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.balance import balance_blocks
-from foldstudio.study.summary.summary import study_summary
+from foldstudio.report.summary.summary import study_summary
 from tests.report.plans import PLANS
 from tests.studies import portfolio, study_of
 
@@ -48,7 +48,7 @@ def test_a_skewed_outcome_is_tallied_as_pandas_does(settings):
     assert folds["total"].tolist() == by_fold.sum().round(2).tolist()
 
 
-def test_the_table_the_terminal_and_the_headline_give_the_same_figures():
+def test_the_table_and_the_terminal_give_the_same_figures():
     frame = claims()
     study = audited(frame)
     amounts, table = study.balances[0].outcomes.amounts, table_of(study)
@@ -56,9 +56,8 @@ def test_the_table_the_terminal_and_the_headline_give_the_same_figures():
     assert table[large] == (*map(str, amounts.large_rows), str(amounts.large_rows.sum()))
     assert table["Total"][-1] == f"{frame['loss'].sum():,.0f}"
     assert table["Largest"][-1] == f"{frame['loss'].max():,.0f}"
-    first_fold = next(line for line in study_text(study).splitlines() if line.startswith("  1 "))
+    first_fold = [line for line in study_text(study, verbose=True).splitlines() if line.startswith("  1 ")][-1]
     assert first_fold.split()[-4:] == [table[title][0] for title in ("Non-zero rows", "Total", "Largest", large)]
-    assert f"or more runs from {amounts.large_rows.min()} to {amounts.large_rows.max()}" in headline(study)
 
 
 def test_counts_divided_by_exposure_keep_their_ties():

@@ -15,7 +15,7 @@ def test_the_gaps_of_a_number():
     cut_gaps = (np.array([[2 / 3, 1 / 3, 0], [1, 1, 1]]) - overall) / np.sqrt(overall * (1 - overall))
     mean_gap = math.sqrt((1**2 + 3**2) / 2 / 3.5)
     assert (balance.size_gap, spread.count_gap) == (0.5, 0.5)
-    assert spread.cut_gaps == pytest.approx(cut_gaps)
+    assert spread.mix_gap == pytest.approx(np.mean(cut_gaps**2) ** 0.5)
     assert study.imbalance == pytest.approx(math.hypot(0.5, 0.5, 1.9 * np.mean(cut_gaps**2) ** 0.5, 0.6 * mean_gap))
     assert balance_sentence(balance, study.data, "rows") == 'Folds hold 1 to 3 rows; the mean of "y" runs from 1 to 5.'
 

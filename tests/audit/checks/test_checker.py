@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foldstudio.audit.checks.raw_splits import fault_in_pairs
+from foldstudio.engine.methods.custom import fault_in_pairs
 from tests.studies import finding_of, study_of
 
 rows = st.lists(st.tuples(st.integers(0, 6), st.integers(1, 3), st.integers(0, 5)), min_size=2, max_size=25)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from foldstudio.audit.checks.checker import check_times
+from foldstudio.audit.checks.time_limits import check_times
 from foldstudio.base.errors import InputError
 from tests.studies import finding_of, study_of
 

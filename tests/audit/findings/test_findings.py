@@ -11,7 +11,7 @@ def test_ordinary_data_gets_no_findings():
 def test_a_dominant_group_is_named_with_a_number_of_folds_that_fits():
     frame = {"policy": ids_of_sizes([30, *[2] * 35])}
     finding = finding_of(study_of(frame, group="policy", folds=10), "dominant-group")
-    assert finding.message.startswith("Policy P000 holds 30% of the rows, 3.0 times")
+    assert finding.message.startswith("Policy P000 holds 30% of the rows, so the score of fold")
     assert "P000" not in finding.anonymous
     assert finding.remedies[0].value == 3
     fewer = study_of(frame, group="policy", folds=3)
@@ -44,7 +44,7 @@ def test_few_groups_are_stratified_only_on_request_if_the_outcome_is_a_number():
     frame = portfolio(policies=12)
     default = study_of(frame, group="policy", outcome="loss")
     assert default.choices.method == "greedy"
-    assert finding_of(default, "few-groups").remedies[0].value == 2
+    assert finding_of(default, "few-groups").remedies[0].value == "leave-one-out"
     assert not finding_of(default, "stratified-few-groups")
     assert finding_of(study_of(frame, group="policy", outcome="loss", method="stratified"), "stratified-few-groups")
     assert finding_of(study_of(frame, group="policy", outcome="claim"), "stratified-few-groups")

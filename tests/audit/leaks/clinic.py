@@ -40,5 +40,14 @@ def named(result, severity="warning"):
 
 
 def with_remedy(finding, place=0):
-    remedy = finding.remedies[place]
-    return {remedy.setting: remedy.value}
+    return finding.remedies[place].changes
+
+
+def mean_by(frame, outcome, key, prior=0, own=0):
+    by_key = frame.groupby(key)[outcome]
+    total = by_key.transform("sum") - own * frame[outcome].fillna(0) + prior * frame[outcome].mean()
+    return (total / (by_key.transform("count") - own + prior)).round(4)
+
+
+def within(frame, outcome, change):
+    return frame.sort_values("visit").groupby("patient")[outcome].transform(change)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -20,15 +22,16 @@ SCORED = VISITS.assign(fold=np.arange(len(VISITS)) // 4 % 5 + 1, model=VISITS["c
 def test_a_warning_that_suspects_a_leak_is_amber_until_dismissed_and_listed_once(code, frame, settings):
     study = study_of(frame, group="patient", **settings)
     about = f"{code}:model" if "prediction" in settings else code
-    dismissed = study.with_dismissals((f"{about}=Looked at",))
-    assert study.with_dismissals((f"{code}:another=Looked at",)).verdict == "suspect"
+    dismissed = study.with_settings(replace(study.settings, dismiss=f"{about}=Looked at"))
+    assert study.with_settings(replace(study.settings, dismiss=f"{code}:another=Looked at")).verdict == "suspect"
     assert (study.verdict, dismissed.verdict) == ("suspect", "passed")
     assert [one.severity for one in (*study.findings, *dismissed.findings) if one.code == code] == ["warning", "info"]
 
 
 def test_a_fit_that_ends_after_the_search_can_still_turn_the_verdict_amber():
-    first, second = np.random.default_rng(0).normal(size=(2, 200))
-    frame = {"patient": [f"P{row // 2}" for row in range(200)], "a": first, "b": second, "y": first + second}
+    # The search for formulas gives up on a sum of so many terms.
+    terms = {f"x{place}": one for place, one in enumerate(np.random.default_rng(0).normal(size=(20, 200)))}
+    frame = {"patient": [f"P{row // 2}" for row in range(200)], **terms, "y": sum(terms.values())}
     study = study_of(frame, group="patient", outcome="y", fit="linear", folds=2)
     assert study.verdict == "passed"
     assert fitted(study, print).verdict == "suspect"

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldstudio.audit.leaks.giveaway_column import giveaway_columns
+from foldstudio.audit.leaks.columns.giveaways import giveaway_columns
 from tests.audit.leaks.clinic import named, searched, visits, with_remedy
 from tests.studies import study_of
 
@@ -88,7 +88,7 @@ def test_predictions_and_folds_are_never_named():
     assert named(searched(frame, CODE, outcome="died")) == ["p", "cv"]
     audited = searched(frame, CODE, outcome="died", prediction="p", fold_column="cv")
     assert [finding.code for finding in audited.findings] == ["near-perfect-prediction"]
-    assert giveaway_columns(study_of(frame, group="patient", outcome="died").data, ["p"]) == ("cv",)
+    assert giveaway_columns(study_of(frame, group="patient", outcome="died", prediction="p").columns) == ("cv",)
 
 
 def test_the_order_of_ids_is_a_warning_and_that_of_rows_a_note():
@@ -119,4 +119,4 @@ def test_a_column_that_only_one_class_ever_has_is_named_though_many_of_its_rows_
     frame["cause"] = np.where((frame["died"] == 1) & (chance < 0.65), "stroke", None)
     frame["scan"] = np.where(chance < 0.1 + 0.7 * frame["died"], "done", None)
     (finding,) = searched(frame, "giveaway-column", outcome="died").findings
-    assert finding.message.startswith('"cause", wherever it is filled in, predicts "died"')
+    assert finding.message.startswith('"cause" alone predicts "died" almost perfectly wherever it is filled in')

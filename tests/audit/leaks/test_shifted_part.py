@@ -33,12 +33,12 @@ def test_drift_over_time_is_a_note_that_leaves_the_clocks_out():
     assert named(searched(frame, CODE, target="later", time="visit", folds=2), "info") == ["pressure"]
 
 
-def test_a_category_is_unseen_only_if_no_training_row_of_the_whole_table_has_it():
+def test_a_sample_does_not_claim_that_no_training_row_has_a_category():
     frame, held = split(30_000)
     frame.loc[held & (frame["patient"] % 40 == 0), "centre"] = "new"
-    assert named(searched(frame, CODE, fold_column="part"), "info") == ["centre"]
     frame.loc[0, "centre"] = "new"
-    assert searched(frame, CODE, fold_column="part").findings == ()
+    (finding,) = searched(frame, CODE, fold_column="part").findings
+    assert finding.columns == ("centre",) and "hardly ever trained on" in finding.message
 
 
 def test_plain_folds_have_no_part_to_compare():

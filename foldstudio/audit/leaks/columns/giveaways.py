@@ -1,153 +1,119 @@
-"""Decides whether a single column predicts the outcome so well that it probably records it."""
+"""Runs the tests for columns that give the outcome away, once for the search, the reference models and the window."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from foldstudio.audit.leaks.columns.ordered import OrderedColumn
-from foldstudio.audit.leaks.columns.out_of_fold import FOLDS, FoldedRows, r_squared
-from foldstudio.audit.leaks.columns.sample import Sample
-from foldstudio.audit.leaks.columns.targets import Target, outcome_targets
-from foldstudio.base.arrays import Bools, Floats, Ints, look_up
-from foldstudio.base.variables import Variable
-from foldstudio.base.words import quoted
+from foldstudio.audit.leaks.columns.exact_fit import MOST_TRIED, closest
+from foldstudio.audit.leaks.columns.formulas import by_arithmetic, by_flags, by_threshold
+from foldstudio.audit.leaks.columns.from_outcomes import made_from_outcomes
+from foldstudio.audit.leaks.columns.sample import Sample, draw_sample
+from foldstudio.audit.leaks.columns.single_column import Giveaway, SingleColumnTest
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.table.columns.roles import Columns, Role
 
-_LEAST_R_SQUARED = 0.9
-# A rare class also passes on an R² with both sides weighted equally, if its plain R² is at least this.
-_LEAST_FOR_RARE, _RARE_SHARE = 0.5, 0.1
-_FEWEST_ROWS, _FEWEST_CASES = 20, 5
-# A column is measured only if the target in rows of neighbouring values is at least this much alike.
-_LEAST_AUTOCORRELATION = 0.3
-_LEAST_ONE_SIDED, _MOST_EXCEPTIONS = 0.4, 0.01
-_BY_VALUES = "by its values"
-
-
-@dataclass(frozen=True)
-class Giveaway:
-    """Says what a column predicts, by which of its readings, and how well."""
-
-    words: str
-    anonymous: str
-    how: str
-    r_squared: float
-    # Whether the R² weighs a rare class and the other rows equally.
-    is_balanced: bool = False
-    # Whether the column settles the outcome only in the rows where it is filled in.
-    is_one_sided: bool = False
+_MOST_ROWS, _RARE_ROWS = 3_000, 300
+_MOST_COLUMNS, _MOST_FORMULAS, _MOST_TARGETS = 150, 8, 6
+# One column of a formula may stay, such as a start beside an end, if its own R² is below this.
+_HARMLESS = 0.05
+_CLAIMS = {
+    by_arithmetic: "together make {}, by arithmetic that is all but exact",
+    by_flags: "together settle {}, as any one of them can by itself",
+    by_threshold: "together settle {}, by a threshold on their sum, difference or ratio",
+}
 
 
-class GiveawayTest:
-    """Holds the sample's rows that have an outcome, dealt into folds, and tests one column after another on them."""
-
-    def __init__(self, sample: Sample, outcome: Variable) -> None:
-        # In random order, so that a file sorted by its outcome does not make equal values look alike.
-        self._places = np.random.default_rng(0).permutation(np.flatnonzero(outcome.known[sample.rows]))
-        rows, self._weights = sample.rows[self._places], sample.weights[self._places]
-        self._groups = sample.groups[self._places]
-        self._outcome = quoted(outcome.name)
-        targets = outcome_targets(outcome, rows, self._weights) if len(rows) >= _FEWEST_ROWS else []
-        self.targets = [target for target in targets if self._has_enough_cases(target)]
-        if not self.targets:
-            return
-        self._stacked = np.array([target.values for target in self.targets], np.float32).T.copy()
-        self._spreads = self._stacked.var(axis=0) * len(rows)
-        self._rows = FoldedRows(self._deal(), self._weights)
-        exposure = sample.data.exposure
-        self._exposure = None if exposure is None else np.unique(exposure[rows], return_inverse=True)[1]
-
-    def of(self, column: OrderedColumn) -> Giveaway | None:
-        """Test a column by whether it is blank, by whether it is zero, and by its values, in that order."""
-        codes = column.codes[self._places]
-        if not self._is_promising(codes):
-            return None
-        for how, reading in _readings(column, codes):
-            # A measurement that sets one species apart from the others is ordinary. A label or a blank is not.
-            is_measurement = how == _BY_VALUES and column.kind != "text" and column.count > len(self.targets) + 2
-            if found := self._judge(how, reading, one_class_counts=not is_measurement):
-                return found
-        return self._one_sided(codes >= 0)
-
-    def _one_sided(self, is_filled: Bools) -> Giveaway | None:
-        """Test for a column such as a cause of death, which only one class ever has, though not all of its rows."""
-        if min(len(np.unique(self._groups[is_filled])), int(np.count_nonzero(~is_filled))) < _FEWEST_ROWS:
-            return None
-        for target in self.targets:
-            if target.is_indicator and not target.is_one_of_several:
-                share = np.average(target.values[is_filled], weights=self._weights[is_filled])
-                score = self._fit(is_filled.astype(np.int32), target)[0]
-                if min(share, 1 - share) <= _MOST_EXCEPTIONS and score >= _LEAST_ONE_SIDED:
-                    return Giveaway(target.words, target.words, "", score, is_one_sided=True)
-        return None
-
-    def of_order(self, ranks: Ints) -> Giveaway | None:
-        """Test an order of the sample's rows, such as that of their IDs."""
-        codes = ranks[self._places]
-        return self._judge("", codes, one_class_counts=False) if self._is_promising(codes) else None
-
-    def _has_enough_cases(self, target: Target) -> bool:
-        """Say whether a perfect prediction could not be luck: the target varies in many groups, or within some."""
-        low = target.values <= np.median(target.values)
-        low = target.values < target.values.max() if low.all() else low
-        sides = np.unique(self._groups[low]), np.unique(self._groups[~low])
-        in_enough_groups = min(map(len, sides)) >= _FEWEST_CASES or len(np.intersect1d(*sides)) >= 2
-        return bool(in_enough_groups and min(low.sum(), (~low).sum()) >= _FEWEST_CASES)
-
-    def _deal(self) -> Ints:
-        """Deal the groups into folds in the order of their outcomes, which spreads the rare ones evenly."""
-        groups = np.unique(self._groups, return_inverse=True)[1]
-        totals = [np.bincount(groups, target.values) / np.bincount(groups) for target in self.targets]
-        order = np.lexsort([np.random.default_rng(0).random(len(totals[0])), *totals])
-        folds: Ints = (np.argsort(order) % FOLDS)[groups]
-        return folds
-
-    def _is_promising(self, codes: Ints) -> bool:
-        """Screen a column by von Neumann's ratio of successive differences, which takes one sort."""
-        steps = np.diff(self._stacked[np.argsort(codes.astype(np.uint16), kind="stable")], axis=0)
-        return bool((np.einsum("ij,ij->j", steps, steps) <= 2 * (1 - _LEAST_AUTOCORRELATION) * self._spreads).any())
-
-    def _judge(self, how: str, codes: Ints, one_class_counts: bool) -> Giveaway | None:
-        fits = [self._fit(codes, target) for target in self.targets]
-        scores = np.array([score for score, _ in fits])
-        if self.targets[0].is_one_of_several:
-            spreads = [np.cov(target.values, aweights=self._weights) for target in self.targets]
-            if len(scores) > 1 and (overall := float(np.average(scores, weights=spreads))) >= _LEAST_R_SQUARED:
-                return Giveaway(self._outcome, self._outcome, how, overall)
-            if not one_class_counts:
-                return None
-        for target, (score, predicted) in zip(self.targets, fits, strict=True):
-            if target.is_total and self._exposure is not None and score >= _LEAST_FOR_RARE:
-                # What counts is the share of the error, left by the exposure alone, that the column removes.
-                left = 1 - max(self._fit(self._exposure, target)[0], 0)
-                score = 1 - (1 - score) / max(left, 0.02)
-            named = (target.words, target.anonymous or target.words, how)
-            if score >= _LEAST_R_SQUARED:
-                return Giveaway(*named, score)
-            if score >= _LEAST_FOR_RARE and (balanced := self._balanced(target, predicted)) >= _LEAST_R_SQUARED:
-                return Giveaway(*named, balanced, is_balanced=True)
-        return None
-
-    def _fit(self, codes: Ints, target: Target) -> tuple[float, Floats]:
-        """Return the better R², with its predictions, of taking the values as labels and as points on a scale."""
-        values = target.values
-        # The window is narrow enough to fit inside a rare class, and too wide to trace a time series.
-        cases = min(values.sum(), len(values) - values.sum()) if target.is_indicator else len(values) / 2
-        predictions = [self._rows.predict(codes, values, count) for count in (0, max(2, int(cases) // 10))]
-        return max(((r_squared(values, one, self._weights), one) for one in predictions), key=lambda fit: fit[0])
-
-    def _balanced(self, target: Target, predicted: Floats) -> float:
-        """Return a rare class's R² as if it were half of the rows, or 0 for any other target."""
-        share = np.average(target.values, weights=self._weights)
-        if not target.is_indicator or min(share, 1 - share) > _RARE_SHARE:
-            return 0.0
-        for_it, against_it = predicted.clip(0, 1) / share, (1 - predicted.clip(0, 1)) / (1 - share)
-        weights = self._weights / np.where(target.values > 0, share, 1 - share)
-        return r_squared(target.values, for_it / (for_it + against_it), weights)
+@dataclass(frozen=True, eq=False)
+class Giveaways:
+    # One for each reading of the outcome that varies enough.
+    tests: list[SingleColumnTest]
+    found: list[Giveaway]
+    # What the tests had to leave untried, as sentences.
+    limits: list[str]
 
 
-def _readings(column: OrderedColumn, codes: Ints) -> Iterator[tuple[str, Ints]]:
-    if codes.min() < 0:
-        yield "by whether it is blank", (codes >= 0).astype(np.int32)
-    if column.numbers is not None and column.count > 2 and (column.numbers == 0).any():
-        yield "by whether it is zero", look_up((column.numbers != 0).astype(np.int32), codes, missing=-1)
-    yield _BY_VALUES, codes
+def giveaway_columns(columns: Columns, sample: Sample | None = None) -> tuple[str, ...]:
+    """Name the columns that a model must do without, in the order of the file."""
+    names = {name for one in giveaways_of(columns, sample).found for name in one.to_leave_out}
+    return tuple(name for name in columns.roles if name in names)
+
+
+def giveaways_of(columns: Columns, sample: Sample | None = None) -> Giveaways:
+    key = (Giveaways, *columns.roles.values())
+    if key not in columns.kept:
+        # Arithmetic on blanks, zeros and giants gives NaN or infinity, and the tests pass over those rows.
+        with np.errstate(all="ignore"):
+            columns.kept[key] = _search(columns, sample or draw_sample(columns))
+    known: Giveaways = columns.kept[key]
+    return known
+
+
+def _search(columns: Columns, sample: Sample) -> Giveaways:
+    outcome = columns.data.outcome
+    readings = outcome.readings() if outcome else ()
+    tests = [test for reading in readings if (test := SingleColumnTest(sample, reading)).targets]
+    views = list(sample.columns.views(Role.PREDICTOR, Role.LINK, Role.EARLIER_FOLDS)) if tests else []
+    if not views:
+        return Giveaways(tests, [], [])
+    alone = {view.name: found for view in views for test in tests if (found := test.of(view))}
+    test, names = tests[-1], [*(view.name for view in views), *columns.named(Role.TIME)]
+    strata = test.outcome.sampling_strata[sample.rows[test.places]]
+    of_each = [test.places[strata == one][:_RARE_ROWS] for one in np.unique(strata)[:_MOST_TARGETS]]
+    places = test.places[np.isin(test.places, np.concatenate([test.places[:_MOST_ROWS], *of_each]))]
+    values = np.array([sample.columns[name].values[places] for name in names]).T
+    made = made_from_outcomes(columns, test, names, values, places, _MOST_TARGETS)
+    alone = {name: found for name, found in (alone | made).items() if found}
+    together = {one.columns: one for one in _together(test, names, values, places, alone)}
+    limits = []
+    if len(names) > MOST_TRIED:
+        limits.append(f"Only the {MOST_TRIED} columns that correlate best were tried as made from outcomes.")
+    if len(names) > _MOST_COLUMNS:
+        limits.append(f"Formulas were tried among the {_MOST_COLUMNS} columns that correlate best with the outcome.")
+    if len(test.targets) > _MOST_TARGETS or len(together) >= _MOST_FORMULAS:
+        limits.append(f"The search stops at {_MOST_TARGETS} classes, and at {_MOST_FORMULAS} formulas of a kind.")
+    return Giveaways(tests, [*together.values(), *alone.values()], limits)
+
+
+def _together(
+    test: SingleColumnTest, names: list[str], values: Floats, places: Ints, alone: dict[str, Giveaway]
+) -> Iterator[Giveaway]:
+    """Yield formula after formula, each among the columns that the earlier ones leave."""
+    sides = test.outcome.leak_targets(test.sample.rows[places])
+    if not (targets := [one for one in sides if np.ptp(one.values) > 0][:_MOST_TARGETS]):
+        return
+    tried = closest(values, np.column_stack([one.values for one in targets]), _MOST_COLUMNS).tolist()
+    sure = {name for name, one in alone.items() if one.to_leave_out}
+    # A column that merely rises with the outcome, as its logarithm does, would drag innocent ones into a formula.
+    order = np.argsort(targets[0].values)
+    steps = np.diff(values[:, tried][order], axis=0)[np.diff(targets[0].values[order]) > 0]
+    gone = sure - {names[one] for one in np.compress((steps > 0).any(axis=0) & (steps < 0).any(axis=0), tried)}
+    columns, groups = test.sample.columns, test.sample.groups[places]
+    amounts = [one for one in tried if columns[names[one]].is_ordered or columns[names[one]].count == 2]
+    for target in targets:
+        # Rows count as separate evidence only if the outcome varies within groups.
+        varies = len(np.unique(groups + 1j * target.values)) > 1.2 * len(np.unique(groups))
+        units = np.arange(len(groups)) if varies else groups
+        of_classes = (by_flags, target.values), (by_flags, 1 - target.values), (by_threshold, target.values)
+        for search, wanted in of_classes if target.is_indicator else [(by_arithmetic, target.values)]:
+            for _ in range(_MOST_FORMULAS):
+                left = [one for one in (tried if search is by_flags else amounts) if names[one] not in gone]
+                found = search(wanted, values[:, left], units) if len(left) > 1 else []
+                if not (parts := tuple(names[left[one]] for one in found)):
+                    break
+                to_leave_out = _breaking(test, parts, may_spare=search is not by_flags)
+                if len(parts) > 1:
+                    yield Giveaway(parts, to_leave_out, _CLAIMS[search], target)
+                # Columns that are named alone often come in families, whose every formula would say nothing new.
+                gone.update(to_leave_out or parts, sure if sure.intersection(parts) else ())
+
+
+def _breaking(test: SingleColumnTest, parts: tuple[str, ...], may_spare: bool) -> tuple[str, ...]:
+    """Name all of a formula's columns but the time, or but one that says nothing alone, since two still might."""
+    columns = test.sample.columns
+    others = tuple(name for name in parts if columns.roles[name] is not Role.TIME)
+    if len(others) < len(parts) or len(parts) < 2 or not may_spare:
+        return others
+    harmless = [name for name in parts if test.r_squared(columns[name]) < _HARMLESS]
+    spared = min(harmless, key=lambda name: np.nanmean(columns[name].values), default=None)
+    return tuple(name for name in parts if name != spared)

@@ -1,0 +1,168 @@
+"""The twin test: do rows have unusually close neighbours in other groups that share their errors?
+
+The errors are those of a stiff additive model, which cannot memorise a row. If groups are independent, a twin's error
+says no more about a row's than those of its further neighbours do.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from foldstudio.audit.leaks.columns.exact_fit import residuals
+from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.progress import report_progress
+from foldstudio.table.columns.view import ColumnView
+
+FEWEST_OTHER_ROWS = 60
+_ROWS_ASKED, _FEW_VALUES, _MOST_CATEGORIES = 500, 10, 20
+# Rows are compared by all columns, and by their measurements alone if there are so many.
+FEWEST_MEASUREMENTS = 3
+# A row is in a clump if its further neighbours predict this share of its nearest ones. So many rows must be.
+_PREDICTED, _LEAST_SHARE = 0.2, 0.13
+# Clumps are sought by so many nearest rows. One is a pair of twins. A few large clumps are species.
+_NEAREST, _FEWEST_CLUMPS = (1, 2, 4, 8, 16, 32, 64, 128), 7
+# Rows follow on from each other if half lie this near the next, beside their mean squared distance from all.
+_NEAR = 0.4
+# The excess correlation of twins' errors. Rows of one category share some by right, so more is asked among those.
+_EXCESS, _EXCESS_IN_CATEGORIES = 0.25, 0.7
+# That excess times the share of rows with a twin, which is how much of the errors a model could memorise.
+_MEMORISED = 0.1
+_Z_OF_ONE_IN_1000 = 3.1
+# Gaps of less than this share of a standard deviation are equally small.
+_LEAST_GAP = 0.05
+
+
+def is_measured(view: ColumnView) -> bool:
+    return view.is_ordered and view.count > _FEW_VALUES
+
+
+def points_of(view: ColumnView) -> Floats:
+    """Give a number standardised with its tails drawn in, or a category as indicators of its commonest values."""
+    if not view.is_ordered:
+        return np.asarray(view.codes[:, None] == np.argsort(-view.sizes, kind="stable")[:_MOST_CATEGORIES], float)
+    values = view.values[view.filled]
+    # Undoing the rounding parts the rows that it alone made equal.
+    step = np.median(np.diff(np.unique(values))) if is_measured(view) else 0
+    unrounded = view.values + step * np.random.default_rng(list(view.name.encode())).random(len(view.values))
+    return np.asarray(np.nan_to_num(np.arcsinh((unrounded - np.median(values)) / values.std()))[:, None])
+
+
+def errors_of(columns: Sequence[Floats], targets: Floats) -> Floats:
+    """Give the clipped residuals of a ridge regression in which each number may bend at its terciles."""
+    bends = [np.maximum(one, np.quantile(one, [1 / 3, 2 / 3])) for one in columns if one.shape[1] == 1]
+    design = np.hstack([*columns, *bends])
+    design, targets = design - design.mean(axis=0), targets - targets.mean(axis=0)
+    errors = targets - design @ np.linalg.solve(design.T @ design + np.eye(design.shape[1]), design.T @ targets)
+    errors = np.clip(errors, -errors.std(axis=0), errors.std(axis=0))
+    return np.asarray(errors - errors.mean(axis=0))
+
+
+def close_twins(columns: Sequence[Floats], measured: Sequence[Floats], errors: Floats, groups: Ints) -> Ints | None:
+    """Return pairs of rows that lie far closer than their further neighbours predict, if they share their errors."""
+    asked, sizes = _asked(len(groups)), np.bincount(groups)
+    # A few copied groups are too few to judge by. Less their group's level, though, their rows count one by one.
+    levels = np.column_stack([np.bincount(groups, one)[groups] / sizes[groups] for one in errors.T])
+    for squares, are_measured in _spaces(columns, measured, asked, groups):
+        least = _EXCESS if are_measured else _EXCESS_IN_CATEGORIES
+        most = (len(groups) - sizes.max()) / (2 * _FEWEST_CLUMPS) if are_measured else 2
+        further = {rank: 3 * rank + 12 for rank in _NEAREST if rank < most}
+        reach = 2 * max(further.values())
+        nearest_first = squares.astype(np.float32)
+        nearest_first.partition(reach)
+        logs = np.log(np.sort(nearest_first[:, :reach]), dtype=float)
+        for rank, far in further.items():
+            # Among independent rows, those within a distance grow in number as a power of it, which further ones show.
+            step = max(np.median(logs[:, 2 * far - 1] - logs[:, far - 1]), 1e-9)
+            has_twin = far * 2 ** ((logs[:, rank - 1] - logs[:, far - 1]) / step) < _PREDICTED * (rank - 0.5)
+            if has_twin.mean() < _LEAST_SHARE:
+                continue
+            nearest = _nearest(squares[has_twin], 2 * far)
+            pairs, others = np.array([asked[has_twin], nearest[:, 0]]), nearest[:, far:]
+            if _share_errors(pairs, others, errors, groups, max(least, _MEMORISED / has_twin.mean())):
+                return pairs
+            if _share_errors(pairs, others, errors - levels, np.arange(len(groups)), _EXCESS_IN_CATEGORIES):
+                return pairs
+    return None
+
+
+def _spaces(
+    columns: Sequence[Floats], measured: Sequence[Floats], asked: Ints, groups: Ints
+) -> Iterator[tuple[Floats, bool]]:
+    """Yield squared distances to rows of other groups, each time with whether they go by measurements alone.
+
+    Unrelated columns hide twins, so the measurements are halved again and again, to those in which neighbours agree.
+    """
+    is_own = groups[asked, None] == groups
+
+    def between_groups(points: Floats) -> Floats:
+        squares = _squared_distances(points, asked)
+        squares[is_own] = np.inf
+        return squares
+
+    if (count := len(measured)) >= FEWEST_MEASUREMENTS:
+        points = np.hstack(measured)
+        yield (squares := between_groups(points)), True
+        of_strangers = _log_gaps(points, asked, np.roll(asked, 1)[:, None])
+        while (count := count // 2) >= FEWEST_MEASUREMENTS:
+            best = np.argsort(_log_gaps(points, asked, _nearest(squares, 3)) - of_strangers)[:count]
+            yield (squares := between_groups(points[:, best])), True
+    is_searched_whole = len(measured) == len(columns) and len(measured) >= FEWEST_MEASUREMENTS
+    if not is_searched_whole:
+        yield between_groups(np.hstack(columns)), False
+
+
+def _log_gaps(points: Floats, asked: Ints, others: Ints) -> Floats:
+    """Give each column's mean logarithm of the gaps between rows, which a few very small ones pull down."""
+    return np.asarray(np.log(np.abs(points[asked, None] - points[others]) + _LEAST_GAP).mean(axis=(0, 1)))
+
+
+def twins_in_order(points: Floats, errors: Floats, groups: Ints) -> Ints | None:
+    """Return pairs of a row and the first of the next group, if they lie close and share their errors."""
+    starts = np.flatnonzero(np.diff(groups)) + 1
+    asked = _asked(starts[-1])
+    following = starts[np.searchsorted(starts, asked, side="right")]
+    from_all = np.square(points[asked] - points.mean(axis=0)).sum(axis=1) + points.var(axis=0).sum()
+    has_twin = np.square(points[asked] - points[following]).sum(axis=1) < _NEAR * from_all
+    if has_twin.mean() < 0.5:
+        return None
+    pairs, squares = np.array([asked, following])[:, has_twin], _squared_distances(points, asked[has_twin])
+    # They are held against the nearest rows from elsewhere in the file.
+    squares[np.abs(pairs[0, :, None] - np.arange(len(points))) < len(points) / 20] = np.inf
+    return pairs if _share_errors(pairs, _nearest(squares, 5), errors, groups, _EXCESS) else None
+
+
+def without_trends(points: Floats, blocks: Ints) -> Floats:
+    """Take a cubic trend out of each block of rows, and whiten the rest.
+
+    Sorting makes a trend, in one direction of the points. A signal wanders, in all of them.
+    """
+    left = np.zeros_like(points)
+    for rows in (np.flatnonzero(blocks == one) for one in np.unique(blocks)):
+        left[rows] = residuals(points[rows], np.vander(np.linspace(-1, 1, len(rows)), 4))
+    directions, spreads, _ = np.linalg.svd(left, full_matrices=False)
+    return np.asarray(directions[:, spreads >= 1e-9 * spreads[0]])
+
+
+def _asked(row_count: int) -> Ints:
+    return np.random.default_rng(0).permutation(row_count)[:_ROWS_ASKED]
+
+
+def _squared_distances(points: Floats, asked: Ints) -> Floats:
+    report_progress("Looking for twins")
+    lengths, ones = np.square(points).sum(axis=1), np.ones(len(points))
+    # A little noise breaks the ties, and one product spares further passes over all the pairs.
+    noise = 1e-9 * (1 + np.random.default_rng(0).random(len(points)))
+    return np.column_stack([-2 * points, lengths, ones])[asked] @ np.column_stack([points, ones, lengths + noise]).T
+
+
+def _nearest(squares: Floats, count: int) -> Ints:
+    places = np.argpartition(squares, count, axis=1)[:, :count]
+    return np.take_along_axis(places, np.take_along_axis(squares, places, axis=1).argsort(axis=1), axis=1)
+
+
+def _share_errors(pairs: Ints, others: Ints, errors: Floats, clusters: Ints, least_excess: float) -> bool:
+    """Test whether twins' errors go together more than a row's and the others' do, with cluster-robust variance."""
+    own, twin = errors[pairs]
+    gains = (own * (twin - errors[others].mean(axis=1))).sum(axis=1)
+    spread = np.linalg.norm(np.bincount(clusters[pairs].min(axis=0), gains))
+    return bool(gains.sum() > max(least_excess * np.square(own).sum(), _Z_OF_ONE_IN_1000 * spread))

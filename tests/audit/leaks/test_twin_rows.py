@@ -1,0 +1,107 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.studies import finding_of, study_of
+
+
+def frame_of(points, outcome):
+    return pd.DataFrame(points.round(3)).add_prefix("x").assign(y=outcome)
+
+
+def twins(frame, **settings):
+    return finding_of(study_of(frame, **{"no_group": "group" not in settings, "outcome": "y", **settings}), "twin-rows")
+
+
+def signal(rows=600):
+    random = np.random.default_rng(0)
+    return frame_of(random.normal(size=(rows, 5)).cumsum(axis=0), np.arange(rows) // 30 % 2)
+
+
+def test_oversampled_rows_stay_amber_with_advice():
+    random = np.random.default_rng(0)
+    points = random.normal(size=(230, 6))
+    rare = points[:30]
+    nearest = np.square(rare[:, None] - rare).sum(axis=2).argsort(axis=1)
+    first = random.integers(30, size=170)
+    made = rare[first] + random.random((170, 1)) * (rare[nearest[first, random.integers(1, 6, 170)]] - rare[first])
+    frame = frame_of(np.vstack([points, made]), np.repeat([1, 0, 1], [30, 200, 170]))
+    found = twins(frame)
+    assert "oversample after splitting" in found.message and [one.setting for one in found.remedies] == ["dismiss"]
+    assert twins(frame, join_matches=True) and not twins(frame[:230])
+    assert twins(frame, run_length=20) and twins(frame, target="known")
+
+
+@pytest.mark.parametrize("rows", [600, 30_000])
+def test_the_runs_that_are_offered_clear_a_signal(rows):
+    remedy = twins(signal(rows), method="random").remedies[0]
+    assert remedy.setting == "run_length" and not twins(signal(rows), method="random", run_length=remedy.value)
+    assert twins(signal(rows), method="random", run_length=2)
+
+
+def test_given_folds_are_judged_by_the_twins_that_they_part():
+    assert not twins(signal().assign(fold=np.arange(600) // 120), fold_column="fold")
+    found = twins(signal().assign(fold=np.arange(600) % 5), fold_column="fold")
+    assert [one.setting for one in found.remedies] == ["dismiss"]
+
+
+@pytest.mark.parametrize(
+    ("people", "each", "noise"), [(200, 3, 0.2), (40, 25, 0.25), (20, 100, 0.3), (10_000, 2, 0.01)]
+)
+def test_an_entity_that_only_its_measurements_show(people, each, noise):
+    random = np.random.default_rng(0)
+    who = random.permutation(np.repeat(np.arange(people), each))
+    points = random.normal(size=(people, 8))[who] + random.normal(0, noise, (len(who), 8))
+    frame = frame_of(points, random.normal(size=people)[who] + random.normal(0, 0.5, len(who)))
+    assert twins(frame, method="random") and not twins(frame.assign(person=who), group="person", method="random")
+
+
+@pytest.mark.parametrize("unrelated", [5, 12])
+def test_an_entitys_measurements_show_it_beside_unrelated_ones(unrelated):
+    random = np.random.default_rng(0)
+    who = random.permutation(np.repeat(np.arange(100), 6))
+    own = random.normal(size=(100, 5))[who] + random.normal(0, 0.05, (600, 5))
+    outcome = random.normal(size=100)[who] + random.normal(0, 0.5, 600)
+    frame = frame_of(np.hstack([random.normal(size=(600, unrelated)), own]), outcome)
+    assert twins(frame, method="random") and not twins(frame.assign(person=who), group="person", method="random")
+
+
+def test_a_few_species_are_no_entities():
+    random = np.random.default_rng(0)
+    points = 2 * random.normal(size=(4, 5))[random.integers(4, size=800)] + random.normal(0, 0.3, (800, 5))
+    assert not twins(frame_of(points, np.sin(2 * points[:, 0]) * points[:, -1]), method="random")
+
+
+def test_a_few_groups_copied_with_jitter():
+    random = np.random.default_rng(0)
+    frame = frame_of(random.normal(size=(300, 4)), random.normal(size=300)).assign(site=np.arange(300) // 30)
+    copies = frame[:90] + random.normal(0, 0.02, (90, 6)) * [1, 1, 1, 1, 0, 0] + [0, 0, 0, 0, 0, 50]
+    assert twins(pd.concat([frame, copies]), group="site", method="leave-one-out")
+    assert not twins(frame, group="site", method="leave-one-out")
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3, 6])
+@pytest.mark.parametrize("order", [None, "x0", "y"])
+def test_a_rugged_truth_and_a_sorted_file_make_no_twins(columns, order):
+    points = np.random.default_rng(columns).normal(size=(800, columns))
+    frame = frame_of(points, np.sin(4 * points[:, 0]) * points[:, -1])
+    assert not twins(frame.sort_values(order) if order else frame, method="random")
+
+
+@pytest.mark.parametrize(("frame", "outcome"), [(signal(), None), (signal(40), "y"), ((signal() > 0) * 1, "y")])
+def test_a_search_that_cannot_be_made_says_so(frame, outcome):
+    outcomes = study_of(frame, no_group=True, outcome=outcome).leaks.outcomes
+    assert [one.status for one in outcomes if one.search.code == "twin-rows"] == ["not-checked"]
+
+
+def test_a_signal_is_found_under_an_id_for_each_row_or_window():
+    assert twins(signal().assign(id=np.arange(600)), group="id")
+    assert twins(signal().assign(window=np.arange(600) // 3), group="window")
+    assert twins(signal(), target="known")
+
+
+def test_a_signal_that_is_recorded_class_by_class_is_told_from_a_sorted_table():
+    assert "consecutive" in twins(signal(1200).assign(y=np.repeat([*"abcd"], 300))).message
+    random = np.random.default_rng(0)
+    sizes = np.sort(random.normal(size=(4, 100))).reshape(-1, 1)
+    assert not twins(frame_of(sizes + random.normal(0, 0.1, (400, 5)), np.repeat([*"ab"], 200)))
