@@ -1,11 +1,14 @@
 """Builds a linear model's design matrix, with imputation, scaling and categories learned from training rows alone."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cho_factor, cho_solve
 
 from foldstudio.base.arrays import Floats, Ints
+from foldstudio.models.family import GAMMA
 from foldstudio.models.training import Training
 
 # A dense array, or a sparse one where there are many categories.
@@ -13,6 +16,8 @@ Matrix: TypeAlias = Any
 _MOST_CATEGORIES = 250
 _MOST_DENSE_INDICATORS = 60
 _SKEWED = 2
+# A skewed amount, such as a firm's investment, tends to grow in proportion to other sizes, not exponentially with them.
+_SKEWED_FOR_GAMMA = 0.5
 
 
 class Design:
@@ -31,7 +36,8 @@ class Design:
         self._reach = (self._most - self._least) * training.reach
         self._gappy = self._numbers[missing[:, self._numbers].any(axis=0)]
         scores = (numbers - np.nanmean(numbers, axis=0)) / _spread(numbers)
-        is_skewed = np.nanmean(scores * scores * scores, axis=0) > _SKEWED
+        least_skew = _SKEWED_FOR_GAMMA if training.family == GAMMA else _SKEWED
+        is_skewed = np.nanmean(scores * scores * scores, axis=0) > least_skew
         has_middle = ((numbers > self._least) & (numbers < self._most)).any(axis=0)
         self._logged = np.flatnonzero(is_skewed & has_middle & (self._least >= 0))
         self._offsets = np.array([np.quantile(one[one > 0], 0.05) for one in numbers.T[self._logged]])
@@ -67,6 +73,20 @@ class Design:
         numbers = predictors[:, self._numbers].clip(self._least - self._reach, self._most + self._reach)
         logged = np.maximum(numbers[:, self._logged], self._least[self._logged])
         return np.hstack([numbers[:, self._plain], np.log(logged + self._offsets)])
+
+
+def ridge_path(
+    matrix: Matrix, responses: Floats, weights: Floats, penalties: Iterable[float]
+) -> list[tuple[Floats, Floats]]:
+    """Fit weighted ridge regressions. Return the slopes and intercepts for each penalty."""
+    scaled = matrix * np.sqrt(weights)[:, None]
+    gram = (scaled.T @ scaled).toarray() if sparse.issparse(scaled) else scaled.T @ scaled
+    centres, means = weights @ matrix / weights.sum(), weights @ responses / weights.sum()
+    gram -= weights.sum() * np.outer(centres, centres)
+    moments = matrix.T @ (weights * (responses - means).T).T
+    factors = (cho_factor(gram + one * np.eye(len(gram)), check_finite=False) for one in penalties)
+    path = (cho_solve(factor, moments, check_finite=False) for factor in factors)
+    return [(slopes, means - centres @ slopes) for slopes in path]
 
 
 def category_codes(column: Floats) -> Ints:

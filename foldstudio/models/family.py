@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.base.deviance import tweedie_deviances
 
 # Whole numbers are counts only if they are small. Prices in whole dollars are not.
 _LARGEST_TYPICAL_COUNT = 20
-_HEAVY_ZEROS = 0.2
+# Below the share at which a deviance becomes the default metric, which needs every split to predict above 0.
+_HEAVY_ZEROS = 0.15
 # Negative amounts up to this share of the positive ones are recoveries, which do not change the kind of outcome.
 _MOST_RECOVERED = 0.05
 # A count that was stored as a rounded rate is not quite whole.
@@ -23,7 +25,7 @@ class Family:
     # What kind of outcome it is for, and the distribution's usual name.
     outcome: str
     title: str
-    # The Tweedie power: 0 is normal, 1 is Poisson. None for classes.
+    # The Tweedie power: 0 is normal, 1 is Poisson, 2 is gamma. None for classes.
     power: float | None = None
 
     def fittable(self, values: Floats, exposure: Floats) -> Floats:
@@ -39,25 +41,24 @@ class Family:
             return -2 * np.log(np.maximum(predicted[np.arange(len(actual)), actual.astype(np.intp)], 1e-15))
         if self.power == 0:
             return np.square(actual - predicted[:, 0])
-        # The family is chosen on training rows, so a validation row can be negative.
-        actual, mean = np.maximum(actual, 0), np.maximum(predicted[:, 0], 1e-100)
-        if self.power == 1:
-            return np.asarray(2 * (actual * np.log(np.maximum(actual, 1e-100) / mean) - actual + mean))
-        one, two = 1 - self.power, 2 - self.power
-        return np.asarray(2 * (actual**two / (one * two) - actual * mean**one / one + mean**two / two))
+        # The family is chosen on training rows, so a validation row can be below the least that it allows.
+        means = np.maximum(predicted[:, 0], 1e-100)
+        least = means / 1000 if self == GAMMA else 0
+        return tweedie_deviances(np.where(actual > 0, actual, least), means, self.power)
 
 
 BINOMIAL = Family("binomial", "two classes", "binomial")
 MULTINOMIAL = Family("multinomial", "several classes", "multinomial")
-POISSON = Family("poisson", "a count", "Poisson", 1)
-TWEEDIE = Family("tweedie", "an amount that is often zero", "Tweedie (power 1.5)", 1.5)
+POISSON = Family("poisson", "a small whole number", "Poisson", 1)
+TWEEDIE = Family("tweedie", "an amount that can be zero", "Tweedie (power 1.5)", 1.5)
+GAMMA = Family("gamma", "a positive, skewed amount", "gamma", 2)
+# Its deviance, by which predictors' importance is measured, is the squared error of the risk.
+PIECEWISE = Family("piecewise-exponential", "a time to an event", "piecewise-exponential", 0)
 NORMAL = Family("normal", "a number", "normal", 0)
 
 
-def family_of(values: Floats, exposure: Floats, class_count: int) -> Family:
-    """Choose the family for these training outcomes, which are rates per exposure if they are numbers."""
-    if class_count:
-        return BINOMIAL if class_count <= 2 else MULTINOMIAL
+def number_family(values: Floats, exposure: Floats) -> Family:
+    """Choose the family for these training outcomes, which are rates per exposure. `skew.py` may overrule normal."""
     amounts = values * exposure
     positive, recovered = amounts[values > 0], -amounts[values < 0].sum()
     if not len(positive) or recovered > _MOST_RECOVERED * positive.sum():

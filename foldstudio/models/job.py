@@ -13,14 +13,17 @@ from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.progress import report_progress
 from foldstudio.engine.plan import Labelling
-from foldstudio.models.family import Family, family_of
+from foldstudio.models.cycles import Cycles
+from foldstudio.models.family import Family, number_family
 from foldstudio.models.importance import permuted_losses, rows_to_permute
 from foldstudio.models.names import LINEAR, TREES
+from foldstudio.models.response import Response
 from foldstudio.models.training import Predict, Training
 
 # A sample of fewer groups than this would say too little, however many rows they have.
 FEWEST_SAMPLED_GROUPS = 30
-_CELLS_PREDICTED_AT_ONCE = 2_000_000
+# A batch of this size stays in the processor's cache.
+_CELLS_PREDICTED_AT_ONCE = 150_000
 # What one model takes on a laptop: for a split, and for each cell that it trains on or predicts.
 _SECONDS_PER_FIT, _SECONDS_PER_TRAINING_CELL, _SECONDS_PER_PREDICTED_CELL = 0.05, 1e-6, 1e-7
 
@@ -58,10 +61,11 @@ class FitJob:
     # A column for each predictor: numbers, or the codes of categories. NaN where missing.
     predictors: Floats
     is_category: Bools
+    # The numbers that are days since 1970.
+    is_date: Bools
     # Numbers (rates, with exposure) or class codes. NaN where missing.
     outcome: Floats
-    # 0 for numbers.
-    class_count: int
+    response: Response
     exposure: Floats | None
     groups: Ints
     times: Ints | None
@@ -82,11 +86,14 @@ class FitJob:
         sample = max(self.most_rows or rows, rows * FEWEST_SAMPLED_GROUPS // (int(self.groups.max()) + 1))
         fit = _SECONDS_PER_FIT + _SECONDS_PER_TRAINING_CELL * min(rows, sample) * (width + 5)
         total = self.fit_count * fit + _SECONDS_PER_PREDICTED_CELL * len(self.splits) * rows * width
-        return float(total * len(self.models) * (self.class_count if self.class_count > 2 else 1))
+        return float(total * len(self.models) * self.response.effort)
 
     def __call__(self) -> FitOutput:
         report_progress("Loading the models")
-        shape = len(self.outcome), self.class_count or 1
+        # It loads SciPy's solvers, which the window need not wait for.
+        from foldstudio.models.skew import with_fitting_family
+
+        shape = len(self.outcome), self.response.width
         predictions = {name: tuple(np.full(shape, np.nan) for _ in self.splits) for name in self.models}
         losses = {name: np.zeros(len(self.is_category) + 1) for name in self.models}
         families, sampled_share, done = Counter[Family](), 1.0, count()
@@ -99,14 +106,16 @@ class FitJob:
                         continue
                     sample = self._sampled(train)
                     training = self._rows(sample, splits)
+                    cycles = Cycles(training.predictors, self.is_date)
+                    training = with_fitting_family(cycles.added_to(training))
                     families[training.family] += 1
                     sampled_share = min(sampled_share, len(sample) / len(train))
                     for name in self.models:
-                        predict = fitters[name](training) if training.varies else training.predict_mean
+                        predict = cycles.before(self.response.fitted(fitters[name], training, sample, validate))
                         for rows in np.array_split(validate, self._batch_count(len(validate))):
                             predictions[name][place][rows] = predict(self.predictors[rows])
                         if splits.measures_importance:
-                            losses[name] += self._permuted_losses(predict, validate, splits, training.family)
+                            losses[name] += self._permuted_losses(predict, validate, splits, training)
         importance = {name: (one[:-1] - one[-1]) / (one[-1] or 1) for name, one in losses.items()}
         return FitOutput(predictions, importance, tuple(one for one, _ in families.most_common()), sampled_share)
 
@@ -141,14 +150,14 @@ class FitJob:
     def _rows(self, rows: Ints, splits: Splits, family: Family | None = None) -> Training:
         outcome, weights = self.outcome[rows], self._weights[rows]
         if family is None:
-            family = family_of(outcome, weights, self.class_count)
+            family = self.response.family or number_family(outcome, weights)
             outcome = family.fittable(outcome, weights)
         groups = self._shuffled_groups if splits.whole_groups else self._shuffled_rows
-        return Training(
+        return self.response.training(
             self.predictors[rows],
             self.is_category,
             outcome,
-            self.class_count,
+            self.response.width,
             weights,
             family,
             groups[rows],
@@ -169,11 +178,14 @@ class FitJob:
         donors[rows] = np.roll(rows, 1)
         return donors
 
-    def _permuted_losses(self, predict: Predict, validate: Ints, splits: Splits, family: Family) -> Floats | float:
+    def _permuted_losses(self, predict: Predict, validate: Ints, splits: Splits, training: Training) -> Floats | float:
         rows = validate[self._donors[validate] >= 0]
         if not len(rows):
             return 0
-        return permuted_losses(predict, self._rows(rows, splits, family), self.predictors[self._donors[rows]])
+        validation, donors = self._rows(rows, splits, training.family), self.predictors[self._donors[rows]]
+        # Splits can differ in family, and so in the units of their loss.
+        unit = training.loss(training.predict_mean(training.predictors)) / training.weights.sum()
+        return permuted_losses(predict, validation, donors) / (unit if training.varies else 1)
 
 
 @contextmanager

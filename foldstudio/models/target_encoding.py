@@ -10,8 +10,6 @@ from foldstudio.models.training import INNER_FOLDS, Training
 _PRIOR_ROWS = 10
 # With more categories than this, a row's own outcome would show through its category's mean.
 _FEW_CATEGORIES = 16
-# Of several classes, only the commonest get a column of shares for each categorical predictor.
-_MOST_CLASSES = 5
 
 
 class TargetEncoding:
@@ -20,10 +18,7 @@ class TargetEncoding:
     def __init__(self, training: Training) -> None:
         self._training = training
         self._weights = training.weights / training.weights.mean()
-        self._targets = [training.outcome]
-        if training.class_count:
-            classes = np.argsort(-training.mean, kind="stable")[: min(training.class_count - 1, _MOST_CLASSES)]
-            self._targets = [(training.outcome == one).astype(float) for one in classes]
+        self._targets = training.encoded_targets
         # scikit-learn cannot bin a column that has no value.
         self._numbers = ~training.is_category & ~np.isnan(training.predictors).all(axis=0)
         self._codes = [category_codes(one) for one in training.predictors.T[training.is_category]]

@@ -1,20 +1,26 @@
 """Fits gradient-boosted trees, whose number is chosen by early stopping on held-out groups or later rows."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-from sklearn._loss import HalfPoissonLoss, HalfTweedieLoss
+from sklearn._loss import HalfGammaLoss, HalfPoissonLoss, HalfTweedieLoss
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from foldstudio.base.arrays import Floats
+from foldstudio.base.arrays import Bools, Floats
+from foldstudio.base.cached import cached_property
 from foldstudio.models.family import TWEEDIE
 from foldstudio.models.target_encoding import TargetEncoding
-from foldstudio.models.training import INNER_FOLDS, Predict, Training
+from foldstudio.models.training import Predict, Training
 
 _MOST_TREES = 100
+_MOST_LEAVES = 31
 _PATIENCE = 4
 _LEARNING_RATE = 0.3
 _LEAF_PENALTY = 10
+_BOOSTERS = 3
+# A signal is strong if it takes this many trees, and they leave under this share of the mean's loss.
+_STRONG_TREES, _STRONG_LOSS = 10, 0.7
 # From this many rows, one booster is steady enough, and more would gain too little for their time.
 _ROWS_FOR_ONE_BOOSTER = 10_000
 # The share of an average that is believed. The rest of a prediction is the mean.
@@ -24,31 +30,60 @@ _BINS = 255
 
 
 def fit_trees(training: Training) -> Predict:
-    """Average boosters that each stop early on another fold of groups. With many rows, or in time order, grow one."""
-    averages = len(training) < _ROWS_FOR_ONE_BOOSTER and training.times is None
-    masks = training.tuning_masks(INNER_FOLDS if averages else 1)
-    trials = [_Trees(training.only(fits)) for fits, _ in masks]
-    held_out = [training.only(held) for _, held in masks]
-    curves = [one.grow_until_no_gain(rows) for one, rows in zip(trials, held_out, strict=True)]
-    losses = [sum(parts) for parts in zip(*curves, strict=False)]
-    if not losses or not (count := int(np.argmin(losses))):
+    """Stop a booster early on held-out rows. Then grow one on all the rows, or average more if the signal is weak."""
+    may_average = len(training) < _ROWS_FOR_ONE_BOOSTER and training.times is None
+    masks = training.tuning_masks(_BOOSTERS if may_average else 1)
+    if not masks:
         return training.predict_mean
-    if averages:
-        return _average(training, trials, held_out)
+    first = _Trial.of(training, *masks[0])
+    trials = [first] if first.has_strong_signal else [first, *(_Trial.of(training, *one) for one in masks[1:])]
+    count = int(np.argmin([sum(losses) for losses in zip(*(one.losses for one in trials), strict=False)]))
+    if not count:
+        return training.predict_mean
+    if may_average and not first.has_strong_signal:
+        return _average(training, trials)
     # The trees past the best number do little harm only where they are few beside the rest.
-    if training.times is None and count >= 10 * _PATIENCE:
-        return training.rebalanced(trials[0].predict)
+    if not may_average and training.times is None and count >= 10 * _PATIENCE:
+        return training.rebalanced(first.trees.predict)
     trees = _Trees(training)
-    trees.grow(count)
-    return training.rebalanced(trees.predict)
+    trees.grow(count, finer=first.has_strong_signal)
+    # In time order the first booster is out of date. Otherwise it counts as half of one, and steadies the other.
+    if training.times is not None:
+        return training.rebalanced(trees.predict)
+    return training.rebalanced(lambda rows: (2 * trees.predict(rows) + first.trees.predict(rows)) / 3)
 
 
-def _average(training: Training, boosters: "list[_Trees]", held_out: list[Training]) -> Predict:
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """Holds a booster that was stopped early, and how it did on the rows that were held out."""
+
+    trees: "_Trees"
+    held: Training
+    # The loss for each number of trees from 0 up.
+    losses: Floats
+
+    @classmethod
+    def of(cls, training: Training, fits: Bools, held: Bools) -> Self:
+        trees, rows = _Trees(training.only(fits)), training.only(held)
+        return cls(trees, rows, trees.grow_until_no_gain(rows))
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return self.trees.predict(self.held.predictors)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.trees.training.predict_mean(self.held.predictors)
+
+    @cached_property
+    def has_strong_signal(self) -> bool:
+        is_long = int(np.argmin(self.losses)) >= _STRONG_TREES
+        return is_long and self.held.loss(self.predicted) < _STRONG_LOSS * self.held.loss(self.mean)
+
+
+def _average(training: Training, trials: list[_Trial]) -> Predict:
     """Average the boosters, at the level and with the credibility that they earn on the groups they have not seen."""
-    parts = [
-        (rows, one.predict(rows.predictors), one.training.predict_mean(rows.predictors))
-        for one, rows in zip(boosters, held_out, strict=True)
-    ]
+    boosters, parts = [one.trees for one in trials], [(one.held, one.predicted, one.mean) for one in trials]
     level = 1.0
     if training.family.power:
         # Under a log link, trees that fit the large outcomes of their own rows predict too little for others.
@@ -78,15 +113,17 @@ class _Trees:
         self._encoded = self._encoding.of_training_rows()
         self._edges = {at: edges for at, one in enumerate(self._encoded.T) if (edges := _bin_edges(one)) is not None}
 
-    def grow(self, count: int) -> None:
-        self._booster.set_params(max_iter=count, early_stopping=False)
+    def grow(self, count: int, finer: bool) -> None:
+        """Grow this many trees. Finer ones have more and smaller leaves, which only a strong signal can bear."""
+        booster = self._booster.set_params(max_iter=count, early_stopping=False)
+        if finer:
+            booster.max_leaf_nodes = min(booster.max_leaf_nodes * 3 // 2, _MOST_LEAVES)
+            booster.min_samples_leaf = max(booster.min_samples_leaf // 2, 2)
         self._fit()
 
     def grow_until_no_gain(self, held: Training) -> Floats:
         """Stop early by the loss on `held`, and return that loss for each number of trees from 0 up."""
-        if held.class_count:
-            # The booster cannot score a class that it has not seen.
-            held = held.only(self.training.mean[held.outcome.astype(np.intp)] > 0)
+        held = self.training.scorable(held)
         if not len(held):
             return np.zeros(1)
         self._booster.set_params(max_iter=_MOST_TREES, early_stopping=True, n_iter_no_change=_PATIENCE, tol=1e-4)
@@ -95,14 +132,17 @@ class _Trees:
         return np.asarray(-self._booster.validation_score_ * held.weights.sum())
 
     def predict(self, predictors: Floats) -> Floats:
-        encoded = self._binned(self._encoding.of_new_rows(predictors))
-        if self.training.class_count:
-            return self.training.completed(self._booster.predict_proba(encoded))
-        return self.training.completed(self._booster.predict(encoded) * self._scale + self._shift)
+        return self.training.predict_with(self._booster, self._encoding.of_new_rows(predictors))
 
     def _fit(self, **held_out: object) -> None:
         rows = self.training
-        self._booster.fit(self._binned(self._encoded.copy()), self._scaled(rows), _weights(rows), **held_out)
+        self._booster.fit(self._binned(self._encoded), self._scaled(rows), _weights(rows), **held_out)
+        # The splits are put back on the values' own scale, since binning a row takes longer than predicting it.
+        for nodes in (tree.nodes for trees in self._booster._predictors for tree in trees) if self._edges else ():
+            columns, limits = nodes["feature_idx"], nodes["num_threshold"]
+            for at in np.flatnonzero(~nodes["is_leaf"].astype(bool) & np.isfinite(limits)):
+                if (edges := self._edges.get(columns[at])) is not None:
+                    limits[at] = edges[int(limits[at])]
 
     def _binned(self, encoded: Floats) -> Floats:
         """Replace values by their bins in place. The booster's own weighted binning takes longer than its trees."""
@@ -112,6 +152,15 @@ class _Trees:
 
     def _scaled(self, rows: Training) -> Floats:
         return (rows.outcome - self._shift) / self._scale
+
+
+class _DampedGammaLoss(HalfGammaLoss):  # type: ignore[misc]
+    """Averages the observed curvature with the expected, 1. By either alone, a leaf's step has no bound."""
+
+    def gradient_hessian(self, *arguments: Any, **options: Any) -> tuple[Floats, Floats]:
+        gradient, hessian = super().gradient_hessian(*arguments, **options)
+        hessian += gradient / 2
+        return gradient, hessian
 
 
 def _bin_edges(column: Floats) -> Floats | None:
@@ -142,7 +191,7 @@ def _booster(training: Training) -> Any:
     rows = np.count_nonzero(training.outcome) / 4 if training.family == TWEEDIE else len(training)
     options = {
         "learning_rate": _LEARNING_RATE,
-        "max_leaf_nodes": int(np.clip(np.sqrt(rows) / 4, 4, 31)),
+        "max_leaf_nodes": int(np.clip(np.sqrt(rows) / 4, 4, _MOST_LEAVES)),
         "min_samples_leaf": int(np.clip(len(training) // 10, 2, 10)),
         "l2_regularization": _leaf_penalty(training),
         "max_features": 0.4 if len(training.is_category) > _MANY_PREDICTORS else 1.0,
@@ -153,5 +202,5 @@ def _booster(training: Training) -> Any:
         return HistGradientBoostingClassifier(**options)
     # The booster has no name for the Tweedie loss, and its "poisson" refuses held-out rows that are all 0.
     # These classes are not public, so pyproject.toml bounds the version.
-    loss = {0.0: "squared_error", 1.0: HalfPoissonLoss()}.get(power) or HalfTweedieLoss(power=power)
-    return HistGradientBoostingRegressor(loss=loss, **options)
+    losses = {0.0: "squared_error", 1.0: HalfPoissonLoss(), 2.0: _DampedGammaLoss()}
+    return HistGradientBoostingRegressor(loss=losses.get(power) or HalfTweedieLoss(power=power), **options)

@@ -7,9 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.base.survival import CENSORED, FollowUp
 from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast, cancels_out
+from foldstudio.scoring.forecast import ClassForecast, NumberForecast, SurvivalForecast, cancels_out
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.scoring.metrics.concordance import Concordance
 from foldstudio.scoring.uncertainty.intervals import margin_of_sum, upward_widening
 from foldstudio.scoring.weighting.units import UNITS
 
@@ -19,7 +21,9 @@ _OFF_BY = 1.3
 _NEXT_TO_NOTHING = 0.25
 _NEAR_PERFECT = 0.995
 _SPREAD_OFF_BY = 3
-_FEWEST_ROWS, _FEWEST_OF_A_CLASS = 20, 5
+# The share censored before the horizon, times the concordance with censoring beyond 0.5, is about what the AUC gains.
+_CENSORING_BIAS = 0.03
+_FEWEST_ROWS, _ENOUGH_ROWS, _FEWEST_OF_A_CLASS = 20, 100_000, 5
 
 
 def is_reversed(evaluation: Evaluation) -> bool:
@@ -37,7 +41,7 @@ def is_reversed(evaluation: Evaluation) -> bool:
             products += (actual - means(actual)[evaluation.rows.splits]) * (
                 predicted - means(predicted)[evaluation.rows.splits]
             )
-            if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is not None:
+            if evaluation.forecast.has_probabilities and evaluation.forecast.is_one_quantity:
                 gap = abs(predicted.mean() - actual.mean())
                 mirrors = gap > 0.3 and abs(1 - predicted.mean() - actual.mean()) < gap / 4
         if np.count_nonzero(products) < len(products) / 4:
@@ -61,6 +65,21 @@ def _products_beyond_training_mean(evaluation: Evaluation) -> Floats:
     return products
 
 
+def foretells_censoring(evaluation: Evaluation) -> bool:
+    """Return whether rows of higher risk are censored sooner, so that too few of them are seen to reach the horizon."""
+    if isinstance(evaluation.forecast, SurvivalForecast) and len(evaluation.rows) > _ENOUGH_ROWS:
+        evaluation = evaluation.only(np.random.default_rng(0).choice(len(evaluation.rows), _ENOUGH_ROWS, replace=False))
+    forecast = evaluation.forecast
+    if not isinstance(forecast, SurvivalForecast) or len(evaluation.rows) < _FEWEST_ROWS:
+        return False
+    rows, horizon = forecast.rows, forecast.horizon
+    leaves = FollowUp(rows.times, 1 * ((rows.status == CENSORED) & (rows.times < horizon)))
+    leaving = Concordance(SurvivalForecast(leaves, forecast.predicted, horizon))
+    lead = leaving.value - 0.5
+    is_large = lead * (1 - rows.uncensored(horizon)) > _CENSORING_BIAS
+    return is_large and lead > _BEYOND_CHANCE * margin_of_sum(evaluation, leaving.influence)
+
+
 def is_near_perfect(evaluation: Evaluation) -> bool:
     """Return whether R², or for classes the AUC, is at least 0.995 on enough rows for that to be no fluke."""
     forecast = evaluation.forecast
@@ -69,7 +88,7 @@ def is_near_perfect(evaluation: Evaluation) -> bool:
     if isinstance(forecast, NumberForecast):
         with np.errstate(over="ignore", invalid="ignore"):
             return bool(np.square(forecast.errors).mean() < (1 - _NEAR_PERFECT) * forecast.actual.var())
-    if len(forecast.actual) - np.bincount(forecast.actual).max() < _FEWEST_OF_A_CLASS:
+    if len(forecast.actual) - np.unique_counts(forecast.actual).counts.max() < _FEWEST_OF_A_CLASS:
         return False
     return (replace(evaluation, metric=METRICS["auc"]).score(UNITS["record"]).value or 0) >= _NEAR_PERFECT
 
@@ -80,16 +99,15 @@ def scale_error(evaluation: Evaluation) -> float | None:
     The ratio must be beyond 1.3 either way, and its logarithm about three cluster-robust standard errors from 0.
     Near 0 or below it, the difference of the totals is tested too.
     """
-    if not isinstance(evaluation.forecast, NumberForecast) and evaluation.forecast.positive is None:
+    if not evaluation.forecast.is_one_quantity:
         return None
-    ((actual, predicted),) = _actual_and_predicted(evaluation)
+    actual, predicted = evaluation.numbers.actual, evaluation.numbers.predicted
     if evaluation.rows.exposure is not None:
         actual, predicted = actual * evaluation.rows.exposure, predicted * evaluation.rows.exposure
     if actual.sum() < 0:
         actual, predicted = -actual, -predicted
-    if cancels_out(evaluation.forecast.actual) or not (
-        0 < actual.sum() < math.inf and 0 < abs(predicted.sum()) < math.inf
-    ):
+    have_totals = 0 < actual.sum() < math.inf and 0 < abs(predicted.sum()) < math.inf
+    if cancels_out(evaluation.forecast.actual) or not have_totals:
         return None
     ratio = float(predicted.sum() / actual.sum())
     if ratio < _NEXT_TO_NOTHING:
@@ -100,7 +118,7 @@ def scale_error(evaluation: Evaluation) -> float | None:
     if ratio < 0:
         return None
     margin = margin_of_sum(evaluation, predicted / predicted.sum() - actual / actual.sum())
-    if ratio > 1 and isinstance(evaluation.forecast, NumberForecast):
+    if ratio > 1 and not evaluation.forecast.has_probabilities:
         # The sample may just lack its largest outcomes.
         margin *= upward_widening(evaluation)
     return ratio if abs(math.log(ratio)) > max(math.log(_OFF_BY), _BEYOND_CHANCE * margin) else None
@@ -131,7 +149,7 @@ def spread_error(evaluation: Evaluation) -> float | None:
 def _actual_and_predicted(evaluation: Evaluation) -> Iterator[tuple[Floats, Floats]]:
     """Yield the actual and predicted numbers, or each scored class's 0/1 indicator and predicted probability."""
     forecast = evaluation.forecast
-    if isinstance(forecast, NumberForecast):
+    if not isinstance(forecast, ClassForecast):
         yield forecast.actual, forecast.predicted
         return
     for code in forecast.scored_classes:

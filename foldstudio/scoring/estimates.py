@@ -17,13 +17,15 @@ class Interval:
 
     bounds: tuple[float | None, float | None] | None
     note: str | None = None
-    # Whether a limit of 0 is itself ruled out: the sign is known, but the size could be as small as you like.
-    zero_is_limit: bool = False
 
     @property
     def excludes_zero(self) -> bool:
         low, high = self.bounds or (None, None)
-        return self.zero_is_limit or (low is not None and low > 0) or (high is not None and high < 0)
+        return (low is not None and low > 0) or (high is not None and high < 0)
+
+    def noting(self, note: str | None) -> "Interval":
+        """Add a note on the limits, if there are any."""
+        return replace(self, note=" ".join(filter(None, [note, self.note]))) if self.bounds and note else self
 
     def negated(self) -> "Interval":
         if self.bounds is None:

@@ -6,12 +6,12 @@ from statistics import fmean
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
-from foldstudio.base.cached import cached_property
+from foldstudio.base.arrays import Bools, Floats, Ints, dense_ranks, end_to_end
+from foldstudio.base.cached import cached_method, cached_property
 from foldstudio.base.words import FOLD
 from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.estimates import Score
-from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast, as_numbers
+from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast, SurvivalForecast
 from foldstudio.scoring.metric import BoundMetric, Metric
 from foldstudio.scoring.weighting.units import Unit
 from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
@@ -42,9 +42,9 @@ class Evaluation:
         with np.errstate(over="ignore"):
             return self.metric.measure(self.forecast)
 
-    @cached_property
+    @property
     def numbers(self) -> NumberForecast:
-        return as_numbers(self.forecast)
+        return self.forecast.numbers
 
     def only(self, rows: Bools | Ints) -> "Evaluation":
         """Return the evaluation of some of the rows, given as a mask or as places."""
@@ -53,11 +53,13 @@ class Evaluation:
     def has_weight(self, unit: Unit) -> bool:
         return bool(unit.weigh(self.rows).filled.any())
 
-    @cached_property
-    def by_split(self) -> Floats:
-        """Return each split's own score, with NaN where it is undefined."""
-        return self.part_scores(self.rows.by_split)
+    def groups_with_events(self, *, both_ways: bool = False) -> int:
+        """Count the groups with an outcome other than 0, or with `both_ways`, those without an event if fewer."""
+        is_event = self.numbers.actual != 0
+        sides = [is_event, ~is_event] if both_ways and self.forecast.has_probabilities else [is_event]
+        return min(map(self.rows.count_groups_with, sides))
 
+    @cached_method
     def part_scores(self, weighting: Weighting) -> Floats:
         """Return the score of each part of the weighting, with NaN where it is undefined."""
         if not len(self.rows):
@@ -70,21 +72,24 @@ class Evaluation:
         weighting = unit.weigh(self.rows)
         if not weighting.filled.any():
             return Score(None, "There are no rows to score.")
-        scores = (self.by_split if weighting is self.rows.by_split else self.part_scores(weighting))[weighting.filled]
+        scores = self.part_scores(weighting)[weighting.filled]
         undefined = int(np.count_nonzero(np.isnan(scores)))
         if not undefined:
             return Score(float(scores.mean()))
+        is_at_horizon = isinstance(self.forecast, SurvivalForecast) and self.metric.takes_follow_up
+        reason = "too few rows are followed to the horizon" if is_at_horizon else self.metric.undefined_when
         where = "" if weighting.parts is None else f" in {undefined:,} of {FOLD.counted(len(scores))}"
-        return Score(None, f"Undefined{where}, because {self.metric.undefined_when}.")
+        return Score(None, f"Undefined{where}, because {reason}.")
 
     @cached_property
     def clipped_positions(self) -> Ints:
         """Return the table rows where the metric clipped the probability of the actual class for being too small."""
         least, forecast = self.metric.clips_at, self.forecast
-        if least is None or not isinstance(forecast, ClassForecast):
+        if least is None or not isinstance(forecast, ClassForecast) or forecast.if_unseen:
             return self.rows.positions[:0]
         return self.rows.positions[forecast.probability_of_actual() < least]
 
+    @cached_method
     def row_shares(self, unit: Unit) -> Floats:
         """Return each row's weight in the whole score. The weights add up to 1."""
         weighting = unit.weigh(self.rows)
@@ -93,10 +98,19 @@ class Evaluation:
     def influence(self, unit: Unit) -> Floats:
         """Return the empirical influence function of the score: each row's first-order contribution to its error."""
         weighting = unit.weigh(self.rows)
+        if weighting.parts is None:
+            return self.measure.influence(weighting)
         scores = self.part_scores(weighting)
         # Folds differ because their groups do, so each row also answers for its share of its fold's gap.
         between = weighting.shares * weighting.per_row(scores - np.nanmean(scores))
         return (self.measure.influence(weighting) + between) / np.count_nonzero(weighting.filled)
+
+
+def pooled_levels(repeats: Sequence[Evaluation]) -> Ints:
+    """Rank the rows of all repeats together by their predictions as given."""
+    if len(repeats) == 1:
+        return repeats[0].numbers.ordering.levels
+    return dense_ranks(np.concatenate([one.numbers.as_given for one in repeats]))
 
 
 def mean_score(repeats: Sequence[Score]) -> Score:

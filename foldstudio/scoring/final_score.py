@@ -18,7 +18,7 @@ def plan_of_test_part(plan: Plan) -> Plan | None:
             # Splits made elsewhere may each call their own validation rows "test".
             if TEST not in one.labels or (plan.has_column_per_split and one.labels.index(TEST) in one.validated):
                 return None
-            is_test |= one.codes == one.labels.index(TEST)
+            is_test |= one.test_rows
             is_labelled |= one.codes >= 0
         labellings.append(Labelling.of_split(is_labelled & ~is_test, is_test, len(is_test)))
     return Plan("holdout", tuple(labellings))

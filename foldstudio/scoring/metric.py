@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from foldstudio.base.arrays import Floats
-from foldstudio.base.variables import Classes, Variable
+from foldstudio.base.outcomes import Outcome
 from foldstudio.scoring.weighting.weights import Weighting
 
 
@@ -31,7 +31,7 @@ class Metric:
 
     name: str
     title: str
-    kind: Literal["number", "class"]
+    kind: Literal["number", "class", "survival"]
     explanation: str
     # Takes a NumberForecast or a ClassForecast, as `kind` says.
     measure: Callable[[Any], BoundMetric]
@@ -48,6 +48,8 @@ class Metric:
     refuses_zero: bool = False
     # Whether a metric of numbers also scores two classes, as 1 for the positive class and 0 for the other.
     takes_two_classes: bool = False
+    # Whether a metric of classes also scores a time to an event, at the horizon.
+    takes_follow_up: bool = False
     # Probabilities below this are raised to it.
     clips_at: float | None = None
     # What a row's loss is called, as in "five policies cause half of the ...".
@@ -61,10 +63,11 @@ class Metric:
     # What leaves a score undefined, as the end of "Undefined, because ...".
     undefined_when: str = "the errors are too large to add up"
 
-    def suits(self, outcome: Variable) -> bool:
+    def suits(self, outcome: Outcome) -> bool:
         """Return whether the metric can score this kind of outcome."""
-        is_binary = isinstance(outcome, Classes) and len(outcome.labels) == 2
-        return self.kind == outcome.kind or (self.takes_two_classes and is_binary)
+        if outcome.follow_up and self.takes_follow_up:
+            return True
+        return self.kind == outcome.kind or (self.takes_two_classes and outcome.positive is not None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ import numpy as np
 
 from foldstudio.base.arrays import Bools, Floats, Ints, end_to_end
 from foldstudio.base.cached import cached_property
-from foldstudio.base.variables import Classes, Numbers, Variable
-from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast
+from foldstudio.base.outcomes import ClassOutcome, NumberOutcome, Outcome, SurvivalOutcome
+from foldstudio.scoring.forecast import ClassForecast, Forecast, NumberForecast, SurvivalForecast
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Prediction:
 
     name: str
     # One column of numbers, of the positive class's probability or of class codes; or one column of
-    # probabilities per class. NaN where missing.
+    # probabilities per class. NaN where missing. A rebased tariff has a second column, with its values as given.
     columns: tuple[Floats, ...]
     is_labels: bool = False
 
@@ -33,17 +33,19 @@ class Prediction:
     def present(self) -> Bools:
         return np.asarray(~np.logical_or.reduce([np.isnan(column) for column in self.columns]))
 
-    def forecast(self, outcome: Variable, positive: int | None, positions: Ints) -> Forecast:
+    def forecast(self, outcome: Outcome, positions: Ints) -> Forecast:
         """Pair each predicted value with its outcome. `positions` gives the row of the table that each is for."""
         match outcome:
-            case Numbers():
-                return NumberForecast(outcome.values[positions], self.columns[0])
-            case Classes():
-                return self._class_forecast(outcome, positive, positions)
+            case NumberOutcome():
+                return NumberForecast(outcome.values[positions], *self.columns)
+            case ClassOutcome():
+                return self._class_forecast(outcome, positions)
+            case SurvivalOutcome():
+                return SurvivalForecast(outcome.rows.only(positions), self.columns[0], outcome.horizon)
             case _:
                 assert_never(outcome)
 
-    def _class_forecast(self, outcome: Classes, positive: int | None, positions: Ints) -> Forecast:
+    def _class_forecast(self, outcome: ClassOutcome, positions: Ints) -> Forecast:
         actual = outcome.codes[positions]
 
         def probability_of(code: int) -> Floats:
@@ -51,7 +53,7 @@ class Prediction:
                 return self.columns[code]
             if self.is_labels:
                 return np.asarray(self.columns[0] == code, dtype=float)
-            return self.columns[0] if code == positive else 1 - self.columns[0]
+            return self.columns[0] if code == outcome.positive else 1 - self.columns[0]
 
         def probability_of_actual() -> Floats:
             probabilities = np.empty(len(actual))
@@ -59,7 +61,7 @@ class Prediction:
                 np.copyto(probabilities, probability_of(code), where=actual == code)
             return probabilities
 
-        return ClassForecast(actual, len(outcome.labels), positive, probability_of, probability_of_actual)
+        return ClassForecast(actual, len(outcome.labels), outcome.positive, probability_of, probability_of_actual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,12 @@ class OutOfFold:
     by_labelling: tuple[Prediction | None, ...]
     # Whether it was fixed without these rows' outcomes, as a tariff or a published risk score is.
     is_tariff: bool = False
+    # Whether each split scales it to the total of its training rows.
+    is_rebased: bool = False
+    # Whether it only ranks the rows, on a scale of its own.
+    is_score: bool = False
+    # How its column was read, in a sentence, where the data decided that.
+    reading: str = ""
 
     @property
     def is_labels(self) -> bool:

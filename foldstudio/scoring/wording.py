@@ -2,7 +2,7 @@
 
 import math
 
-from foldstudio.base.words import Noun, figure, quoted
+from foldstudio.base.words import Noun, figure, quoted, rounded
 from foldstudio.scoring.estimates import Interval, Score
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.weighting.units import UNITS
@@ -20,9 +20,9 @@ def score_text(score: Score) -> str:
 def limits_text(low: float, high: float) -> str:
     """Write two limits to the same decimals, which give the interval's width two digits."""
     if not 1e-8 < high - low < 1e15:
-        return f"{figure(low)} to {figure(high)}"
+        return rounded(f"{figure(low)} to {figure(high)}", low, high)
     decimals = max(0, 1 - math.floor(math.log10(high - low)))
-    return f"{low:z,.{decimals}f} to {high:z,.{decimals}f}"
+    return rounded(f"{low:z,.{decimals}f} to {high:z,.{decimals}f}", low, high)
 
 
 def interval_text(interval: Interval | None) -> str:

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_tweedie_deviance
 
-from foldstudio.models.family import NORMAL, POISSON, TWEEDIE, family_of
-from foldstudio.models.training import Training
+from foldstudio.models.family import NORMAL, POISSON, TWEEDIE, number_family
+from foldstudio.models.training import NumberTraining
 
 GROUPS, TIMES = np.repeat(np.arange(40), 8), np.tile(np.arange(8), 40)
 
 
 def training(times=None, new_groups=False):
     outcome = np.random.default_rng(0).normal(size=len(GROUPS))
-    return Training(outcome[:, None], np.array([False]), outcome, 0, np.ones(320), NORMAL, GROUPS, times, new_groups)
+    predictors = outcome[:, None], np.array([False])
+    return NumberTraining(*predictors, outcome, 1, np.ones(320), NORMAL, GROUPS, times, new_groups)
 
 
 def test_tuning_holds_out_whole_groups():
@@ -39,7 +40,7 @@ def test_tuning_in_time_order_holds_out_later_rows(new_groups):
     ],
 )
 def test_the_family_of_numbers(values, exposure, name):
-    assert family_of(np.array(values, float), np.full(len(values), exposure), 0).name == name
+    assert number_family(np.array(values, float), np.full(len(values), exposure)).name == name
 
 
 def test_recoveries_are_netted_off_the_positive_amounts():

@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from foldstudio.models.family import POISSON
-from foldstudio.models.training import Training
+from foldstudio.models.training import NumberTraining
 from foldstudio.models.trees import fit_trees
 
 
@@ -11,7 +11,7 @@ def fitted(predictors, counts, groups, times=None):
     weights, is_category = np.ones(len(counts)), np.zeros(predictors.shape[1], bool)
     with threadpool_limits(1):
         return fit_trees(
-            Training(predictors, is_category, counts.astype(float), 0, weights, POISSON, groups, times, False)
+            NumberTraining(predictors, is_category, counts.astype(float), 1, weights, POISSON, groups, times, False)
         )
 
 
@@ -28,6 +28,14 @@ def test_a_few_very_large_counts_do_not_stop_the_trees_from_learning(seed):
     predicted = fitted(*fleets(seed, 1200))(size)
     by_mean = POISSON.deviances(counts, np.full_like(predicted, counts.mean())).sum()
     assert POISSON.deviances(counts, predicted).sum() < 0.3 * by_mean
+
+
+def test_splits_on_binned_values_apply_to_the_values_themselves():
+    random = np.random.default_rng(0)
+    size = np.where(random.random(4000) < 0.1, np.nan, 1e6 + random.exponential(100, 4000))
+    counts = random.poisson(np.where(np.isnan(size), 20, np.where(size > 1e6 + 100, 60, 5)))
+    predicted = fitted(size[:, None], counts, np.arange(4000))(1e6 + np.array([[-50], [90], [110], [1e4], [np.nan]]))
+    assert predicted[:, 0] == pytest.approx([5, 5, 60, 60, 20], rel=0.2)
 
 
 def test_the_later_rows_may_have_no_claim():

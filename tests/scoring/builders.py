@@ -6,8 +6,8 @@ import numpy as np
 
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.settings.settings import Settings
 from foldstudio.study.scores.score import score_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.derive import derive_dataset
 from tests.table.builders import table_of
 
@@ -25,8 +25,9 @@ def scores_of(plan, metric, unit="record", predictions=None, positive=None, kind
         group=("group",) if "group" in columns else (),
         outcome="y",
         outcome_kind=kind or METRICS[metric].kind,
-        positive=positive,
+        positive=(positive,) if positive else (),
         weight="exposure" if "exposure" in columns else None,
+        outcome_is="total",
     )
     names = predictions or [name for name in columns if name not in ("group", "y", "exposure")]
     plan = plan if isinstance(plan, Plan) else folds_of(plan)

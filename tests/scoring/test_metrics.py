@@ -46,7 +46,9 @@ PEERS = {
         *arrays, sample_weight=sample_weight, multi_class="ovr"
     ),
 }
-CASES = [(name, classes) for name, one in METRICS.items() for classes in ((0,) if one.kind == "number" else (2, 3))]
+CASES = [
+    (name, classes) for name, one in METRICS.items() for classes in {"number": (0,), "class": (2, 3)}.get(one.kind, ())
+]
 
 
 @pytest.mark.parametrize(("metric", "classes"), [*CASES, ("gini", 2)])
@@ -97,7 +99,7 @@ def test_agrees_with_scikit_learn(metric, classes):
 def test_units_give_different_answers_and_say_why(group, fold, y, expected):
     (model,) = scores_of(fold, "mae", group=list(group), y=y, p=[0] * len(y)).predictions
     assert values_of(model.by_unit) == pytest.approx(expected)
-    assert "The groups with more rows (1 of" in model.why_units_differ
+    assert "count less when each group counts equally" in model.why_units_differ
     assert "a small fold counts like a large one" in model.why_units_differ
 
 
@@ -117,4 +119,4 @@ def test_a_contrast_is_quoted_only_where_it_explains_the_gap(large, quoted):
     group, y = list("A" * 8 + "BBBC"), [large] * 8 + [0, 0, 0, 16]
     (model,) = scores_of([0] * 8 + [1] * 4, "mae", group=group, y=y, p=[0] * 12).predictions
     assert model.by_unit["group"].value > model.by_unit["record"].value
-    assert ("against 4 for the rest" in model.why_units_differ) == quoted
+    assert ("Groups with many rows are predicted better" in model.why_units_differ) == quoted

@@ -71,13 +71,16 @@ def test_the_better_model_wins_whichever_way_the_metric_runs(metric, names):
     assert comparison.better == "sharp"
 
 
-def test_under_a_heavy_tail_the_winner_by_rmse_is_named_but_no_least_gap():
+def test_under_a_heavy_tail_the_winner_by_rmse_is_named_with_a_least_gap():
     random = np.random.default_rng(1)
     mean = random.lognormal(size=3000)
     scores = scores_of(
         np.arange(3000) % 5, "rmse", y=mean * random.lognormal(-0.5, 1, 3000), flat=0 * mean + 1.6, p=mean
     )
-    assert (scores.comparisons[0].better, scores.comparisons[0].interval.bounds) == ("p", (0, None))
+    (comparison,) = scores.comparisons
+    low, high = comparison.interval.bounds
+    assert (comparison.better, high) == ("p", None)
+    assert 0 < low < comparison.difference.value
 
 
 def test_within_a_split_each_group_counts_equally_whatever_it_has_in_other_splits():

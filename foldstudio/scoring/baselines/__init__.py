@@ -1,1 +1,1 @@
-"""This package makes the baselines that a model should beat, and the leakage check. Start with training_means.py."""
+"""This package makes the baselines that a model should beat, and the leakage check. Start with rules.py."""

@@ -1,12 +1,12 @@
 """The leakage check measures how much better a rule that memorises groups scores on row-wise folds."""
 
 from dataclasses import dataclass
-from typing import assert_never
 
 import numpy as np
 
 from foldstudio.base.arrays import Ints
-from foldstudio.base.variables import Classes, Numbers, Variable
+from foldstudio.base.outcomes import Outcome
+from foldstudio.scoring.baselines.rules import GROUP_MEAN, OVERALL_MEAN, Known, Rule
 from foldstudio.scoring.baselines.training_means import baseline_forecast
 from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.forecast import Forecast
@@ -27,15 +27,19 @@ class LeakageFolds:
     are_own: bool
 
 
-def check_leakage(outcome: Variable, positive: int | None, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
+def check_leakage(outcome: Outcome, groups: Ints, own: SplitRows, seed: int) -> Leakage | None:
     """Score each group's training mean as a predictor, under random row-wise folds and under grouped folds."""
     folds = leakage_folds(groups, own, seed)
     if folds is None:
         return None
-    row_wise, _ = baseline_forecast([folds.row_wise], outcome, positive, groups)
+    exposure = None if outcome.exposure is None else outcome.exposure[folds.row_wise.rows]
+
+    def forecast(rule: Rule, rows: SplitRows) -> Forecast:
+        return baseline_forecast([rule.fit(Known(rows, outcome, rows.at_rows(groups), exposure))], outcome)[0]
+
     # Under grouped folds no group has been seen, so its mean is the overall one.
-    grouped, _ = baseline_forecast([folds.grouped], outcome, positive, None)
-    return leakage_score(outcome, folds.row_wise.rows, row_wise, grouped)
+    grouped = forecast(OVERALL_MEAN, folds.grouped)
+    return leakage_score(outcome, folds.row_wise.rows, forecast(GROUP_MEAN, folds.row_wise), grouped)
 
 
 def leakage_folds(groups: Ints, own: SplitRows, seed: int) -> LeakageFolds | None:
@@ -61,15 +65,9 @@ def leakage_folds(groups: Ints, own: SplitRows, seed: int) -> LeakageFolds | Non
     return LeakageFolds(SplitRows(rows, _random_folds(len(rows), folds, seed), folds, None, None), grouped, are_own)
 
 
-def leakage_score(outcome: Variable, rows: Ints, row_wise: Forecast, grouped: Forecast) -> Leakage:
+def leakage_score(outcome: Outcome, rows: Ints, row_wise: Forecast, grouped: Forecast) -> Leakage:
     """Score two forecasts of these rows by squared error."""
-    match outcome:
-        case Numbers():
-            metric = METRICS["mse"]
-        case Classes():
-            metric = METRICS["brier"]
-        case _:
-            assert_never(outcome)
+    metric = METRICS[outcome.squared_error]
     # Unweighted, the wild rates of rows with little exposure would drown the comparison.
     exposure = outcome.exposure
     weighting = Weighting(len(rows), None if exposure is None else exposure[rows])

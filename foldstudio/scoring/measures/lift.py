@@ -1,16 +1,16 @@
 """These functions sort the rows by prediction, to make the lift table, the Lorenz or ROC curve and the double lift."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from foldstudio.base.arrays import Floats, Ints, end_to_end
+from foldstudio.base.arrays import Floats, Ints, dense_ranks, end_to_end, rows_of_each
 from foldstudio.base.words import Noun
-from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.evaluation import Evaluation, pooled_levels
+from foldstudio.scoring.measures.thresholds import RankedRisks
 from foldstudio.scoring.measures.values import Bin, Curve, DoubleLiftBin
 from foldstudio.scoring.uncertainty.ratios import ratio_interval
-from foldstudio.scoring.weighting.ranks import levels_of
 from foldstudio.scoring.weighting.units import Unit
 
 _BINS, _CURVE_POINTS = 10, 200
@@ -18,33 +18,38 @@ _BINS, _CURVE_POINTS = 10, 200
 
 def lift_bins(repeats: Sequence[Evaluation], unit: Unit, noun: Noun) -> tuple[Bin, ...]:
     """Return the mean outcome and prediction in each tenth of the weight, with the repeats' rows pooled."""
-    shares, actual, predicted = _pooled(repeats, unit)
-    places = _tenths(predicted, shares)
+    shares, _, predicted = _pooled(repeats, unit)
+    places = _tenths(pooled_levels(repeats), shares)
     starts = np.cumsum([len(one.rows) for one in repeats])[:-1]
+    rows_by_repeat = [rows_of_each(own, _BINS) for own in np.split(places, starts)]
     bins = []
-    for rows, share, mean, expected, place in _bin_means(places, shares, len(repeats), actual, predicted):
+    for rows, share, expected, place in _bin_means(places, shares, len(repeats), predicted):
         totals = [
-            (part := one.only(own == place), weights[own == place] * part.numbers.actual, weights[own == place])
-            for one, own, weights in zip(repeats, np.split(places, starts), np.split(shares, starts), strict=True)
-            if weights[own == place].any()
+            (part := one.only(own[int(place)]), weights * part.numbers.actual, weights)
+            for one, own in zip(repeats, rows_by_repeat, strict=True)
+            if (weights := one.row_shares(unit)[own[int(place)]]).any()
         ]
-        interval = ratio_interval(totals, mean, noun, is_share=not isinstance(repeats[0].forecast, NumberForecast))
+        # Taken from the bin alone, which has censoring of its own.
+        mean = float(sum(actual.sum() for _, actual, _ in totals) / sum(weights.sum() for _, _, weights in totals))
+        interval = ratio_interval(totals, mean, noun, is_share=repeats[0].forecast.has_probabilities)
         bins.append(Bin(int(rows), share, expected, mean, interval))
     return tuple(bins)
 
 
-def ranking_curve(repeats: Sequence[Evaluation], unit: Unit) -> Curve | None:
-    """Return the ROC curve for two classes, or the ordered Lorenz curve for numbers that are never below 0."""
-    forecast = repeats[0].forecast
-    is_number = isinstance(forecast, NumberForecast)
-    shares, actual, predicted = _pooled(repeats, unit)
-    if (not isinstance(forecast, NumberForecast) and forecast.positive is None) or actual.min() < 0:
+def roc_curve(risks: RankedRisks) -> Curve | None:
+    return _curve("roc", risks.totals[2], risks.totals[1])
+
+
+def lorenz_curve(repeats: Sequence[Evaluation], unit: Unit) -> Curve | None:
+    """Return the ordered Lorenz curve, if the outcome is a number that is never below 0."""
+    shares, actual, _ = _pooled(repeats, unit)
+    if repeats[0].forecast.has_probabilities or actual.min() < 0:
         return None
-    levels = levels_of(predicted if is_number else -predicted)
-    x, y = (
-        np.append(0, np.cumsum(np.bincount(levels, shares * amounts)))
-        for amounts in (1 if is_number else 1 - actual, actual)
-    )
+    levels = pooled_levels(repeats)
+    return _curve("lorenz", *(np.append(0, np.cumsum(np.bincount(levels, one))) for one in (shares, shares * actual)))
+
+
+def _curve(kind: Literal["roc", "lorenz"], x: Floats, y: Floats) -> Curve | None:
     if not (x[-1] > 0 and y[-1] > 0):
         return None
     x, y = x / x[-1], y / y[-1]
@@ -53,7 +58,7 @@ def ranking_curve(repeats: Sequence[Evaluation], unit: Unit) -> Curve | None:
         ends = np.searchsorted(x + y, np.linspace(0, 2, _CURVE_POINTS // 2)).clip(1, len(x) - 1)
         kept = np.unique(np.concatenate([ends - 1, ends, [len(x) - 1]]))
         x, y = x[kept], y[kept]
-    return Curve("lorenz" if is_number else "roc", x, y)
+    return Curve(kind, x, y)
 
 
 def double_lift_bins(pairs: Sequence[tuple[Evaluation, Evaluation]], unit: Unit) -> tuple[DoubleLiftBin, ...]:
@@ -61,10 +66,8 @@ def double_lift_bins(pairs: Sequence[tuple[Evaluation, Evaluation]], unit: Unit)
     (shares, actual, first), (_, _, second) = (_pooled(side, unit) for side in zip(*pairs, strict=True))
     # The angle rises with the ratio, and needs no division by 0. Rounding keeps equal ratios tied.
     apart = first - second if min(first.min(), second.min()) < 0 else np.arctan2(first, second).round(12)
-    return tuple(
-        DoubleLiftBin(int(rows), *figures)
-        for rows, *figures, _ in _bin_means(_tenths(apart, shares), shares, len(pairs), actual, first, second)
-    )
+    means = _bin_means(_tenths(dense_ranks(apart), shares), shares, len(pairs), actual, first, second)
+    return tuple(DoubleLiftBin(int(rows), *figures) for rows, *figures, _ in means)
 
 
 def _pooled(repeats: Sequence[Evaluation], unit: Unit) -> tuple[Floats, Floats, Floats]:
@@ -76,9 +79,8 @@ def _pooled(repeats: Sequence[Evaluation], unit: Unit) -> tuple[Floats, Floats, 
     )
 
 
-def _tenths(values: Floats, shares: Floats) -> Ints:
+def _tenths(levels: Ints, shares: Floats) -> Ints:
     """Return each row's bin. Tied rows go together, to the tenth that holds the middle of their weight."""
-    levels = levels_of(values)
     at_level = np.bincount(levels, shares)
     return ((np.cumsum(at_level) - at_level / 2) * _BINS + 1e-9).astype(np.intp).clip(0, _BINS - 1)[levels]
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Ints, dense_ranks, rows_of_each
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import Noun
 from foldstudio.scoring.evaluation import Evaluation, mean_score
@@ -22,6 +20,11 @@ class Members:
     # For each row of the table.
     codes: Ints
     noun: Noun
+
+    def as_groups(self, part: Evaluation) -> Evaluation:
+        """Return one group's evaluation with its members as the clusters."""
+        codes = dense_ranks(self.codes[part.rows.positions])
+        return replace(part, rows=replace(part.rows, groups=codes))
 
     def note(self, group: Noun) -> str:
         """Say what the intervals of a segment of one group rest on."""
@@ -43,28 +46,35 @@ class Segmentation:
     is_id: Bools
     # None unless a segment is a single group.
     members: Members | None = None
+    # Whether the labels lie on a scale.
+    is_ordered: bool = False
+
+    def label_without_id(self, place: int) -> str:
+        return f"Segment {place + 1}" if self.is_id[place] else self.labels[place]
+
+    def divide(self, repeats: Sequence[Evaluation], unit: Unit) -> Iterator[tuple[int, list[Evaluation]]]:
+        """Yield the place of each segment that has rows to score, with its part of each repeat."""
+        rows_by_repeat = [rows_of_each(self.codes[one.rows.positions], len(self.labels)) for one in repeats]
+        for place, rows in enumerate(zip(*rows_by_repeat, strict=True)):
+            report_progress(f"Scoring by {self.name}")
+            parts = [one.only(own) for one, own in zip(repeats, rows, strict=True) if len(own)]
+            if parts := [part for part in parts if part.has_weight(unit)]:
+                yield place, parts
 
 
 def score_segments(
     by: Segmentation, repeats: Sequence[Evaluation], unit: Unit, noun: Noun, *, is_labels: bool
 ) -> Iterator[Segment]:
     """Score each segment as if its rows were the whole table. One with no row to score is passed over."""
-    rows_by_repeat = [_rows_of_each(by.codes[one.rows.positions], len(by.labels)) for one in repeats]
-    number = 0
-    for label, is_id, *rows in zip(by.labels, by.is_id, *rows_by_repeat, strict=True):
-        report_progress(f"Scoring by {by.name}")
-        parts = [one.only(own) for one, own in zip(repeats, rows, strict=True) if len(own)]
-        if not (parts := [part for part in parts if part.has_weight(unit)]):
-            continue
-        number += 1
+    for place, parts in by.divide(repeats, unit):
         scored = parts[0].rows
         if by.members and all(part.rows.group_count == 1 for part in parts):
             estimates = _within_group(parts, by.members, unit, noun, is_labels=is_labels)
         else:
             estimates = _estimates(parts, unit, noun, is_labels=is_labels)
         yield Segment(
-            label,
-            f"Segment {number}" if is_id else label,
+            by.labels[place],
+            by.label_without_id(place),
             len(scored),
             scored.group_count,
             None if scored.exposure is None else float(scored.exposure.sum()),
@@ -77,7 +87,9 @@ def _estimates(parts: Sequence[Evaluation], unit: Unit, noun: Noun, *, is_labels
     score = mean_score([part.score(unit) for part in parts])
     return (
         undefined(score.reason) if score.reason else Estimate(score.value, score_interval(parts, unit, noun)),
-        undefined("The predictions are labels.") if is_labels else actual_over_expected(parts, unit, noun),
+        undefined("The predictions are only labels or ranks.")
+        if is_labels
+        else actual_over_expected(parts, unit, noun),
     )
 
 
@@ -86,19 +98,10 @@ def _within_group(
 ) -> tuple[Estimate, Estimate]:
     """Estimate within one group, with its members as the clusters."""
 
-    def regrouped(part: Evaluation) -> Evaluation:
-        codes = np.unique(members.codes[part.rows.positions], return_inverse=True)[1]
-        return replace(part, rows=replace(part.rows, groups=codes))
-
     def noted(one: Estimate) -> Estimate:
-        note = " ".join(filter(None, [members.note(noun), one.interval.note]))
-        return replace(one, interval=replace(one.interval, note=note)) if one.interval.bounds else one
+        return replace(one, interval=one.interval.noting(members.note(noun)))
 
     # One group's rows count equally under the group unit, and its members must not take the groups' place in that.
     unit = UNITS["record"] if unit.name == "group" else unit
-    score, ratio = _estimates([regrouped(part) for part in parts], unit, members.noun, is_labels=is_labels)
+    score, ratio = _estimates([members.as_groups(part) for part in parts], unit, members.noun, is_labels=is_labels)
     return noted(score), noted(ratio)
-
-
-def _rows_of_each(codes: Ints, count: int) -> list[Ints]:
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=count))[:-1])

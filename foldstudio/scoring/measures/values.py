@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Literal
 
 from foldstudio.base.arrays import Floats
-from foldstudio.scoring.estimates import Interval, Score
+from foldstudio.scoring.estimates import Interval
+from foldstudio.scoring.measures.thresholds import RankedRisks
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,10 @@ class Estimate:
 
     value: float | None
     interval: Interval
+
+    @property
+    def is_clearly_positive(self) -> bool:
+        return self.interval.excludes_zero and (self.value or 0) > 0
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class Calibration:
     slope: Estimate
     # From the lowest predictions to the highest. They make both the lift chart and the calibration chart.
     bins: tuple[Bin, ...]
+    # Whether it is of a rebased tariff, whose actual over expected is the loss ratio of the tariff as given.
+    is_rebased: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,32 +105,84 @@ class ModelMeasures:
 
     # In per cent: how much of the way from the baseline's score to a perfect one the model goes.
     gain: Estimate
-    # None for predicted labels.
+    # None for predicted labels, and for a score that only ranks.
     calibration: Calibration | None = None
     # None for labels, for more than two classes, and for an outcome with values below 0.
     curve: Curve | None = None
     segments: tuple[Segment, ...] = ()
+    # Only for a yes-or-no outcome, or a risk by a horizon.
+    risks: RankedRisks | None = None
+    # The same figures on the test part, once that has been opened.
+    test: "ModelMeasures | None" = None
+
+
+class Evidence(Enum):
+    """This is what the data says of a gap between two scores."""
+
+    # There is no interval, as with too few groups.
+    UNTESTED = auto()
+    COULD_BE_CHANCE = auto()
+    CLEAR = auto()
+
+    @classmethod
+    def of(cls, gap: Interval) -> "Evidence":
+        if gap.excludes_zero:
+            return cls.CLEAR
+        return cls.UNTESTED if gap.bounds is None else cls.COULD_BE_CHANCE
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A lead is how much better the best model scores than another model, or than a baseline."""
+
+    over: str
+    # Below 0 if it scores worse, and None if the two cannot be compared. Models are compared on the same rows.
+    size: float | None
+    evidence: Evidence
+
+    @property
+    def is_clear_win(self) -> bool:
+        return self.evidence is Evidence.CLEAR and (self.size or 0) > 0
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """This orders the models, best first, and says whether the data can tell the best from the next."""
+    """This orders the models, best first, and holds the best one's leads. The report puts it into words."""
 
     # The models that have a score, without the baselines.
     order: tuple[str, ...]
-    # The second model, or the baseline if there is only one model.
-    rival: str
-    # How much better the best model scores than its rival, on the rows that both predict; below 0 if it is worse.
-    lead: Score
-    can_tell: bool
-    # Whether the best model is shown to be better than the baseline.
-    beats_baseline: bool
-    # The answer in words: which model is best, by how much, and whether the data can tell.
-    sentence: str
+    # The best model's score, and its gain over the baseline in per cent.
+    score: float
+    gain: float | None
+    over_baseline: Lead
+    # Over each of the other models, in their order.
+    over_models: tuple[Lead, ...]
+    # Actual over expected, for each model whose total is far off, beyond chance.
+    miscalibrated: Mapping[str, float]
+    # The tariff that ranks highest.
+    tariff: str | None
 
     @property
     def best(self) -> str:
         return self.order[0]
+
+    @property
+    def lead(self) -> Lead:
+        """This is the lead over the rival: the second model, or the baseline if there is only one model."""
+        return self.over_models[0] if self.over_models else self.over_baseline
+
+    @property
+    def can_tell(self) -> bool:
+        """Whether the best model beats the second and the baseline. A lone one may differ from that either way."""
+        return self.winner is not None if self.over_models else self.over_baseline.evidence is Evidence.CLEAR
+
+    @property
+    def winner(self) -> str | None:
+        return self.best if self.beats_baseline and all(one.is_clear_win for one in self.over_models[:1]) else None
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.over_baseline.evidence is Evidence.CLEAR and (self.gain or 0) > 0
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,16 @@
-"""This is the registry of metrics. To add one, write a file that defines METRIC, as mae.py does, and list it here."""
+"""This is the registry of metrics. To add one, define a Metric, as errors.py does, and list it here."""
 
 from foldstudio.scoring.metric import Metric
-from foldstudio.scoring.metrics import auc, brier, deviances, error_rate, gini, log_loss, mae, mse, rmse
+from foldstudio.scoring.metrics import concordance, deviances, errors, probabilities, rankings
 
 
 def metrics_with(tweedie_power: float) -> dict[str, Metric]:
     """Return every metric by its name, with the Tweedie deviance at the given power."""
     metrics = (
-        *(module.METRIC for module in (rmse, mse, mae)),
+        *(errors.RMSE, errors.MSE, errors.MAE),
         *(deviances.POISSON, deviances.GAMMA, deviances.tweedie(tweedie_power)),
-        *(module.METRIC for module in (log_loss, brier, error_rate, auc, gini)),
+        *(probabilities.LOG_LOSS, probabilities.BRIER, probabilities.ERROR_RATE, rankings.AUC, rankings.GINI),
+        *(concordance.HARRELL, concordance.UNO),
     )
     return {metric.name: metric for metric in metrics}
 

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-import numpy as np
-
+from foldstudio.base.deviance import tweedie_deviances
 from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.metric import MeanLoss, Metric
 
@@ -11,17 +10,7 @@ USUAL_TWEEDIE_POWER = 1.5
 
 
 def _measure(forecast: NumberForecast, power: float) -> MeanLoss:
-    actual, predicted = forecast.actual, forecast.predicted
-    with np.errstate(divide="ignore", invalid="ignore"):
-        if power == 1:
-            half = np.where(actual > 0, actual * np.log(actual / predicted), 0) + forecast.errors
-        elif power == 2:
-            half = np.log(predicted / actual) + actual / predicted - 1
-        else:
-            cross = np.where(actual > 0, actual * predicted ** (1 - power), 0)
-            half = (actual ** (2 - power) / (2 - power) - cross) / (1 - power) + predicted ** (2 - power) / (2 - power)
-    # Rounding can take a perfect prediction's deviance just below 0.
-    return MeanLoss(np.where((actual < 0) | (predicted < 0), np.nan, 2 * half.clip(0)))
+    return MeanLoss(tweedie_deviances(forecast.actual, forecast.predicted, power))
 
 
 def _deviance(family: str, power: float, suits: str) -> Metric:

@@ -10,11 +10,11 @@ from foldstudio.base.arrays import Floats
 from foldstudio.base.words import Noun
 from foldstudio.scoring.estimates import Interval
 from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.uncertainty.intervals import margin_of_sum, share_limits, too_few_groups
+from foldstudio.scoring.uncertainty.margins import ONE_CLAIM, Claims
 from foldstudio.scoring.uncertainty.tails import has_light_outcomes
 
-_FEWEST_GROUPS_WITH_EVENTS = 5
+FEWEST_GROUPS_WITH_EVENTS = 5
 _HEAVY_TAIL = "Outcomes far larger than any seen here cannot be ruled out"
 
 
@@ -28,12 +28,12 @@ def ratio_interval(
     evaluations = [one for one, _, _ in repeats]
     if reason := too_few_groups(evaluations, noun) or _too_few_events(evaluations, noun, both_ways=is_share):
         return Interval(None, reason)
-    margin = fmean(
-        margin_of_sum(one, (above - below * above.sum() / below.sum()) / below.sum()) for one, above, below in repeats
-    )
+    margin = fmean(ratio_margin(*one) for one in repeats)
     if margin <= 1e-12 * abs(ratio):
         return Interval(None, f"Every {noun.one} gives the same figure, so there is no spread to build an interval on.")
     margin *= 1 + 2 / evaluations[0].rows.group_count
+    if is_share and ratio >= 1 - 1e-9:
+        return Interval(None, "Every row whose fate is known had the event.")
     if is_share:
         return Interval(share_limits(ratio, margin))
     if ratio <= 0 or any(above.min() < 0 for _, above, _ in repeats):
@@ -42,10 +42,13 @@ def ratio_interval(
     if not has_light_outcomes(evaluations[0], repeats[0][1]):
         return Interval((ratio / factor, None), f"{_HEAVY_TAIL}, so there is no upper limit.")
     # A sample of skewed amounts whose total is too low also has too small a spread.
-    is_amount = isinstance(evaluations[0].forecast, NumberForecast)
-    return Interval(
-        (ratio / factor, ratio * factor ** (1 + is_amount * 4 / math.sqrt(evaluations[0].rows.group_count)))
-    )
+    is_amount = not evaluations[0].forecast.has_probabilities
+    widening = 1 + 4 / math.sqrt(evaluations[0].rows.group_count) if is_amount else 1
+    return Interval((ratio / factor, ratio * factor**widening))
+
+
+def ratio_margin(evaluation: Evaluation, above: Floats, below: Floats, claims: Claims = ONE_CLAIM) -> float:
+    return margin_of_sum(evaluation, (above - below * (above.sum() / below.sum())) / below.sum(), claims)
 
 
 def slope_interval(repeats: Sequence[tuple[Evaluation, Floats]], slope: float, noun: Noun) -> Interval:
@@ -62,10 +65,6 @@ def slope_interval(repeats: Sequence[tuple[Evaluation, Floats]], slope: float, n
 
 def _too_few_events(evaluations: Sequence[Evaluation], noun: Noun, *, both_ways: bool) -> str | None:
     """Say if too few groups have an outcome other than 0, or with `both_ways`, too few lack the event of a class."""
-    for one in evaluations:
-        is_event = one.numbers.actual != 0
-        sides = [is_event, ~is_event] if both_ways and not isinstance(one.forecast, NumberForecast) else [is_event]
-        count = min(one.rows.count_groups_with(side) for side in sides)
-        if count < _FEWEST_GROUPS_WITH_EVENTS:
-            return f"The figure rests on the outcomes of {noun.counted(count)}, too few for an interval."
+    if (count := min(one.groups_with_events(both_ways=both_ways) for one in evaluations)) < FEWEST_GROUPS_WITH_EVENTS:
+        return f"The figure rests on the outcomes of {noun.counted(count)}, too few for an interval."
     return None

@@ -4,45 +4,50 @@ A sample from a heavy tail usually lacks the largest losses, so both its mean an
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats
+from foldstudio.base.cached import cached_method
 from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.forecast import NumberForecast
+from foldstudio.scoring.uncertainty.margins import FEWEST_GROUPS
 from foldstudio.scoring.weighting.units import Unit
 
-_HEAVIEST_TAIL_INDEX = 0.6
-# Below this many rows, Hill's estimate cannot tell squared normal errors from a heavy tail.
-_FEWEST_ROWS_FOR_HILL = 200
-_FEWEST_GROUPS_ABOVE_ZERO = 20
+HEAVY_TAIL = "Errors far larger than any seen here cannot be ruled out"
+# Beyond this extreme-value index, a distribution has no variance.
+_HEAVIEST_TAIL_INDEX = 0.5
+# A total of outcomes needs less of their tail than a total of squared errors does.
+_HEAVIEST_INDEX_OF_SIZES = 0.6
 _FEWEST_SIZES = 30
-_FEW = 5
 
 
-def has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
-    """Return whether the errors look normal, or are many and have a light tail by the Hill estimator.
+def has_light_tails(repeats: Sequence[Evaluation], unit: Unit) -> bool:
+    """Return whether, in most repeats, the errors look normal or have a variance by the Hill estimator.
 
     A bounded metric always passes. Other metrics of classes pass unless five rows cause over 40% of the loss.
     """
-    losses, forecast = evaluation.measure.losses, evaluation.forecast
+    return 2 * sum(_has_light_tail(one, unit) for one in repeats) > len(repeats)
+
+
+@cached_method
+def _has_light_tail(evaluation: Evaluation, unit: Unit) -> bool:
+    losses, forecast, rows = evaluation.measure.losses, evaluation.forecast, evaluation.rows
     if losses is None or evaluation.metric.is_share:
         return True
     if not isinstance(forecast, NumberForecast):
-        return _share_of_largest(losses * evaluation.row_shares(unit)) <= 0.4
+        losses = losses * evaluation.row_shares(unit)
+        return bool(np.partition(losses, -5)[-5:].sum() <= 0.4 * losses.sum())
     is_nonzero = forecast.actual != 0
-    if is_nonzero.mean() <= 0.5 and evaluation.rows.count_groups_with(is_nonzero) < _FEWEST_GROUPS_ABOVE_ZERO:
+    if is_nonzero.mean() <= 0.5 and rows.count_groups_with(is_nonzero) < FEWEST_GROUPS:
         return False
-    # A rate on little exposure is wild, but weighs little too.
-    by_exposure = (
-        evaluation.rows.exposure is not None and unit.weigh(evaluation.rows).weights is evaluation.rows.exposure
-    )
-    weights = evaluation.row_shares(unit) if by_exposure else 1.0
-    if _look_normal(forecast.errors, evaluation.rows.group_count):
-        return True
-    # Where most outcomes lie far below their prediction, those like-sized errors hide the tail from the losses.
+    # Where most outcomes lie far below their prediction, those like-sized errors would hide the tail.
     spread = np.abs(forecast.errors - np.median(forecast.errors))
-    return passes_hill_test(evaluation, losses * weights) and _hill_estimate(spread * weights) <= _HEAVIEST_TAIL_INDEX
+    if rows.exposure is not None and unit.weigh(rows).weights is rows.exposure:
+        # A rate on little exposure is wild, but weighs little too.
+        spread *= rows.exposure
+    return _look_normal(forecast.errors, rows.group_count) or _hill_estimate(spread) <= _HEAVIEST_TAIL_INDEX
 
 
 def has_light_outcomes(evaluation: Evaluation, sizes: Floats) -> bool:
@@ -57,19 +62,7 @@ def has_light_outcomes(evaluation: Evaluation, sizes: Floats) -> bool:
         return True
     # Zeros say nothing about the size of the rest, so counts and amounts are judged by the rows that have one.
     sizes = sizes[forecast.actual != 0]
-    return len(sizes) >= _FEWEST_SIZES and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
-
-
-def passes_hill_test(evaluation: Evaluation, sizes: Floats) -> bool:
-    """Return whether non-negative values, one per row, are light-tailed by the Hill estimator.
-
-    There must be enough of them to tell, and no five groups may hold over half of their total.
-    """
-    return (
-        len(sizes) >= _FEWEST_ROWS_FOR_HILL
-        and _hill_estimate(sizes) <= _HEAVIEST_TAIL_INDEX
-        and _share_of_largest(np.bincount(evaluation.rows.groups, sizes).astype(float)) <= 0.5
-    )
+    return len(sizes) >= _FEWEST_SIZES and _hill_estimate(sizes) <= _HEAVIEST_INDEX_OF_SIZES
 
 
 def skewness(values: Floats) -> float:
@@ -89,10 +82,9 @@ def _look_normal(errors: Floats, group_count: int) -> bool:
     """Test for normality by moments: skewness, either way, and excess kurtosis must be under 2.4 standard errors."""
     # A group's rows are alike, so the sample is worth something between its groups and its rows.
     size = 2 / (1 / len(errors) + 1 / group_count)
-    excess_kurtosis = float(np.square(np.square(_standardised(errors))).mean()) - 3
-    return abs(skewness(errors)) < 2.4 * math.sqrt(6 / (size + 6)) and excess_kurtosis < 2.4 * math.sqrt(
-        24 / (size + 15)
-    )
+    if not abs(skewness(errors)) < 2.4 * math.sqrt(6 / (size + 6)):
+        return False
+    return float(np.square(np.square(_standardised(errors))).mean()) - 3 < 2.4 * math.sqrt(24 / (size + 15))
 
 
 def _hill_estimate(sizes: Floats) -> float:
@@ -103,7 +95,3 @@ def _hill_estimate(sizes: Floats) -> float:
     count = int(3 * math.sqrt(len(sizes)))
     largest = np.partition(sizes, -count - 1)[-count - 1 :]
     return float(np.log(largest[1:] / largest[0]).mean()) if largest[0] > 0 else math.inf
-
-
-def _share_of_largest(sizes: Floats) -> float:
-    return float(np.partition(sizes, -_FEW)[-_FEW:].sum() / (sizes.sum() or 1))

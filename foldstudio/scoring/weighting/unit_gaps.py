@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from foldstudio.base.arrays import Bools
-from foldstudio.base.words import Noun, figure, percent
+from foldstudio.base.words import Noun, figure, upper_first
 from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.metrics import METRICS
@@ -43,37 +43,29 @@ def _most_moved(by_metric: Mapping[str, Mapping[str, Score]]) -> str:
 def _by_group(evaluation: Evaluation, noun: Noun, gap: float) -> str:
     sizes = evaluation.rows.group_sizes
     is_large = sizes > len(evaluation.rows) / np.count_nonzero(sizes)
-    rows = is_large[evaluation.rows.groups]
-    return (
-        f"The {noun.many} with more rows ({np.count_nonzero(is_large):,} of {np.count_nonzero(sizes):,}) hold "
-        f"{percent(float(rows.mean()))} of the rows{_contrast(evaluation, rows, -gap)}, and they count for less when "
-        f"each {noun.one} counts equally."
-    )
+    contrast = _contrast(evaluation, is_large[evaluation.rows.groups], gap)
+    return f"{upper_first(noun.many)} with many rows {contrast}count less when each {noun.one} counts equally."
 
 
 def _by_exposure(evaluation: Evaluation, _noun: Noun, gap: float) -> str:
     exposure = evaluation.rows.exposure
     assert exposure is not None
-    rows = exposure > exposure.mean()
-    return (
-        f"The {percent(float(rows.mean()))} of rows with above-average exposure hold "
-        f"{percent(exposure[rows].sum() / exposure.sum())} of it{_contrast(evaluation, rows, gap)}, and they count for "
-        "more when rows are weighted by exposure."
-    )
+    contrast = _contrast(evaluation, exposure <= exposure.mean(), gap)
+    return f"Rows with little exposure {contrast}count less when weighted by it."
 
 
 def _by_fold(evaluation: Evaluation, _noun: Noun, _gap: float) -> str:
     sizes = np.bincount(evaluation.rows.splits)
     least, most = int(sizes[sizes > 0].min()), int(sizes.max())
-    spread = (
-        f"The folds score from {figure(np.nanmin(evaluation.by_split))} to {figure(np.nanmax(evaluation.by_split))}"
-    )
+    scores = evaluation.part_scores(evaluation.rows.by_split)
+    spread = f"The folds score from {figure(np.nanmin(scores))} to {figure(np.nanmax(scores))}"
     if most > 1.1 * least:
         return f"{spread} on {least:,} to {most:,} rows, and in their plain mean a small fold counts like a large one."
     return f"{spread}, and the mean of their own scores is not the score of all their rows together."
 
 
 def _contrast(evaluation: Evaluation, rows: Bools, gap: float) -> str:
-    """Write a clause comparing these rows' score with the rest's, if that difference has the same sign as `gap`."""
+    """Say how well the rows that come to count less are predicted, if that explains the gap."""
     rest, these = evaluation.part_scores(Weighting(len(rows), parts=rows.astype(np.intp), part_count=2))
-    return f" and score {figure(these)} against {figure(rest)} for the rest" if (these - rest) * gap > 0 else ""
+    how = "better" if (these > rest) == evaluation.metric.higher_is_better else "worse"
+    return f"are predicted {how}, and " if (these - rest) * gap < 0 else ""

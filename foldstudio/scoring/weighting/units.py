@@ -1,7 +1,7 @@
 """This is the registry of weighting units, which say what counts equally in a score."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foldstudio.base.arrays import Floats
 from foldstudio.scoring.weighting.weights import ScoredRows, Weighting
@@ -17,13 +17,17 @@ class Unit:
     # Follows "Scores are mean absolute error, with ...".
     wording: str
     explanation: str
-    weigh: Callable[[ScoredRows], Weighting]
+    weighting_of: Callable[[ScoredRows], Weighting]
     # What each row weighs in the score of its own split; None where the rows count equally.
     weights_in_split: Callable[[ScoredRows], Floats | None] = lambda _: None
     needs_exposure: bool = False
 
+    def weigh(self, rows: ScoredRows) -> Weighting:
+        return rows.weighted(self.weighting_of)
+
     def weigh_splits(self, rows: ScoredRows) -> Weighting:
-        return Weighting(len(rows), self.weights_in_split(rows), rows.splits, rows.split_count)
+        weights = self.weights_in_split(rows)
+        return rows.by_split if weights is rows.exposure else replace(rows.by_split, weights=weights)
 
 
 UNITS = {

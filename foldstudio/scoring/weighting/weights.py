@@ -1,12 +1,13 @@
 """These values hold the rows that a score covers, and how much each of them counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.base.cached import cached_property
+from foldstudio.base.arrays import Bools, Floats, Ints, has_several
+from foldstudio.base.cached import cached_method, cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +49,16 @@ class ScoredRows:
     @cached_property
     def group_sizes_in_split(self) -> Ints:
         """Return, for each row, how many rows its group has in the same split."""
+        if not has_several(self.groups, self.splits, len(self.group_sizes)).any():
+            return self.group_sizes[self.groups]
         pairs = self.groups * np.int64(self.split_count) + self.splits
         _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
         return counts[places]
+
+    @cached_method
+    def weighted(self, weigh: Callable[[Self], "Weighting"]) -> "Weighting":
+        """Return the same weighting each time, so that what is worked out for it can be kept."""
+        return weigh(self)
 
     @cached_property
     def by_split(self) -> "Weighting":
@@ -86,13 +94,11 @@ class Weighting:
         return np.broadcast_to(by_part, self.row_count) if self.parts is None else by_part[self.parts]
 
     @cached_property
-    def row_weights(self) -> Floats:
-        return np.ones(self.row_count) if self.weights is None else self.weights
-
-    @cached_property
     def shares(self) -> Floats:
         """Return each row's share of the total weight of its part."""
-        return self.row_weights / self.per_row(np.where(self.filled, self._part_weights, 1))
+        return (1.0 if self.weights is None else self.weights) / self.per_row(
+            np.where(self.filled, self._part_weights, 1)
+        )
 
     @cached_property
     def _part_weights(self) -> Floats:

@@ -8,6 +8,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
+from foldstudio.report.sections.answer import ranking_sentence
+from foldstudio.scoring.measures.values import Evidence
 from tests.studies import study_of
 
 ROWS = 1200
@@ -114,7 +116,7 @@ def test_the_gini_of_two_classes_and_its_limits_follow_from_the_auc():
 def test_the_limits_of_actual_over_expected_are_near_a_bootstrap_of_the_groups():
     totals = BOOK.groupby("policy")[["claim", "chance"]].sum().to_numpy().T
     peer = stats.bootstrap(
-        totals, lambda a, b, axis: a.sum(axis) / b.sum(axis), paired=True, n_resamples=2000, rng=1
+        totals, lambda a, b, axis: a.sum(axis) / b.sum(axis), paired=True, n_resamples=2000, random_state=1
     ).confidence_interval
     ratio = scores("claim", "chance", unit="record").measures.models["chance"].calibration.actual_over_expected
     assert ratio.interval.bounds == pytest.approx(tuple(peer), abs=0.01)
@@ -150,9 +152,10 @@ def test_halved_probabilities_lose_to_sound_ones_that_rank_alike(metric):
     sound = BOOK["chance"] * BOOK["claim"].sum() / BOOK["chance"].sum() / 1.05
     # Rounding leaves the halved column a hair ahead.
     frame = BOOK.assign(halved=sound.clip(0, 1) / 2 + BOOK["claim"] * 1e-6, sound=sound.clip(0, 1).round(3))
-    ranking = scores("claim", ["halved", "sound"], frame, metric=metric).measures.ranking
+    scored = scores("claim", ["halved", "sound"], frame, metric=metric)
+    ranking = scored.measures.ranking
     assert (ranking.order, ranking.can_tell) == (("sound", "halved"), False)
-    assert '"halved" predicts too little' in ranking.sentence
+    assert 'predictions of "halved" are too low' in ranking_sentence(scored)
 
 
 def test_the_ranking_names_a_winner_only_where_the_comparison_does():
@@ -162,7 +165,12 @@ def test_the_ranking_names_a_winner_only_where_the_comparison_does():
     )
     assert (clear.best, clear.can_tell, clear.beats_baseline) == ("chance", True, True)
     assert not close.can_tell
-    assert "cannot tell" in close.sentence
+    assert (clear.lead.over, clear.lead.evidence, close.lead.evidence) == (
+        "flat",
+        Evidence.CLEAR,
+        Evidence.COULD_BE_CHANCE,
+    )
+    assert "could be chance" in ranking_sentence(scores("claim", ["twin", "chance"], frame, metric="brier"))
 
 
 def test_a_model_does_not_win_by_skipping_the_hard_rows():

@@ -10,12 +10,13 @@ from functools import cache
 
 import numpy as np
 
-from foldstudio.base.variables import Classes, Numbers
+from foldstudio.base.outcomes import ClassOutcome, NumberOutcome
 from foldstudio.base.words import GROUP
 from foldstudio.scoring.evaluation import Evaluation
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.prediction import Prediction
-from foldstudio.scoring.uncertainty.intervals import difference_interval, score_interval
+from foldstudio.scoring.uncertainty.comparisons import difference_interval
+from foldstudio.scoring.uncertainty.intervals import score_interval
 from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.weighting.weights import ScoredRows
 
@@ -31,6 +32,7 @@ NUMBERS = {
     "Weibull 0.5": lambda random, mean, z: mean * random.weibull(0.5, len(z)) / 2,
     "inverse Gaussian": lambda random, mean, z: random.wald(mean, 1),
     "Pareto 3": lambda random, mean, z: mean * 2 * random.pareto(3, len(z)),
+    "Pareto 4": lambda random, mean, z: mean * 3 * random.pareto(4, len(z)),
     "Tweedie": lambda random, mean, z: random.gamma(2 * random.poisson(mean * np.exp(z / 2 - 1 / 8) / 10), 5),
     "counts": lambda random, mean, z: random.poisson(mean * np.exp(z / 3 - 1 / 18)).astype(float),
 }
@@ -47,22 +49,22 @@ def _evaluations(random, shape, group_count, most_rows):
     unknown = (random.normal(size=group_count)[groups] + noise) / np.sqrt(2)
     if shape in CLASSES:
         threshold, boldness = CLASSES[shape]
-        outcome = Classes("y", (signal + unknown > threshold).astype(int), ("0", "1"))
+        outcome = ClassOutcome("y", (signal + unknown > threshold).astype(int), ("0", "1"), positive=1)
         models = [1 / (1 + np.exp(boldness * (threshold - one))) for one in (signal, signal + blur / 2 - 0.2)]
     else:
         mean = 2 * np.exp(signal / 8)
-        outcome = Numbers("y", NUMBERS[shape](random, mean, unknown))
+        outcome = NumberOutcome("y", NUMBERS[shape](random, mean, unknown))
         gap = 0.04 if shape in ("normal", "Laplace", "Student 4") else 0.25
         models = [mean, mean * np.exp(gap * (blur - 1))]
     rows = ScoredRows(np.arange(len(groups)), groups % 5, 5, groups, random.uniform(0.2, 1, len(groups)))
     return [
-        Evaluation(rows, Prediction("", (one,)).forecast(outcome, 1, rows.positions), METRICS["mse"]) for one in models
+        Evaluation(rows, Prediction("", (one,)).forecast(outcome, rows.positions), METRICS["mse"]) for one in models
     ]
 
 
 def metrics_for(shape):
     has_zeros = shape in ("Laplace", "Student 4", "Tweedie", "counts")
-    suited = (one for one in METRICS.values() if (one.kind == "class") == (shape in CLASSES))
+    suited = (one for one in METRICS.values() if one.kind == ("class" if shape in CLASSES else "number"))
     return [metric.name for metric in suited if not (metric.refuses_zero and has_zeros)]
 
 

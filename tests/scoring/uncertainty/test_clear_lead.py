@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.scoring.builders import scores_of
-from tests.scoring.uncertainty.false_winners import PAIRS, share_with_a_winner
+from tests.scoring.uncertainty.false_winners import PAIRS, least_gains, share_with_a_winner
 
 
 @pytest.mark.parametrize("pair", PAIRS)
@@ -13,6 +13,12 @@ def test_equal_models_seldom_get_a_winner_under_a_heavy_tail(pair, metric):
 
 def test_a_real_gain_is_found_under_a_heavy_tail():
     assert share_with_a_winner("inverse gamma 1.8", None, "poisson-deviance", 200, runs=40) >= 0.85
+
+
+def test_a_gain_under_a_heavy_tail_gets_a_lower_limit_that_is_of_use_and_seldom_wrong():
+    true, lows = least_gains("Weibull 0.4", "poisson-deviance", 1200, runs=40)
+    assert np.median(lows) > true / 4
+    assert np.mean(lows > true) <= 0.05
 
 
 def test_two_confident_mistakes_do_not_make_a_near_perfect_model_a_matter_of_chance():

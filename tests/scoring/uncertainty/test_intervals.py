@@ -32,7 +32,7 @@ def test_twenty_heavy_tailed_rows_that_pass_for_normal_seldom_get_a_wrong_limit(
 
 
 def test_an_upper_limit_from_few_groups_says_what_they_can_have_missed():
-    assert "can miss a kind that affects 1 in 30" in model_of(np.linspace(1, 2, 90)).interval.note
+    assert "can miss an error that occurs in 1 of 30" in model_of(np.linspace(1, 2, 90)).interval.note
     assert model_of(np.linspace(1, 2, 1000)).interval.note is None
 
 
@@ -69,11 +69,11 @@ def test_an_interval_is_withheld_with_its_reason(y, reason):
 
 
 def test_a_heavy_tail_gets_a_lower_limit_only_and_its_group_is_named():
-    model = model_of([50] + [1, 2] * 50)
+    model = model_of(1 / np.arange(1, 102))
     low, high = model.interval.bounds
     assert (0 < low < model.by_unit["record"].value, high) == (True, None)
     assert "no upper limit" in model.interval.note
-    assert (model.worst_groups[0].group, model.worst_groups[0].share_of_loss) == (0, pytest.approx(0.25))
+    assert (model.worst_groups[0].group, model.worst_groups[0].share_of_loss) == (0, pytest.approx(0.1924, abs=1e-4))
 
 
 def test_auc_needs_enough_groups_of_the_rare_class():
