@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 
 

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from foldstudio.audit.checks.checker import check_groups, check_splits, check_times
-from foldstudio.audit.checks.inner_folds import check_inner_folds
+from foldstudio.audit.checks.checker import check_groups, check_inner_folds, check_splits
 from foldstudio.audit.checks.time_limits import (
     check_gap,
     check_test_start,
+    check_times,
     check_window,
     may_lack_a_fold,
-    rows_in_test_part,
 )
 from foldstudio.audit.results import Check
+from foldstudio.base.errors import InputError
+from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.engine.plan import Plan
+from foldstudio.settings.settings import Settings
+from foldstudio.study.choices import Choices
 from foldstudio.study.planning.time_limits import TimeLimits
-from foldstudio.study.settings.choices import Choices
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.dataset import Dataset, Times
 
 
@@ -49,13 +50,20 @@ def check_plan(plan: Plan, data: Dataset, choices: Choices, expected_splits: int
     if limits.test_from is not None:
         checks.append(check_test_start(plan, data, limits.test_from, str(choices.test_from), target.whole_groups))
     if limits.gap:
-        checks.append(check_gap(plan, data, limits.calendar, limits.gap))
+        checks.append(_unless_in_doubt(check_gap(plan, data, limits.calendar, limits.gap), limits.doubts.get("gap")))
     if limits.window and data.times:
-        checks.append(check_window(plan, data.times, limits.calendar, limits.window))
+        check = check_window(plan, data.times, limits.calendar, limits.window)
+        checks.append(_unless_in_doubt(check, limits.doubts.get("window")))
     if plan.inner:
         keeps_groups = grouped and target.assigns_groups
         checks.append(check_inner_folds(plan, data.groups, keeps_groups, choices.inner_folds))
     return tuple(checks)
+
+
+def _unless_in_doubt(check: Check, doubt: InputError | None) -> Check:
+    if doubt is None:
+        return check
+    return replace(check, finding=Finding(check.code, "error", doubt.message, remedies=doubt.remedies))
 
 
 def _with_time_offer(check: Check, plan: Plan, data: Dataset) -> Check:
@@ -73,7 +81,7 @@ def _with_dated_test_offer(check: Check, plan: Plan, times: Times) -> Check:
     if check.finding is None or not (plan.is_k_fold and plan.has_test_part):
         return check
     labelling = plan.labellings[0]
-    test = rows_in_test_part(labelling)
+    test = labelling.test_rows
     start = int(times.ranks[test].min(initial=times.count))
     if not times.ranks[(labelling.codes >= 0) & ~test].max(initial=-1) < start < times.count:
         return check

@@ -2,7 +2,6 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
@@ -11,16 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from foldstudio.base.arrays import Ints
+from foldstudio.base.arrays import Ints, has_several
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import Plan
-from foldstudio.files.writing.new_table import rows_at
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
+from foldstudio.table.cells.arrow import bytes_hash, text_hash
+from foldstudio.table.cells.selection import excerpt
+from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.dates.times import read_times
 from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.numbers.column import read_numbers
-from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 
 _Hashes: TypeAlias = NDArray[np.uint64]
@@ -41,29 +41,20 @@ def fingerprint(plan: Plan, data: Dataset, settings: Settings, fold_columns: tup
     table, id_columns = data.table, data.groups.id_names
     labels = _label_hashes(plan)
     identities = np.zeros(len(table), np.uint64)
+    rows, columns = np.arange(len(table)), id_columns
     for part in data.groups.ids:
         identities = _mixed(identities, _id_hashes(part))
-    rows, columns = np.arange(len(table)), id_columns
+        # Most IDs have one label, which their codes show much sooner than their hashes.
+        rows = rows[has_several(part.codes + 1, labels, part.count + 1)[part.codes[rows] + 1]]
     skipped = {*id_columns, *fold_columns, *plan.read_from, *plan.inner_names, *settings.prediction}
     for name in (name for name in table.names if name not in skipped):
         rows = rows[_are_confusable(identities[rows], labels[rows])]
         if not len(rows):
             break
-        identities[rows] = _mixed(identities[rows], _value_hashes(_only(table, name, rows), name))
+        identities[rows] = _mixed(identities[rows], _value_hashes(excerpt(table, name, rows), name))
         columns += (name,)
     digest = hashlib.sha256(np.sort(_mixed(identities, labels)).astype("<u8").data)
     return Fingerprint(digest.hexdigest()[:16], columns)
-
-
-def text_hash(texts: pa.Array) -> int:
-    """A 64-bit hash of a list of texts without nulls."""
-    texts = texts.cast(pa.large_string())
-    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(texts)], texts), pa.scalar("", pa.large_string()))
-    return _hash(pc.binary_length(texts).to_numpy().astype("<i8").tobytes() + whole[0].as_buffer().to_pybytes())
-
-
-def _hash(content: bytes) -> int:
-    return int.from_bytes(hashlib.sha256(content).digest()[:8])
 
 
 def _mixed(hashes: _Hashes, values: _Hashes) -> _Hashes:
@@ -78,7 +69,7 @@ def _mixed(hashes: _Hashes, values: _Hashes) -> _Hashes:
 def _label_hashes(plan: Plan) -> _Hashes:
     hashes = np.zeros(len(plan.labellings[0].codes), np.uint64)
     for labelling in chain(plan.labellings, plan.inner):
-        of_label = np.array([_hash(label.encode()) for label in (*labelling.labels, "")], np.uint64)
+        of_label = np.array([bytes_hash(label.encode()) for label in (*labelling.labels, "")], np.uint64)
         hashes = _mixed(hashes, of_label[labelling.codes])
     return hashes
 
@@ -92,7 +83,7 @@ def _id_hashes(ids: IdColumn) -> _Hashes:
 
 def _value_hashes(table: Table, name: str) -> _Hashes:
     """Goes by value where the cells have one, since each file format spells numbers and dates in its own way."""
-    kind = column_kind(table, name)
+    kind = contents_of(table, name)
     with suppress(InputError):
         if kind == "number":
             values = read_numbers(table, name).values + 0.0
@@ -100,7 +91,7 @@ def _value_hashes(table: Table, name: str) -> _Hashes:
             # Formats differ in a number's last digits, so only its size and first digits are hashed.
             fractions, exponents = np.frexp(distinct[np.isfinite(distinct)])
             rough = np.append(np.round(fractions * 2**24), exponents).astype("<i4")
-            return ranks.astype(np.uint64) + np.uint64(_hash(rough.tobytes()))
+            return ranks.astype(np.uint64) + np.uint64(bytes_hash(rough.tobytes()))
         if kind == "date":
             return read_times(table, name).ranks.astype(np.uint64)
     return _id_hashes(read_id_column(table, name))
@@ -110,17 +101,4 @@ def _are_confusable(identities: _Hashes, labels: _Hashes) -> Ints:
     """The positions of the rows whose identity also stands for a row with other labels."""
     encoded = pc.dictionary_encode(pa.array(identities))
     places = encoded.indices.to_numpy()
-    one_label = np.empty(len(encoded.dictionary), np.uint64)
-    one_label[places] = labels
-    is_mixed = np.zeros(len(one_label), np.bool_)
-    is_mixed[places[labels != one_label[places]]] = True
-    return np.flatnonzero(is_mixed[places])
-
-
-def _only(table: Table, name: str, rows: Ints) -> Table:
-    """The table with only these rows, so that a few ties do not cost the parsing of whole columns."""
-    if len(rows) == len(table):
-        return table
-    return replace(
-        table, names=(name,), columns=[rows_at(table.column(name), rows)], row_numbers=table.row_numbers[rows], parts=()
-    )
+    return np.flatnonzero(has_several(places, labels, len(encoded.dictionary))[places])

@@ -9,23 +9,25 @@ from foldstudio.base.progress import report_progress
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
+from foldstudio.existing_folds.audited import read_audited_plan
+from foldstudio.existing_folds.detection import existing_folds
+from foldstudio.existing_folds.long_form import unnamed_repeats
+from foldstudio.existing_folds.new_column_names import new_column_names
+from foldstudio.existing_folds.parts.read import auditing_parts
+from foldstudio.settings.applicability import applicable_settings, refuse_senseless
+from foldstudio.settings.plan import CUSTOM
+from foldstudio.settings.settings import Settings
 from foldstudio.study.checking import check_plan, splits_asked_for
+from foldstudio.study.choices import Choices, choose
 from foldstudio.study.columns_in_use import dataset_of
-from foldstudio.study.custom.plan import Rejected, custom_plan, reject_if_failed
-from foldstudio.study.existing_folds.audited import read_audited_plan
-from foldstudio.study.existing_folds.detection import existing_folds
-from foldstudio.study.existing_folds.kept import read_kept_folds
-from foldstudio.study.existing_folds.long_form import unnamed_repeats
-from foldstudio.study.parts.settings import auditing_parts
-from foldstudio.study.planning.new_column_names import new_column_names
+from foldstudio.study.custom import Rejected, custom_plan, reject_if_failed
+from foldstudio.study.places import in_audited_blocks, in_new_blocks, with_places
+from foldstudio.study.planning.kept_folds import read_kept_folds
 from foldstudio.study.planning.plan import make_plan, nested
 from foldstudio.study.planning.time_limits import named_by_dates, rows_left_out
 from foldstudio.study.scores.findings import unverified_findings
+from foldstudio.study.scores.predictions import default_metric
 from foldstudio.study.scores.score import refuse_unscorable
-from foldstudio.study.settings.applicability import applicable_settings, refuse_senseless
-from foldstudio.study.settings.choices import Choices, choose
-from foldstudio.study.settings.plan import CUSTOM
-from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
@@ -43,10 +45,13 @@ def make_study(table: Table, settings: Settings, frame: "pd.DataFrame | None" = 
     data = dataset_of(table, settings)
     if data.times and data.times.doubt:
         raise data.times.doubt
-    choices = choose(settings, data)
-    study = _planned(settings, choices, data, frame)
-    refuse_unscorable(data, study.plan, settings, choices)
-    return study
+    data = with_places(data, settings)
+    if not settings.fold_column:
+        data = in_new_blocks(data, settings)
+    study = _planned(settings, choose(settings, data), data, frame)
+    choices = replace(study.choices, metric=settings.metric or default_metric(data, settings, study.plan))
+    refuse_unscorable(study.data, study.plan, settings, choices)
+    return replace(study, choices=choices)
 
 
 def _planned(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:
@@ -76,7 +81,7 @@ def _made(settings: Settings, choices: Choices, data: Dataset, plan: Plan, *find
 
 
 def _without_effect(settings: Settings, choices: Choices) -> Iterator[str]:
-    if settings.seed is not None and "seed" not in applicable_settings(settings):
+    if settings.seed is not None and "seed" not in applicable_settings(replace(settings, method=choices.method)):
         yield f"The seed does not change these folds: the {choices.method} method leaves nothing to chance."
     if settings.method == "stratified" and not choices.stratifies:
         yield "There is no outcome to stratify by, so only the folds' sizes were evened out."
@@ -91,6 +96,7 @@ def _counting_folds(choices: Choices, plan: Plan) -> Choices:
 def _audited(settings: Settings, choices: Choices, data: Dataset) -> Study:
     report_progress("Checking the folds")
     plan, names = read_audited_plan(data, settings)
+    data = in_audited_blocks(data, settings, plan)
     plan = named_by_dates(plan, data, choices)
     places = [f"{part.title} ({part.name})" for part in data.table.parts] or [quoted(name) for name in plan.read_from]
     origin = f"{choices.method_description} They were read from {listing(places)}."
@@ -106,14 +112,14 @@ def _filled_up(settings: Settings, choices: Choices, data: Dataset) -> Study:
     kept = read_kept_folds(data, settings, choices)
     plan = make_plan(data, kept.choices, kept.pinned)
     plan = replace(plan, labellings=(replace(plan.labellings[0], labels=kept.labels),))
-    return replace(_made(settings, kept.choices, data, plan, kept.finding), lookup_hash=kept.lookup_hash)
+    return replace(_made(settings, kept.choices, data, plan, *kept.findings), lookup_hash=kept.lookup_hash)
 
 
 def _custom(settings: Settings, choices: Choices, data: Dataset, frame: "pd.DataFrame | None") -> Study:
     try:
-        study = _made(settings, choices, data, custom_plan(settings.splitter, data, choices, frame))
+        study = _made(settings, choices, data, custom_plan(settings.splitter, data, choices.folds, frame))
         reject_if_failed(study.checks)
         return study
     except Rejected as rejected:
         default = choose(replace(settings, method=None), data)
-        return _made(settings, default, data, make_plan(data, default), rejected.finding(default))
+        return _made(settings, default, data, make_plan(data, default), rejected.finding(default.method))

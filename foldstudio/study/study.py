@@ -1,12 +1,11 @@
 """A table, its settings, the plan and the audit: the one value that every front shows and exports."""
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Literal, TypeAlias
 
-from foldstudio.audit.balance.imbalance import measure_balance
-from foldstudio.audit.balance.split_sizes import measure_splits
+from foldstudio.audit.balance.imbalance import measure_balance, measure_splits
 from foldstudio.audit.findings import plan_findings
 from foldstudio.audit.findings.context import PlanContext
 from foldstudio.audit.leaks.adopted import with_adopted
@@ -14,26 +13,38 @@ from foldstudio.audit.leaks.outcomes import Leaks, SearchOutcome, with_dismissal
 from foldstudio.audit.results import Balance, Check, SplitSizes
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding, worst_first
+from foldstudio.base.settings.declaration import Stage
 from foldstudio.engine.methods import METHODS
 from foldstudio.engine.plan import Plan
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
+from foldstudio.settings.applicability import with_open_remedies
+from foldstudio.settings.cover import CoverSettings
+from foldstudio.settings.settings import Settings
+from foldstudio.study.choices import Choices
+from foldstudio.study.columns_in_use import columns_of
 from foldstudio.study.fingerprint import fingerprint
 from foldstudio.study.fitting.results import Fits
-from foldstudio.study.leaks import search_for_leaks
+from foldstudio.study.leaks import SearchMemory, search_for_leaks, with_usable_remedies
+from foldstudio.study.planning.follow_up import follow_up_findings
 from foldstudio.study.planning.plan import random_reference
 from foldstudio.study.scores.findings import opened_test_findings
 from foldstudio.study.scores.group_events import group_event_findings
+from foldstudio.study.scores.readings import rate_findings
 from foldstudio.study.scores.score import score_study
 from foldstudio.study.scores.segments import segment_findings
-from foldstudio.study.settings.applicability import with_open_remedies
-from foldstudio.study.settings.choices import Choices
-from foldstudio.study.settings.cover import CoverSettings
-from foldstudio.study.settings.settings import Settings
+from foldstudio.table.columns.roles import Columns
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 
 Verdict: TypeAlias = Literal["passed", "suspect", "failed"]
+# The cached values that depend on more than the folds.
+_LAST_STAGE_READ = {
+    "scores": Stage.SCORES,
+    "findings_before_search": Stage.SCORES,
+    "leaks": Stage.VERDICT,
+    "findings": Stage.VERDICT,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +66,7 @@ class Study:
     lookup_hash: str | None = None
     # None until the reference models are attached, so nothing that reads a study ever waits for a fit.
     fits: Fits | None = None
+    _search: SearchMemory = field(default_factory=SearchMemory, init=False, repr=False)
 
     @property
     def table(self) -> Table:
@@ -72,31 +84,60 @@ class Study:
     @cached_property
     def leaks(self) -> Leaks:
         """This is the result of every search for a leak that the ID hides, with the user's dismissals applied."""
-        return with_dismissals(with_adopted(self.searched, self.findings_before_search), self.settings.dismiss)
+        outcomes = tuple(with_usable_remedies(outcome, self.settings) for outcome in self.searched)
+        return with_dismissals(with_adopted(outcomes, self.findings_before_search), self.settings.dismiss)
 
-    @cached_property
+    @property
     def searched(self) -> tuple[SearchOutcome, ...]:
         """This is the slow part of `leaks`, which needs no other finding and so can be worked out beside them."""
-        return search_for_leaks(self.plan_context, self.settings)
+        if self._search.outcomes is None:
+            self._search.outcomes = search_for_leaks(self.plan_context, self.columns, self.settings, self._search)
+        return self._search.outcomes
 
-    def with_dismissals(self, dismiss: tuple[str, ...]) -> "Study":
-        """Return the same folds with other dismissals, keeping all that has been worked out and does not show them."""
-        return self._with(settings=replace(self.settings, dismiss=dismiss), outdated=("leaks", "findings"))
+    @property
+    def has_scored_test_part(self) -> bool:
+        """Whether a score on the test part has been worked out, and so may have been seen."""
+        return self._scoring.score_test and "scores" in vars(self)
+
+    @property
+    def awaits_ladder(self) -> bool:
+        return self.fits is not None and self.fits.ladder is None
+
+    @property
+    def _scoring(self) -> Settings:
+        """The test part stays closed while the only models to score on it are not fitted."""
+        waits = self.settings.fit and self.fits is None and not self.settings.scored_columns
+        return replace(self.settings, score_test=False) if waits else self.settings
+
+    def with_settings(self, settings: Settings, **fields: object) -> "Study":
+        """Return the same folds under other settings of later stages, keeping all that the change does not outdate."""
+        stage = settings.first_change(self.settings)
+        assert stage > Stage.PLAN
+        if stage == Stage.SEARCH:
+            fields["_search"] = SearchMemory()
+        if stage < Stage.SCORES:
+            fields["fits"] = None
+        return self._with(stage, settings=settings, **fields)
 
     def with_cover(self, cover: CoverSettings) -> "Study":
-        """Return this study with another title, author and note for its report, keeping all that is worked out."""
-        return self._with(settings=replace(self.settings, **vars(cover)))
+        """Return this study with another title, author and note for its report."""
+        return self.with_settings(replace(self.settings, **vars(cover)))
 
     def with_fits(self, fits: Fits) -> "Study":
         """Return this study with its reference models, keeping all that has been worked out and does not show them."""
-        return self._with(fits=fits, outdated=("scores", "leaks", "findings", "findings_before_search"))
+        return self._with(Stage.SCORES, fits=fits)
 
-    def _with(self, outdated: tuple[str, ...] = (), **fields: object) -> "Study":
-        """Copy the study with other fields. Unlike `replace`, this keeps the cached values that are not `outdated`."""
+    def with_searches_of(self, other: "Study") -> "Study":
+        """Return this study with the work of the searches that do not look at the folds, from one of the same data."""
+        return self._with(Stage.SEARCH, _search=SearchMemory(other._search.kept))
+
+    def _with(self, outdated: Stage, **fields: object) -> "Study":
+        """Copy the study with other fields. Unlike `replace`, this keeps the cached values of earlier stages."""
         study = copy(self)
         vars(study).update(fields)
-        for name in outdated:
-            vars(study).pop(name, None)
+        for name, stage in _LAST_STAGE_READ.items():
+            if stage >= outdated:
+                vars(study).pop(name, None)
         return study
 
     @cached_property
@@ -127,7 +168,8 @@ class Study:
     def scores(self) -> Scores | None:
         """None without an outcome."""
         models = self.fits.models if self.fits else ()
-        scores = score_study(self.data, self.plan, self.settings, self.choices, [one.predictions for one in models])
+        fitted, rungs = [one.predictions for one in models], self.fits.ladder if self.fits else None
+        scores = score_study(self.data, self.plan, self._scoring, self.choices, fitted, self.columns, rungs)
         if scores is None or scores.leakage is None:
             return scores
         refitted = {one.name: one.leakage for one in models if one.leakage}
@@ -150,7 +192,9 @@ class Study:
                 *self.planning_findings,
                 *plan_findings(self.plan_context),
                 *self.data.findings,
-                *opened_test_findings(self.settings),
+                *rate_findings(self.data, self.settings),
+                *follow_up_findings(self.data, self.plan),
+                *opened_test_findings(self._scoring),
                 *segment_findings(self.settings),
                 *group_event_findings(self.data, self.choices.unit),
                 *(self.fits.findings if self.fits else ()),
@@ -159,11 +203,21 @@ class Study:
         )
         return tuple(with_open_remedies(finding, self.settings) for finding in found)
 
+    @property
+    def columns(self) -> Columns:
+        """These are all the table's columns with their roles. What they read is kept only as long as they are."""
+        columns = columns_of(self.data, self.settings, self._fold_columns)
+        return replace(columns, kept=self._search.kept.setdefault(Columns, {}))
+
+    @property
+    def _fold_columns(self) -> tuple[str, ...]:
+        own = (*(self.plan.read_from or self.column_names), *self.plan.inner_names)
+        return tuple(name for name in own if name in self.table.names)
+
     @cached_property
     def plan_context(self) -> PlanContext:
         method = METHODS.get(self.choices.method)
         keeps = self.settings.keeps_earlier_folds
-        own_columns = (*(self.plan.read_from or self.column_names), *self.plan.inner_names)
         return PlanContext(
             self.plan,
             self.data,
@@ -173,7 +227,7 @@ class Study:
             stratified=self.choices.stratifies,
             sized_by_weight=self.choices.size_by == "weight",
             folds_adjustable=method is not None and "folds" in method.accepted_settings and not keeps,
-            fold_columns=tuple(name for name in own_columns if name in self.table.names),
+            fold_columns=self._fold_columns,
             test_part_is_dated=self.choices.test_from is not None,
             sizes_only=self.choices.method == "greedy",
         )

@@ -6,20 +6,21 @@ import pandas as pd
 import pytest
 
 from foldstudio import InputError, make_folds, open_project
-from foldstudio.audit.leaks.search import Result, Search
+from foldstudio.audit.leaks.search import Search, SearchResult
+from foldstudio.audit.sentences import leak_sentence
 from foldstudio.base.findings import Finding
 from foldstudio.base.progress import Cancelled, watched_by
 from foldstudio.base.settings.dismissals import dismissal, dismissal_of, reason_for
 from foldstudio.cli.main import run
 from foldstudio.report.build import build_document
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from tests.leak_searches import HUNCH, install, suspecting
 
 FRAME = pd.DataFrame({"id": [f"P{row // 2}" for row in range(80)], "y": range(80)})
-NOTHING = Search("nothing", "Nothing", lambda context: Result(note="A sample was used."))
-UNCHECKED = Search("unchecked", "Unchecked", lambda context: Result(unchecked="no identifying columns"))
+NOTHING = Search("nothing", "Nothing", lambda context: SearchResult(note="A sample was used."))
+UNCHECKED = Search("unchecked", "Unchecked", lambda context: SearchResult(unchecked="no identifying columns"))
 BROKEN = Search("broken", "Broken", lambda context: {}["SECRET"])
 
 
@@ -35,29 +36,39 @@ def test_every_search_is_listed_and_only_an_open_suspicion_or_a_fault_is_amber(m
         assert [one["status"] for one in folds.summary()["leaks"]] == statuses
 
 
+def test_the_verdict_names_a_search_that_could_not_be_made_and_none_that_does_not_apply(monkeypatch):
+    needless = Search("needless", "Needless", lambda context: SearchResult(unchecked="no coordinates", applies=False))
+    for searches, sentence in (
+        ((NOTHING, needless), "No hidden leak found."),
+        ((NOTHING, UNCHECKED), "No hidden leak found. Could not look for unchecked: no identifying columns."),
+        ((needless, UNCHECKED), "Could not look for unchecked: no identifying columns."),
+    ):
+        install(monkeypatch, *searches)
+        study = make_study(table_from_frame(FRAME), Settings(group="id"))
+        leaks = study.leaks
+        assert leak_sentence(leaks, study.data) == sentence
+        assert len(leaks.outcomes) == 2 and needless not in [one.search for one in leaks.applicable]
+
+
 def test_a_fault_cannot_be_dismissed_and_its_words_stay_out_of_the_report(monkeypatch):
     install(monkeypatch, BROKEN)
     study = make_study(table_from_frame(FRAME), Settings(group="id", dismiss="search-failed=Never mind"))
-    report = repr(build_document(study, show_ids=False))
+    report = repr(build_document(study, show_ids=False, appendix=True))
     assert study.verdict == "suspect" and "Could not be checked" in report
     assert "SECRET" not in report and "Nothing found" not in report
 
 
-def test_the_folds_alone_cost_no_search_and_a_new_seed_repeats_only_what_uses_the_plan(monkeypatch):
+def test_the_folds_alone_cost_no_search(monkeypatch):
     runs = []
 
     def counting(code, uses_plan):
-        return Search(code, code, lambda context: runs.append(code) or Result(), uses_plan)
+        return Search(code, code, lambda context: runs.append(code) or SearchResult(), uses_plan)
 
     install(monkeypatch, counting("data", False), counting("plan", True))
     table = table_from_frame(FRAME)
     folds = make_folds(table, group="id")
     assert len(folds.labels) == 80 and len(list(folds.split())) == 5 and folds.passed and runs == []
-    assert folds.verdict == "passed"
-    for column in range(50):
-        table.remember(column, int)
-    assert make_folds(table, group="id", seed=9).verdict == "passed" and runs == ["data", "plan", "plan"]
-    assert make_folds(table, group="id", outcome="y").verdict == "passed" and runs[3:] == ["data", "plan"]
+    assert folds.verdict == "passed" and runs == ["data", "plan"]
 
 
 def test_a_cancelled_search_leaves_no_result(monkeypatch):
@@ -114,6 +125,6 @@ def test_a_suspicion_leaves_the_exit_status_alone(monkeypatch, tmp_path, capsys)
 def test_the_report_names_the_pairs_only_if_asked(monkeypatch):
     install(monkeypatch, suspecting("a"))
     study = make_study(table_from_frame(FRAME), Settings(group="id"))
-    withheld, shown = (build_document(study, show_ids) for show_ids in (False, True))
+    withheld, shown = (build_document(study, show_ids, appendix=True) for show_ids in (False, True))
     assert withheld.opening[0].tone == "suspect"
     assert "TWIN" not in repr(withheld) and "TWIN-2" in repr(shown)

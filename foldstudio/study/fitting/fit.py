@@ -1,28 +1,29 @@
-"""Prepares the job that fits a study's reference models, and turns its output into predictions."""
+"""Chooses the predictors, prepares the job that fits the reference models, and makes predictions of its output."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import assert_never
 
 import numpy as np
 
 from foldstudio.base.arrays import Floats
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.words import listing, quoted
 from foldstudio.engine.plan import Labelling, Plan
 from foldstudio.models.job import FitJob, FitOutput, Splits
 from foldstudio.models.names import MODEL_TITLES
+from foldstudio.models.response import modelled
 from foldstudio.scoring.baselines.leakage import LeakageFolds, leakage_folds, leakage_score
 from foldstudio.scoring.baselines.training_totals import SplitRows
 from foldstudio.scoring.final_score import plan_of_test_part
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import Leakage
-from foldstudio.study.fitting.columns import Predictor
-from foldstudio.study.fitting.predictors import choose_predictors
+from foldstudio.study.fitting.left_out import why_left_out
 from foldstudio.study.fitting.results import Fits, FittedModel, LeftOut
+from foldstudio.study.fitting.strength import Strengths
+from foldstudio.study.ladder.fit import fit_ladder, run_jobs
 from foldstudio.study.study import Study
+from foldstudio.table.columns.view import ColumnView
 
 MOST_TRAINING_ROWS = 50_000
 # A fit that is expected to take longer than the first is announced. Beyond the second it must be allowed.
@@ -40,6 +41,7 @@ class Fitting:
     left_out: tuple[LeftOut, ...]
     _leakage_folds: LeakageFolds | None
     _notes: tuple[str, ...]
+    _strength: Mapping[str, float]
 
     @property
     def seconds(self) -> float:
@@ -73,16 +75,27 @@ class Fitting:
         if not output.families:
             raise InputError("No split has training rows with an outcome, so no model can be fitted.")
         models = tuple(self._model(name, output) for name in self.job.models)
-        notes = (*self._notes, *_output_notes(output))
-        return Fits(models, output.families[0], self.predictors, self.left_out, output.sampled_share, notes)
+        notes = self._notes
+        if others := [one.title for one in output.families[1:]]:
+            notes += (f"The training rows of some splits called for another family: {listing(others)}.",)
+        return Fits(
+            models, output.families[0], self.predictors, self.left_out, output.sampled_share, notes, self._strength
+        )
+
+    def with_ladder(self, study: Study, run: Callable[[Sequence[FitJob]], list[FitOutput]] = run_jobs) -> Fits:
+        """Complete the fits that this job gave a study, by running the jobs of the ladder's rungs."""
+        assert study.fits is not None
+        return replace(study.fits, ladder=fit_ladder(study, self.job, self._prediction, run))
 
     def _model(self, kind: str, output: FitOutput) -> FittedModel:
         study = self.study
         # The user's own predictions keep their name.
         name = f"{kind} (reference)" if kind in map(str.casefold, study.settings.scored_columns) else kind
         arrays, count = list(output.predictions[kind]), len(study.plan.labellings)
-        if _test_plan(study):
-            arrays[:count] = [np.where(np.isnan(own), arrays[count + at], own) for at, own in enumerate(arrays[:count])]
+        for repeat in range(study.plan.repeats if _test_plan(study) else 0):
+            # A repeat's test part is predicted once, however many columns of splits the repeat has.
+            first = study.plan.columns_of(repeat)[0]
+            arrays[first] = np.where(np.isnan(arrays[first]), arrays[count + repeat], arrays[first])
         predictions = [self._prediction(name, values) for values in arrays]
         importance = sorted(zip(self.predictors, output.importance[kind].tolist(), strict=True), key=lambda p: -p[1])
         own = OutOfFold(name, tuple(predictions[:count]))
@@ -101,7 +114,7 @@ class Fitting:
         both = [Prediction.gathered([(one, rows)]) for one in (predictions[-1], grouped)]
         if not all(one.present.all() for one in both):
             return None
-        return leakage_score(outcome, rows, *(one.forecast(outcome, data.positive, rows) for one in both))
+        return leakage_score(outcome, rows, *(one.forecast(outcome, rows) for one in both))
 
 
 def fitted(study: Study, announce: Callable[[str], object]) -> Study:
@@ -111,7 +124,8 @@ def fitted(study: Study, announce: Callable[[str], object]) -> Study:
     fitting = prepare_fit(study)
     if fitting.warning:
         announce(fitting.warning)
-    return study.with_fits(fitting.finished(fitting.job()))
+    study = study.with_fits(fitting.finished(fitting.job()))
+    return study.with_fits(fitting.with_ladder(study))
 
 
 def prepare_fit(study: Study) -> Fitting:
@@ -136,8 +150,9 @@ def prepare_fit(study: Study) -> Fitting:
     job = FitJob(
         tuple(name for name in MODEL_TITLES if name in settings.fit),
         np.column_stack([one.values for one in predictors]),
-        np.array([one.is_category for one in predictors]),
-        *_as_numbers(data.outcome),
+        np.array([not one.is_ordered for one in predictors]),
+        np.array([one.has_days for one in predictors]),
+        *modelled(data.outcome),
         data.exposure,
         data.groups.codes,
         data.times.ranks if data.times else None,
@@ -146,7 +161,10 @@ def prepare_fit(study: Study) -> Fitting:
         None if settings.fit_all else MOST_TRAINING_ROWS,
     )
     names = tuple(one.name for one in predictors)
-    fitting = Fitting(study, job, names, tuple(left_out), folds, tuple(_reading_notes(predictors)))
+    strength = Strengths(study.columns, plan).ranked(names)
+    unread = [f"{one.unread:,} in {quoted(one.name)}" for one in predictors if one.unread]
+    notes = (f"Cells that are no number count as missing: {listing(unread)}.",) if unread else ()
+    fitting = Fitting(study, job, names, tuple(left_out), folds, notes, strength)
     if fitting.seconds > _SECONDS_TO_ALLOW and not settings.long_fit:
         raise InputError(
             f"{fitting.warning} Fewer splits or predictors would be quicker.",
@@ -160,28 +178,22 @@ def _test_plan(study: Study) -> Plan | None:
     return plan_of_test_part(study.plan) if study.settings.score_test else None
 
 
-def _as_numbers(outcome: Variable) -> tuple[Floats, int]:
-    """Return the outcome as numbers with NaN for missing, and its number of classes."""
-    match outcome:
-        case Numbers():
-            return outcome.values, 0
-        case Classes():
-            return np.where(outcome.known, outcome.codes, np.nan), len(outcome.labels)
-        case _:
-            assert_never(outcome)
-
-
 def _labelling(folds: SplitRows, row_count: int) -> Labelling:
     codes = np.full(row_count, -1, np.int32)
     codes[folds.rows] = folds.splits
     return Labelling.of_folds(codes, folds.split_count)
 
 
-def _reading_notes(predictors: Sequence[Predictor]) -> Iterator[str]:
-    if unread := [f"{one.unread:,} in {quoted(one.name)}" for one in predictors if one.unread]:
-        yield f"Cells that are no number count as missing: {listing(unread)}."
-
-
-def _output_notes(output: FitOutput) -> Iterator[str]:
-    if others := [one.title for one in output.families[1:]]:
-        yield f"The training rows of some splits called for another family: {listing(others)}."
+def choose_predictors(study: Study) -> tuple[list[ColumnView], list[LeftOut]]:
+    """Return the predictors in the table's order, and the columns that were left out."""
+    columns = study.columns
+    reasons = why_left_out(columns, study.settings)
+    predictors = [columns[name] for name in columns.roles if name not in reasons]
+    left_out = [LeftOut(name, reasons[name]) for name in columns.roles if name in reasons]
+    if doubt := next((one.doubt for one in predictors if one.doubt), None):
+        raise doubt
+    if not predictors:
+        why = listing([f"{quoted(one.name)} ({one.reason})" for one in left_out], most=8)
+        message = f"The reference models have no column to learn from. These were left out: {why}."
+        raise InputError(message, Remedy("Choose the predictors", "predictor"), Remedy("Fit no models", "fit", None))
+    return predictors, left_out

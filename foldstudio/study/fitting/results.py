@@ -1,5 +1,6 @@
 """These values hold a study's fitted reference models, for the scores, the report and the export."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from foldstudio.base.words import percent
 from foldstudio.models.family import Family
 from foldstudio.scoring.prediction import OutOfFold
 from foldstudio.scoring.results import Leakage
+from foldstudio.study.ladder.results import FittedLadder
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Fits:
     sampled_share: float
     # What a reader should know about the fits, as sentences.
     notes: tuple[str, ...]
+    # Each predictor's out-of-fold gain by itself, strongest first.
+    strength: Mapping[str, float]
+    # None until the rungs are fitted, which the window does after it has shown the answer.
+    ladder: FittedLadder | None = None
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -62,6 +68,7 @@ class Fits:
         return {
             "family": self.family.name,
             "predictors": list(self.predictors),
+            "strength": dict(self.strength),
             "left_out": {one.name: one.reason for one in self.left_out},
             "importance": {one.name: dict(one.importance) for one in self.models},
             "sampled_share": self.sampled_share,

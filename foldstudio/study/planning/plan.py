@@ -1,7 +1,11 @@
 """Turns the columns in use and the choices into the engine's problem, and runs a method on it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+
+import numpy as np
 
 from foldstudio.audit.balance.imbalance import measure_balance
 from foldstudio.audit.results import Balance
@@ -17,11 +21,15 @@ from foldstudio.engine.problem import Problem
 from foldstudio.engine.search.balancer import large_groups_in_folds
 from foldstudio.engine.search.tallies import Tallies
 from foldstudio.engine.time.out_of_time import out_of_time_plan
-from foldstudio.study.planning.row_order import rows_in_content_order
+from foldstudio.study.choices import Choices
 from foldstudio.study.planning.time_limits import TimeLimits
-from foldstudio.study.settings.choices import Choices
+from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.dataset import Dataset
+from foldstudio.table.dates.times import read_times
 from foldstudio.table.ids.groups import blame_link
+from foldstudio.table.ids.normalise import keys_of, ranks_of
+from foldstudio.table.table import Table
 
 _MOST_NESTED_SPLITS = 500
 _RANDOM_TRIES = 5
@@ -33,13 +41,15 @@ def groups_to_assign(data: Dataset, choices: Choices) -> tuple[Ints, int]:
     groups = data.groups
     if choices.target.assigns_groups or not groups.is_grouped:
         return groups.codes, groups.count
-    key = ("rows in content order", groups, *(one.name for one in data.variables))
+    key = ("rows in content order", groups, *data.variable_columns)
     return data.table.remember(key, lambda: rows_in_content_order(data)), int(groups.sizes.sum())
 
 
 def problem_of(data: Dataset, choices: Choices, pinned: Ints | None = None) -> Problem:
     codes, count = groups_to_assign(data, choices)
     limits = TimeLimits.of(data, choices)
+    for doubt in limits.doubts.values():
+        raise doubt
     return Problem(
         groups=codes,
         group_count=count,
@@ -149,3 +159,31 @@ def random_reference(plan: Plan, data: Dataset, choices: Choices) -> Balance | N
     dealt = METHODS["random"].make(problem)
     tries = [measure_balance(dealt, i, data, choices.size_by) for i in range(dealt.repeats)]
     return sorted(tries, key=lambda balance: balance.imbalance)[len(tries) // 2]
+
+
+def rows_in_content_order(data: Dataset) -> Ints:
+    """Number the rows by group and then by their cells, so that no fold depends on the file's order; -1 if excluded."""
+    places: Ints = data.groups.codes.astype(np.int64)
+    for ranks in _tie_breakers(data):
+        distinct, places = np.unique(places * (len(ranks) + 1) + ranks + 1, return_inverse=True)
+        if len(distinct) == len(places):
+            break
+    excluded = np.count_nonzero(~data.groups.included)
+    codes = np.empty(len(places), dtype=np.int32)
+    codes[np.argsort(places, kind="stable")] = np.maximum(np.arange(len(places)) - excluded, -1)
+    return codes
+
+
+def _tie_breakers(data: Dataset) -> Iterator[Ints]:
+    in_use = data.variable_columns
+    others = [name for name in data.table.names if name not in (*in_use, *data.groups.columns)]
+    return (_ranks(data.table, name) for name in (*in_use, *others))
+
+
+def _ranks(table: Table, name: str) -> Ints:
+    """By value where the cells have one, since the same number or date is spelled in many ways."""
+    if contents_of(table, name) in ("number", "date"):
+        with suppress(InputError):
+            return read_times(table, name).ranks
+    spellings = Spellings.of(table.column(name).cells)
+    return ranks_of(keys_of(spellings.texts, exact=False))[spellings.codes]

@@ -1,12 +1,11 @@
 """Reads the settings that limit a plan in time against the time column, and names a back-test's splits by date."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.findings.splits import labelled_rows
 from foldstudio.base.arrays import look_up
 from foldstudio.base.errors import InputError
@@ -15,9 +14,12 @@ from foldstudio.base.settings.durations import Calendar, Duration, Length, lengt
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import ROW, agree, listing, percent, quoted
 from foldstudio.engine.plan import Plan
-from foldstudio.study.settings.choices import Choices
+from foldstudio.study.choices import Choices
 from foldstudio.table.dataset import Dataset, Times
-from foldstudio.table.dates.calendar import calendar_of, first_rank_from
+from foldstudio.table.dates.calendar import may_be_quarters
+from foldstudio.table.dates.codes.read import formats_offered
+from foldstudio.table.dates.typed_time import first_rank_from
+from foldstudio.table.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,8 @@ class TimeLimits:
     calendar: Calendar | None = None
     # The rank of the test part's first time.
     test_from: int | None = None
+    # Why the gap or the window may be measured wrongly. No plan is then made, and any other fails those checks.
+    doubts: dict[str, InputError] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Dataset, choices: Choices) -> Self:
@@ -37,23 +41,29 @@ class TimeLimits:
         if data.times is None:
             return cls()
         gap, window = length_of(choices.gap), None if choices.window is None else length_of(choices.window)
-        calendar = None
+        calendar, doubts = None, {}
         for name, length in (("gap", gap), ("window", window)):
             if isinstance(length, Duration):
-                calendar = _calendar_for(data.times, name, length)
+                calendar = _calendar_for(data.table, data.times, name, length)
+                if may_be_quarters(calendar):
+                    problem = "could hold quarters or the first four months of each year"
+                    doubts[name] = _unmeasurable(data.times, problem, name, length)
         start = None if choices.test_from is None else _test_start(data, data.times, choices.test_from)
-        return cls(gap, window, calendar, start)
+        return cls(gap, window, calendar, start, doubts)
 
 
-def _calendar_for(times: Times, setting: str, duration: Duration) -> Calendar:
-    calendar = calendar_of(times)
+def _calendar_for(table: Table, times: Times, setting: str, duration: Duration) -> Calendar:
+    calendar = times.calendar
     if calendar is None:
-        problem = "does not hold dates"
-    elif calendar.whole and (not duration.months or (calendar.whole == "year" and duration.months % 12)):
-        problem = f"holds whole {calendar.whole}s"
-    else:
-        return calendar
-    raise InputError(
+        error = _unmeasurable(times, "does not hold dates", setting, duration)
+        raise InputError(error.message, *formats_offered(table, table.column(times.name)), *error.remedies)
+    if calendar.whole and (not duration.months or (calendar.whole == "year" and duration.months % 12)):
+        raise _unmeasurable(times, f"holds whole {calendar.whole}s", setting, duration)
+    return calendar
+
+
+def _unmeasurable(times: Times, problem: str, setting: str, duration: Duration) -> InputError:
+    return InputError(
         f"{quoted(times.name)} {problem}, so it cannot measure a {setting} of {duration.in_words}. Give the {setting} "
         "as a count of its distinct values, such as 2.",
         Remedy(f"Choose another {setting}", setting),
@@ -99,7 +109,7 @@ def rows_left_out(plan: Plan, data: Dataset, choices: Choices) -> Iterator[Findi
     ranks, unused = data.times.ranks, groups.included & ~labelled_rows(plan)
     is_tested = np.zeros(groups.count, bool)
     if choices.target.whole_groups:
-        is_tested[groups.codes[rows_in_test_part(plan.labellings[0])]] = True
+        is_tested[groups.codes[plan.labellings[0].test_rows]] = True
     used = ranks[groups.included & ~unused & (ranks < start)]
     is_in_use = (ranks >= used.min(initial=start)) & (ranks <= used.max(initial=-1))
     if not (choices.gap or choices.window):

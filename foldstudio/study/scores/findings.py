@@ -1,31 +1,27 @@
 """What a reader of the scores should know about them."""
 
 from collections.abc import Iterator
-from typing import assert_never
 
 import numpy as np
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.findings import Finding
+from foldstudio.base.outcomes import ClassOutcome
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import ROW, figure, listing, percent, quoted
-from foldstudio.scoring.diagnostics import is_near_perfect, is_reversed, scale_error, spread_error
+from foldstudio.scoring.diagnostics import foretells_censoring, is_near_perfect, is_reversed, scale_error, spread_error
 from foldstudio.scoring.evaluation import Evaluation
-from foldstudio.scoring.forecast import NumberForecast
 from foldstudio.scoring.prediction import OutOfFold, Prediction
 from foldstudio.scoring.results import ModelScores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.wording import score_text
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 
-# Predictions that are this many times too large or small as rates, yet about right as totals, are totals.
-_FAR_OFF, _ABOUT_RIGHT = 1.5, 1.2
 _POOLING_BIAS = 0.05
 _CHOOSE_PREDICTIONS = Remedy("Choose predictions", "prediction")
 
 
-def prediction_findings(scorer: Scorer, model: OutOfFold, test: Scorer | None = None) -> Iterator[Finding]:
+def prediction_findings(scorer: Scorer, model: OutOfFold, test: Scorer | None, is_fitted: bool) -> Iterator[Finding]:
     """Yield the findings about one model. `test` is the scorer of the test part, if that has been opened."""
     predicted = scorer.predicted(model)
     evaluations = [scorer.evaluation(repeat, one) for repeat, one in predicted.items()]
@@ -37,9 +33,19 @@ def prediction_findings(scorer: Scorer, model: OutOfFold, test: Scorer | None = 
         yield from _unscored(scorer, model, scored)
     yield from _repeats_left_out(scorer, model.name, list(predicted))
     yield from _clipped(scorer, model.name, evaluations)
+    if any(map(foretells_censoring, evaluations)):
+        yield Finding(
+            "dependent-censoring",
+            "warning",
+            f"Rows to which {quoted(model.name)} gives a higher risk are censored sooner, as when it rises with the "
+            "date of entry. Scores at the horizon take censoring to be independent of the risk, so they are too good.",
+            remedies=(Remedy("Choose a horizon that nearly all rows reach", "horizon"),),
+            columns=(model.name,),
+        )
     # One repeat's column may be wrong where the others are right. Each kind of fault is told once.
     suspect = (
-        _suspect(scorer, one, evaluation, model.is_tariff)
+        # A reference model cannot have the wrong sign, class or units. Where it is off, its scores show that.
+        _near_perfect(scorer, one, evaluation) if is_fitted else _suspect(scorer, one, evaluation, model)
         for one, evaluation in zip(predicted.values(), evaluations, strict=True)
     )
     yield from {finding.code: finding for finding in filter(None, suspect)}.values()
@@ -90,12 +96,12 @@ def _clipped(scorer: Scorer, name: str, evaluations: list[Evaluation]) -> Iterat
             "clipped-probability",
             "warning",
             f"In {ROW.counted(len(rows))} ({scorer.data.table.rows_named(rows)}), {quoted(name)} gives "
-            f"no chance to what happened. To keep {scorer.metric.title} finite, those probabilities are clipped at "
-            f"{least:g}, so the score depends on that choice. Predict probabilities above 0 and below 1.",
+            f"no chance to what happened. Those probabilities are taken as {least:g}, and the score depends on that. "
+            "Predict probabilities above 0 and below 1.",
         )
 
 
-def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation, is_tariff: bool) -> Finding | None:
+def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation, model: OutOfFold) -> Finding | None:
     """The likeliest reason, if any, to think that these are not the predictions that the user meant to score."""
     name = quoted(prediction.name)
     if prediction.name == scorer.outcome.name:
@@ -103,98 +109,70 @@ def _suspect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation, is_
         return Finding("prediction-is-outcome", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
     if not len(evaluation.rows):
         return None
-    if finding := _totals_for_rates(scorer, name, evaluation):
-        return finding
-    if is_reversed(evaluation):
+    if not model.is_score and is_reversed(evaluation):
         return _reversed(scorer, prediction)
     # A premium holds costs and profit too, and a published score is scored to find out how far off it is.
-    if not (prediction.is_labels or is_tariff) and (ratio := scale_error(evaluation)) is not None:
+    if (
+        not (prediction.is_labels or model.is_tariff or model.is_score)
+        and (ratio := scale_error(evaluation)) is not None
+    ):
         return _off_by_factor(scorer, name, ratio)
-    if (ratio := spread_error(evaluation)) is not None:
+    if not model.is_score and (ratio := spread_error(evaluation)) is not None:
         message = (
             f"{name} varies {figure(ratio, 2)} times as much as would fit {quoted(scorer.outcome.name)}. "
             "Check that it is in the outcome's units."
         )
         return Finding("prediction-scale", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
-    if is_near_perfect(evaluation):
-        message = (
-            f"{name} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen rows. Check that "
-            "no predictor gives the outcome away, and that each row was predicted by a model not trained on it."
-        )
-        return Finding("near-perfect-prediction", "warning", message, columns=(prediction.name,))
-    return None
+    return _near_perfect(scorer, prediction, evaluation)
+
+
+def _near_perfect(scorer: Scorer, prediction: Prediction, evaluation: Evaluation) -> Finding | None:
+    if not (len(evaluation.rows) and is_near_perfect(evaluation)):
+        return None
+    message = (
+        f"{quoted(prediction.name)} predicts {quoted(scorer.outcome.name)} almost perfectly, which is rare on unseen "
+        "rows. Check that no predictor gives the outcome away, and that each row was predicted by a model not trained "
+        "on it."
+    )
+    return Finding("near-perfect-prediction", "warning", message, columns=(prediction.name,))
 
 
 def _reversed(scorer: Scorer, prediction: Prediction) -> Finding:
-    outcome, positive, name = scorer.outcome, scorer.data.positive, quoted(prediction.name)
+    outcome, name = scorer.outcome, quoted(prediction.name)
 
     def check_that(cause: str) -> Finding:
         message = f"{name} runs against {quoted(outcome.name)}, and does worse than guessing. Check that {cause}."
         return Finding("reversed-prediction", "warning", message, remedies=(_CHOOSE_PREDICTIONS,))
 
-    match outcome:
-        case Numbers():
-            return check_that("its sign is not reversed")
-        case Classes():
-            if positive is None or prediction.is_labels or len(prediction.columns) > 1:
-                return check_that("its classes are not swapped")
-            taken, other = outcome.labels[positive], outcome.labels[1 - positive]
-        case _:
-            assert_never(outcome)
+    if not isinstance(outcome, ClassOutcome):
+        return check_that("its sign is not reversed")
+    if outcome.positive is None or prediction.is_labels or len(prediction.columns) > 1:
+        return check_that("its classes are not swapped")
+    taken, other = outcome.labels[outcome.positive], outcome.labels[1 - outcome.positive]
+    instead = outcome.members(1 - outcome.positive) if outcome.undivided else other
     return Finding(
         "reversed-prediction",
         "warning",
         f"{name} is scored as the probability that {quoted(outcome.name)} is {quoted(taken)}, and does worse than "
         f"guessing. It looks like the probability of {quoted(other)}. If it is, its scores here are wrong.",
-        remedies=(Remedy(f"Score it as the probability of {quoted(other)}", "positive", other),),
+        remedies=(Remedy(f"Score it as the probability of {quoted(other)}", "positive", instead),),
     )
 
 
 def _off_by_factor(scorer: Scorer, name: str, ratio: float) -> Finding:
     message = f"In total, {name} predicts {figure(ratio, 2)} times what happened. "
     remedies: tuple[Remedy, ...] = ()
-    match scorer.outcome:
-        case Classes():
-            message += "If the model was trained on reweighted or resampled classes, recalibrate its probabilities."
-        case Numbers() if scorer.data.exposure is None:
-            message += (
-                "Check that it is in the outcome's units. If it is a rate and the outcome a total, name the exposure."
-            )
-            remedies = (Remedy("Choose the exposure", "weight"),)
-        case Numbers():
-            exposure = quoted(str(scorer.data.exposure_name))
-            message += f"Check its units, and whether it is a total or a rate per unit of {exposure}."
-            remedies = (Remedy("Say whether it is a total", "prediction_is"),)
-        case _:
-            assert_never(scorer.outcome)
+    if scorer.outcome.has_probabilities:
+        message += "If the model was trained on reweighted or resampled classes, recalibrate its probabilities."
+    elif scorer.data.exposure is None:
+        message += "Check that it is in the outcome's units. "
+        message += "If it is a rate and the outcome a total, name the exposure."
+        remedies = (Remedy("Choose the exposure", "weight"),)
+    else:
+        exposure = quoted(str(scorer.data.exposure_name))
+        message += f"Check its units, and whether it is a total or a rate per unit of {exposure}."
+        remedies = (Remedy("Say whether it is a total", "prediction_is"),)
     return Finding("prediction-scale", "warning", message, remedies=remedies)
-
-
-def _totals_for_rates(scorer: Scorer, name: str, evaluation: Evaluation) -> Finding | None:
-    forecast, exposure = evaluation.forecast, evaluation.rows.exposure
-    if not isinstance(forecast, NumberForecast) or exposure is None or (actual := forecast.actual @ exposure) <= 0:
-        return None
-    as_rates, as_totals = float(forecast.predicted @ exposure / actual), float(forecast.predicted.sum() / actual)
-    if not 1 / _ABOUT_RIGHT < as_totals < _ABOUT_RIGHT or 1 / _FAR_OFF < as_rates < _FAR_OFF:
-        return None
-    return Finding(
-        "prediction-scale",
-        "warning",
-        f"{name} is scored as a rate per unit of {quoted(str(scorer.data.exposure_name))}, "
-        f"and then predicts {figure(as_rates, 2)} times what happened. It looks like a total for each row. "
-        "If it is, say so.",
-        remedies=(Remedy("Score predictions as totals", "prediction_is", "total"),),
-    )
-
-
-def table_notes(scorer: Scorer, baselines: tuple[ModelScores, ...], has_models: bool) -> Iterator[str]:
-    if any(one.is_clipped for one in baselines):
-        yield (
-            "A baseline gives no chance to a class that its training rows lack. That is clipped at "
-            f"{scorer.metric.clips_at:g}, which inflates its {scorer.metric.title}."
-        )
-    if has_models and not scorer.metric.rewards_median and scorer.zero_share > 0.5:
-        yield "The outcome is mostly zero, so mean absolute error rewards predicting zero: do not choose a model by it."
 
 
 def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:
@@ -204,7 +182,7 @@ def zero_finding(scorer: Scorer, zero: ModelScores) -> Finding:
         f"{quoted(scorer.outcome.name)} is mostly zero ({percent(min(scorer.zero_share, 1))} of what is scored), so "
         f"{scorer.metric.title} rewards predicting zero. Always predicting 0 scores "
         f"{score_text(zero.by_unit[scorer.unit.name])}, and a model that gets the average right can do worse.",
-        remedies=(Remedy("Score by root mean squared error", "metric", "rmse"),),
+        remedies=(Remedy("Use the default metric", "metric", None),),
     )
 
 
@@ -217,7 +195,7 @@ def pooling_findings(scorer: Scorer, overall_mean: ModelScores) -> Iterator[Find
         and abs(score - metric.chance) > 2 * _POOLING_BIAS * (1 - metric.chance)
     ):
         by_fold = overall_mean.by_unit["fold"].value is not None
-        differ_in = "class shares" if isinstance(scorer.outcome, Classes) else "mean outcomes"
+        differ_in = "class shares" if scorer.outcome.has_probabilities else "mean outcomes"
         yield Finding(
             "pooling-bias",
             "warning",
@@ -250,7 +228,7 @@ def unverified_findings(settings: Settings) -> Iterator[Finding]:
         yield Finding(
             "predictions-unverified",
             "warning",
-            "These folds were made after the predictions. If a model was fitted to these rows on other folds, these "
-            "checks say nothing about its scores: audit the folds that were used instead.",
+            "These folds were made after the predictions, so they cannot vouch for them. Audit the folds that the "
+            "model was fitted on.",
             remedies=(Remedy("Choose the fold column", "fold_column"), *as_tariffs),
         )

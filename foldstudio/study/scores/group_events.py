@@ -7,7 +7,6 @@ import numpy as np
 
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.variables import Classes
 from foldstudio.base.words import percent, quoted
 from foldstudio.table.dataset import Dataset
 
@@ -24,9 +23,9 @@ class GroupEvents:
 
 def group_events(data: Dataset) -> GroupEvents | None:
     """Count the events, or return None unless the outcome has two classes and each group has only one of them."""
-    if not isinstance(data.outcome, Classes) or data.positive is None or not data.groups.is_grouped:
+    if not (data.outcome and (event := data.outcome.events)) or data.positive is None or not data.groups.is_grouped:
         return None
-    rows, events = data.groups.totals(data.outcome.known), data.groups.totals(data.outcome.codes == data.positive)
+    rows, events = data.groups.totals(data.outcome.known), data.groups.totals(event[1])
     if rows.max() < 2 or ((events > 0) & (events < rows)).any():
         return None
     return GroupEvents(int(np.count_nonzero(events)), int(np.count_nonzero(rows)), int(events.sum()), int(rows.sum()))

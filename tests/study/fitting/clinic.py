@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from foldstudio.settings.settings import Settings
 from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from foldstudio.table.read_settings import ReadSettings
 

@@ -8,9 +8,9 @@ import pytest
 
 from foldstudio import InputError, make_folds, open_project
 from foldstudio.models import job
+from foldstudio.project.project import DataChanged
+from foldstudio.report.summary.summary import study_summary
 from foldstudio.study.fitting import fit
-from foldstudio.study.project.project import DataChanged
-from foldstudio.study.summary.summary import study_summary
 from tests.study.fitting.clinic import PREDICTORS, clinic, planned, with_models
 
 FAMILIES = ("binomial", "multinomial", "poisson", "tweedie", "normal")

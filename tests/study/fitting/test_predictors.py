@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from foldstudio import InputError
-from foldstudio.study.fitting.predictors import choose_predictors
+from foldstudio.study.fitting.fit import choose_predictors
 from tests.study.fitting.clinic import clinic, planned
 
 
@@ -39,7 +39,7 @@ def test_columns_with_another_use_are_left_out_with_the_reason():
         "predicted_trees": "predictions",
         "notes": "free text",
         "barcode": "an ID",
-        "line": "row numbers",
+        "line": "an ID",
         "country": "one value only",
         "blank": "empty",
         "doubled": "gives the outcome away",
@@ -78,5 +78,5 @@ def test_cells_are_read_as_people_type_them():
     assert (read["amount"].values[1], read["amount"].unread) == (1001.5, 1)
     assert (np.diff(read["day"].values) == 1).all()
     assert np.array_equal(read["smoker"].values[:4], [1, 1, 0, np.nan], equal_nan=True)
-    assert read["children"].is_category
+    assert read["children"].kind == "category"
     assert len(set(read["children"].values)) == 4

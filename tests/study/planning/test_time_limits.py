@@ -6,7 +6,7 @@ import pytest
 from sklearn.model_selection import TimeSeriesSplit
 
 from foldstudio import InputError
-from foldstudio.study.summary.summary import study_summary
+from foldstudio.report.summary.summary import study_summary
 from tests.studies import finding_of, portfolio, study_of
 
 BOOK = portfolio()

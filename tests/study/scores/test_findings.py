@@ -67,11 +67,10 @@ def test_rates_scored_against_totals_are_noticed_until_the_exposure_is_named():
     assert found("rmse", y=y, p=rate, exposure=exposure) == []
 
 
-def test_figures_beside_the_chosen_score_carry_their_cautions():
-    y = np.where(np.arange(600) % 7, 0, np.arange(600))
-    assert "rewards predicting zero" in scores_of(FOLD, "rmse", y=y, p=[40] * 600).notes[0]
-    assert "inflates its log loss" in scores_of(np.arange(600) % 2, "log-loss", group=GROUP, y=y > 0).notes[0]
-    assert scores_of(FOLD, "log-loss", group=GROUP, y=y > 0).notes == ()
+def test_a_group_that_has_not_shown_a_class_does_not_make_the_baseline_easy():
+    scores = scores_of(np.arange(600) % 2, "log-loss", group=GROUP, y=np.arange(600) % 7 == 0)
+    assert scores.baselines[1].is_clipped
+    assert not scores.baseline.is_clipped
 
 
 def test_zero_is_the_score_to_beat_by_mae_on_a_mostly_zero_outcome():

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import root_mean_squared_error
 
 from foldstudio import InputError, make_folds, open_project
-from foldstudio.study.summary.summary import study_summary
+from foldstudio.report.summary.summary import study_summary
 from tests.studies import finding_of, portfolio, study_of
 
 BOOK = portfolio().assign(guess=lambda frame: frame["loss"] * 1.5 + frame.index % 7)
@@ -21,8 +21,8 @@ def summary(frame=BOOK, **settings):
     return json.loads(json.dumps(study_summary(study(frame, **settings)), allow_nan=False))
 
 
-def test_a_tariff_is_scored_as_it_stands_on_every_repeat_without_a_warning():
-    made = study(tariff="guess", weight="exposure", repeats=2, test_share=0.2)
+def test_a_tariff_is_scored_on_every_repeat_without_a_warning():
+    made = study(tariff="guess", weight="exposure", outcome_is="total", repeats=2, test_share=0.2)
     assert not [one.code for one in made.findings if "predict" in one.code or "repeat" in one.code]
     rows = BOOK[made.plan.labellings[0].codes < 5]
     assert None not in made.scores.predictions[0].by_repeat
@@ -63,7 +63,8 @@ def test_the_test_part_is_scored_only_when_asked(plan):
     assert "test" not in closed["predictions"]["guess"]
     assert [altered[key] for key in ("predictions", "ranking")] == [closed[key] for key in ("predictions", "ranking")]
     final, rows = opened["predictions"]["guess"].pop("test"), BOOK[is_test]
-    assert final["record"] == pytest.approx(root_mean_squared_error(rows["loss"], rows["guess"]))
+    rebased = rows["guess"] * BOOK["loss"][~is_test].sum() / BOOK["guess"][~is_test].sum()
+    assert final["record"] == pytest.approx(root_mean_squared_error(rows["loss"], rebased))
     baseline = np.full(len(rows), BOOK["loss"][~is_test].mean())
     assert opened["baselines"]["overall-mean"]["test"]["record"] == pytest.approx(
         root_mean_squared_error(rows["loss"], baseline)

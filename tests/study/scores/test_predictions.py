@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from foldstudio.base.errors import InputError
+from foldstudio.settings.settings import Settings
 from foldstudio.study.scores.predictions import default_metric
 from foldstudio.table.derive import derive_dataset
 from tests.scoring.builders import folds_of, scores_of
@@ -35,8 +36,8 @@ def test_a_probability_is_of_the_positive_class():
 def test_labels_are_scored_by_error_rate_alone(y, labels, positive):
     scores = scores_of(FOLDS, "error-rate", positive=positive, y=y, p=labels)
     assert (record_score(scores), list(scores.predictions[0].by_metric)) == (0.25, ["error-rate"])
-    data = derive_dataset(table_of(y=y, p=labels), outcome="y", positive=positive)
-    assert default_metric(data, ("p",)) == "error-rate"
+    data = derive_dataset(table_of(y=y, p=labels), outcome="y", positive=(positive,) if positive else ())
+    assert default_metric(data, Settings(prediction=("p",))) == "error-rate"
     with pytest.raises(InputError, match="needs probabilities") as raised:
         scores_of(FOLDS, "log-loss", positive=positive, y=y, p=labels)
     assert offered(raised.value) == [("metric", "error-rate")]
@@ -44,7 +45,8 @@ def test_labels_are_scored_by_error_rate_alone(y, labels, positive):
 
 def test_zeros_and_ones_are_scored_by_error_rate_by_default():
     data = derive_dataset(table_of(y=[0, 1, 0, 1], hard=[0, 1, 1, None], soft=[0, 1, 0.5, 1]), outcome="y")
-    assert (default_metric(data, ("hard",)), default_metric(data, ("soft",))) == ("error-rate", "log-loss")
+    metrics = [default_metric(data, Settings(prediction=(name,))) for name in ("hard", "soft")]
+    assert metrics == ["error-rate", "log-loss"]
 
 
 def test_a_prefix_names_one_column_per_class():
@@ -97,7 +99,7 @@ def test_test_rows_and_later_repeats_are_not_scored():
     assert codes_of(scores.findings) == ["unscored-prediction", "first-repeat-scored"]
 
 
-def test_totals_given_for_rates_are_noticed():
+def test_totals_given_for_rates_are_read_as_totals():
     columns = {"y": [10, 20, 30, 40], "exposure": [10] * 4}
-    assert codes_of(scores_of(FOLDS, "mae", p=[25] * 4, **columns).findings) == ["prediction-scale"]
+    assert record_score(scores_of(FOLDS, "mae", p=[25] * 4, **columns)) == 1
     assert scores_of(FOLDS, "mae", p=[2.5] * 4, **columns).findings == ()

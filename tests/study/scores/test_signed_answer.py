@@ -9,8 +9,9 @@ from foldstudio.charts.chart import Dots
 from foldstudio.charts.scores.segments import segments_chart
 from foldstudio.report.document import TableBlock
 from foldstudio.report.presenter import Presenter
+from foldstudio.report.sections.answer import ranking_sentence
 from foldstudio.report.sections.scores import answer_blocks
-from foldstudio.study.fitting.predictors import choose_predictors
+from foldstudio.study.fitting.fit import choose_predictors
 from tests.studies import finding_of, study_of
 
 
@@ -70,8 +71,8 @@ def test_no_column_that_earlier_exports_added_is_a_predictor(tmp_path, repeats):
 
 def test_with_too_few_groups_the_answer_does_not_claim_that_chance_was_tested():
     study = audited(trial().assign(flat=0.4), group="centre", prediction=("p", "flat"))
-    sentence = study.scores.measures.ranking.sentence
-    assert sentence.count("no interval") == 2
+    sentence = ranking_sentence(study.scores)
+    assert sentence.startswith("No model is shown to beat") and "no interval" in sentence
     assert "chance" not in sentence
 
 
@@ -87,9 +88,9 @@ def test_a_miscalibrated_model_ranks_below_its_sound_twin_in_the_sentence_and_th
 
 def test_a_tariff_in_third_place_is_still_compared_with_the_best_model():
     frame = trial().eval("rough = p * 0.8 + 0.08 \n score = p * 0.1 + 0.36")
-    measures = audited(frame, prediction=("p", "rough"), tariff="score").scores.measures
-    assert measures.ranking.order[2] == measures.double_lift.second == "score"
-    assert measures.ranking.sentence.endswith('ahead of "score", beyond chance.')
+    scores = audited(frame, prediction=("p", "rough"), tariff="score").scores
+    assert scores.measures.ranking.order[2] == scores.measures.double_lift.second == "score"
+    assert ranking_sentence(scores).endswith('and clearly below that of "score".')
 
 
 @pytest.mark.parametrize("unit", ["record", "group", "fold"])

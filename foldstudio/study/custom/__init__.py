@@ -1,1 +1,0 @@
-"""Folds from the user's own splitting function. Start with plan.py."""
