@@ -1,10 +1,13 @@
 """A chart as plain values: small enough to make on a worker, and to draw in a few milliseconds."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
 Point: TypeAlias = tuple[float, float]
 Symbol: TypeAlias = Literal["●", "■", "▲", "◆", "▼", "×"]
+# Columns by their headings.
+Figures: TypeAlias = Mapping[str, Sequence[str | float | None]]
 
 # A colour is "#rrggbb", or one of these, which follow the light or dark palette.
 INK: Final = "ink"
@@ -122,7 +125,16 @@ class Chart:
     tips: tuple[Tip, ...]
     # In pixels beyond the usual, for a chart with many named rows.
     extra_height: int = 0
+    # Whether a unit must be as long on one axis as on the other. Such a chart's axes are not drawn.
+    is_map: bool = False
+    # What it shows, for the workbook. The marks cannot say, since many are drawn to scales of their own.
+    numbers: Figures | None = None
 
     def tip_at(self, x: float, y: float) -> Tip | None:
         """Return the last tip that covers a point, since a detail's tip is listed after that of its whole."""
         return next((tip for tip in reversed(self.tips) if tip.box.holds(x, y)), None)
+
+
+def by_column(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> Figures:
+    listed = list(rows)
+    return {heading: [row[place] for row in listed] for place, heading in enumerate(header)}

@@ -1,18 +1,11 @@
-"""Where values lie along an axis, and which of them get a tick."""
+"""Gives an axis its ticks."""
 
 import math
-from dataclasses import dataclass
-from typing import Self
 
-import numpy as np
-
-from foldstudio.base.arrays import Floats
 from foldstudio.base.words import figure
 from foldstudio.charts.chart import Axis
 
 _TICKS = 5
-# The middle half of the values is hard to read in less than this share of an axis.
-_LEAST_ROOM = 0.08
 
 
 def linear_axis(title: str, low: float, high: float, *, shares: bool = False, whole: bool = False) -> Axis:
@@ -34,38 +27,3 @@ def _brief(value: float) -> str:
         if power <= abs(value) < 1e15:
             return figure(value / power, 12) + letter
     return figure(value, 12)
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Linear, or logarithmic beyond `knee` on both sides of zero, so that zero and losses have a place."""
-
-    knee: float | None = None
-
-    @classmethod
-    def suiting(cls, ordered: Floats) -> Self:
-        """Logarithmic where a heavy tail would squeeze the bulk of these sorted values into a line."""
-        low, lower, upper, high = landmarks = ordered[(len(ordered) - 1) * np.array([0, 1, 3, 4]) // 4]
-        if upper - lower >= _LEAST_ROOM * (high - low):
-            return cls()
-        small = np.quantile(np.abs(ordered[ordered != 0]), 0.02, method="lower")
-        logarithmic = cls(10.0 ** math.floor(math.log10(small)))
-        bottom, first, third, top = logarithmic.place(landmarks)
-        helps = (third - first) * (high - low) >= 2 * (upper - lower) * (top - bottom)
-        return logarithmic if helps and top > bottom else cls()
-
-    def place(self, values: Floats) -> Floats:
-        return values if self.knee is None else np.arcsinh(values / self.knee)
-
-    def value_at(self, places: Floats) -> Floats:
-        return places if self.knee is None else np.sinh(places) * self.knee
-
-    def axis(self, title: str, low: float, high: float) -> Axis:
-        """The axis between two places."""
-        if self.knee is None:
-            return linear_axis(title, low, high)
-        powers = self.knee * 10.0 ** np.arange(1, max(-low, high) / math.log(10) + 1)
-        values = np.concatenate([-powers[::-1], [0], powers])
-        ticks = zip(self.place(values).tolist(), map(_brief, values), strict=True)
-        within = tuple((place, text) for place, text in ticks if low <= place <= high)
-        return Axis(f"{title} (log scale)", low, high, within, grid=True)

@@ -39,6 +39,7 @@ def export_study(
     folder = None if request.split_files is None else Path(request.split_files).expanduser()
     splits = split_destinations(study, folder) if folder else []
     sources = [source.path for source in study.table.sources]
+    sources += [Path(study.settings.area).expanduser()] if study.settings.area else []
     check_destinations(request, sources, study.settings.keep_from, splits)
     with Staging() as staging:
         for file in files:
@@ -79,9 +80,9 @@ def _write(
         case "report":
             from foldstudio.export.report import report_bytes  # Loads Qt.
 
-            stream.write(report_bytes(study, file.suffix, request.show_ids, render, request.out))
+            stream.write(report_bytes(study, file.suffix, request.show_ids, render, request.out, request.appendix))
         case "project":
-            from foldstudio.study.project.project import project_bytes
+            from foldstudio.project.project import project_bytes
 
             stream.write(project_bytes(study, file.path))
     return []

@@ -1,6 +1,6 @@
 """Writes the labelled table, which is every row of the data with its fold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -8,17 +8,18 @@ import numpy as np
 from foldstudio.base.errors import InputError
 from foldstudio.base.variables import Numbers
 from foldstudio.base.words import Noun, agree, listing, quoted
-from foldstudio.engine.plan import Labelling
+from foldstudio.engine.plan import Labelling, numbered_labels
+from foldstudio.existing_folds.labels import read_labels
+from foldstudio.existing_folds.new_column_names import free_mark
 from foldstudio.export.destinations import Destination
-from foldstudio.export.predictions import prediction_columns
+from foldstudio.export.number_columns import censored_columns, exported_predictions, number_column
 from foldstudio.files.file_format import CopyResult
 from foldstudio.files.formats import FORMAT_BY_NAME, FORMAT_BY_SUFFIX
 from foldstudio.files.statistical.names import names_as_written
 from foldstudio.files.workbook.references import column_letters
 from foldstudio.files.writing.add_columns import copy_suffix, is_own_format, is_unchanged, write_labelled_copy
-from foldstudio.files.writing.labels import LabelColumn
 from foldstudio.files.writing.new_file import ColumnUses, labelled_table, write_new_file
-from foldstudio.study.existing_folds.labels import read_labels
+from foldstudio.files.writing.new_table import LabelColumn
 from foldstudio.study.study import Study
 from foldstudio.table.numbers.decimal_mark import decimal_mark
 from foldstudio.table.source import Source
@@ -31,14 +32,23 @@ def write_labelled(stream: BinaryIO, file: Destination, study: Study, exact_text
     """Writes a labelled copy of the source if the suffix allows, or else a new file. Returns notes for the user."""
     named = study.plan.columns(study.column_names)
     labels = [_label_column(study.table, name, labelling) for name, labelling in named]
+    if (groups := study.data.groups).unblocked:
+        name = "block" + free_mark(study.table, lambda mark: ["block" + mark])
+        labels.append(LabelColumn(name, groups.codes, numbered_labels(groups.count)))
     source = study.table.source
     is_copy = source is not None and is_own_format(source, file.suffix)
     # Only a copy of a text file keeps the file's own way of writing numbers.
-    has_own_mark = study.fits and source and is_copy and source.delimiter
-    labels += prediction_columns(study, (has_own_mark and decimal_mark(study.table)) or ".")
+    censored = {name: one for own in censored_columns(study).values() for name, one in own.items()}
+    has_own_mark = (study.fits or censored) and source and is_copy and source.delimiter
+    mark = (has_own_mark and decimal_mark(study.table)) or "."
+    labels += (*exported_predictions(study, mark), *(number_column(*named, mark) for named in censored.items()))
     if source and is_copy:
         copy = write_labelled_copy(stream, study.table, source, labels, exact_text, file.suffix)
-        return [*apostrophe_notes(copy.apostrophes, file), *_workbook_notes(copy, file)]
+        return [
+            *apostrophe_notes(copy.apostrophes, file),
+            *_workbook_notes(copy, file),
+            *_new_names(copy.renamed, file),
+        ]
     if (format := FORMAT_BY_SUFFIX[file.suffix]).write_new is None:
         raise InputError(
             f"Only the copy of an {format.name.upper()} workbook can be one. Let {file.path.name} end in .xlsx."
@@ -90,7 +100,10 @@ def _workbook_notes(copy: CopyResult, file: Destination) -> Iterator[str]:
 
 
 def renaming_notes(header: Sequence[str], file: Destination) -> Iterator[str]:
-    pairs = zip(header, names_as_written(file.suffix, header), strict=True)
+    return _new_names(zip(header, names_as_written(file.suffix, header), strict=True), file)
+
+
+def _new_names(pairs: Iterable[tuple[str, str]], file: Destination) -> Iterator[str]:
     if renamed := [f"{quoted(given)} is {quoted(written)}" for given, written in pairs if given != written]:
         yield f"A {file.suffix} file does not allow every column name, so in {file.path.name} {listing(renamed)}."
 

@@ -9,18 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Bools, Ints
+from foldstudio.base.arrays import Bools, Ints, first_rows_of
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import CELL, ROW, agree, quoted
+from foldstudio.existing_folds.labelled_lookup import as_listed, codes_column_name
+from foldstudio.existing_folds.lookup import has_any_value, read_earlier_lookup
 from foldstudio.export.destinations import Destination
 from foldstudio.export.labelled import renaming_notes
 from foldstudio.files.text.format import DELIMITERS
-from foldstudio.files.text.formulas import runs_as_formula
-from foldstudio.files.writing.labels import LabelColumn
+from foldstudio.files.text.write_new import runs_as_formula, with_apostrophes
 from foldstudio.files.writing.new_file import write_new_file
-from foldstudio.files.writing.new_table import NewTable, rows_at, texts_of
-from foldstudio.study.existing_folds.lookup import has_any_value, read_earlier_lookup
+from foldstudio.files.writing.new_table import LabelColumn, NewTable, rows_at, texts_of
 from foldstudio.study.study import Study
 from foldstudio.table.ids.column import IdColumn, read_id_column
 from foldstudio.table.table import Column
@@ -29,7 +29,7 @@ from foldstudio.table.table import Column
 def why_no_lookup(study: Study) -> str | None:
     """Returns the reason why a lookup table cannot be written, or None if each ID has one fold."""
     groups = study.data.groups
-    if not groups.ids:
+    if not groups.columns:
         return "A lookup table gives each ID its fold, and no ID column is chosen."
     if study.choices.test_from:
         return f"A lookup table gives each {groups.noun.one} one fold, and in this plan a row's time decides too."
@@ -47,9 +47,10 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
     if settings.blank_ids == "together":
         has_id[:] = True  # A blank is then an ID like any other.
     unlisted = int(np.count_nonzero(groups.included & ~has_id))
+    listed = [as_listed(one) for one in (*ids, *links)]
     record = _Record(
-        [_Key.of(one) for one in ids],
-        [_Key.of(one) for one in links],
+        [_Key.of(one) for one in listed[: len(ids)]],
+        [_Key.of(one) for one in listed[len(ids) :]],
         np.array([labelling.codes for labelling in study.plan.labellings]),
         has_id,
     )
@@ -67,10 +68,13 @@ def write_lookup(stream: BinaryIO, file: Destination, study: Study, exact_text: 
     ]
     keys, linked = [one.at(id_rows) for one in record.ids], [one.at(link_rows) for one in record.links]
     linked = list(map(_guarded, linked)) if guards_links else linked
-    columns = (*keys, *labels, *linked)
+    by_label = {one.name for one in listed if one.is_by_label}
+    codes = [_codes(one, id_rows) for one in ids if one.name in by_label]
+    codes += [_codes(one, link_rows) for one in links if one.name in by_label]
+    columns = (*keys, *labels, *linked, *codes)
     new_table = NewTable(tuple(column.name for column in columns), columns)
     if file.suffix in DELIMITERS and not exact_text:
-        _refuse_formulas([pa.array(new_table.header), *(texts_of(key.cells) for key in (*keys, *linked))], file)
+        _refuse_formulas([pa.array(new_table.header), *(texts_of(key.cells) for key in (*keys, *linked, *codes))], file)
     write_new_file(stream, file.suffix, new_table, exact_text=True)
     notes = [_unlisted_note(unlisted, file)] if unlisted else []
     notes += renaming_notes(new_table.header, file)
@@ -96,8 +100,7 @@ class _Key:
     def of(cls, ids: IdColumn) -> Self:
         """Takes the cells themselves, so that they keep their type. A merged or filled-down ID first appears in one."""
         codes = ids.spellings.codes
-        first_rows = np.full(len(ids.spellings.texts), len(codes))
-        np.minimum.at(first_rows, codes, np.arange(len(codes)))
+        first_rows = first_rows_of(codes, len(ids.spellings.texts))
         return cls(rows_at(ids.column, np.where(first_rows < len(codes), first_rows, -1)), codes, ids.codes >= 0)
 
     @classmethod
@@ -126,6 +129,12 @@ class _Record:
     # Label column by row; -1 for a row without a fold.
     labels: Ints
     has_id: Bools
+
+
+def _codes(ids: IdColumn, rows: Ints) -> Column:
+    """Returns the codes of IDs that are listed by label. Those that only an earlier lookup knows have none."""
+    column = _Key.of(ids).at(np.where(rows < len(ids.codes), rows, -1))
+    return Column(codes_column_name(ids.name), column.cells)
 
 
 def _joined(first: Column, second: Column) -> Column:
@@ -198,10 +207,7 @@ def _first_row_of_each(keys: list[_Key], listed: Bools) -> Ints:
 
 
 def _guarded(column: Column) -> Column:
-    """Puts an apostrophe before each text that a spreadsheet would run as a formula."""
-    texts = texts_of(column.cells)
-    guarded = pc.if_else(runs_as_formula(texts), pc.binary_join_element_wise("'", texts, ""), texts)
-    return Column(column.name, pa.chunked_array([guarded]))
+    return Column(column.name, pa.chunked_array([with_apostrophes(texts_of(column.cells))]))
 
 
 def _refuse_formulas(texts: list[pa.Array], file: Destination) -> None:

@@ -1,6 +1,8 @@
 """Writes the report as a Word document on A4, with real styles so that it can be restyled or pasted into a paper."""
 
 import io
+import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, assert_never
 
@@ -29,9 +31,13 @@ from foldstudio.report.sections.background import PRODUCT
 
 _TEXT_WIDTH = 174  # In millimetres.
 _INK, _NAVY, _GREY, _RED, _PALE = "1F2933", "17375E", "55616F", "A82018", "F2F5F9"
-_CODE_SIZE = 8
-# An interval's bar is this many characters long, in a column that takes this share of the page.
-_BAR_LENGTH, _BAR_SHARE = 21, 0.25
+_CODE_SIZE, _TABLE_SIZE = 8, 9
+# In characters: an interval's bar, and the longest word that a column of text makes room for.
+_BAR_LENGTH, _LONGEST_WORD = 15, 16
+# In millimetres: a digit in a table, with room for a wider font than Calibri, and a cell's two margins.
+_DIGIT_WIDTH, _MARGINS = 2.05, 4
+# Word would end a line at the minus of a number, or within a date.
+_HYPHEN_IN_NUMBER = re.compile(r"-(?=\.?\d)")
 # Word refuses a longer document property.
 _LONGEST_PROPERTY = 255
 # Each style's size, colour, boldness, and space before and after, in points.
@@ -45,19 +51,19 @@ _STYLES = {
     "Footer": (8, _GREY, False, 0, 0),
     "Answer": (10, _INK, True, 0, 6),
     "Aside": (9, _GREY, False, 0, 6),
-    "Table Text": (9, _INK, False, 2, 2),
+    "Table Text": (_TABLE_SIZE, _INK, False, 2, 2),
     "Table Gap": (4, _INK, False, 0, 0),
     "Code": (_CODE_SIZE, _INK, False, 0, 0),
 }
-_PARAGRAPH_STYLES = {"body": "Normal", "aside": "Aside", "answer": "Answer"}
+_PARAGRAPH_STYLES = {"body": "Normal", "aside": "Aside", "answer": "Answer", "label": "Heading 2"}
 # Each tone's background and the colour of its heading.
 _TONES = {
     "passed": ("E9F5EE", "17633B"),
+    "open": ("ECEFF3", _INK),
     "suspect": ("FDF6E6", "805600"),
     "warning": ("FDF6E6", "805600"),
     "failed": ("FDEEEC", _RED),
     "error": ("FDEEEC", _RED),
-    "statement": (_PALE, _NAVY),
     "info": ("F5F6F8", _INK),
 }
 
@@ -157,23 +163,25 @@ class _BlockWriter:
         _add_text(text, callout.heading + ("\n" if callout.is_headed else "."), callout.text)
         text.runs[0].font.color.rgb = RGBColor.from_string(colour)
         if callout.is_headed:
-            text.runs[0].font.size = Pt(10 if callout.tone == "statement" else 13)
+            text.runs[0].font.size = Pt(13)
         self._word.add_paragraph(style="Table Gap")
 
     def _grid(self, block: TableBlock) -> None:
-        widths = [
-            min(40, max(6, len(title) // 2, *map(len, title.split()), *map(len, cells))) + 4
-            for title, *cells in zip(block.header, *block.rows, strict=True)
-        ]
         rows = (block.header, *block.rows)
         if block.bars:
             ends = (block.bars_heading, *map(_bar_text, block.bars))
             rows = tuple((*row, end) for row, end in zip(rows, ends, strict=True))
-            widths.append(round(sum(widths) * _BAR_SHARE / (1 - _BAR_SHARE)))
+        widths, scale = _column_widths(rows, block.text_columns)
         table = self._table(rows, widths, block.text_columns, has_header=True)
+        for run in table._tbl.xpath(".//w:r") if scale < 1 else ():
+            run.get_or_add_rPr().sz_val = Pt(int(2 * _TABLE_SIZE * scale) / 2)
         for row in table.rows[1:] if block.bars else ():
             font = row.cells[-1].paragraphs[0].runs[0].font
-            font.name, font.size, font.color.rgb = "Courier New", Pt(_CODE_SIZE), RGBColor.from_string(_NAVY)
+            font.name, font.size, font.color.rgb = (
+                "Courier New",
+                Pt(int(_CODE_SIZE * scale)),
+                RGBColor.from_string(_NAVY),
+            )
         for place in {*block.failed, *([len(block.rows) - 1] if block.totalled else [])}:
             for cell in table.rows[place + 1].cells:
                 run = cell.paragraphs[0].runs[0]
@@ -182,7 +190,7 @@ class _BlockWriter:
                     run.font.color.rgb = RGBColor.from_string(_RED)
 
     def _table(
-        self, rows: tuple[tuple[str, ...], ...], widths: list[int], text_columns: int, has_header: bool = False
+        self, rows: tuple[tuple[str, ...], ...], widths: Sequence[float], text_columns: int, has_header: bool = False
     ) -> Any:
         """Add a ruled table whose columns share the page in proportion to `widths`."""
         table = self._word.add_table(len(rows), len(widths))
@@ -200,7 +208,7 @@ class _BlockWriter:
             for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
                 cell.width, line = sizes[place], cell.paragraphs[0]
                 line._p.style = style
-                line.add_run(text).bold = is_header or (not has_header and not place) or None
+                _add_run(line, text).bold = is_header or (not has_header and not place) or None
                 line.paragraph_format.keep_with_next = number < len(rows) - 1
                 if place >= text_columns:
                     line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -221,6 +229,21 @@ class _BlockWriter:
         _add_text(caption, f"{figure.title}.", figure.caption)
 
 
+def _column_widths(rows: Sequence[Sequence[str]], text_columns: int) -> tuple[list[float], float]:
+    """Give each column room for its longest word, and say how far to shrink the type if the page is too narrow."""
+    least, wanted = [], []
+    for place, (title, *cells) in enumerate(zip(*rows, strict=True)):
+        word = max(len(word) for text in (title, *cells) for word in text.split(" "))
+        least.append(_DIGIT_WIDTH * (min(word, _LONGEST_WORD) if place < text_columns else word))
+        wanted.append(max(0.1, _DIGIT_WIDTH * min(40, max(map(len, cells), default=0)) - least[-1]))
+    room = _TEXT_WIDTH - _MARGINS * len(least)
+    scale = min(1, max(0.2, room / sum(least)))
+    spare = max(0, room - sum(least))
+    share = min(1, spare / sum(wanted))
+    even = (spare - share * sum(wanted)) / len(least)
+    return [_MARGINS + scale * own + share * more + even for own, more in zip(least, wanted, strict=True)], scale
+
+
 def _bar_text(bar: IntervalBar | None) -> str:
     """Draw a bar in characters of equal width, which stay in their row wherever the table is pasted."""
     if bar is None:
@@ -229,13 +252,26 @@ def _bar_text(bar: IntervalBar | None) -> str:
     marks = ["─" if low <= place <= high else "\N{NO-BREAK SPACE}" for place in range(_BAR_LENGTH)]
     marks[0], marks[-1] = "◄" if bar.low == 0 else marks[0], "►" if bar.high == 1 else marks[-1]
     marks[value] = "●"
+    if bar.line is not None:
+        line = round(bar.line * (_BAR_LENGTH - 1))
+        marks[line] = "┼" if bar.low < bar.line < bar.high else "│"
     return "".join(marks)
 
 
 def _add_text(paragraph: Any, lead: str, text: str) -> None:
     if lead:
-        paragraph.add_run(lead if lead.endswith("\n") else f"{lead} ").bold = True
-    paragraph.add_run(text)
+        _add_run(paragraph, lead if lead.endswith("\n") else f"{lead} ").bold = True
+    _add_run(paragraph, text)
+
+
+def _add_run(paragraph: Any, text: str) -> Any:
+    first, *pieces = _HYPHEN_IN_NUMBER.split(text)
+    run = paragraph.add_run(first)
+    for piece in pieces:
+        run._r.append(_element("noBreakHyphen"))
+        run._r.extend(paragraph.add_run(piece)._r)
+        paragraph._p.remove(paragraph._p[-1])
+    return run
 
 
 def _add_field(paragraph: Any, instruction: str, shown: str = "1") -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from foldstudio.base.settings.declaration import Declared, setting, switch
 from foldstudio.files.formats import WRITTEN_NAMES
 
-REPORT_SUFFIXES = (".html", ".pdf", ".docx")
+REPORT_SUFFIXES = (".html", ".pdf", ".docx", ".xlsx")
 PROJECT_SUFFIX = ".foldstudio"
 
 
@@ -16,8 +16,13 @@ class ExportRequest(Declared):
     split_files: str | None = setting(
         "Split files", "Write each split's training and validation rows as CSV files in this folder.", metavar="DIR"
     )
-    report: tuple[str, ...] = setting("Report", "Write the report: HTML, PDF or DOCX.", metavar="FILE", repeatable=True)
+    report: tuple[str, ...] = setting(
+        "Report", "Write the report: HTML, PDF, DOCX or XLSX.", metavar="FILE", repeatable=True
+    )
     project: str | None = setting("Project", "Save the settings and the folds as a .foldstudio file.", metavar="FILE")
+    appendix: bool = setting(
+        "Add the appendix", "Add the participants, every check and search, more scores and code to the report.", switch
+    )
     show_ids: bool = setting("Name IDs in the report", "Let the report name IDs.", switch)
     exact_text: bool = setting(
         "Keep text exact", "Add no apostrophe to CSV text that a spreadsheet would run as a formula.", switch

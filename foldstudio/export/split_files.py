@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +17,14 @@ from foldstudio.base.words import listing
 from foldstudio.engine.plan import TEST, Plan
 from foldstudio.export.destinations import Destination
 from foldstudio.export.labelled import apostrophe_notes, column_uses
+from foldstudio.export.number_columns import censored_columns, number_column
 from foldstudio.files.text.write_new import text_lines
 from foldstudio.files.writing.new_file import labelled_table
+from foldstudio.files.writing.new_table import LabelColumn, NewTable, rows_at
 from foldstudio.files.writing.staging import Staging, explaining_failure
 from foldstudio.files.writing.text_bytes import bytes_of
 from foldstudio.study.study import Study
+from foldstudio.table.ids.column import read_id_column
 
 # Each split holds nearly the whole table again.
 MOST_SPLITS = 200
@@ -52,28 +57,56 @@ def split_destinations(study: Study, folder: Path) -> list[Destination]:
 
 
 def write_split_files(staging: Staging, folder: Path, study: Study, exact_text: bool) -> list[str]:
-    """Stages every file, and returns notes for the user. Each row is turned into text only once."""
-    table, source = study.table, study.table.source
+    """Stages every file, and returns notes for the user. Rows are turned into text once, unless splits add to them."""
+    source = study.table.source
     # Where the separator is a semicolon, numbers have decimal commas and the user's tools expect both.
     delimiter = ";" if source and source.delimiter == ";" else ","
-    blocks = list(text_lines(labelled_table(table, (), ".csv", column_uses(study)), delimiter, exact_text))
-    header, lines = blocks[0][0], pa.concat_arrays([block.cast(pa.large_string()) for block, _ in blocks[1:]])
+    censored = censored_columns(study)
+
+    @lru_cache(1)
+    def text_of(split: str | None) -> tuple[pa.Array, pa.Array, int]:
+        columns = censored[split].items() if split else ()
+        added = [number_column(name, values, "," if delimiter == ";" else ".") for name, values in columns]
+        blocks = list(text_lines(_with_every_id(study, added), delimiter, exact_text))
+        lines = pa.concat_arrays([block.cast(pa.large_string()) for block, _ in blocks[1:]])
+        return blocks[0][0], lines, sum(guarded for _, guarded in blocks)
+
     staging.make_folder(folder)
     for name, rows in _files(study.plan):
+        # A holdout's test rows are those that its one split validates.
+        split = next((one for one in censored if name.startswith((f"{one}_", f"{one}."))), None)
+        header, lines, apostrophes = text_of(
+            split or ("split_1" if name == _TEST_FILE and "split_1" in censored else None)
+        )
         with staging.open(folder / name) as stream:
             stream.write(bytes_of(header))
             for start in range(0, len(rows), _BLOCK_ROWS):
                 report_progress(f"Writing {name}", start / len(rows))
                 stream.write(bytes_of(lines.take(rows[start : start + _BLOCK_ROWS]).cast(pa.string())))
-    return list(apostrophe_notes(sum(guarded for _, guarded in blocks), Destination("split file", folder)))
+    return list(apostrophe_notes(apostrophes, Destination("split file", folder)))
+
+
+def _with_every_id(study: Study, added: list[LabelColumn]) -> NewTable:
+    """Returns the table with each ID and time on all the rows that it stands for, which a split may part."""
+    table, uses, times = study.table, column_uses(study), study.data.times
+    new_table = labelled_table(table, added, ".csv", replace(uses, ids={*uses.ids, *([times.name] if times else [])}))
+    if study.settings.blank_ids != "fill-down":
+        return new_table
+    columns, rows = list(new_table.columns), np.arange(len(table))
+    exact = study.settings.exact_ids
+    for ids in study.data.groups.ids:
+        above = np.maximum.accumulate(np.where(read_id_column(table, ids.name, exact).codes >= 0, rows, 0))
+        for name in ids.file_columns:
+            # A text in which a pattern finds no ID is still the user's own.
+            is_blank = read_id_column(table, name, exact).codes < 0
+            place = table.names.index(name)
+            columns[place] = rows_at(columns[place], np.where(is_blank, above, rows))
+    return replace(new_table, columns=tuple(columns))
 
 
 def _files(plan: Plan) -> Iterator[tuple[str, Ints]]:
     """Yields each file's name and rows. Test rows that all splits share go to one file, even where they validate."""
-    tests = [
-        np.flatnonzero(one.codes == one.labels.index(TEST)) if TEST in one.labels else np.array([], np.intp)
-        for one in plan.labellings
-    ]
+    tests = [np.flatnonzero(one.test_rows) for one in plan.labellings]
     shared = tests[0] if all(np.array_equal(tests[0], one) for one in tests) else tests[0][:0]
     for number, (train, validate) in enumerate(plan.splits(), 1):
         yield f"split_{number}_train.csv", train

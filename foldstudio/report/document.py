@@ -4,7 +4,7 @@ from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from foldstudio.base.findings import Severity
-from foldstudio.base.words import printable
+from foldstudio.base.words import Rounded, printable
 
 # The characters of code that fit across a printed page.
 CODE_WIDTH = 98
@@ -13,21 +13,21 @@ CODE_WIDTH = 98
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    style: Literal["body", "aside", "answer"] = "body"
+    style: Literal["body", "aside", "answer", "label"] = "body"
     # Opening words, set in bold.
     lead: str = ""
 
 
 @dataclass(frozen=True)
 class Callout:
-    tone: Severity | Literal["passed", "suspect", "failed", "statement"]
+    tone: Severity | Literal["passed", "open", "suspect", "failed"]
     heading: str
     text: str
 
     @property
     def is_headed(self) -> bool:
         """Whether the heading has a line of its own. That of a finding runs into its text."""
-        return self.tone in ("passed", "suspect", "failed", "statement")
+        return self.tone in ("passed", "open", "suspect", "failed")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class IntervalBar:
     low: float
     value: float
     high: float
+    # Where a line runs through all the rows, to hold their intervals against.
+    line: float | None = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ class Document:
 def with_printable_text(value: Any) -> Any:
     """Return a document, or any part of one, with its control characters spelled out, as no format can show them."""
     if isinstance(value, str):
-        return printable(value)
+        return value if isinstance(value, Rounded) else printable(value)
     if isinstance(value, tuple):
         return tuple(map(with_printable_text, value))
     if is_dataclass(value) and not isinstance(value, type):

@@ -1,18 +1,24 @@
 """The Presenter gives the report, the charts and the window the same names for a study's folds, groups and columns."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from foldstudio.audit.findings.naming import GroupNamer
-from foldstudio.audit.leaks.outcomes import Leaks
 from foldstudio.audit.results import Balance, Spread
 from foldstudio.base.arrays import Ints
 from foldstudio.base.cached import cached_property
 from foldstudio.base.findings import Finding
+from foldstudio.base.outcomes import Outcome
 from foldstudio.base.variables import Variable
-from foldstudio.base.words import ROW, Noun, percent
+from foldstudio.base.words import Noun, percent
+from foldstudio.engine.plan import TEST, numbered_labels
 from foldstudio.study.checking import splits_keep_groups
+from foldstudio.study.scores.segments import read_segments
 from foldstudio.study.study import Study
+from foldstudio.table.columns.headings import heading_of
+from foldstudio.table.columns.kinds import may_name_people
 from foldstudio.table.dataset import Times
 
 
@@ -61,62 +67,85 @@ class Presenter:
         return "later dates" if target.in_time_order else "new rows"
 
     @cached_property
-    def _labelled(self) -> Study:
-        """Return the study, with its folds numbered if their labels would give IDs away."""
-        study = self.study
-        if self.show_ids or not (self.grouped and study.settings.fold_column and study.plan.is_k_fold):
-            return study
-        # Folds made elsewhere may be named after the one group that each holds.
-        if self.balance.groups.max() > 1 and not any(map(self._holds_ids, study.column_names)):
-            return study
-        return replace(study, plan=study.plan.numbered())
+    def _hides_times(self) -> bool:
+        """Whether the rows are put in order by a column of IDs, such as record numbers."""
+        times = self.study.data.times
+        if self.show_ids or times is None or not may_name_people(self.study.table, times.name):
+            return False
+        return times.calendar is None or heading_of(times.name).names_person
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        """Number the labels of folds or periods that would give IDs away."""
+        study, plan, settings = self.study, self.study.plan, self.study.settings
+        labels: Iterable[str] = plan.periods if self._hides_times else ()
+        if not self.show_ids and plan.is_k_fold and (settings.fold_column or settings.keeps_earlier_folds):
+            # Folds made elsewhere may be named after the one group that each holds.
+            is_one_each = self.grouped and self.balance.groups.max() <= 1
+            sources = filter(None, (*study.column_names, settings.keep_folds))
+            if is_one_each or any(map(self._holds_ids, sources)):
+                labels = dict.fromkeys(label for one in plan.labellings for label in one.labels if label != TEST)
+        return {label: str(number) for number, label in enumerate(labels, start=1)}
+
+    def without_ids(self, text: str) -> str:
+        """Put stand-ins for the folds and the time that a sentence from the audit names, if they are IDs."""
+        if self._hides_times and (start := self.study.choices.test_from):
+            text = text.replace(f"from {start}", "from WITHHELD")
+        named = sorted((label for label in self._stand_ins if label in text), key=len, reverse=True)
+        pattern = rf"(?i:(?<={self.part.one} ))(?:{'|'.join(map(re.escape, named))})(?!\w)"
+        return re.sub(pattern, lambda found: self._stand_ins[found[0]], text) if named else text
+
+    def text_of(self, finding: Finding) -> str:
+        return self.without_ids(finding.text(self.show_ids))
 
     def _holds_ids(self, column: str) -> bool:
-        return column in (*self.study.data.groups.columns, *self.link_columns)
+        table = self.study.table
+        return column in self._group_columns or (column in table.names and may_name_people(table, column))
+
+    @property
+    def _group_columns(self) -> set[str]:
+        return {*self.study.data.groups.columns, *self.link_columns}
+
+    @cached_property
+    def _withheld(self) -> set[str]:
+        """Name the ID columns, and the balanced ones whose classes would be withheld as segments too."""
+        data = self.study.data
+        names = {one.name for one in data.balanced}.intersection(data.table.names)
+        classes = names & {spread.variable.name for spread in self.balance.spreads if spread.means is None}
+        withheld = {name for name in classes if read_segments(data, name).is_id.mean() >= 0.5}
+        return withheld.union(self._group_columns, filter(self._holds_ids, names))
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._labelled.balances[self.repeat].labels
+        labels = self.balance.labels
+        return tuple(self._stand_ins.get(label, label) for label in labels) if self._stand_ins else labels
 
     @property
     def split_labels(self) -> tuple[str, ...]:
         """Return the label of every split, over all repeats."""
-        return self._labelled.split_sizes.labels
+        plan = self.study.plan
+        return numbered_labels(plan.split_count) if self._stand_ins else plan.split_labels
 
     @property
-    def findings(self) -> tuple[Finding, ...]:
-        return self._labelled.findings
-
-    @property
-    def leaks(self) -> Leaks:
-        return self._labelled.leaks
-
-    @property
-    def assigned_items(self) -> str:
-        """Name what the method assigns to folds, in the plural: the groups, or else rows."""
-        return self.group.many if self.keeps_groups else ROW.many
+    def times(self) -> Times | None:
+        """Return the time column. If it holds IDs, each goes by its rank."""
+        times = self.study.data.times
+        return replace(times, label=lambda rank: f"no. {rank + 1:,}") if times and self._hides_times else times
 
     @property
     def spreads(self) -> tuple[Spread, ...]:
-        return self.without_ids(self.balance.spreads)
-
-    def without_ids(self, spreads: tuple[Spread, ...]) -> tuple[Spread, ...]:
-        """Drop the spreads that are empty, and those of ID columns unless IDs may be shown."""
-        shown = (one for one in spreads if self.show_ids or not self._holds_ids(one.variable.name))
+        """Leave out the spreads that are empty, and those of ID columns unless IDs may be shown."""
+        shown = (one for one in self.balance.spreads if self.show_ids or one.variable.name not in self._withheld)
         return tuple(spread for spread in shown if spread.counts.any())
 
     @property
     def shown_balance(self) -> Balance:
         return replace(self.balance, labels=self.labels, spreads=self.spreads)
 
-    @property
-    def positive_class(self) -> str | None:
-        return self.study.data.positive_label
-
-    def name_of(self, variable: Variable) -> str:
+    def name_of(self, variable: Variable | Outcome) -> str:
         """Name a column, or its rate if it is divided by exposure."""
         divided = variable.exposure is not None
-        if divided and variable is self.study.data.outcome and self.study.settings.in_force("outcome_is") != "rate":
+        if divided and variable is self.study.data.outcome and self.study.data.outcome_is != "rate":
             return f"{variable.name} per {self.study.data.exposure_name}"
         return variable.name
 

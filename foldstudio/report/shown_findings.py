@@ -1,4 +1,4 @@
-"""Joins warnings that say the same of several columns, so that a reader meets them once."""
+"""Says which findings must be read before a score, and joins those that say the same of several columns."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
@@ -7,7 +7,13 @@ from dataclasses import replace
 from foldstudio.base.findings import Finding
 from foldstudio.base.words import listing, quoted
 
-_FIT = re.compile(r"(?<=\(out-of-fold R² )\d\.\d\d")
+CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero", "gain-halved", "test-drift")
+_FIT = re.compile(r"(?<=R² )\d\.\d\d")
+
+
+def needs_reading(finding: Finding) -> bool:
+    """Say whether a finding must be read before a score is: it is more than a note, or changes what a score means."""
+    return finding.severity != "info" or finding.code in (*CHANGES_THE_READING, "stratified-few-groups")
 
 
 def shown_findings(findings: Iterable[Finding]) -> list[Finding]:
@@ -15,7 +21,7 @@ def shown_findings(findings: Iterable[Finding]) -> list[Finding]:
     alike: dict[Hashable, list[Finding]] = {}
     for place, one in enumerate(findings):
         is_open_giveaway = (one.code, one.severity, len(one.columns)) == ("giveaway-column", "warning", 1)
-        is_joinable = is_open_giveaway and one.message.startswith(quoted(one.columns[0]))
+        is_joinable = is_open_giveaway and one.message.startswith(quoted(one.columns[0])) and _FIT.search(one.message)
         alike.setdefault(_FIT.sub("", _predicate(one, one.message)) if is_joinable else place, []).append(one)
     return [_joined(several) if len(several) > 1 else several[0] for several in alike.values()]
 

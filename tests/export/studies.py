@@ -7,8 +7,8 @@ import openpyxl
 from foldstudio.export.export import export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 
 CLAIMS = "policy,claim\n007,10.5\n007,0\nB2,3\nC3,-4\nC3,8\nD4,1\n"
 

@@ -10,8 +10,8 @@ import xlsxwriter
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import watched_by
 from foldstudio.files.writing.new_table import WRITING
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from tests.export.studies import CLAIMS, csv_rows, export, labels_of, sheet_rows, study_of
 

@@ -24,7 +24,7 @@ class Page(HTMLParser):
     def __init__(self, study, show_ids=False):
         super().__init__()
         self.tags, self.text = [], ""
-        self.feed(report_bytes(study, ".html", show_ids).decode())
+        self.feed(report_bytes(study, ".html", show_ids, appendix=True).decode())
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
@@ -47,7 +47,7 @@ def test_the_page_holds_every_chart_and_needs_no_other_file():
     study = study_of(portfolio(), group="policy", outcome="loss", metric="mae", unit="group")
     page = Page(study)
     sources = [attributes[name] for _, attributes in page.tags for name in ("src", "href") if name in attributes]
-    assert len(sources) == len(chart_data(study)) == 5
+    assert len(sources) == len(chart_data(study)) == 2
     assert all(source.startswith("data:image/png;base64,") for source in sources)
     assert "Scores are mean absolute error, with each policy counting equally." in page.text
 
@@ -57,7 +57,7 @@ def test_markup_in_the_data_stays_text():
     frame = with_labels(portfolio(), ["<s>1", "<s>2"]).rename(columns={"region": name}).replace("north", "<i>n")
     study = study_of(frame, group="policy", outcome=name, fold_column="cv")
     page, preview = Page(study), QTextDocument()
-    preview.setHtml(report_preview(study, False, blank_image))
+    preview.setHtml(report_preview(study, False, blank_image, appendix=True))
     assert {"u", "s", "i"}.isdisjoint(tag for tag, _ in page.tags)
     for text in (name, "<s>1", "<i>n"):
         assert text in page.text
@@ -88,7 +88,7 @@ def test_ids_appear_only_when_asked_for(settings):
 def test_the_pdf_stays_a_few_pages_long(settings):
     frame = pd.DataFrame({"policy": np.arange(4000) // 2, "loss": np.arange(4000) % 97})
     study = study_of(frame, **{"group": "policy", "outcome": "loss", "method": "random", **settings})
-    assert 3 <= pages(report_bytes(study, ".pdf", False, blank_image)) <= 6
+    assert 3 <= pages(report_bytes(study, ".pdf", False, blank_image, appendix=True)) <= 6
 
 
 def test_text_too_long_for_one_sheet_runs_on():
@@ -104,7 +104,7 @@ def test_a_worker_can_write_the_pdf_while_another_thread_draws():
 
     with ThreadPoolExecutor(1) as worker:
         assert worker.submit(report_bytes, study, ".pdf", False, render).result().startswith(b"%PDF")
-    assert drawn == ["fold-sizes", "versus-random", "group-sizes"]
+    assert drawn == ["fold-sizes"]
 
 
 def test_the_command_writes_both_forms_with_no_display_and_names_no_folder(tmp_path):
@@ -116,6 +116,6 @@ def test_the_command_writes_both_forms_with_no_display_and_names_no_folder(tmp_p
         [sys.executable, "-m", "foldstudio", "make", source, *options], env=screenless, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
-    assert pages(pdf.read_bytes()) >= 3
+    assert pages(pdf.read_bytes()) == 2
     assert "claims.csv" in html.read_text(encoding="utf-8")
     assert tmp_path.name not in html.read_text(encoding="utf-8")

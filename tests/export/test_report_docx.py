@@ -20,13 +20,14 @@ def styled(word, style):
 
 def test_word_gets_the_same_headings_tables_and_charts_on_a4():
     study = study_of(portfolio(), group="policy", outcome="loss")
-    word, document = docx.Document(io.BytesIO(report_bytes(study, ".docx", False))), build_document(study, False)
+    word = docx.Document(io.BytesIO(report_bytes(study, ".docx", False, appendix=True)))
+    document = build_document(study, False, appendix=True)
     assert styled(word, "Heading 1") == [section.title for section in document.sections]
     headed = [table for table in word.tables if table._tbl.xpath("w:tr[1]/w:trPr/w:tblHeader")]
     cells = [tuple(tuple(cell.text for cell in row.cells) for row in table.rows) for table in headed]
     grids = [block for section in document.sections for block in section.blocks if isinstance(block, TableBlock)]
-    assert [(one.header, *one.rows) for one in grids] == cells[:-1]
-    assert cells[-1][0] == ("Role", "Name", "Signature", "Date")
+    assert cells.pop(1)[0] == ("Role", "Name", "Signature", "Date")
+    assert [(one.header, *one.rows) for one in grids] == cells
     alt_texts, captions = word.element.xpath("//wp:docPr/@descr"), styled(word, "Caption")
     assert len(alt_texts) == len(captions) == len(chart_data(study))
     assert all(any(chart.title in text for text in alt_texts) for chart in chart_data(study))

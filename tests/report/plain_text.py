@@ -4,8 +4,8 @@ from foldstudio.report.build import build_document
 from foldstudio.report.document import Callout, Code, Facts, Paragraph, Signatures, TableBlock
 
 
-def report_text(study, show_ids=False):
-    document = build_document(study, show_ids)
+def report_text(study, show_ids=False, appendix=True):
+    document = build_document(study, show_ids, appendix=appendix)
     parts = [f"# {document.title}", *map(_text, document.opening)]
     for section in document.sections:
         parts += [f"## {section.title}", *map(_text, section.blocks)]

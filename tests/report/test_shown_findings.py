@@ -15,7 +15,7 @@ def test_like_giveaways_read_as_one_warning_whose_remedies_settle_them_all():
     study = study_of(FRAME, group="policy", outcome="loss")
     for text in (report_text(study), " ".join(study_text(study).split())):
         assert text.count("almost perfectly") == text.count('Each of "paid" and "tax" alone predicts "loss"') == 1
-    assert "Read the warning below." in report_text(study)
+    assert "Settle the open question below." in report_text(study)
     (joined,) = (one for one in shown_findings(study.findings) if one.code == "giveaway-column")
     assert [one.setting for one in joined.remedies] == ["exclude", "dismiss"]
     for remedy in joined.remedies:

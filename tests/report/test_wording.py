@@ -42,7 +42,8 @@ def claims(sizes=(2, 3, 4, 5) * 15):
 
 
 def dominated():
-    study = study_of(claims([150, *[2, 3] * 20]), group="Policy", outcome="Loss", folds=3, metric="mae", unit="group")
+    frame = claims([150, *[2, 3] * 20]).drop(columns=["GLM", "Trees"])
+    study = study_of(frame, group="Policy", outcome="Loss", folds=3, metric="mae", unit="group")
     codes = study.data.groups.codes
     return replace(study, plan=Plan("folds", (Labelling.of_folds(np.where(codes, codes // 21 + 1, 0), 3),)))
 
@@ -107,8 +108,7 @@ def test_every_plan_gets_its_verdict_metric_and_unit_and_no_false_claim(name):
     # Without groups, the policies cross folds.
     assert ("a leak is not ruled out]" in text) == (name == "no groups")
     assert ("[Checks failed" in text) == (name in FAILING)
-    assert "Scores are " in text
-    assert "Weighting unit: " in text
+    assert ("Measure: Scores are " if study.data.outcome else "Measure: No metric was chosen.") in text
     assert (" once." in statement(Presenter(study, False)).replace(" in each repeat", "")) == (
         study.passed and study.plan.shape == "folds"
     )
@@ -131,3 +131,9 @@ def test_limits_are_written_to_the_same_decimals():
 
 def test_stored_folds_are_said_to_be_stored():
     assert "saved in the project file" in report_text(replace(planned("random"), origin="stored"))
+
+
+def test_without_an_outcome_a_metric_is_named_only_if_it_was_chosen():
+    text = report_text(study_of(claims(), group="Policy"))
+    assert "rmse" not in text and "squared error" not in text and "each row counting equally" in text
+    assert "mean absolute error" in report_text(study_of(claims(), group="Policy", metric="mae"))

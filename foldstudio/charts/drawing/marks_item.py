@@ -16,6 +16,8 @@ _CORNERS: dict[Symbol, tuple[tuple[float, float], ...]] = {
 _SHIFTS = {"above": (0, -0.58), "below": (0, 0.58), "right": (0.5, 0), "on": (0, 0)}
 _HATCH_STEP = 7
 _THINNEST_BAR = 2
+# A rim would wash out a crowd of smaller dots.
+_LEAST_WITH_RIM = 5
 _SYMBOL_ROOM, _LEGEND_GAP = 15, 10
 
 
@@ -102,6 +104,8 @@ class MarksItem(QGraphicsItem):
         radius, colour = dots.size / 2, self._colour(dots.colour)
         painter.setBrush(QBrush(colour))
         painter.setPen(QPen(colour, radius / 3) if dots.symbol == "×" else QPen(self._colour(PAPER), radius / 5))
+        if dots.size < _LEAST_WITH_RIM and dots.symbol != "×":
+            painter.setPen(Qt.PenStyle.NoPen)
         corners = QPolygonF([QPointF(x, y) * radius for x, y in _CORNERS.get(dots.symbol, ())])
         for point in dots.points:
             middle = to_pixels.map(QPointF(*point))

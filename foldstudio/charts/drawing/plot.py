@@ -2,6 +2,7 @@
 
 import html
 import math
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
@@ -70,14 +71,20 @@ class Plot(QWidget):
         line = metrics.height()
         left = min(_widest(y, metrics), self.width() / 2) + line + 16
         bottom = (2 if x.ticks else 1) * line + 12
-        self._left.setWidth(left)
-        self._bottom.setHeight(bottom)
+        self._left.setWidth(0 if self.chart.is_map else left)
+        self._bottom.setHeight(0 if self.chart.is_map else bottom)
+        for item in (self._left, self._bottom):
+            item.setVisible(not self.chart.is_map)
         self._dress(self._left, y, self.height() - bottom, 0.8 * line, ink, font)
         self._dress(self._bottom, x, self.width() - left - 14, 1.3 * _widest(x, metrics) + 4, ink, font)
         self._grid.layout.activate()
+        if self.chart.is_map:
+            width, height = max(self._area.width(), 1), max(self._area.height(), 1)
+            per_pixel = max((x.high - x.low) / width, (y.high - y.low) / height)
+            x, y = _widened(x, width * per_pixel), _widened(y, height * per_pixel)
         self._area.setRange(xRange=(x.low, x.high), yRange=(y.low, y.high), padding=0)
         self._area.updateMatrix()
-        self._marks.show_chart(self.chart, ink, paper, font)
+        self._marks.show_chart(replace(self.chart, x=x, y=y), ink, paper, font)
 
     def _small_font(self) -> QFont:
         font = QFont(self.font())
@@ -99,6 +106,10 @@ class Plot(QWidget):
         item.label.setFont(font)
         title = QFontMetricsF(font).elidedText(axis.title, Qt.TextElideMode.ElideMiddle, length)
         item.setLabel(html.escape(title), siPrefixEnableRanges=(), color=ink.name())
+
+
+def _widened(axis: Axis, length: float) -> Axis:
+    return replace(axis, low=(axis.low + axis.high - length) / 2, high=(axis.low + axis.high + length) / 2)
 
 
 def _widest(axis: Axis, metrics: QFontMetricsF) -> float:

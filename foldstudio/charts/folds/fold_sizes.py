@@ -1,16 +1,16 @@
 """Each fold's size, stacked by group, against its fair share."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from foldstudio.audit.balance.distributions import GroupsInFolds
 from foldstudio.audit.findings.group_sizes import oversized_groups
+from foldstudio.audit.findings.naming import largest_first
+from foldstudio.base.arrays import count_codes, sum_by_code
 from foldstudio.base.words import ROW, figure, percent, shortened, upper_first
-from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip
+from foldstudio.charts.chart import INK, PAPER, Bar, Chart, Labels, Line, Mark, Point, Tip, by_column
 from foldstudio.charts.folds.fold_axis import FoldSlot, fold_slots
 from foldstudio.charts.palette import MOST_COLOURED
 from foldstudio.charts.scales import linear_axis
+from foldstudio.engine.plan import Membership
 from foldstudio.report.presenter import Presenter
 from foldstudio.study.study import Study
 
@@ -20,8 +20,8 @@ _MOST_NAMED = 3
 _FAINT = 0.5
 
 
-def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None) -> Chart:
-    """Chart each fold's size as a bar, which is stacked by group if `groups_in_folds` is given."""
+def fold_sizes_chart(presenter: Presenter, membership: Membership) -> Chart:
+    """Chart each fold's size as a bar, which is stacked by group where whole groups make up that size."""
     balance = presenter.balance
     columns, x_axis = fold_slots(presenter.part, presenter.labels, balance.sizes, "size")
     top = 1.16 * float(max(balance.sizes.max(), balance.fair_sizes.max()))
@@ -30,7 +30,7 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
     tips = [Tip(column.box(0, top, 1), _fold_tip(presenter, column)) for column in columns]
     named: dict[int, tuple[Point, str]] = {}
     least = top * (_THINNEST if len(columns) <= MOST_COLOURED else _THINNEST_AMONG_MANY)
-    blocks = {one: list(_blocks(groups_in_folds, one, least if balance.groups[one.fold] > 1 else 0)) for one in columns}
+    blocks = {one: _blocks(presenter, membership, one.fold, least) for one in columns}
     stacked = any(blocks.values())
     has_rest = any(len(blocks[column]) < balance.groups[column.fold] for column in columns)
     for column in columns:
@@ -57,7 +57,11 @@ def fold_sizes_chart(presenter: Presenter, groups_in_folds: GroupsInFolds | None
     y_axis = linear_axis(unit, 0, top, whole=presenter.study.choices.size_by != "weight")
     hatched = any(isinstance(mark, Bar) and mark.hatched for mark in marks)
     caption = _caption(presenter, stacked, has_rest, hatched, has_shares)
-    return Chart("fold-sizes", title, caption, x_axis, y_axis, tuple(marks), tuple(tips))
+    sizes = (
+        (one.name, balance.sizes[one.fold], balance.fair_sizes[one.fold] if has_shares else None) for one in columns
+    )
+    numbers = by_column(("Part", unit, "Fair share"), sizes)
+    return Chart("fold-sizes", title, caption, x_axis, y_axis, tuple(marks), tuple(tips), numbers=numbers)
 
 
 def _dominant(study: Study) -> list[int]:
@@ -66,16 +70,19 @@ def _dominant(study: Study) -> list[int]:
     return [group for one in findings if one.code == "dominant-group" for group in one.groups]
 
 
-def _blocks(
-    groups_in_folds: GroupsInFolds | None, column: FoldSlot, least_size: float
-) -> Iterator[tuple[int, int, float]]:
-    if groups_in_folds is not None:
-        for entry in groups_in_folds.largest(column.fold, least_size):
-            yield (
-                int(groups_in_folds.groups[entry]),
-                int(groups_in_folds.rows[entry]),
-                float(groups_in_folds.sizes[entry]),
-            )
+def _blocks(presenter: Presenter, membership: Membership, fold: int, least_size: float) -> list[tuple[int, int, float]]:
+    """List a fold's only group, or those of at least that size, largest first, each with its rows and its size."""
+    data, choices = presenter.study.data, presenter.study.choices
+    # Where a group may lie on both sides, its size explains nothing about the folds.
+    if not (presenter.grouped and choices.target.whole_groups) or choices.size_by == "groups":
+        return []
+    rows = membership.rows[membership.folds == fold]
+    codes = data.groups.codes[rows]
+    counts = count_codes(codes)
+    exposure = data.exposure if choices.size_by == "weight" else None
+    sizes = counts if exposure is None else sum_by_code(codes, exposure[rows], len(counts))
+    shown = np.flatnonzero(sizes >= least_size if presenter.balance.groups[fold] > 1 else counts)
+    return [(int(group), int(counts[group]), float(sizes[group])) for group in largest_first(shown, sizes)]
 
 
 def _fair_share_lines(columns: tuple[FoldSlot, ...], fair_sizes: list[float]) -> list[Line]:
@@ -97,7 +104,7 @@ def _caption(presenter: Presenter, stacked: bool, has_rest: bool, hatched: bool,
     sentences = [
         (
             stacked,
-            f"Each block is one {presenter.group.one}{'; the faint top holds the smaller ones' if has_rest else ''}.",
+            f"Each slice is one {presenter.group.one}{'; the faint top holds the smaller ones' if has_rest else ''}.",
         ),
         (hatched, f"Hatched: too large for one {presenter.part.one}."),
         (has_shares, "Dashed line: a fair share."),

@@ -1,7 +1,7 @@
 """Each model's mean prediction against the mean outcome, in bins of like predictions."""
 
 from foldstudio.base.words import ROW
-from foldstudio.charts.chart import Box, Chart, Legend, Line, Mark, Tip
+from foldstudio.charts.chart import Box, Chart, Legend, Line, Mark, Tip, by_column
 from foldstudio.charts.palette import NEUTRAL
 from foldstudio.charts.scores.series import joined_dots, model_series, outcome_axis, outcome_text
 from foldstudio.report.presenter import Presenter
@@ -43,4 +43,19 @@ def calibration_chart(presenter: Presenter, scores: Scores) -> Chart | None:
             )
             for one in bins
         ]
-    return Chart("scores:calibration", "Calibration", caption, x, y, (*marks, Legend(tuple(binned))), tuple(tips))
+    rows = (
+        (series.name, one.rows, one.expected, one.actual, *(one.interval.bounds or (None, None)))
+        for series, bins in binned.items()
+        for one in bins
+    )
+    numbers = by_column(("Model", "Rows", "Predicted", "Actual", "Actual, from", "Actual, to"), rows)
+    return Chart(
+        "scores:calibration",
+        "Calibration",
+        caption,
+        x,
+        y,
+        (*marks, Legend(tuple(binned))),
+        tuple(tips),
+        numbers=numbers,
+    )

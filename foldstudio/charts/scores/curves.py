@@ -3,10 +3,10 @@
 import numpy as np
 
 from foldstudio.base.words import percent
-from foldstudio.charts.chart import Box, Chart, Legend, Line, Polyline, Tip
+from foldstudio.charts.chart import Box, Chart, Legend, Line, Polyline, Tip, by_column
 from foldstudio.charts.palette import NEUTRAL
 from foldstudio.charts.scales import linear_axis
-from foldstudio.charts.scores.series import model_series
+from foldstudio.charts.scores.series import is_priced, model_series
 from foldstudio.report.presenter import Presenter
 from foldstudio.scoring.results import Scores
 
@@ -24,6 +24,8 @@ def curve_chart(presenter: Presenter, scores: Scores) -> Chart | None:
         return None
     if next(iter(curves.values())).kind == "roc":
         title, across, up, side = "ROC curve", "False positive rate", "True positive rate", "above"
+    elif not is_priced(presenter):
+        return None
     else:
         weight = {"weight": "exposure", "group": presenter.group.many}.get(scores.unit, "rows")
         title, side = "Lorenz curve", "below"
@@ -36,6 +38,8 @@ def curve_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     for at in np.arange(_TIP_STEP, 1, _TIP_STEP).tolist():
         heights = (f"{one.name}: {percent(float(np.interp(at, curve.x, curve.y)))}" for one, curve in curves.items())
         tips.append(Tip(Box(at - _TIP_STEP / 2, at + _TIP_STEP / 2, 0, 1), "\n".join([f"At {percent(at)}", *heights])))
+    rows = ((one.name, *point) for one, curve in curves.items() for point in zip(curve.x, curve.y, strict=True))
+    numbers = by_column(("Model", across, up), rows)
     return Chart(
         "scores:curve",
         title,
@@ -44,4 +48,5 @@ def curve_chart(presenter: Presenter, scores: Scores) -> Chart | None:
         linear_axis(up, 0, 1.14, shares=True),
         (Line((0, 0), (1, 1), NEUTRAL, dashed=True), *lines, Legend(tuple(curves))),
         tuple(tips),
+        numbers=numbers,
     )

@@ -1,4 +1,4 @@
-"""Each model's score in each split, beside that of the overall mean."""
+"""Each model's score in each split, beside that of the baseline."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     if np.count_nonzero(np.isfinite(scores.predictions[0].by_split[splits])) < 2:
         return None
     looks = model_series(scores)
-    best, baseline = [model for model in scores.predictions if model.name in looks], scores.baselines[:1]
+    best, baseline = [model for model in scores.predictions if model.name in looks], [scores.baseline]
     models = [*best, *baseline]
     series = [looks[model.name] for model in best] + [Series("no model", "×", NEUTRAL) for _ in baseline]
     part = presenter.part
@@ -55,4 +55,15 @@ def fold_scores_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     within_fold = "weight" if "weight" in scores.predictions[0].by_unit else "record"
     weighting = presenter.group.put_into(UNITS[within_fold if scores.unit == "fold" else scores.unit].wording)
     caption = f"{of_repeat} with {weighting}. The spread between {part.many} is no measure of uncertainty."
-    return Chart("scores", f"Score in each {part.one}", caption, x_axis, y_axis, (*marks, Legend(tuple(series))), tips)
+    numbers = {upper_first(part.one): [column.name for column in columns]}
+    numbers |= {f"Score: {one.name}": row.tolist() for one, row in zip(series, values, strict=True)}
+    return Chart(
+        "scores",
+        f"Score in each {part.one}",
+        caption,
+        x_axis,
+        y_axis,
+        (*marks, Legend(tuple(series))),
+        tips,
+        numbers=numbers,
+    )

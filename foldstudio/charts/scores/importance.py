@@ -1,13 +1,16 @@
 """Which columns matter to the reference models, by permutation importance."""
 
-from foldstudio.charts.chart import Chart, Series
+from foldstudio.base.words import percent
+from foldstudio.charts.chart import Bar, Box, Chart, Figures, Legend, Mark, Series, Tip
 from foldstudio.charts.palette import NEUTRAL
-from foldstudio.charts.scores.paired_bars import paired_bars
-from foldstudio.charts.scores.series import model_series
+from foldstudio.charts.scales import linear_axis
+from foldstudio.charts.scores.series import model_series, row_axis
 from foldstudio.report.presenter import Presenter
 from foldstudio.scoring.results import Scores
 
 _MOST_SHOWN = 8
+# The share of a row's height that its bars fill.
+_FILLED = 0.72
 
 
 def importance_chart(presenter: Presenter, scores: Scores) -> Chart | None:
@@ -24,4 +27,17 @@ def importance_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     caption = "How much worse a model gets on validation rows when a column is shuffled. It shows use, not cause."
     caption += f" These are the top {len(shown)} of {len(columns):,}." if len(columns) > len(shown) else ""
     shares = {series: [by_column.get(column, 0) for column in shown] for series, by_column in rises.items()}
-    return Chart("scores:importance", "Which columns matter", caption, *paired_bars("Rise in deviance", shown, shares))
+    numbers: Figures = {"Column": shown, **{f"Rise in deviance: {one.name}": values for one, values in shares.items()}}
+    every = [share for values in shares.values() for share in values]
+    x = linear_axis("Rise in deviance", 1.05 * min(0, *every), 1.05 * max(0, *every), shares=True)
+    marks: list[Mark] = []
+    tips, thickness = [], _FILLED / len(shares)
+    for place, column in enumerate(shown):
+        for order, (series, values) in enumerate(shares.items()):
+            top, share = _FILLED / 2 - place - order * thickness, values[place]
+            marks.append(Bar(Box(min(0, share), max(0, share), top - thickness, top), series.colour))
+        figures = (f"{series.name}: {percent(values[place], 1)}" for series, values in shares.items())
+        tips.append(Tip(Box(x.low, x.high, -place - 0.5, 0.5 - place), "\n".join([column, *figures])))
+    marks.append(Legend(tuple(shares)))
+    y = row_axis(shown, has_legend=True)
+    return Chart("scores:importance", "Which columns matter", caption, x, y, tuple(marks), tuple(tips), numbers=numbers)

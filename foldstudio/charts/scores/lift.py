@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from foldstudio.base.words import ROW, shortened
 from foldstudio.charts.chart import Axis, Box, Chart, Legend, Series, Tip
-from foldstudio.charts.scores.series import ACTUAL, joined_dots, model_series, outcome_axis, outcome_text
+from foldstudio.charts.scores.series import ACTUAL, is_priced, joined_dots, model_series, outcome_axis, outcome_text
 from foldstudio.report.presenter import Presenter
 from foldstudio.scoring.results import Scores
 
@@ -30,7 +30,7 @@ def lift_chart(presenter: Presenter, scores: Scores) -> Chart | None:
 
 def double_lift_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     lift, looks = scores.measures.double_lift, model_series(scores)
-    if lift is None or len(lift.bins) < 2 or not {lift.first, lift.second} <= looks.keys():
+    if lift is None or len(lift.bins) < 2 or not {lift.first, lift.second} <= looks.keys() or not is_priced(presenter):
         return None
     lines = {
         looks[lift.first]: [one.first for one in lift.bins],
@@ -67,4 +67,5 @@ def _binned_chart(
         figures = (f"{one.name}: {outcome_text(presenter, values[place - 1])}" for one, values in lines.items())
         text = "\n".join([f"{noun} {place}, {ROW.counted(count)}", *figures])
         tips.append(Tip(Box(place - 0.5, place + 0.5, y.low, y.high), text))
-    return Chart(key, title, caption, x, y, (*marks, Legend(tuple(lines))), tuple(tips))
+    numbers = {x.title: places, "Rows": rows} | {f"Mean: {one.name}": values for one, values in lines.items()}
+    return Chart(key, title, caption, x, y, (*marks, Legend(tuple(lines))), tuple(tips), numbers=numbers)

@@ -1,18 +1,16 @@
 """A forest plot of the best models' scores in each segment."""
 
 from foldstudio.base.words import ROW, figure, shortened, upper_first
-from foldstudio.charts.chart import Box, Chart, Dots, Legend, Line, Mark, Tip
+from foldstudio.charts.chart import Box, Chart, Dots, Legend, Line, Mark, Tip, by_column
 from foldstudio.charts.palette import NEUTRAL
 from foldstudio.charts.scales import linear_axis
-from foldstudio.charts.scores.series import model_series, row_axis
+from foldstudio.charts.scores.series import model_series, row_axis, rows_height
 from foldstudio.report.presenter import Presenter
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Scores
 from foldstudio.scoring.wording import interval_text
 
-_MOST_SHOWN = 30
-# So many lines fit in a chart of the usual height. Each further one needs this many pixels.
-_USUAL_LINES, _LINE_HEIGHT = 8, 17
+_MOST_SHOWN, _MOST_LINES = 30, 38
 # The share of a segment's row that its models are spread over.
 _FILLED = 0.75
 
@@ -63,6 +61,11 @@ def segments_chart(presenter: Presenter, scores: Scores) -> Chart | None:
     caption += f" These are the {len(shown)} largest of {len(scored):,} segments." if len(scored) > len(shown) else ""
     caption += f" {measures.by_note}" if measures.by_note else ""
     title = f"{'Scores' if are_several else f'Score of {shortened(best, 30)}'} by {shortened(measures.by, 30)}"
-    lines = min(len(shown) * (1 + len(drawn)) // 2, _MOST_SHOWN + _USUAL_LINES)
-    extra_height = _LINE_HEIGHT * max(0, lines - _USUAL_LINES)
-    return Chart("scores:segments", title, caption, x, y, tuple(marks), tips, extra_height)
+    extra_height = rows_height(min(len(shown) * (1 + len(drawn)) // 2, _MOST_LINES))
+    rows = (
+        (series.name, names[place], value, *(interval.bounds or (None, None)))
+        for series, own in drawn.items()
+        for place, value, interval in own
+    )
+    numbers = by_column(("Model", "Segment", "Score", "Score, from", "Score, to"), rows)
+    return Chart("scores:segments", title, caption, x, y, tuple(marks), tips, extra_height, numbers=numbers)

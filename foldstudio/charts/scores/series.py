@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from foldstudio.base.variables import Classes
 from foldstudio.base.words import figure, percent, quoted, shortened
 from foldstudio.charts.chart import INK, Axis, Dots, Mark, Point, Polyline, Series, Symbol
 from foldstudio.charts.palette import hue
@@ -14,6 +13,8 @@ ACTUAL = Series("actual", "◆", INK)
 _SYMBOLS: tuple[Symbol, ...] = ("●", "■", "▲", "▼")
 # The share of an axis's height that is added for a legend.
 _LEGEND_ROOM = 0.16
+# So many lines fit in a chart of the usual height. Each further one needs this many pixels.
+_USUAL_LINES, _LINE_HEIGHT = 8, 17
 
 
 def model_series(scores: Scores) -> dict[str, Series]:
@@ -47,8 +48,20 @@ def row_axis(names: Sequence[str], has_legend: bool = False) -> Axis:
     return Axis("", 0.4 - len(names), 0.6 + has_legend * _LEGEND_ROOM * len(names), ticks)
 
 
+def rows_height(lines: int) -> int:
+    """Return how many pixels beyond the usual a chart of so many lines needs."""
+    return _LINE_HEIGHT * max(0, lines - _USUAL_LINES)
+
+
+def is_priced(presenter: Presenter) -> bool:
+    """Say whether the charts of pricing apply, as they do to an amount and wherever there is a tariff."""
+    outcome = presenter.study.data.outcome
+    return bool(presenter.study.settings.tariff or (outcome and outcome.is_amount))
+
+
 def _are_shares(presenter: Presenter) -> bool:
-    return isinstance(presenter.study.data.outcome, Classes)
+    outcome = presenter.study.data.outcome
+    return outcome is not None and outcome.has_probabilities
 
 
 def _mean_outcome(presenter: Presenter, scores: Scores) -> str:

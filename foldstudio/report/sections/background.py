@@ -1,40 +1,23 @@
-"""These sections say what was asked for, from which data, and how to reproduce the result."""
+"""These sections say what was asked for, from which data, what risks remain, and how to reproduce the result."""
 
 import re
 from collections.abc import Iterator
-from typing import assert_never
+from pathlib import Path
 
 import numpy as np
 
+from foldstudio.audit.distances import distances_of
 from foldstudio.audit.findings.splits import labelled_rows
+from foldstudio.base.outcomes import Outcome
 from foldstudio.base.system import shells
-from foldstudio.base.variables import Classes, Numbers, Variable
 from foldstudio.base.version import __version__
-from foldstudio.base.words import ROW, agree, figure, listing, quoted
+from foldstudio.base.words import ROW, figure, listing, quoted
+from foldstudio.report.command import command_for
 from foldstudio.report.document import CODE_WIDTH, Block, Code, Facts, Paragraph
 from foldstudio.report.presenter import Presenter, period, span
-from foldstudio.study.checking import only_test_part_is_later
-from foldstudio.study.settings.command import command_for
 
 PRODUCT = f"Fold Studio {__version__}"
-
-
-def target_blocks(presenter: Presenter) -> Iterator[Block]:
-    target = presenter.study.choices.target
-    opening = f"The analyst states that the model will predict {presenter.predicts}."
-    if presenter.study.settings.target is None:
-        opening = f"The model is taken to predict {presenter.predicts}."
-    if target.in_time_order and only_test_part_is_later(presenter.study.plan, presenter.study.choices):
-        why = "Only the test part shows how it does on later rows. The folds mix the earlier times."
-    elif presenter.grouped:
-        why = presenter.group.put_into(target.why)
-    else:
-        why = "Each split trains only on earlier times. " if target.in_time_order else ""
-        why += "No group column was chosen, so rows are taken to be unrelated to each other."
-    if not presenter.study.passed:
-        yield Paragraph(f"{opening} The checks are those that this use calls for.")
-    else:
-        yield Paragraph(f"{opening} {why} For any other use of the model, the scores may mislead.")
+_FEW_BLOCKS = 50
 
 
 def data_blocks(presenter: Presenter) -> Iterator[Block]:
@@ -62,7 +45,7 @@ def _file_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
     ]
     used = f": {listing([f'{len(table) - excluded - unused:,} used', *left_out])}" if left_out else ", all used"
     set_aside = any(finding.code == "rows-set-aside" for finding in presenter.study.findings)
-    aside = "; the findings name the rows set aside as not being data" if set_aside else ""
+    aside = "; the notes name the rows set aside as not being data" if set_aside else ""
     yield "Rows", f"{len(table):,} read{used}{aside}"
 
 
@@ -72,6 +55,7 @@ def _column_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
         sizes, links = data.groups.sizes, presenter.link_columns
         linked = f", linked by {listing(links)}" if links else ""
         linked += "" if data.groups.matched_rows is None else ", with matches kept together"
+        linked += ", in blocks of places" if data.groups.unblocked else ""
         each = f"{span(sizes)} {ROW.of(int(sizes.max()))} each"
         median = f" (median {figure(float(np.median(sizes)))})" if sizes.min() < sizes.max() else ""
         yield (
@@ -81,36 +65,35 @@ def _column_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
     yield "Outcome", _described(presenter, data.outcome) if data.outcome else "None was chosen"
     if data.exposure_name:
         yield "Exposure", data.exposure_name
-    if data.times:
-        yield "Time", f"{data.times.name}: {period(data.times, 0, data.times.count - 1)}"
+    if times := presenter.times:
+        yield "Time", f"{times.name}: {period(times, 0, times.count - 1)}"
+    if data.places:
+        area = presenter.study.settings.area
+        yield "Places", listing(list(data.places.columns.values()))
+        yield "Area to predict", Path(area).name if area else "None was given, so it is the sample's convex hull"
     if data.balanced:
         label = "Also balanced" if presenter.study.choices.stratifies else "Also compared"
         yield label, listing([variable.name for variable in data.balanced], most=12)
 
 
-def _described(presenter: Presenter, outcome: Variable) -> str:
-    match outcome:
-        case Classes():
-            kind = f"{len(outcome.labels)} {agree(len(outcome.labels), 'class', 'classes')}"
-            if presenter.positive_class is not None:
-                kind += f"; probabilities are of {quoted(presenter.positive_class)}"
-        case Numbers():
-            rate = presenter.name_of(outcome)
-            kind = "a number" if rate == outcome.name else f"a number, taken as {rate}"
-        case _:
-            assert_never(outcome)
+def _described(presenter: Presenter, outcome: Outcome) -> str:
+    kind = outcome.described(presenter.name_of(outcome))
     missing = len(outcome.known) - int(np.count_nonzero(outcome.known)) - presenter.excluded_rows
     return f"{outcome.name}: {kind}" + (f"; no usable value in {ROW.counted(missing)}" if missing else "")
 
 
-def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
+def plan_blocks(presenter: Presenter) -> Iterator[Block]:
     study, choices = presenter.study, presenter.study.choices
+    stated = "The model is taken to" if study.settings.target is None else "The analyst states that the model will"
+    yield Paragraph(f"{stated} predict {presenter.predicts}. For any other use, the scores may mislead.")
     sentences = [choices.method_description]
     if choices.size_by != "rows":
         unit = presenter.group.many if choices.size_by == "groups" else study.data.exposure_name
         sentences.append(f"Size is counted in {unit}, not in rows.")
     if study.settings.keeps_earlier_folds:
         sentences.append(f"Any {presenter.group.one} that already had a fold kept it.")
+    if study.data.places and (distances := distances_of(study.data, study.plan)):
+        sentences.append(distances.sentence)
     if study.origin == "stored":
         sentences.append("The folds shown are those saved in the project file; they were not made again.")
     yield Paragraph(" ".join(sentences), lead="" if study.settings.fold_column else f"{choices.method_title}.")
@@ -119,9 +102,8 @@ def assignment_blocks(presenter: Presenter) -> Iterator[Block]:
 def reproduction_blocks(presenter: Presenter) -> Iterator[Block]:
     study = presenter.study
     yield Paragraph(f"This command should give the fingerprint {study.fingerprint}, which changes if any fold does.")
-    yield Code(
-        "Command for PowerShell" if shells.ON_WINDOWS else "Command", _in_lines(command_for(study, folders=False))
-    )
+    command = presenter.without_ids(command_for(study, folders=False))
+    yield Code("Command for PowerShell" if shells.ON_WINDOWS else "Command", _in_lines(command))
     if not study.table.is_from_files:
         table = "labelled table" if study.table.parts else "table"
         yield Paragraph(f"Save the {table} as data.csv before running the command.", "aside")
@@ -139,3 +121,49 @@ def _in_lines(command: str) -> str:
             lines.append("  ")
         lines[-1] += option + " "
     return ("`\n" if shells.ON_WINDOWS else "\\\n").join(lines).rstrip()
+
+
+def limit_blocks(presenter: Presenter) -> Iterator[Block]:
+    study, group = presenter.study, presenter.group
+    yield Paragraph(
+        "Scaling, filling in blanks, encoding categories and choosing predictors must be fitted on each split's "
+        "training rows alone.",
+        lead="Preparing the data.",
+    )
+    if study.data.groups.ids:
+        yield Paragraph(
+            f"One {group.one} under two IDs is found only if the IDs are spelled alike or other columns identify it.",
+            lead="The ID.",
+        )
+    elif not study.data.groups.unblocked:
+        yield Paragraph(
+            "If several rows describe the same person or thing, these folds may separate them and flatter a model.",
+            lead="Related rows.",
+        )
+    if study.data.places and study.data.places.are_new:
+        few = " With so few blocks, one estimate is often off by a tenth or more."
+        yield Paragraph(
+            "The scores are for the area as a whole, and too harsh for the sampled places. No folds can show how a "
+            "model does beyond the sample, or where conditions differ from all that it holds."
+            + (few if study.data.groups.count < _FEW_BLOCKS else ""),
+            lead="New places.",
+        )
+    untested = (
+        ""
+        if study.choices.target.in_time_order or study.choices.test_from
+        else " These folds do not test change over time."
+    )
+    searched = any(one.search.code == "giveaway-column" and not one.result.unchecked for one in study.leaks.outcomes)
+    reach = " The search finds only columns that all but state the outcome, or are made from it."
+    yield Paragraph(
+        f"Every predictor must be known at the time of the prediction.{reach if searched else ''}{untested}",
+        lead="Hindsight.",
+    )
+    has_test_part = study.plan.has_test_part and not (study.settings.score_test or study.settings.test_opened)
+    remedy = "Score the test part once, after all choices are made." if has_test_part else "Confirm it on fresh data."
+    yield Paragraph(f"The best of many models tried on the same rows looks better than it is. {remedy}", lead="Tuning.")
+    if study.settings.scored_columns:
+        yield Paragraph(
+            "The table cannot show that each prediction came from a model that was not trained on its row's fold.",
+            lead="The predictions.",
+        )

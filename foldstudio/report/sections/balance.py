@@ -6,17 +6,25 @@ from typing import assert_never
 
 import numpy as np
 
+from foldstudio.audit.balance.fold_outcomes import Amounts
 from foldstudio.audit.results import Spread
-from foldstudio.audit.sentences import balance_sentence, outlier_sentences, rounded_means
+from foldstudio.audit.sentences import balance_summary, outlier_sentences, rounded_means, shows_outcome
 from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Paragraph
 from foldstudio.report.presenter import Presenter, share_text
 from foldstudio.report.sections.fold_table import FoldFigures, fold_table, like_figures
-from foldstudio.report.sections.outcome_figures import amount_name, outcome_figures
 
 _MOST_COLUMNS = 7
 _MOST_CLASSES = 3
+
+
+def brief_balance_blocks(presenter: Presenter) -> tuple[Paragraph, Block]:
+    """Give the balance in a sentence and in one table."""
+    study = presenter.study
+    repeat = f"Repeat 1 of {study.plan.repeats}: " if study.plan.repeats > 1 else ""
+    summary = balance_summary(presenter.shown_balance, study.data, study.choices.size_by)
+    return Paragraph(repeat + summary), next(_tables(presenter))
 
 
 def balance_blocks(presenter: Presenter) -> Iterator[Block]:
@@ -69,13 +77,10 @@ def _imbalance(presenter: Presenter) -> Iterator[Paragraph]:
         return
     text = f"The imbalance is {_gap(presenter.balance.imbalance)}"
     if random is not None:
-        shown = replace(random, spreads=presenter.without_ids(random.spreads))
-        sentence = balance_sentence(shown, study.data, study.choices.size_by)
-        yield Paragraph(sentence, lead=f"With {presenter.assigned_items} dealt at random instead.")
         text += f", against {_gap(random.imbalance)} at random"
     sizes = [] if study.plan.is_holdout else ["size"]
     alike = listing([*sizes, *(variable.name for variable in study.data.variables)])
-    shares = " have their intended sizes and" if study.plan.is_holdout and study.origin != "audited" else ""
+    shares = " have their intended sizes and" if study.plan.is_holdout and not study.settings.fold_column else ""
     text += f". It is 0 where the {part.many}{shares} are perfectly even in {alike}."
     if study.plan.proved_best:
         respect = "what the method evens out" if study.choices.stratifies else "size"
@@ -123,3 +128,38 @@ def _class_figures(presenter: Presenter, spread: Spread, variable: Classes, name
         shares = spread.counts[:, place] / np.where(known > 0, known, np.nan)
         title = f"{name}: {shortened(variable.labels[place], 20)}"
         yield FoldFigures(title, shares, share_text, totals[place] / totals.sum())
+
+
+def outcome_figures(presenter: Presenter) -> Iterator[FoldFigures]:
+    if not shows_outcome(presenter.shown_balance, presenter.study.data):
+        return
+    outcomes = presenter.balance.outcomes
+    for column in _amount_figures(outcomes.amounts) if outcomes.amounts else _event_figures(presenter):
+        # The validation sets of separate splits may overlap, so they have no total.
+        yield column if presenter.study.plan.is_partition else replace(column, overall=None)
+
+
+def amount_name(presenter: Presenter) -> str:
+    """What a row's amount is called: the outcome, or its product with the exposure if it is given as a rate."""
+    data = presenter.study.data
+    name = data.outcome.name if data.outcome else ""
+    is_rate = data.exposure is not None and presenter.study.data.outcome_is == "rate"
+    return f"{name} × {data.exposure_name}" if is_rate else name
+
+
+def _amount_figures(amounts: Amounts) -> Iterator[FoldFigures]:
+    largest = amounts.largest[np.nan_to_num(np.abs(amounts.largest), nan=-1).argmax()]
+    yield FoldFigures("Non-zero rows", amounts.nonzero_rows, figure, int(amounts.nonzero_rows.sum()))
+    yield FoldFigures("Total", amounts.totals, figure, float(amounts.totals.sum()))
+    yield FoldFigures("Furthest from 0" if amounts.signs[0] else "Largest", amounts.largest, figure, float(largest))
+    yield FoldFigures(f"Rows of {amounts.large_range}", amounts.large_rows, figure, int(amounts.large_rows.sum()))
+
+
+def _event_figures(presenter: Presenter) -> Iterator[FoldFigures]:
+    events = presenter.balance.outcomes.events
+    if events is None:
+        return
+    label = quoted(events.label, 20)
+    yield FoldFigures(f"Rows with {label}", events.rows, figure, int(events.rows.sum()))
+    if presenter.grouped:
+        yield FoldFigures(f"{upper_first(presenter.group.many)} with {label}", events.groups, figure, events.all_groups)

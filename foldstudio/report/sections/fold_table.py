@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldstudio.base.arrays import Floats, Ints
-from foldstudio.base.words import Noun, figure, shortened, upper_first
+from foldstudio.base.words import Noun, figure, fixed, shortened, upper_first
 from foldstudio.report.document import TableBlock
 
 MOST_LISTED = 20
@@ -53,4 +53,4 @@ def like_figures(values: Floats) -> Callable[[float], str]:
     if not 1e-6 <= typical < 1e12:
         return figure
     decimals = max(0, 3 - int(np.floor(np.log10(typical))))
-    return lambda value: f"{value:z,.{decimals}f}"
+    return lambda value: fixed(value, decimals)

@@ -1,15 +1,17 @@
 """The tables that rank the models: on the validation rows, on the test part, and by segment."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from foldstudio.base.words import figure, shortened, upper_first
+from foldstudio.base.words import Rounded, figure, fixed, rounded, shortened, upper_first
 from foldstudio.report.document import Block, IntervalBar, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.fold_table import like_figures
+from foldstudio.report.sections.segments import failure_blocks
 from foldstudio.scoring.estimates import Interval, Score
-from foldstudio.scoring.measures.values import Estimate, ModelMeasures
+from foldstudio.scoring.measures.values import Estimate, ModelMeasures, Ranking
 from foldstudio.scoring.metrics import METRICS
 from foldstudio.scoring.results import Comparison, ModelScores, Scores
 from foldstudio.scoring.wording import limits_text
@@ -20,8 +22,11 @@ _MARGIN = 0.08
 _Scored = tuple[float | None, Interval | None]
 
 
-def ranked_table(scores: Scores, named: Mapping[ModelScores, str], other_units: Mapping[str, str]) -> TableBlock:
-    """List the models and the baselines, best first. `named` gives each one's name, and `other_units` titles."""
+def ranked_table(scores: Scores, named: Mapping[ModelScores, str], with_gaps: bool = False) -> TableBlock:
+    """List the models and the baselines, best first, by the names given.
+
+    `with_gaps` shows each one's gap to the best model in place of its own interval, since the answer rests on those.
+    """
     order = _best_first(scores, {model: model.by_unit[scores.unit] for model in named})
     if ranking := scores.measures.ranking:
         # The ranking also allows for calibration and for missing predictions, and the table must agree with it.
@@ -29,15 +34,63 @@ def ranked_table(scores: Scores, named: Mapping[ModelScores, str], other_units: 
         ranked = (models[name] for name in ranking.order if name in models)
         order = [next(ranked) if model in models.values() else model for model in order]
     measured = [scores.measures.models.get(model.name) if model in scores.predictions else None for model in order]
+    # A deviance has no scale that a reader knows.
+    ginis = [(model.by_metric or {}).get("gini") if METRICS[scores.metric].non_negative else None for model in order]
     more = {
         "Gain": [_gain_text(one) for one in measured],
-        "Actual / expected": [
-            _ratio_text(one.calibration.actual_over_expected) if one and one.calibration else "" for one in measured
-        ],
+        "Gini": ["" if not one or (gini := one[scores.unit].value) is None else fixed(gini, 3) for one in ginis],
     }
-    more |= {title: like_scores([model.by_unit[unit] for model in order]) for unit, title in other_units.items()}
     scored = [(model.by_unit[scores.unit].value, model.interval) for model in order]
-    return _with_bars(scores, "Predicted by", [named[model] for model in order], scored, more)
+    names = [named[model] for model in order]
+    if not (with_gaps and ranking):
+        ratios = [
+            _ratio_text(one.calibration.actual_over_expected) if one and one.calibration else "" for one in measured
+        ]
+        return _score_table("Predicted by", names, scored, more | _ratio_columns(order, ratios))
+    gaps = [_gap(scores, ranking, model) for model in order]
+    more[f"Against {shortened(ranking.best, 16)}"] = list(map(_gap_text, gaps))
+    table = _score_table("Predicted by", names, [(value, None) for value, _ in scored], more)
+    *bars, zero = interval_bars([*((gap.value, gap.interval) for gap in gaps), (0, None)])
+    assert zero is not None
+    return replace(table, bars=tuple(bar and replace(bar, line=zero.value) for bar in bars), bars_heading="better →")
+
+
+def _gap(scores: Scores, ranking: Ranking, model: ModelScores) -> Estimate:
+    """Return how much better a row scores than the best model, with the paired interval that the answer goes by."""
+    metric = METRICS[scores.metric]
+    sign = 1 if metric.higher_is_better else -1
+    if model is scores.baseline:
+        # A gain is in per cent of the way from the baseline to a perfect score.
+        to_beat = ranking.score - sign * (ranking.over_baseline.size or 0)
+        way = to_beat if metric.chance is None else 1 - to_beat
+        gain = scores.measures.models[ranking.best].gain
+        return _scaled(gain.value, gain.interval, -way / 100)
+    for pair in scores.comparisons if model in scores.predictions else ():
+        if {pair.first, pair.second} == {model.name, ranking.best}:
+            return _scaled(pair.difference.value, pair.interval, sign if pair.first == model.name else -sign)
+    return Estimate(0 if model.name == ranking.best else None, Interval(None))
+
+
+def _scaled(value: float | None, interval: Interval, factor: float) -> Estimate:
+    low, high = (limit and limit * abs(factor) for limit in interval.bounds or (None, None))
+    scaled = Interval(interval.bounds and (low, high))
+    return Estimate(value and value * factor, scaled if factor > 0 else scaled.negated())
+
+
+def _gap_text(gap: Estimate) -> str:
+    if not gap.value:
+        return ""
+    if gap.interval.excludes_zero:
+        return "clearly better" if gap.value > 0 else "clearly worse"
+    return "could be chance" if gap.interval.bounds else "not tested"
+
+
+def _ratio_columns(models: Sequence[ModelScores], ratios: Sequence[str]) -> dict[str, list[str]]:
+    """Set apart the actual over expected of a rebased tariff, which is its loss ratio and no fault."""
+    return {
+        title: [ratio if model.is_rebased == is_rebased else "" for model, ratio in zip(models, ratios, strict=True)]
+        for title, is_rebased in (("Actual / expected", False), ("Loss ratio", True))
+    }
 
 
 def final_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock | None:
@@ -47,8 +100,16 @@ def final_table(scores: Scores, named: Mapping[ModelScores, str]) -> TableBlock 
         return None
     order = _best_first(scores, {model: test.by_unit[scores.unit] for model, test in tests.items()})
     scored = [(tests[model].by_unit[scores.unit].value, tests[model].interval) for model in order]
-    more = {"Test rows": [f"{tests[model].scored_rows:,}" for model in order]}
-    return _with_bars(scores, "Final score, on the test part", [named[model] for model in order], scored, more)
+    on_folds = (scores.measures.models[model.name] if model in scores.predictions else None for model in order)
+    measured = [one.test if one else None for one in on_folds]
+    calibrations = [one.calibration if one else None for one in measured]
+    more = {
+        "Gain": [_gain_text(one) for one in measured],
+        **_ratio_columns(order, [_estimate_text(one.actual_over_expected) if one else "" for one in calibrations]),
+        "Slope": [_ratio_text(one.slope) if one else "" for one in calibrations],
+        "Test rows": [f"{tests[model].scored_rows:,}" for model in order],
+    }
+    return _score_table("Final score, on the test part", [named[model] for model in order], scored, more)
 
 
 def calibration_table(scores: Scores, models: Sequence[ModelScores]) -> TableBlock:
@@ -57,8 +118,9 @@ def calibration_table(scores: Scores, models: Sequence[ModelScores]) -> TableBlo
     calibrations = [one.calibration for one in measured]
     columns = {
         "Rows": [f"{model.scored_rows:,}" for model in models],
+        "Score": [_with_limits(model, scores.unit) for model in models],
         "Gain in %": [_estimate_text(one.gain, 1) for one in measured],
-        "Actual / expected": [_estimate_text(one.actual_over_expected) if one else "" for one in calibrations],
+        **_ratio_columns(models, [_estimate_text(one.actual_over_expected) if one else "" for one in calibrations]),
         "Calibration slope": [_estimate_text(one.slope) if one else "" for one in calibrations],
     }
     filled = {title: cells for title, cells in columns.items() if any(cells)}
@@ -81,27 +143,32 @@ def comparison_table(scores: Scores, comparisons: Sequence[Comparison]) -> Table
     return TableBlock(header, tuple(rows), text_columns=2)
 
 
-def segment_blocks(presenter: Presenter, scores: Scores) -> Iterator[Block]:
-    """Give the best model's figures in each segment."""
-    measures = scores.measures
-    if measures.by is None or measures.ranking is None:
+def segment_blocks(presenter: Presenter, scores: Scores, most: int = _MOST_SEGMENTS) -> Iterator[Block]:
+    """Give the best model's figures in each segment that was asked for, over the sites, and in its weak spots."""
+    yield from by_blocks(presenter, most)
+    yield from failure_blocks(presenter, scores)
+
+
+def by_blocks(presenter: Presenter, most: int = _MOST_SEGMENTS, if_over: int = 0) -> Iterator[Block]:
+    scores = presenter.study.scores
+    if scores is None or (measures := scores.measures).by is None or measures.ranking is None:
         return
     every = measures.models[measures.ranking.best].segments
-    shown = every[:_MOST_SEGMENTS]
-    if not shown:
+    shown = every[:most]
+    if len(every) <= if_over:
         return
     more = {
         "Actual / expected": [_estimate_text(one.actual_over_expected) for one in shown],
         "Rows": [f"{one.rows:,}" for one in shown],
         upper_first(presenter.group.many): [f"{one.groups:,}" if presenter.grouped else "" for one in shown],
     }
-    yield _with_bars(
-        scores,
-        f"{shortened(measures.ranking.best, 24)}, by {shortened(measures.by, 24)}",
-        [shortened(one.label if presenter.show_ids else one.label_without_id, 40) for one in shown],
-        [(one.score.value, one.score.interval) for one in shown],
-        more,
+    scored = [(one.score.value, one.score.interval) for one in shown]
+    names = [shortened(one.label if presenter.show_ids else one.label_without_id, 40) for one in shown]
+    table = _score_table(
+        f"{shortened(measures.ranking.best, 24)}, by {shortened(measures.by, 24)}", names, scored, more
     )
+    side = "better →" if METRICS[scores.metric].higher_is_better else "← better"
+    yield replace(table, bars=interval_bars(scored), bars_heading=side)
     if measures.by_note:
         yield Paragraph(measures.by_note, "aside")
     if len(every) > len(shown):
@@ -140,8 +207,8 @@ def _best_first(scores: Scores, by_model: Mapping[ModelScores, Score]) -> list[M
     return sorted(by_model, key=lambda model: np.inf if (value := by_model[model].value) is None else sign * value)
 
 
-def _with_bars(
-    scores: Scores, corner: str, names: Sequence[str], scored: Sequence[_Scored], more: Mapping[str, Sequence[str]]
+def _score_table(
+    corner: str, names: Sequence[str], scored: Sequence[_Scored], more: Mapping[str, Sequence[str]]
 ) -> TableBlock:
     """Make a table of scores and their intervals, with those of the `more` columns that have anything to show."""
     written = like_figures(np.array([value or 0.0 for value, _ in scored]))
@@ -151,39 +218,38 @@ def _with_bars(
         **more,
     }
     filled = {title: cells for title, cells in columns.items() if any(cells)}
-    return TableBlock(
-        (corner, *filled),
-        tuple(zip(names, *filled.values(), strict=True)),
-        bars=interval_bars(scored),
-        bars_heading="better →" if METRICS[scores.metric].higher_is_better else "← better",
-    )
+    return TableBlock((corner, *filled), tuple(zip(names, *filled.values(), strict=True)))
 
 
 def _limits_text(interval: Interval | None, digits: int = 3) -> str:
     match interval and interval.bounds:
-        case (0, None) if interval and interval.zero_is_limit:
-            return "above 0"
-        case (0, float(high)) if interval and interval.zero_is_limit:
-            return f"above 0, to {figure(high, digits)}"
-        case (low, 0) if interval and interval.zero_is_limit:
-            return "below 0" if low is None else f"below 0, to {figure(low, digits)}"
         case (float(low), float(high)):
             return limits_text(low, high)
         case (float(low), None):
-            return f"{figure(low, digits)} or more"
+            return rounded(f"{figure(low, digits)} or more", low)
         case (None, float(high)):
-            return f"{figure(high, digits)} or less"
+            return rounded(f"{figure(high, digits)} or less", high)
     return ""
 
 
 def _gain_text(measures: ModelMeasures | None) -> str:
-    return "" if measures is None or measures.gain.value is None else f"{measures.gain.value:z,.1f}%"
+    gain = measures.gain.value if measures else None
+    return "" if gain is None else rounded(f"{gain:z,.1f}%", gain / 100)
+
+
+def _with_limits(model: ModelScores, unit: str) -> str:
+    value, limits = model.by_unit[unit].value, _limits_text(model.interval)
+    return (
+        rounded(f"{figure(value)} ({limits})", value, *limits.numbers) if value and isinstance(limits, Rounded) else ""
+    )
 
 
 def _ratio_text(ratio: Estimate) -> str:
-    return "" if ratio.value is None else f"{ratio.value:,.2f}"
+    return "" if ratio.value is None else fixed(ratio.value, 2)
 
 
 def _estimate_text(estimate: Estimate, decimals: int = 2) -> str:
-    limits = _limits_text(estimate.interval, 2)
-    return "" if estimate.value is None else f"{estimate.value:z,.{decimals}f}" + (f" ({limits})" if limits else "")
+    if estimate.value is None:
+        return ""
+    value, limits = fixed(estimate.value, decimals), _limits_text(estimate.interval, 2)
+    return rounded(f"{value} ({limits})", estimate.value, *limits.numbers) if isinstance(limits, Rounded) else value

@@ -1,16 +1,16 @@
-"""The Scores section: which model is best, what row-wise folds would do, and the details of each model."""
+"""The Scores section: which model is best, the ladder, and the details of each model."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, assert_never
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from foldstudio.audit.findings.naming import NAMED, GroupNamer
-from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import agree, figure, listing, percent, quoted, shortened, upper_first
 from foldstudio.report.document import Block, Facts, Figure, Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
+from foldstudio.report.sections.answer import ranking_sentence
+from foldstudio.report.sections.ladder import LADDER_TITLE
+from foldstudio.report.sections.models import predictor_question
 from foldstudio.report.sections.ranking import (
     calibration_table,
     comparison_table,
@@ -19,43 +19,49 @@ from foldstudio.report.sections.ranking import (
     ranked_table,
     segment_blocks,
 )
-from foldstudio.scoring.baselines.training_means import GROUP_MEAN, OVERALL_MEAN, ZERO
+from foldstudio.report.sections.segments import sites_sentence, weak_spot_sentence
+from foldstudio.report.sections.statement import scoring_text
+from foldstudio.report.sections.thresholds import threshold_blocks
+from foldstudio.report.shown_findings import CHANGES_THE_READING
+from foldstudio.report.verdict import CAUTIONS
 from foldstudio.scoring.estimates import Score
 from foldstudio.scoring.metrics import METRICS
-from foldstudio.scoring.results import Leakage, ModelScores, Scores
+from foldstudio.scoring.results import ModelScores, Scores
 from foldstudio.scoring.weighting.units import UNITS
-from foldstudio.scoring.wording import interval_text, score_text, scoring_sentence
+from foldstudio.scoring.wording import interval_text, score_text
 
 # More models than this are scored in the table, but not discussed one by one.
 _MOST_DISCUSSED = 3
 _MOST_COMPARISONS = 6
-# In characters, on the printed page.
-_THREE_LINES = 290
-_CHANGES_THE_READING = ("reversed-prediction", "pooling-bias", "mae-rewards-zero")
-_UNSOUND = "The folds failed their checks, so these scores may flatter a model."
+SEGMENTS_IN_BRIEF = 12
 
 
-def headline_scores(presenter: Presenter) -> Iterator[tuple[str, str]]:
-    """Give the lines about scores that go on the first page."""
+def measure_text(presenter: Presenter, explained: bool = True) -> str:
+    """Word the metric and the weighting unit, with the positive class or the horizon."""
+    outcome, metric = presenter.study.data.outcome, METRICS[presenter.study.choices.metric]
+    if outcome is None:
+        return scoring_text(presenter)
+    direction = f"{'Higher' if metric.higher_is_better else 'Lower'} is better."
+    return " ".join([scoring_text(presenter), *outcome.when_judged, metric.explanation if explained else direction])
+
+
+def score_facts(presenter: Presenter) -> Iterator[tuple[str, str]]:
+    """Give what the first page's table of models does not show."""
     scores = presenter.study.scores
-    if scores is None:
+    if scores is None or not scores.predictions:
         return
-    shown = _ranked(scores)[:_MOST_DISCUSSED]
-    if shown:
-        figures = "; ".join(_headline(model, scores.unit) for model in shown)
-        sentences = [figures + ("; more under Scores." if scores.predictions[_MOST_DISCUSSED:] else ".")]
-        sentences += dict.fromkeys(one.note for model in shown if (one := model.interval) and one.note)
-        sentences += [] if presenter.study.passed else [_UNSOUND]
-        yield "Score" if len(scores.predictions) == 1 else "Scores", " ".join(sentences)
-    if tested := [(model.name, model.test) for model in shown if model.test]:
-        finals = (
+    tests = ((model.name, model.test) for model in _ranked(scores)[:_MOST_DISCUSSED])
+    facts = {
+        "On the test part": "; ".join(
             f"{shortened(name, 40)}: {score_text(one.by_unit[scores.unit])}{interval_text(one.interval)}"
-            for name, one in tested
-        )
-        yield "On the test part", "; ".join(finals) + "."
-    if to_beat := _to_beat(presenter, scores):
-        metric = METRICS[scores.metric]
-        yield "Score to beat", f"{to_beat} {'Higher' if metric.higher_is_better else 'Lower'} {metric.title} is better."
+            for name, one in tests
+            if one
+        ),
+        "Score to beat": None if METRICS[scores.metric].chance is None else _to_beat(scores),
+        f"Within {presenter.group.many}": sites_sentence(presenter, scores),
+        "Weak spot": weak_spot_sentence(presenter, scores),
+    }
+    yield from ((label, text) for label, text in facts.items() if text)
 
 
 def _ranked(scores: Scores) -> list[ModelScores]:
@@ -64,37 +70,20 @@ def _ranked(scores: Scores) -> list[ModelScores]:
     return sorted(scores.predictions, key=lambda one: order.index(one.name) if one.name in order else len(order))
 
 
-def _headline(model: ModelScores, unit: str) -> str:
-    text = f"{shortened(model.name, 40)}: {score_text(model.by_unit[unit])}{interval_text(model.interval)}"
-    if model.baseline_on_same_rows:
-        text += (
-            f" on the rows that it predicts, where the overall mean scores {score_text(model.baseline_on_same_rows)}"
-        )
-    return text
-
-
-def _to_beat(presenter: Presenter, scores: Scores) -> str | None:
-    metric = METRICS[scores.metric]
-    values = {
-        model: value
-        for model in _baselines(presenter, scores)
-        if (value := model.by_unit[scores.unit].value) is not None
-    }
-    if not values:
+def _to_beat(scores: Scores) -> str | None:
+    chance, baseline = METRICS[scores.metric].chance, scores.baseline
+    if (value := baseline.by_unit[scores.unit].value) is None:
         return None
-    best = (max if metric.higher_is_better else min)(values, key=values.__getitem__)
-    if scores.is_pooling_biased and best is scores.baselines[0]:
-        return _to_beat_when_biased(presenter, scores)
-    if metric.chance is not None and values[best] <= metric.chance:
-        return f"{figure(metric.chance)}, from guessing."
-    return f"{figure(values[best])}, from simply predicting {_rule(presenter, best)}."
+    if chance is None or baseline.by_group:
+        return f"{figure(value)}, from simply predicting {baseline.title}."
+    return _to_beat_when_biased(scores) if scores.is_pooling_biased else f"{figure(chance)}, from guessing."
 
 
-def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
+def _to_beat_when_biased(scores: Scores) -> str:
     by_unit = scores.baselines[0].by_unit
     text = (
         f"No fair one with all folds ranked together: their class shares differ, so predicting "
-        f"{_rule(presenter, scores.baselines[0])} scores {score_text(by_unit[scores.unit])}."
+        f"{scores.baselines[0].title} scores {score_text(by_unit[scores.unit])}."
     )
     if by_unit["fold"].value is None:
         return text
@@ -104,17 +93,21 @@ def _to_beat_when_biased(presenter: Presenter, scores: Scores) -> str:
 
 
 def score_blocks(presenter: Presenter, figures: Sequence[Figure] = ()) -> Iterator[Block]:
-    """Give the whole section: the answer, its charts, and then the details."""
-    yield from answer_blocks(presenter)
-    if not presenter.study.passed:
-        # Scores that should not be used deserve no discussion.
-        yield _definitions(presenter)
+    """Give what follows the first page's answer: how to read it, where the model fails, and the thresholds."""
+    study, scores = presenter.study, presenter.study.scores
+    if scores is None or not scores.predictions:
         return
-    yield from leakage_blocks(presenter)
-    if scores := presenter.study.scores:
-        yield from segment_blocks(presenter, scores)
+    yield from ranked_tables(presenter)
+    if not study.passed:
+        # Scores that should not be used deserve no discussion.
+        yield Paragraph(CAUTIONS["failed"], lead="Caution.")
+        return
+    yield from (Paragraph(one, "aside") for one in reading_sentences(scores))
+    if study.awaits_ladder:
+        yield Paragraph("This report was made before the ladder was fitted, and lacks it.", lead=LADDER_TITLE)
+    yield from segment_blocks(presenter, scores, SEGMENTS_IN_BRIEF)
     yield from figures
-    yield from detail_blocks(presenter)
+    yield from threshold_blocks(scores, study.settings.threshold)
 
 
 def answer_sentence(presenter: Presenter) -> str:
@@ -123,106 +116,90 @@ def answer_sentence(presenter: Presenter) -> str:
     if scores is None:
         return "No outcome was chosen, so nothing is scored here."
     if scores.predictions and scores.measures.ranking:
-        return scores.measures.ranking.sentence + _stronger_baseline(presenter, scores)
-    to_beat = _to_beat(presenter, scores)
+        sentences = sites_sentence(presenter, scores), ranking_sentence(scores), weak_spot_sentence(presenter, scores)
+        return " ".join(filter(None, sentences))
+    to_beat = _to_beat(scores)
     return (
         f"The {METRICS[scores.metric].title} to beat: {to_beat}" if to_beat else "No score is defined on these folds."
     )
 
 
-def _stronger_baseline(presenter: Presenter, scores: Scores) -> str:
-    """Add a sentence if each group's own mean beats the baseline of the gain, since that is then the score to beat."""
-    overall, own = scores.baselines[:2]
-    sign = -1 if METRICS[scores.metric].higher_is_better else 1
-    best, plain, by_group = (one.by_unit[scores.unit].value for one in (_ranked(scores)[0], overall, own))
-    if own not in _baselines(presenter, scores) or best is None or plain is None or by_group is None:
-        return ""
-    if sign * by_group >= sign * plain:
-        return ""
-    if sign * by_group < sign * best:
-        return f" Simply predicting {_rule(presenter, own)} scores {figure(by_group)}, better than any model here."
-    return f" Simply predicting {_rule(presenter, own)} is harder to beat: it scores {figure(by_group)}."
-
-
-def answer_blocks(presenter: Presenter, *, stands_alone: bool = False) -> Iterator[Block]:
-    """Give the answer in a sentence, any caution, and the ranked tables.
-
-    If it `stands_alone`, below the findings and with no details to follow, its table has the other units too.
-    """
+def answer_blocks(presenter: Presenter) -> Iterator[Block]:
+    """Give the answer in a sentence, any caution, and the ranked tables."""
     scores = presenter.study.scores
     yield Paragraph(answer_sentence(presenter), "answer")
+    yield from predictor_question(presenter.study)
     if scores is None:
         return
     if not presenter.study.passed:
-        yield Paragraph(_UNSOUND, lead="Caution.")
-    for finding in scores.findings:
-        if finding.code in _CHANGES_THE_READING and not stands_alone:
-            yield Paragraph(finding.message, lead="Caution.")
-    named = _named(presenter, scores)
-    if len(named) > 1 or stands_alone:
-        other_units = list(scores.baselines[0].by_unit)[1:] if stands_alone else []
-        yield ranked_table(scores, named, {unit: _unit_title(presenter, unit) for unit in other_units})
-        sentences = [scoring_sentence(scores.metric, scores.unit, presenter.group, scores.positive)]
-        sentences += dict.fromkeys(one.note for model in scores.predictions if (one := model.interval) and one.note)
-        if stands_alone:
-            sentences += [*_reasons_undefined(scores), *scores.notes]
-            sentences += [
-                f"{quoted(one.name)}: {one.why_units_differ}" for one in _ranked(scores)[:1] if one.why_units_differ
-            ]
-        elif any(one.better for one in scores.comparisons):
-            sentences.append("Models are compared on the same rows, so one can win though the bars overlap.")
-        yield Paragraph(" ".join(sentences), "aside")
-    if final := final_table(scores, named):
-        yield final
-        if not stands_alone:
-            caution = "The test part has been opened, so it is no fair test of a model chosen from now on."
-            yield Paragraph(caution, "aside")
-
-
-def leakage_blocks(presenter: Presenter) -> Iterator[Block]:
-    leakage = presenter.study.scores and presenter.study.scores.leakage
-    if leakage:
-        lead = (
-            "What splitting by row would do."
-            if presenter.keeps_groups
-            else f"What knowing the {presenter.group.one} is worth."
+        yield Paragraph(CAUTIONS["failed"], lead="Caution.")
+    yield from (Paragraph(one.message, lead="Caution.") for one in scores.findings if one.code in CHANGES_THE_READING)
+    if len(_named(presenter, scores)) > 1:
+        yield from answer_table(presenter)
+        yield from filter(None, [final_table(scores, _named(presenter, scores))])
+        yield Paragraph(
+            " ".join([measure_text(presenter, explained=False), *reading_sentences(scores, False)]), "aside"
         )
-        text = (
-            _model_leakage(presenter, leakage)
-            if leakage.models and leakage.grouped > 0 and presenter.keeps_groups
-            else None
-        )
-        yield Paragraph(text or _leakage(presenter, leakage), lead=lead)
 
 
-def _definitions(presenter: Presenter) -> Facts:
-    metric, unit = METRICS[presenter.study.choices.metric], UNITS[presenter.study.choices.unit]
-    # Only groups of unlike sizes make the explanation say more than the unit's own wording.
-    explanation = (
-        f" {unit.explanation}" if np.ptp(presenter.study.data.groups.sizes) and "{group" in unit.explanation else ""
-    )
-    weighting = f"{upper_first(unit.wording)}.{explanation}"
-    return Facts(
-        (
-            ("Metric", f"{upper_first(metric.title)}. {metric.explanation}"),
-            ("Weighting unit", presenter.group.put_into(weighting)),
-        )
-    )
+def answer_table(presenter: Presenter) -> Iterator[TableBlock]:
+    """Rank the models beside their baseline, and draw the gaps that the answer speaks of."""
+    if scores := presenter.study.scores:
+        shown = (*scores.predictions, scores.baseline) if scores.predictions else scores.baselines
+        named = {model: name for model, name in _named(presenter, scores).items() if model in shown}
+        yield ranked_table(scores, named, with_gaps=True)
+
+
+def ranked_tables(presenter: Presenter) -> Iterator[TableBlock]:
+    """Give the scores with their own intervals, on the folds and on an opened test part."""
+    if scores := presenter.study.scores:
+        named = _named(presenter, scores)
+        yield from filter(None, (ranked_table(scores, named), final_table(scores, named)))
+
+
+def reading_sentences(scores: Scores, of_intervals: bool = True) -> list[str]:
+    """Say what a reader of the ranked tables must know of how the models were scored."""
+    sentences = [*scores.readings, *_rebasing(scores), *_reasons_undefined(scores)]
+    for model in _ranked(scores)[:_MOST_DISCUSSED]:
+        if (same := model.baseline_on_same_rows) is not None:
+            sentences.append(f"On the rows that {quoted(model.name)} predicts, the baseline scores {score_text(same)}.")
+    if of_intervals:
+        sentences += _interval_notes(scores)
+        if any(one.better for one in scores.comparisons):
+            sentences.append("Models are compared on the same rows, so one can win though their intervals overlap.")
+    if any(model.test for model in scores.predictions):
+        sentences.append("The test part has been opened, so it is no fair test of a model chosen from now on.")
+    return sentences
+
+
+def _interval_notes(scores: Scores) -> list[str]:
+    return list(dict.fromkeys(one.note for model in scores.predictions if (one := model.interval) and one.note))
+
+
+def _rebasing(scores: Scores) -> Iterator[str]:
+    if names := [quoted(one.name) for one in scores.predictions if one.is_rebased]:
+        verb = agree(len(names), "is", "are")
+        yield f"{listing(names)} {verb} rebased to the training rows' total, so a loading does not count as error."
 
 
 def detail_blocks(presenter: Presenter) -> Iterator[Block]:
-    """Give the definitions, the other units and metrics, and each model's caveats and comparisons."""
-    yield _definitions(presenter)
+    """Give the other units and metrics, and each model's caveats and comparisons."""
+    unit = UNITS[presenter.study.choices.unit]
+    # Only groups of unlike sizes make the explanation say more than the unit's own wording.
+    is_telling = np.ptp(presenter.study.data.groups.sizes) and "{group" in unit.explanation
+    weighting = presenter.group.put_into(f"{upper_first(unit.wording)}. {unit.explanation if is_telling else ''}")
+    yield Facts((("Measure", measure_text(presenter)), ("Weighting unit", weighting.strip())))
     scores = presenter.study.scores
     if scores is None:
         return
     lines = [(name, model.by_unit) for model, name in _named(presenter, scores).items()]
     yield _by_unit_table(presenter, "Predicted by", lines)
-    yield from _short_paragraphs(_table_notes(presenter, scores), "aside")
+    yield Paragraph(" ".join(_table_notes(scores)), "aside")
     discussed = _ranked(scores)[:_MOST_DISCUSSED]
     yield from _other_metrics(presenter, [model for model in discussed if model.scored_rows])
     if discussed:
         yield calibration_table(scores, _ranked(scores))
+        yield from (Paragraph(note, "aside") for note in _interval_notes(scores))
     for model in discussed:
         yield from _model_blocks(presenter, scores, model, is_best=model is discussed[0])
     if pairs := scores.comparisons[:_MOST_COMPARISONS]:
@@ -238,51 +215,30 @@ def detail_blocks(presenter: Presenter) -> Iterator[Block]:
 
 def _named(presenter: Presenter, scores: Scores) -> dict[ModelScores, str]:
     """Return the models and the baselines to show, each with its name in a table."""
-    baselines = {model: f"No model: {_rule(presenter, model)}" for model in _baselines(presenter, scores)}
+    baselines = {model: f"No model: {model.title}" for model in _baselines(presenter, scores)}
     return {model: shortened(model.name, 40) for model in _ranked(scores)} | baselines
-
-
-def _short_paragraphs(
-    sentences: Iterable[str], style: Literal["body", "aside"] = "body", lead: str = ""
-) -> Iterator[Paragraph]:
-    """Gather sentences into paragraphs of about three lines at most. Only the first has the lead."""
-    texts: list[str] = []
-    for sentence in sentences:
-        if texts and len(lead) + len(texts[-1]) + len(sentence) < _THREE_LINES:
-            texts[-1] += f" {sentence}"
-        else:
-            texts.append(sentence)
-    return (Paragraph(text, style, "" if place else lead) for place, text in enumerate(texts))
 
 
 def _by_unit_table(presenter: Presenter, corner: str, lines: list[tuple[str, Mapping[str, Score]]]) -> TableBlock:
     units = list(lines[0][1])
-    titles = [_unit_title(presenter, unit) for unit in units]
+    titles = [f"By {presenter.group.put_into(UNITS[unit].title)}" for unit in units]
     titles[0] += " (chosen)"
     rows = tuple((name, *like_scores([by_unit[unit] for unit in units])) for name, by_unit in lines)
     return TableBlock((corner, *titles), rows)
 
 
-def _unit_title(presenter: Presenter, unit: str) -> str:
-    return f"By {presenter.group.put_into(UNITS[unit].title)}"
-
-
 def _reasons_undefined(scores: Scores) -> list[str]:
-    models = (*scores.predictions, *scores.baselines)
+    models = (*scores.predictions, scores.baselines[0], scores.baseline)
     return list(dict.fromkeys(one.reason for model in models for one in model.by_unit.values() if one.reason))
 
 
-def _table_notes(presenter: Presenter, scores: Scores) -> Iterator[str]:
+def _table_notes(scores: Scores) -> Iterator[str]:
     models = (*scores.predictions, *scores.baselines)
     if scores.baselines:
         yield "“No model” uses each split's training rows alone."
     weighted = ", in which rows are weighted by exposure" if "weight" in models[0].by_unit else ""
     yield f"“By fold” is the mean of the folds' own scores{weighted}."
-    yield from _reasons_undefined(scores)
     yield from scores.notes
-    yield from (
-        finding.message for finding in scores.findings if finding.code.endswith(("repeat-scored", "repeats-scored"))
-    )
 
 
 def _other_metrics(presenter: Presenter, models: Sequence[ModelScores]) -> Iterator[TableBlock]:
@@ -291,6 +247,7 @@ def _other_metrics(presenter: Presenter, models: Sequence[ModelScores]) -> Itera
     defined = [
         (name, upper_first(METRICS[name].title))
         for name in (tables[0] if tables else ())
+        if all(name in table for table in tables)
         if any(score.value is not None for table in tables for score in table[name].values())
     ]
     if len(defined) < 2:
@@ -308,10 +265,6 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_b
     if len(repeats := [value for value in model.by_repeat if value is not None]) > 1 and min(repeats) < max(repeats):
         spread = f"{figure(min(repeats))} to {figure(max(repeats))}"
         sentences.append(f"Its score is the mean of {len(repeats)} repeats, which score {spread}.")
-    if model.baseline_on_same_rows:
-        sentences.append(
-            f"On the rows that it predicts, the overall mean scores {score_text(model.baseline_on_same_rows)}."
-        )
     if is_best and model.why_units_differ:
         sentences.append(model.why_units_differ)
     if is_best and model.worst_groups and presenter.grouped:
@@ -320,63 +273,17 @@ def _model_blocks(presenter: Presenter, scores: Scores, model: ModelScores, is_b
         share = percent(sum(one.share_of_loss for one in worst))
         verb, loss = agree(len(worst), "causes", "cause"), METRICS[scores.metric].loss_name
         sentences.append(f"{presenter.group.counted(len(worst))} ({named}) {verb} {share} of the {loss}.")
-    yield from _short_paragraphs(sentences, lead=f"{model.name}.")
-
-
-def _model_leakage(presenter: Presenter, leakage: Leakage) -> str:
-    """Word the leakage check of the reference model that row-wise folds flatter most."""
-    name, check = max(leakage.models.items(), key=lambda pair: pair[1].grouped - pair[1].row_wise)
-    row_wise, grouped = (percent(error / leakage.grouped, 0) for error in (check.row_wise, check.grouped))
-    many = presenter.group.many
-    text = (
-        f"{quoted(name)} has {row_wise} of the baseline's {METRICS[leakage.metric].title} when rows are split one by "
-        f"one, and {grouped} when {many} are kept whole."
-    )
-    if check.row_wise >= check.grouped or row_wise == grouped:
-        return f"{text} So splitting by row flatters no reference model here."
-    hidden = percent(1 - check.row_wise / check.grouped)
-    return f"{text} So splitting by row would hide {hidden} of its error on new {many}."
-
-
-def _leakage(presenter: Presenter, leakage: Leakage) -> str:
-    group, metric, row_wise, grouped = presenter.group, leakage.metric, leakage.row_wise, leakage.grouped
-    if metric == "mse":
-        # The root is in the outcome's own units.
-        metric, row_wise, grouped = "rmse", math.sqrt(row_wise), math.sqrt(grouped)
-    text = (
-        f"Predicting each {group.one}'s own {_average(presenter)} gives a {METRICS[metric].title} of "
-        f"{figure(row_wise)} when rows are split one by one, and {figure(grouped)} when "
-        f"{group.many} are kept whole. "
-    )
-    if row_wise >= grouped:
-        return (
-            text + f"This simple rule gains nothing from having seen the same {group.one}. A richer model still might."
-        )
-    gain = percent(1 - row_wise / grouped)
-    return (
-        text + f"So a model that only recognises {group.many} would show {gain} less error than it would on new ones."
-    )
+    if sentences:
+        yield Paragraph(" ".join(sentences), lead=f"{model.name}.")
 
 
 def _baselines(presenter: Presenter, scores: Scores) -> tuple[ModelScores, ...]:
-    """Return the baselines to show, without the group mean where whole groups make it equal the overall mean."""
+    """Return the baselines to show. The group mean is left out where it is the overall mean, or has no true score."""
     sees_groups = presenter.grouped and not (presenter.keeps_groups and presenter.study.passed)
-    return tuple(one for one in scores.baselines if sees_groups or one.name != GROUP_MEAN)
-
-
-def _rule(presenter: Presenter, baseline: ModelScores) -> str:
-    if baseline.name == ZERO:
-        return "zero"
-    whose = "the overall" if baseline.name == OVERALL_MEAN else f"each {presenter.group.one}'s own"
-    return f"{whose} {_average(presenter)}"
-
-
-def _average(presenter: Presenter) -> str:
-    outcome = presenter.study.data.outcome
-    match outcome:
-        case Classes():
-            return "class shares"
-        case Numbers() | None:
-            return "mean"
-        case _:
-            assert_never(outcome)
+    return tuple(
+        one
+        for one in scores.baselines
+        if not one.by_group
+        or one is scores.baseline
+        or (sees_groups and one.by_unit[scores.unit].value is not None and not one.is_clipped)
+    )

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from foldstudio.audit.checks.time_limits import rows_in_test_part
 from foldstudio.audit.sentences import shows_outcome
 from foldstudio.base.arrays import Ints
 from foldstudio.base.settings.durations import length_in_words, length_of
@@ -10,22 +9,54 @@ from foldstudio.base.words import ROW, SPLIT, Noun, agree, listing, percent, quo
 from foldstudio.models.names import MODEL_TITLES
 from foldstudio.report.presenter import Presenter, period, span
 from foldstudio.report.sections.background import PRODUCT
+from foldstudio.scoring.weighting.units import UNITS
 from foldstudio.scoring.wording import scoring_sentence
+from foldstudio.settings.applicability import applicable_settings
 from foldstudio.study.checking import only_test_part_is_later
-from foldstudio.study.settings.applicability import applicable_settings
+from foldstudio.study.planning.follow_up import censored_by_split
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def statement(presenter: Presenter) -> str:
     study = presenter.study
-    describe = _folds if study.plan.is_k_fold else _holdout if study.plan.is_holdout else _splits
     if not study.passed:
-        return f"{_failed(presenter)} {_scoring(presenter)} {_software(presenter)}"
-    design = [describe(presenter), _matches(presenter), _stratification(presenter), _order(presenter)]
-    left_out = [*_kept_apart(presenter), _excluded(presenter)]
-    scoring = [_scored(presenter), _events(presenter), _nesting(presenter), _models(presenter), _scoring(presenter)]
+        return f"{_failed(presenter)} {scoring_text(presenter)} {_software(presenter)}"
+    design = [_design(presenter), _matches(presenter), _stratification(presenter), _order(presenter)]
+    left_out = [*_kept_apart(presenter), _excluded(presenter), *_outcome(presenter)]
+    scoring = [_scored(presenter), _events(presenter), _nesting(presenter), _models(presenter), scoring_text(presenter)]
     return " ".join(filter(None, [*design, *left_out, *scoring, _software(presenter)]))
+
+
+def held_out(presenter: Presenter) -> str:
+    """Say only what is held out."""
+    study = presenter.study
+    is_later = study.choices.target.in_time_order and not only_test_part_is_later(study.plan, study.choices)
+    what = "Later periods." if is_later else f"Whole {presenter.group.many}." if presenter.keeps_groups else "Rows."
+    return " ".join(filter(None, [what, _design(presenter), _order(presenter), *_kept_apart(presenter)]))
+
+
+def scoring_text(presenter: Presenter) -> str:
+    """Name the metric and the weighting unit. Without an outcome, no metric is the default."""
+    study, choices = presenter.study, presenter.study.choices
+    if study.data.outcome is None and not study.settings.metric:
+        return f"No metric was chosen. Score with {presenter.group.put_into(UNITS[choices.unit].wording)}."
+    return scoring_sentence(choices.metric, choices.unit, presenter.group, study.data.positive_label)
+
+
+def _design(presenter: Presenter) -> str:
+    plan = presenter.study.plan
+    return (_folds if plan.is_k_fold else _holdout if plan.is_holdout else _splits)(presenter)
+
+
+def _outcome(presenter: Presenter) -> list[str]:
+    study = presenter.study
+    cut = "Each training row's follow-up is censored where its split's validation period begins."
+    return (
+        [study.data.outcome.statement, cut if any(censored_by_split(study.data, study.plan)) else ""]
+        if study.data.outcome
+        else []
+    )
 
 
 def _stratification(presenter: Presenter) -> str:
@@ -77,11 +108,6 @@ def _models(presenter: Presenter) -> str:
         return ""
     models = listing([MODEL_TITLES[one.kind] for one in fits.models])
     return f"For reference, each split's training rows are used to tune and fit {models}."
-
-
-def _scoring(presenter: Presenter) -> str:
-    choices = presenter.study.choices
-    return scoring_sentence(choices.metric, choices.unit, presenter.group, presenter.positive_class)
 
 
 def _software(presenter: Presenter) -> str:
@@ -145,7 +171,7 @@ def _splits(presenter: Presenter) -> str:
 
 def _order(presenter: Presenter) -> str:
     study = presenter.study
-    times, windows = study.data.times, study.split_sizes.validate_times
+    times, windows = presenter.times, study.split_sizes.validate_times
     choices = study.choices
     if times is None or windows is None or not (choices.target.in_time_order or choices.test_from) or windows.max() < 0:
         return ""
@@ -169,10 +195,10 @@ def _kept_apart(presenter: Presenter) -> list[str]:
                 sentences.append(f"{first} test part of {_held(presenter, part)} is set aside for one final score.")
             elif plan.is_k_fold:
                 sentences.append(f"{first} part of {_held(presenter, part)} is used only for training.")
-    study, test = presenter.study, rows_in_test_part(labelling)
+    study, test = presenter.study, labelling.test_rows
     if plan.has_column_per_split and plan.has_test_part:
         sentences.append(f"A test part of {ROW.counted(int(test.sum()))} is set aside for one final score.")
-    if plan.has_test_part and study.choices.test_from and (times := study.data.times):
+    if plan.has_test_part and study.choices.test_from and (times := presenter.times):
         ranks = times.ranks[test]
         shared = presenter.keeps_groups and not study.choices.target.whole_groups
         known = f", and may hold {presenter.group.many} that are also in the folds" if shared else ""
@@ -214,6 +240,10 @@ def _grouping(presenter: Presenter) -> str:
     if not presenter.keeps_groups:
         return "by row"
     columns, links = list(presenter.study.data.groups.columns), presenter.link_columns
+    if presenter.study.data.groups.unblocked:
+        return "in spatial blocks" + (f" that keep the rows of each {listing(columns)} together" if columns else "")
+    if length := presenter.study.settings.run_length:
+        return f"grouped in runs of {length:,} consecutive rows"
     if not columns:
         return "grouped by matching rows"
     if pattern := presenter.study.settings.group_pattern:

@@ -52,7 +52,8 @@ def snippet_blocks(presenter: Presenter, table_name: str | None = None) -> Itera
         return
     export = f"The labelled table is {file.name}. " if table_name else f"Export the labelled table as {file.name}. "
     score = " and scores your model as this report does" if scoring else ""
-    yield Paragraph(f"{export}This code makes the splits from its {columns}{score}.")
+    limit = " It does not score a time to an event." if study.data.outcome is not None and not scoring else ""
+    yield Paragraph(f"{export}This code makes the splits from its {columns}{score}.{limit}")
     inner = study.plan.inner_names
     values = {
         "inner": inner,

@@ -13,7 +13,7 @@ from foldstudio.files.statistical.format import DTA, SAV, XPT
 from foldstudio.files.statistical.names import names_as_written
 from foldstudio.files.text.dialect import Dialect
 from foldstudio.files.text.format import DELIMITERS
-from foldstudio.files.text.formulas import runs_as_formula
+from foldstudio.files.text.write_new import runs_as_formula
 from foldstudio.files.writing.add_columns import is_own_format
 from foldstudio.study.study import Study
 
@@ -52,6 +52,11 @@ class LabelledFile:
         return _R_ENCODINGS.get(self.encoding, self.encoding.upper())
 
     @property
+    def iconv_encoding(self) -> str:
+        """The encoding as pyreadstat names it. Only when told one does it read a text that ends in half a character."""
+        return "macintosh" if self.encoding == "mac-roman" else self.encoding.replace("_", "-")
+
+    @property
     def lists_set_aside(self) -> bool:
         """Whether the code can list the rows that are not data. Otherwise it knows them by their lack of a label."""
         return len(self.set_aside) <= _MOST_LISTED_ROWS
@@ -71,7 +76,8 @@ def labelled_file(study: Study, name: str | None) -> LabelledFile:
     table, source, suffix = study.table, study.table.source, written_suffix(Path(name))
     if source is None or not source.has_layout or not is_own_format(source, suffix):
         dialect = Dialect(DELIMITERS[suffix]) if suffix in DELIMITERS else None
-        return LabelledFile(name, _places(study, suffix, 0, has_header=True), dialect)
+        encoding = source.encoding if source and is_own_format(source, suffix) else None
+        return LabelledFile(name, _places(study, suffix, 0, has_header=True), dialect, encoding or "utf-8")
     rows = table.row_numbers
     first = source.header_row + 1 if source.header_row else int(rows[0])
     is_data = np.zeros(int(rows[-1]) + 1 - first, bool)

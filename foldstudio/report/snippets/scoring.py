@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.audit.incidence import distinct_pairs
-from foldstudio.base.variables import Classes, Numbers
-from foldstudio.files.text.formulas import runs_as_formula
+from foldstudio.audit.incidence import group_fold_pairs
+from foldstudio.base.outcomes import ClassOutcome, NumberOutcome, SurvivalOutcome
+from foldstudio.files.text.write_new import runs_as_formula
 from foldstudio.study.study import Study
 from foldstudio.table.cells.arrow import matches, one_array
 from foldstudio.table.cells.as_text import cell_text
@@ -131,10 +131,13 @@ def scoring_of(study: Study) -> Scoring | None:
         return None
     classes, numbers = None, {}
     match outcome:
-        case Classes():
+        case ClassOutcome():
             classes = _class_numbers(study, outcome)
-        case Numbers():
+        case NumberOutcome():
             numbers["y"] = _number_recipe(study, outcome.name)
+        case SurvivalOutcome():
+            # No few lines of scikit-learn or base R weigh for censoring.
+            return None
         case _:
             assert_never(outcome)
     if data.exposure_name:
@@ -144,19 +147,19 @@ def scoring_of(study: Study) -> Scoring | None:
         outcome.name,
         classes,
         numbers,
-        bool(not classes and data.exposure_name and study.settings.in_force("outcome_is") != "rate"),
+        bool(not classes and data.exposure_name and study.data.outcome_is != "rate"),
         study.choices.unit,
         data.groups.columns if study.choices.unit != "group" or _cells_tell_groups(study) else None,
         has_gaps=not (outcome.known.all() and (data.exposure is None or (data.exposure > 0).all())),
     )
 
 
-def _class_numbers(study: Study, outcome: Classes) -> dict[str, int]:
+def _class_numbers(study: Study, outcome: ClassOutcome) -> dict[str, int]:
     spellings, known = Spellings.of(study.table.column(outcome.name).cells), outcome.known
-    places, codes = distinct_pairs(
+    places, codes = group_fold_pairs(
         spellings.codes[known], outcome.codes[known], len(spellings.texts), len(outcome.labels)
     )
-    numbers = 1 - codes if study.data.positive == 0 else codes
+    numbers = 1 - codes if outcome.positive == 0 else codes
     texts = spellings.texts.take(places)
     classes = {}
     for text, guarded, number in zip(texts.to_pylist(), runs_as_formula(texts).to_pylist(), numbers, strict=True):
@@ -186,7 +189,7 @@ def _number_recipe(study: Study, name: str) -> NumberRecipe | None:
 def _cells_tell_groups(study: Study) -> bool:
     """Return whether the ID cells alone give the groups, which links, look-alike IDs or blanks can prevent."""
     groups = study.data.groups
-    if not groups.ids:
+    if not groups.columns:
         return not groups.is_grouped
     cells = {str(place): cell_text(study.table.column(name).cells) for place, name in enumerate(groups.columns)}
     rows = pa.table({**cells, "group": groups.codes}).filter(groups.included)

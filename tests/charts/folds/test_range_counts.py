@@ -23,19 +23,15 @@ def ranges_of(values, skewed):
 
 def test_even_folds_are_grey():
     study = audited(EVEN)
-    assert {bar.colour for bar in marks_of(chart_of(study, "outcome-ranges"), Bar)} == {NEUTRAL}
-    assert TOO_MANY not in {bar.colour for bar in marks_of(chart_of(study, "versus-random"), Bar)}
+    assert {bar.colour for bar in marks_of(chart_of(study, "outcome"), Bar)} == {NEUTRAL}
 
 
 def test_a_fold_stripped_of_its_large_values_stands_out():
     study = audited(np.where((EVEN == 2) & (np.arange(4000) >= 3900), 3, EVEN))
-    chart = chart_of(study, "outcome-ranges")
+    chart = chart_of(study, "outcome")
     coloured = {(round(bar.box.left + 0.5), bar.colour) for bar in marks_of(chart, Bar) if bar.colour != NEUTRAL}
     assert coloured == {(2, TOO_FEW), (3, TOO_MANY)}
     assert "0 ▼" in texts_of(chart)
-    beside = chart_of(study, "versus-random")
-    row = next(place for place, name in beside.y.ticks if name == "Large values")
-    assert [bar.colour for bar in marks_of(beside, Bar) if row < bar.box.top < row + 0.5] == [TOO_MANY]
 
 
 def test_ranges_have_round_limits_and_zeros_apart():

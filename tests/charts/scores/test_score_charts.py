@@ -10,7 +10,7 @@ from foldstudio.charts.drawing.images import render_chart
 from foldstudio.report.document import Paragraph, TableBlock
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.ranking import interval_bars
-from foldstudio.report.sections.scores import score_blocks
+from foldstudio.report.sections.scores import answer_blocks, score_blocks
 from foldstudio.scoring.estimates import Interval
 from foldstudio.study.fitting.fit import fitted
 from tests.studies import study_of
@@ -51,7 +51,7 @@ def charts_of(presenter):
         ({"outcome": "change", "prediction": "good"}, {"lift"}, {"curve"}),
         ({"outcome": "amount", "prediction": "flat"}, {"calibration"}, {"lift"}),
         ({"outcome": "event", "prediction": "label", "metric": "error-rate"}, {"scores"}, {"lift", "curve"}),
-        ({"outcome": "grade", "fit": "linear", "predictor": "good"}, {"importance", "leakage"}, {"curve"}),
+        ({"outcome": "grade", "fit": "linear", "predictor": "good"}, {"importance", "ladder"}, {"curve"}),
         (
             {"outcome": "amount", "fit": "linear", "predictor": "good", "target": "later", "time": "year"},
             {"lift"},
@@ -67,7 +67,7 @@ def test_each_outcome_gets_the_charts_that_suit_it(qapp, settings, shown, absent
         assert not render_chart(chart).isNull()
         points = [point for mark in chart.marks if isinstance(mark, Dots) for point in mark.points]
         assert all(chart.x.low <= x <= chart.x.high and chart.y.low <= y <= chart.y.high for x, y in points)
-    assert max(len(block.text) for block in score_blocks(presenter) if isinstance(block, Paragraph)) < 330
+    assert all(len(block.text) < 330 for block in score_blocks(presenter) if isinstance(block, Paragraph))
 
 
 def test_the_lift_is_of_the_best_model_by_decile():
@@ -86,10 +86,10 @@ def test_the_column_with_the_signal_has_the_top_and_longest_bar():
 
 @pytest.mark.parametrize("metric", ["brier", "auc"])
 def test_the_table_ranks_the_best_first(metric):
-    blocks = score_blocks(presenter_of(outcome="event", prediction=("poor", "good"), metric=metric))
+    blocks = answer_blocks(presenter_of(outcome="event", prediction=("poor", "good"), metric=metric))
     table = next(block for block in blocks if isinstance(block, TableBlock))
     places = [bar.value for bar in table.bars]
-    assert table.rows[0][0] == "good" and places == sorted(places, reverse=metric == "auc")
+    assert table.rows[0][0] == "good" and places == sorted(places, reverse=True)
 
 
 @pytest.mark.parametrize("show_ids", [True, False])

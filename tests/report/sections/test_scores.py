@@ -7,9 +7,10 @@ import pytest
 import foldstudio
 from foldstudio.cli.text import study_text
 from foldstudio.report.presenter import Presenter
-from foldstudio.report.sections.scores import headline_scores
+from foldstudio.report.sections.scores import answer_sentence, answer_table
 from foldstudio.report.sections.statement import statement
-from foldstudio.study.summary.summary import study_summary
+from foldstudio.report.summary.summary import study_summary
+from tests.report.plain_text import report_text
 from tests.studies import study_of
 
 GROUP = np.arange(400) // 2
@@ -22,14 +23,13 @@ def audit_of(**columns):
 
 
 def said(study):
-    return dict(headline_scores(Presenter(study, show_ids=False))), " ".join(study_text(study).split())
+    return report_text(study, appendix=False), " ".join(study_text(study, verbose=True).split())
 
 
 def test_a_lone_lower_limit_and_its_reason_go_everywhere():
     study = audit_of(y=np.random.default_rng(1).lognormal(0, 1.5, 400), p=3.0)
-    headline, terminal = said(study)
-    for text, limit in ((headline["Score"], "(at least "), (terminal, " or more ")):
-        assert limit in text and "no upper limit" in text
+    for text in said(study):
+        assert " or more " in text and "no upper limit" in text
     low, high = study_summary(study)["predictions"]["p"]["interval"]
     assert (low > 0, high) == (True, None)
 
@@ -39,9 +39,9 @@ def test_a_biased_pooled_auc_is_not_set_against_one_half():
     study = audit_of(
         y=np.where(random.random(400) < 0.1 + GROUP % 4 / 6, "ill", "well"), p=random.random(400), metric="auc"
     )
-    headline, terminal = said(study)
-    assert headline["Score to beat"].startswith("No fair one with all folds ranked together")
-    assert "By fold, which is fair, it scores 0.5, and p scores" in headline["Score to beat"]
+    report, terminal = said(study)
+    assert "Score to beat: No fair one with all folds ranked together" in report
+    assert "By fold, which is fair, it scores 0.5, and p scores" in report
     assert all('The positive class is "ill"' in text for text in (statement(Presenter(study, False)), terminal))
 
 
@@ -51,7 +51,9 @@ def test_a_metric_that_the_unit_moves_is_named_though_the_chosen_one_stays():
     assert "moves this model's root mean squared error by 1% at most." in said(study)[1]
     frame = pd.DataFrame({"y": y, "p": p, "e": np.tile([9.0, 1.0], 200), "fold": GROUP % 4 + 1})
     settings = {"outcome_kind": "number", "outcome_is": "rate", "weight": "e", "no_group": True}
-    study = study_of(frame, outcome="y", fold_column="fold", prediction="p", **settings)
+    study = study_of(
+        frame, outcome="y", fold_column="fold", prediction="p", prediction_is="rate", metric="rmse", **settings
+    )
     assert "by 1% at most, but its mean Tweedie deviance from 2.018 to 3.604" in said(study)[1]
 
 
@@ -70,3 +72,18 @@ def test_the_long_form_is_scored_on_every_repeat():
     )
     model = audit.summary()["predictions"]["p"]
     assert (model["record"], model["by_repeat"]) == (pytest.approx(15), [20, 10])
+
+
+@pytest.mark.parametrize("metric", ["rmse", "gini"])
+def test_the_bars_reach_the_line_just_where_the_answer_says_chance(metric):
+    random = np.random.default_rng(0)
+    signal, noise = random.normal(size=(2, 400))
+    p = 20 + signal + random.normal(0, 0.3, 400)
+    models = {"a": p, "twin": p + random.normal(0, 0.02, 400), "poor": p + random.normal(0, 2, 400)}
+    frame = {"policy": GROUP, "fold": GROUP % 4 + 1, "y": 20 + signal + noise, **models}
+    study = study_of(frame, group="policy", outcome="y", fold_column="fold", prediction=list(models), metric=metric)
+    (table,) = answer_table(presenter := Presenter(study, False))
+    assert "could be chance" in answer_sentence(presenter)
+    assert [row[-1] for row in table.rows] == ["", "could be chance", "clearly worse", "clearly worse"]
+    assert [bar.low <= bar.line <= bar.high for bar in table.bars] == [True, True, False, False]
+    assert all(bar.high < bar.line for bar in table.bars[2:])

@@ -5,7 +5,7 @@ import pytest
 
 from foldstudio.report.presenter import Presenter
 from foldstudio.report.sections.ranking import comparison_table
-from foldstudio.report.sections.scores import headline_scores
+from foldstudio.report.sections.scores import answer_sentence
 from tests.studies import study_of
 
 POLICY = np.arange(600) // 6
@@ -21,7 +21,7 @@ FRAME = {
 @pytest.mark.parametrize("metric", ["auc", "brier"])
 def test_the_score_to_beat_is_the_best_baseline(metric):
     study = study_of(FRAME, group="policy", outcome="claim", metric=metric, target="known")
-    assert "each policy's own class shares" in dict(headline_scores(Presenter(study, show_ids=False)))["Score to beat"]
+    assert "predicting each policy's" in answer_sentence(Presenter(study, show_ids=False))
 
 
 @pytest.mark.parametrize("metric", ["auc", "brier"])

@@ -21,20 +21,22 @@ from foldstudio.report.presenter import Presenter
 from foldstudio.report.snippets.blocks import snippet_blocks
 from foldstudio.report.snippets.scoring import FORMULAS
 from foldstudio.scoring.metrics import METRICS
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from tests.report.plain_text import report_text
 from tests.report.plans import FAILING, PLANS, planned, with_labels
 from tests.studies import portfolio, study_of
 
 # The training average, as the overall-mean baseline predicts it.
 R_MODELS = {
-    True: "function(train, held_out, ...) rep(1, length(held_out)) %o% (tabulate(y[train] + 1) / length(train))",
-    False: """function(train, held_out, ...) {
-      w <- if (exists("exposure")) exposure[train] else rep(1, length(train))
-      rep(weighted.mean(y[train], w), length(held_out))
-    }""",
+    True: "rep(1, length(held_out)) %o% sapply(0:max(y[train]), function(k) weighted.mean(y[train] == k, w))",
+    False: "rep(weighted.mean(y[train], w), length(held_out))",
 }
+R_WEIGHTS = {
+    "record": "rep(1, length(train))",
+    "group": 'if (exists("group")) 1 / ave(train, group[train], FUN = length) else rep(1, length(train))',
+}
+R_EXPOSURE = 'if (exists("exposure")) exposure[train] else rep(1, length(train))'
 
 
 @pytest.fixture(autouse=True)
@@ -50,9 +52,30 @@ def snippets(study, out):
     return ["\n".join(line.strip() for line in block.text.split("\n")) for block in blocks]
 
 
+def training_average(study):
+    """Return a model that predicts as the overall-mean baseline does. Its one predictor is the row's position."""
+    data, unit = study.data, study.choices.unit
+
+    class Average(DummyClassifier if isinstance(data.outcome, Classes) else DummyRegressor):
+        def fit(self, rows, y, sample_weight=None):
+            rows = rows["x"].to_numpy()
+            if unit == "group":
+                groups = data.groups.codes[rows]
+                return super().fit(rows, y, 1 / np.bincount(groups)[groups])
+            if unit == "record" or data.exposure is None:
+                return super().fit(rows, y)
+            return super().fit(rows, y, data.exposure[rows] if isinstance(data.outcome, Classes) else sample_weight)
+
+    return Average()
+
+
 def run_python(study, out="folds.csv", **supplied):
-    model = DummyClassifier() if isinstance(study.data.outcome, Classes) else DummyRegressor()
-    names = {"model": model, "grid": {}, "X": pd.DataFrame({"x": np.zeros(len(study.table))}), **supplied}
+    names = {
+        "model": training_average(study),
+        "grid": {},
+        "X": pd.DataFrame({"x": range(len(study.table))}),
+        **supplied,
+    }
     exec(snippets(study, out)[0], names)
     return as_lists(names["splits"]), names.get("score")
 
@@ -66,7 +89,8 @@ def has_r():
 def run_r(study, out="folds.csv"):
     if not has_r():
         pytest.skip("needs R with rsample and readxl")
-    model = R_MODELS[isinstance(study.data.outcome, Classes)]
+    weights, mean = R_WEIGHTS.get(study.choices.unit, R_EXPOSURE), R_MODELS[isinstance(study.data.outcome, Classes)]
+    model = f"function(train, held_out, ...) {{\nw <- {weights}\n{mean}\n}}"
     ending = """
     sides <- sapply(splits, function(split) paste0("[[", sapply(split, function(rows) toString(rows - 1)), "]]"))
     writeLines(c(format(score, digits = 15), sides), "result.txt")"""
@@ -122,14 +146,14 @@ def scored(metric, unit, several=False, **settings):
 
 
 @pytest.mark.parametrize("unit", ["record", "group", "fold", "weight"])
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", FORMULAS)
 def test_python_reproduces_each_metric_under_each_unit(metric, unit):
     for several in (False, True) if METRICS[metric].kind == "class" else (False,):
         study = scored(metric, unit, several)
         assert run_python(study) == as_reported(study)
 
 
-@pytest.mark.parametrize(("number", "metric"), list(enumerate(METRICS)))
+@pytest.mark.parametrize(("number", "metric"), list(enumerate(FORMULAS)))
 def test_r_reproduces_each_metric(number, metric):
     unit = ("weight", "fold", "group")[number % 3]
     study = scored(metric, unit, several=METRICS[metric].kind == "class" and number % 2 == 1)
@@ -146,8 +170,16 @@ def test_both_languages_follow_the_tweedie_power_and_give_gini_for_two_classes(m
     assert run_r(study) == as_reported(study)
 
 
-def test_every_formula_is_of_a_metric():
-    assert FORMULAS.keys() == METRICS.keys()
+def test_every_metric_has_a_formula_but_those_of_a_time_to_an_event():
+    assert FORMULAS.keys() == METRICS.keys() - {"c-index", "uno-c"}
+
+
+@pytest.mark.parametrize("metric", ["brier", "auc", "c-index", "uno-c"])
+def test_the_code_splits_a_time_to_an_event_and_says_that_it_does_not_score(metric):
+    frame = portfolio().assign(days=lambda frame: frame.index % 50 + 1)
+    study = study_of(frame, group="policy", outcome="claim", follow_up="days", metric=metric)
+    assert run_python(study) == (as_lists(study.plan.splits()), None)
+    assert "It does not score a time to an event" in " ".join(report_text(study).split())
 
 
 def european_csv():
@@ -272,3 +304,11 @@ def test_the_code_tunes_on_the_inner_folds():
         assert json.loads(f"[{Path('result.txt').read_text()}]") == pytest.approx(
             [names["score"], *train[theirs[0][1]]]
         )
+
+
+@pytest.mark.parametrize("positive", [("a",), ("c", "A")])
+def test_the_code_divides_the_classes_into_the_event_and_the_rest(positive):
+    book = portfolio()
+    book["grade"] = np.resize(list("abbcd"), len(book))
+    study = study_of(book, group="policy", outcome="grade", positive=positive)
+    assert run_python(study) == as_reported(study)

@@ -6,8 +6,9 @@ import pyreadstat
 import pytest
 
 from foldstudio.files.read import read_table
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
+from tests.files.statistical.sas_files import write_sas7bdat
 from tests.report.snippets.test_snippets import as_lists, run_python
 
 
@@ -23,3 +24,12 @@ def test_the_code_reads_stored_values(tmp_path, monkeypatch, suffix, share):
     splits, score = run_python(study, f"out{suffix}")
     assert splits == as_lists(study.plan.splits())
     assert score == pytest.approx(-(0.25 * np.log(0.25) + 0.75 * np.log(0.75)), abs=0.02)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_code_reads_a_copy_in_its_encoding_and_under_its_new_names(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    columns = {"Policy no": np.arange(60) // 2, "Paid out": np.arange(60), "town": ["Saint-Père"] * 60}
+    table = read_table(write_sas7bdat(tmp_path / "in.sas7bdat", columns, encoding=encoding))
+    study = make_study(table, Settings(group=("Policy no",), outcome="Paid out", folds=3))
+    assert run_python(study, "out.xpt")[0] == as_lists(study.plan.splits())

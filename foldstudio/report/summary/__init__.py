@@ -1,0 +1,1 @@
+"""A study as the plain data that `--json` prints. Start with summary.py."""
