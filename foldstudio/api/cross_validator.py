@@ -1,27 +1,29 @@
 """A scikit-learn cross-validator that makes balanced, grouped folds of whatever data it is given."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length
 
+from foldstudio.api.other_frames import refuse_lazy, with_common_types
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from foldstudio.table.outcome.classes import MOST_CLASSES
 
 # Integers with more distinct values than this are amounts.
 _MOST_INTEGER_CLASSES = 20
+_MOST_STATUSES = 5
 
 
-class BalancedGroupKFold(BaseCrossValidator, BaseEstimator):  # type: ignore[misc]
-    """Keeps each group in one fold, and makes the folds alike in size and in `y`, be that classes or numbers.
+class BalancedGroupKFold(BaseCrossValidator):  # type: ignore[misc]
+    """Keeps each group in one fold, and makes the folds alike in size and in `y`, be that classes, numbers or survival.
 
     It takes the arguments of `StratifiedGroupKFold`. Only `random_state` decides the folds, so `shuffle` does nothing.
     """
@@ -39,9 +41,12 @@ class BalancedGroupKFold(BaseCrossValidator, BaseEstimator):  # type: ignore[mis
         """Yield each fold's training and validation positions. Without `y`, only the sizes are evened out."""
         if groups is None:
             raise InputError(
-                "BalancedGroupKFold needs groups. In a nested search, pass them to both loops: call "
-                'sklearn.set_config(enable_metadata_routing=True), and give params={"groups": groups}.'
+                "BalancedGroupKFold needs groups. To pass them to an inner loop or to a model such as LassoCV, call "
+                "sklearn.set_config(enable_metadata_routing=True). Then give fit(X, y, groups=groups), or "
+                'cross_val_score(..., params={"groups": groups}). If the model takes no groups, give it '
+                "cv=list(splitter.split(X, y, groups))."
             )
+        refuse_lazy(X)
         check_consistent_length(X, y, groups)
         ids = _columns(groups, "groups")
         if ids.isna().any(axis=None):
@@ -56,6 +61,19 @@ class BalancedGroupKFold(BaseCrossValidator, BaseEstimator):  # type: ignore[mis
             folds=self.n_splits,
             seed=self._seed(),
         )
+        if _is_survival(y):
+            # One column for the times of each status, as a time to an event is balanced.
+            status, times = sorted(
+                (outcomes[name] for name in outcomes), key=lambda one: (one.dtype != bool, one.nunique())
+            )
+            outcomes = pd.DataFrame(
+                {
+                    f"y is {value}": times.where(status == value)
+                    for value in sorted(status.dropna().unique(), reverse=True)
+                }
+            )
+            kinds = tuple(f"{name}=number" for name in outcomes)
+            settings = replace(settings, outcome=None, outcome_kind=None, balance=tuple(outcomes.columns), kind=kinds)
         return make_study(table_from_frame(pd.concat([ids, outcomes], axis=1)), settings).plan.splits()
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -67,8 +85,16 @@ class BalancedGroupKFold(BaseCrossValidator, BaseEstimator):  # type: ignore[mis
         return self.random_state
 
 
+def _is_survival(y: Any) -> bool:
+    """Recognise a structured array of a status and a time, in either order, as scikit-survival takes it."""
+    fields = (isinstance(y, np.ndarray) and y.dtype.names) or ()
+    return len(fields) == 2 and any(len(np.unique(y[name])) <= _MOST_STATUSES for name in fields)
+
+
 def _columns(values: Any, name: str) -> pd.DataFrame:
     """Make a frame by position, with one column or several, of an array, a list, a series or a frame."""
+    if hasattr(type(values), "to_pandas"):
+        values = with_common_types(values).to_pandas()
     frame = pd.DataFrame(values if isinstance(values, pd.Series | pd.DataFrame | list) else np.asarray(values))
     names = [name] if frame.shape[1] == 1 else [f"{name}[{place}]" for place in range(frame.shape[1])]
     return frame.set_axis(names, axis=1).reset_index(drop=True).infer_objects()

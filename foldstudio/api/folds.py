@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from foldstudio.api.keywords import settings_from
 from foldstudio.api.row_match import RowSignature
 from foldstudio.api.splitter import Splitter
 from foldstudio.base.findings import Finding
 from foldstudio.export.export import export_study
+from foldstudio.export.number_columns import censored_columns
 from foldstudio.export.request import ExportRequest
+from foldstudio.report.summary.summary import leaks_summary, study_summary
 from foldstudio.scoring.results import Scores
-from foldstudio.study.settings.cover import COVER, CoverSettings
+from foldstudio.settings.cover import COVER, CoverSettings
 from foldstudio.study.study import Study, Verdict
-from foldstudio.study.summary.summary import leaks_summary, study_summary
 
 
 class Folds(Splitter):
@@ -27,14 +27,14 @@ class Folds(Splitter):
         # Under these rules equal cells, being blank, need not be one group.
         has_loose_blanks = settings.blank_ids in ("own", "fill-down")
         keeps_groups = len(settings.group) == 1 and study.choices.target.whole_groups and not has_loose_blanks
-        in_use = (*data.groups.columns, *(variable.name for variable in data.variables))
+        in_use = (*data.groups.columns, *data.variable_columns)
         super().__init__(
             study.plan,
             lambda: RowSignature.of(study.table, in_use, index),
             tuple(check.finding.text(show_ids=False) for check in study.checks if check.finding),
             keeps_groups and study.passed,
         )
-        self._study = study
+        self._study, self._index = study, index
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -68,6 +68,12 @@ class Folds(Splitter):
         return self._study.findings
 
     @property
+    def blocks(self) -> "pd.Series[int] | None":
+        """Give each row's block of places, from 1, or 0 if it is left out. It is None without blocks."""
+        groups = self._study.data.groups
+        return pd.Series(groups.codes + 1, self._index, name="block") if groups.unblocked else None
+
+    @property
     def fingerprint(self) -> str:
         return self._study.fingerprint
 
@@ -80,6 +86,11 @@ class Folds(Splitter):
         """These are the scores of the baselines, the leakage check and any predictions, or None without an outcome."""
         return self._study.scores
 
+    @property
+    def censored(self) -> pd.DataFrame:
+        """Give each split in time order its follow-up and status, with training cut where validation begins."""
+        return pd.DataFrame({name: one for own in censored_columns(self._study).values() for name, one in own.items()})
+
     def summary(self) -> dict[str, Any]:
         """Return what the command line prints as JSON."""
         return study_summary(self._study)
@@ -91,7 +102,7 @@ class Folds(Splitter):
         """
         cover = {name: request.pop(name, getattr(self._study.settings, name)) for name in COVER}
         study = self._study.with_cover(CoverSettings(**cover))
-        result = export_study(study, settings_from(ExportRequest, {"out": out, **request}))
+        result = export_study(study, ExportRequest.from_keywords({"out": out, **request}))
         for note in result.notes:
             warnings.warn(note, stacklevel=2)
         return result.written

@@ -5,42 +5,48 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
+
+import pandas as pd
 
 from foldstudio.api.folds import Folds
-from foldstudio.api.keywords import settings_from
+from foldstudio.api.other_frames import as_pandas
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
+from foldstudio.existing_folds.parts.read import read_parts
 from foldstudio.files import read
 from foldstudio.files.formats import FILE_SETTINGS
+from foldstudio.project import project
+from foldstudio.settings.settings import Settings
 from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
-from foldstudio.study.parts.read import read_parts
-from foldstudio.study.project import project
-from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
 from foldstudio.table.frames import table_from_frame
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 __all__ = ["Folds", "audit_folds", "make_folds", "open_project", "read_table"]
 
-Data: TypeAlias = "pd.DataFrame | Table | str | os.PathLike[str]"
+
+class ArrowData(Protocol):
+    """A polars frame or an Arrow table."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+Data: TypeAlias = "pd.DataFrame | ArrowData | Table | str | os.PathLike[str]"
 
 
 def read_table(path: str | os.PathLike[str], **settings: Any) -> Table:
     """Read a spreadsheet with its IDs intact. Keywords such as `sheet` overrule what is found."""
-    return read.read_table(Path(path), settings_from(ReadSettings, settings))
+    return read.read_table(Path(path), ReadSettings.from_keywords(settings))
 
 
 def make_folds(data: Data, **settings: Any) -> Folds:
-    """Make and check folds for a DataFrame, a file, or a table from `read_table`."""
+    """Make and check folds for a pandas or polars frame, an Arrow table, a file, or a table from `read_table`."""
     if isinstance(data, list | tuple) and data and all(isinstance(one, str | os.PathLike) for one in data):
         raise InputError("Folds are made from one table. Put the rows into one, or check the files with audit_folds.")
-    return _folds(data, settings_from(Settings, settings))
+    return _folds(data, Settings.from_keywords(settings))
 
 
 def audit_folds(
@@ -54,7 +60,7 @@ def audit_folds(
 
     Parts that are kept apart come as a dict of name to data, or as a list, named by `parts` or by the files' names.
     """
-    chosen = settings_from(Settings, {**settings, "fold_column": fold_column})
+    chosen = Settings.from_keywords({**settings, "fold_column": fold_column})
     if isinstance(data, Mapping):
         if parts is not None:
             raise InputError("The dict's keys name the parts.", Remedy("Do without it", "parts", None))
@@ -73,12 +79,10 @@ def _of_parts(data: Sequence[Data], names: str | Sequence[str] | None, settings:
     def readable(one: Data) -> Path | Table:
         if isinstance(one, str | os.PathLike):
             return Path(one)
-        if not hasattr(one, "columns"):
-            raise InputError(f"Each part must be a DataFrame, a path or a table, not {type(one).__name__}.")
         if isinstance(one, Table):
             _refuse_reading_again(reading)
             return one
-        return table_from_frame(one, reading.without(FILE_SETTINGS))
+        return table_from_frame(as_pandas(one), reading.without(FILE_SETTINGS))
 
     return _with_models(make_study(read_parts([readable(one) for one in data], names, reading), settings))
 
@@ -103,7 +107,9 @@ def _folds(data: Data, settings: Settings) -> Folds:
         return _with_models(make_study(data, replace(settings, **data.settings.given())))
     if about_files := reading.given().keys() & FILE_SETTINGS:
         raise InputError(f"A DataFrame has no use for {', '.join(sorted(about_files))}, which is for reading a file.")
-    return _with_models(make_study(table_from_frame(data, reading), settings, data), data.index)
+    frame = as_pandas(data)
+    study = make_study(table_from_frame(frame, reading), settings, frame if frame is data else None)
+    return _with_models(study, frame.index)
 
 
 def _refuse_reading_again(reading: ReadSettings) -> None:

@@ -6,12 +6,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from foldstudio.api.other_frames import with_common_types
 from foldstudio.base.errors import InputError
+from foldstudio.table.cells.arrow import unknown_zone_in
 from foldstudio.table.cells.spellings import Spellings
+from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.numbers.column import read_numbers
-from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 
 Hashes: TypeAlias = NDArray[np.uint64]
@@ -32,8 +35,12 @@ def as_frame(data: Any) -> pd.DataFrame:
     """Return the data's first columns, or none if it has no plain columns, as with a sparse matrix or images."""
     if isinstance(data, pd.DataFrame | pd.Series):
         return pd.DataFrame(data).iloc[:, :MOST_COLUMNS]
+    if isinstance(data, pa.Table | pa.RecordBatch):
+        # pandas' own types cannot hold a time zone that is unknown.
+        kept = {kind: pd.ArrowDtype(kind) for kind in data.schema.types if unknown_zone_in(kind)}
+        return as_frame(with_common_types(data).to_pandas(types_mapper=kept.get))
     if hasattr(data, "to_pandas"):
-        return as_frame(data.to_pandas())
+        return as_frame(with_common_types(data).to_pandas())
     if isinstance(data, list | tuple):
         with suppress(ValueError):
             return as_frame(np.array(data, dtype=object)).infer_objects()
@@ -59,7 +66,7 @@ def hashed_columns(table: Table, names: Iterable[str]) -> Iterator[tuple[str, Ha
 
 def _cell_hashes(table: Table, name: str) -> Hashes:
     """Hash numbers by their value in 32 bits, which is what survives a file, an array or LightGBM."""
-    if column_kind(table, name) == "number":
+    if contents_of(table, name) == "number":
         with suppress(InputError), np.errstate(over="ignore"):
             values = read_numbers(table, name).values.astype(np.float32) + np.float32(0)
             return pd.util.hash_array(np.where(np.isnan(values), np.float32("nan"), values))

@@ -1,5 +1,9 @@
-"""Presents a plan in the form that scikit-learn takes as `cv`."""
+"""Presents a plan in the form that scikit-learn takes as `cv`.
 
+Pickles name this module and its `unpickle`, `_restored` (2.0.0) and `Splitter` (1.0.0), so those must stay.
+"""
+
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -10,6 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from foldstudio.api.other_frames import refuse_lazy
+from foldstudio.api.pickles import Plain, from_plain, to_plain
 from foldstudio.api.row_match import RowSignature
 from foldstudio.audit.checks.checker import divided_groups
 from foldstudio.base.arrays import Ints
@@ -37,6 +43,8 @@ class Splitter:
         self._signature = cache(signature)
         self._failures = failures
         self._keeps_groups = keeps_groups
+        # Where the rows were at the start of the last permutation test.
+        self._unpermuted: Ints | None = None
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -53,7 +61,15 @@ class Splitter:
 
     def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
         """Yield training and validation positions in the data, following its index if its rows have been sorted."""
-        return self._splits_at(self._checked_positions(X, y, groups))
+        # A permutation test splits the true data first, and then the same X with y shuffled. By the data alone, that
+        # looks just like rows that were sorted by mistake, so only the caller tells them apart.
+        caller = sys._getframe(1)
+        if caller.f_code.co_name != "_permutation_test_score":
+            return self._splits_at(self._checked_positions(X, y, groups))
+        is_first = caller.f_back is not None and caller.f_back.f_code.co_name == "permutation_test_score"
+        if is_first or self._unpermuted is None:
+            self._unpermuted = self._checked_positions(X, y, groups)
+        return self._splits_at(self._unpermuted)
 
     def _checked_positions(self, X: Any, y: Any, groups: Any) -> Ints:
         for failure in self._failures:
@@ -103,6 +119,7 @@ class Splitter:
     def _positions(self, *data: Any) -> Ints:
         rows = len(self._plan.labellings[0].codes)
         for given in data:
+            refuse_lazy(given)
             length = rows if given is None else given.shape[0] if hasattr(given, "shape") else len(given)
             if length != rows:
                 raise InputError(
@@ -124,7 +141,14 @@ class Splitter:
             )
 
     def __reduce__(self) -> tuple[Callable[..., "Splitter"], tuple[Any, ...]]:
-        return _restored, (self._plan, self._signature(), self._failures, self._keeps_groups)
+        own = {"failures": self._failures, "keeps_groups": self._keeps_groups, "unpermuted": self._unpermuted}
+        return unpickle, (to_plain(self._plan, self._signature()) | own,)
+
+
+def unpickle(stored: Plain) -> Splitter:
+    splitter = _restored(*from_plain(stored), stored["failures"], stored["keeps_groups"])
+    splitter._unpermuted = stored["unpermuted"]
+    return splitter
 
 
 def _restored(plan: Plan, signature: RowSignature | None, failures: tuple[str, ...], keeps_groups: bool) -> Splitter:

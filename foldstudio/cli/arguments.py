@@ -9,8 +9,9 @@ from foldstudio.base.settings.declaration import Declaration, Declared, text
 from foldstudio.base.settings.remedy import option_for
 from foldstudio.base.version import __version__
 from foldstudio.export.request import ExportRequest
-from foldstudio.study.settings.cover import COVER, CoverSettings
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.corrections import ColumnSettings
+from foldstudio.settings.cover import COVER, CoverSettings
+from foldstudio.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 
 WINDOW = "window"
@@ -82,11 +83,14 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     if command == "audit":
         parser.add_argument("--parts", action="append", metavar="NAMES", help=_PARTS.help)
     parser.add_argument("--json", action="store_true", help="Print one JSON object and nothing else.")
+    if command != "inspect":
+        parser.add_argument("--verbose", action="store_true", help="Print every note, check and score.")
     if command == "verify":
         parser.add_argument("--data", action="append", metavar="FILE", help=_DATA.help)
         vouch = "Vouch that the data of a project of release 1.0.0 was only saved again."
         parser.add_argument("--same-data", action="store_true", help=vouch)
     elif command == "inspect":
+        _add_settings(parser, "columns", ColumnSettings)
         _add_settings(parser, "reading", ReadSettings)
     else:
         _add_study_settings(parser, without=("fold_column",) if command == "make" else ())

@@ -16,18 +16,21 @@ from foldstudio.base.system.side_thread import on_side_thread
 from foldstudio.base.words import printable
 from foldstudio.cli.terminal import show, wrapped
 from foldstudio.cli.text import study_text, table_text
+from foldstudio.existing_folds.parts.read import read_parts
 from foldstudio.export.destinations import check_destinations
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
+from foldstudio.project.project import DataChanged, DataMoved, open_project
+from foldstudio.report.summary.summary import findings_summary, study_summary, table_summary
+from foldstudio.settings.applicability import refuse_senseless
+from foldstudio.settings.corrections import ColumnSettings
+from foldstudio.settings.settings import Settings
 from foldstudio.study.fitting.fit import fitted
 from foldstudio.study.make import make_study
-from foldstudio.study.parts.read import read_parts
-from foldstudio.study.project.project import DataChanged, DataMoved, open_project
-from foldstudio.study.settings.applicability import refuse_senseless
-from foldstudio.study.settings.settings import Settings
 from foldstudio.study.study import Study
-from foldstudio.study.summary.summary import findings_summary, study_summary, table_summary
+from foldstudio.suggestions.columns import suggest_columns
+from foldstudio.table.columns.kinds import refuse_impossible_kinds
 from foldstudio.table.read_settings import ReadSettings
 
 # Steps that overlap raise the peak memory by up to a fifth, which a larger table can ill afford.
@@ -53,8 +56,11 @@ def _announce(sentence: str) -> None:
 
 def _inspect(parsed: Namespace) -> _Result:
     table = read_table(Path(parsed.file), ReadSettings.taken_from(parsed))
-    summary = table_summary(table)
-    return _Result(summary, lambda: table_text(table, summary))
+    table = table.with_kinds(ColumnSettings.taken_from(parsed).kind)
+    refuse_impossible_kinds(table)
+    first = suggest_columns(table).first
+    summary = table_summary(table) | {"suggested": first.summary()}
+    return _Result(summary, lambda: table_text(table, summary, first))
 
 
 def _make_or_audit(parsed: Namespace) -> _Result:
@@ -80,7 +86,7 @@ def _make_or_audit(parsed: Namespace) -> _Result:
     summary, exported = _summarise_and_export(study, request)
     summary |= {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
     closing = [*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)]
-    return _Result(summary, lambda: "\n\n".join(filter(None, [study_text(study), "\n".join(closing)])))
+    return _Result(summary, lambda: study_text(study, parsed.verbose, "\n".join(closing)))
 
 
 def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[str, Any], ExportResult]:
@@ -118,4 +124,4 @@ def _verify(parsed: Namespace) -> _Result:
     same = "The data in use is unchanged since the project was saved."
     if any(finding.code == "data-unconfirmed" for finding in study.planning_findings):
         same = "The stored folds fit the data's IDs."
-    return _Result({"same_data": True, **study_summary(study)}, lambda: f"{same}\n\n{study_text(study)}")
+    return _Result({"same_data": True, **study_summary(study)}, lambda: study_text(study, parsed.verbose, same))

@@ -9,12 +9,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import printable, quoted
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import prepare_streams, show
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -28,6 +30,8 @@ def main() -> int:
     if sys.platform == "linux":
         # Arrow's own allocator keeps what it frees. Sharing NumPy's lowers the peak by a tenth.
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Our matrices are small, and idle BLAS threads spin on the core that the other work needs.
+    threadpool_limits(1, "blas")
     # Being told to stop then removes half-written files, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -44,6 +48,7 @@ def run(arguments: Sequence[str]) -> int:
         parsed = parse_arguments(arguments)
         if parsed.command == WINDOW:
             return _open_window(parsed)
+        _spare_pandas(parsed)
         # Imported here so that the window and --help need not wait for the core.
         from foldstudio.cli.commands import run_command
 
@@ -57,6 +62,22 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         show("foldstudio: stopped.", sys.stderr)
         return INTERRUPTED
+
+
+def _spare_pandas(parsed: Namespace) -> None:
+    """Keep Arrow from loading pandas, a fifth of a second's work, merely to ask whether its first array is a Series.
+
+    Arrow looks only once, here in vain. Text files give it no Series, and asking for a DataFrame loads pandas.
+    """
+    files = [parsed.file, *getattr(parsed, "more_files", ()), getattr(parsed, "keep_from", None)]
+    if "pandas" not in sys.modules and all(Path(one).suffix in (".csv", ".tsv", ".txt") for one in files if one):
+        import pyarrow as pa
+
+        paths, sys.path = sys.path, []
+        try:
+            pa.array([])
+        finally:
+            sys.path = paths
 
 
 def _open_window(parsed: Namespace) -> int:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from foldstudio.base.version import __version__
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 from foldstudio.ui.faults import FaultReporter, default_log
 from foldstudio.ui.main_window import MainWindow
 from foldstudio.ui.worker import favour_gui_thread

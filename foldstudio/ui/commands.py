@@ -12,9 +12,9 @@ from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
-from foldstudio.study.sample_data import SAMPLE_PATH, SAMPLE_SETTINGS
-from foldstudio.study.settings.cover import COVER
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.cover import COVER
+from foldstudio.settings.settings import Settings
+from foldstudio.study.sample_data import SAMPLE_PATH, SAMPLE_PATHS, SAMPLE_SETTINGS, TRIAL_PATH, TRIAL_SETTINGS
 from foldstudio.ui.dialogs.copy_command import copy_command
 from foldstudio.ui.dialogs.messages import ask_about_unsaved, tell
 from foldstudio.ui.models.notices import problem_notice
@@ -53,7 +53,7 @@ class Commands(QObject):
         if len(paths) == 1:
             self.open(paths[0], settings)
             return
-        from foldstudio.study.parts.names import names_from_paths
+        from foldstudio.existing_folds.parts.names import names_from_paths
         from foldstudio.ui.dialogs.parts_dialog import PartsDialog
 
         def audit(names: list[str]) -> None:
@@ -82,6 +82,9 @@ class Commands(QObject):
 
     def open_sample(self) -> None:
         self.open(SAMPLE_PATH, SAMPLE_SETTINGS)
+
+    def open_trial(self) -> None:
+        self.open(TRIAL_PATH, TRIAL_SETTINGS)
 
     def close_file(self) -> None:
         self.leave(self._session.close)
@@ -123,17 +126,17 @@ class Commands(QObject):
             start = session.project or self._export_folder() / (session.path.stem + PROJECT_SUFFIX)
             choose_project_name(self._window, start, partial(self._save_to, then))
 
-    def export(self, show_ids: bool) -> None:
+    def export(self, switches: dict[str, bool]) -> None:
         from foldstudio.ui.dialogs.export_dialog import ExportDialog
 
         if (study := self._session.study) is not None:
-            dialog = ExportDialog(self._window, study, self._worker, self._export_folder(), show_ids)
+            dialog = ExportDialog(self._window, study, self._worker, self._export_folder(), switches)
             dialog.exported.connect(lambda request: self._exported(dialog.study, request, dialog.written[0].parent))
             dialog.reload_asked.connect(self._session.reload)
             dialog.open()
 
     def copy_command(self) -> None:
-        from foldstudio.study.settings.command import command_words
+        from foldstudio.report.command import command_words
 
         if self._session.study is not None:
             copied = partial(self.said.emit, "Copied the command that makes these folds.")
@@ -174,7 +177,7 @@ class Commands(QObject):
         self._session.mark_kept(study, project)
 
     def _data_folder(self) -> Path:
-        if self._session.path in (None, SAMPLE_PATH):
+        if self._session.path in (None, *SAMPLE_PATHS):
             documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
             return documents if documents.is_dir() else Path.home()
         assert self._session.path is not None

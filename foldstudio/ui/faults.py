@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from foldstudio.base.version import __version__
-from foldstudio.ui.dialogs.messages import FaultDialog
+from foldstudio.ui.dialogs.messages import tell_of_fault
 
 _LARGEST_LOG = 1_000_000
 
@@ -27,8 +27,7 @@ class FaultReporter(QObject):
     def __init__(self, window: QWidget, log: Path) -> None:
         super().__init__(window)
         self._window, self._log = window, log
-        self._dialog: FaultDialog | None = None
-        self._last = ""
+        self._last, self._is_telling = "", False
         # The error may have come in the middle of a repaint, which is no time to open a dialog.
         self._reported.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
@@ -36,14 +35,18 @@ class FaultReporter(QObject):
         self._reported.emit("".join(traceback.format_exception(kind, error, trace)))
 
     def _show(self, trace: str) -> None:
-        if self._dialog is not None and self._dialog.isVisible() and trace == self._last:
+        if self._is_telling and trace == self._last:
             return
         self._last = trace
         entry = f"{datetime.now():%Y-%m-%d %H:%M:%S}, Fold Studio {__version__}, {platform.platform()}\n{trace}\n"
         logged = self._append(entry)
-        self._dialog = self._dialog or FaultDialog(self._window, self._log if logged else None)
-        self._dialog.details.setPlainText(entry)
-        self._dialog.open()
+        # Further errors only go to the log, lest their boxes pile up.
+        if not self._is_telling:
+            self._is_telling = True
+            tell_of_fault(self._window, entry, self._log if logged else None).finished.connect(self._told)
+
+    def _told(self) -> None:
+        self._is_telling = False
 
     def _append(self, entry: str) -> bool:
         try:

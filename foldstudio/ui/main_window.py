@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from foldstudio.study.sample_data import SAMPLE_PATH
+from foldstudio.study.sample_data import SAMPLE_PATHS
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.commands import Commands
 from foldstudio.ui.loading import load_in_steps
@@ -45,7 +45,9 @@ class MainWindow(QMainWindow):
         )
         self.commands = Commands(self, self.session, self.worker)
         self.workspace: Workspace | None = None
-        self.start = StartScreen(self.commands.browse, self.commands.open_sample, self.commands.open)
+        self.start = StartScreen(
+            self.commands.browse, self.commands.open_sample, self.commands.open_trial, self.commands.open
+        )
         self._pages = QStackedWidget()
         self._menus = Menus(self, self.session, self.commands, self.theme, self.once_current, self.export)
         self._remembered: Path | None = None
@@ -71,7 +73,7 @@ class MainWindow(QMainWindow):
         load_in_steps(self.worker, self._add_workspace)
 
     def export(self) -> None:
-        self.once_current(lambda: self.commands.export(self.preview.report.show_ids.isChecked()))()
+        self.once_current(lambda: self.commands.export(self.preview.report.switches))()
 
     def once_current(self, act: Callable[[], object]) -> Callable[[], None]:
         """Wrap `act` so that it waits for the folds of the settings on screen, including one still being typed."""
@@ -89,7 +91,9 @@ class MainWindow(QMainWindow):
     def take(self, offer: offers.Offer) -> None:
         match offer:
             case offers.Apply(changes=changes):
-                self.session.change(changes)
+                self.session.request(changes)
+            case offers.Choose(setting="predictor"):
+                self.session.ask_about_predictors()
             case offers.Choose(setting=setting) if setting in ReadSettings.declarations():
                 self.commands.open_import()
             case offers.Choose(setting=setting) if self.workspace is not None:
@@ -98,13 +102,13 @@ class MainWindow(QMainWindow):
                 self.preview.show_groups(groups)
             case offers.OpenAnew(path=path, settings=settings):
                 self.session.open_anew(path, settings)
-            case offers.NameParts():
+            case offers.Act(action=offers.Action.NAME_PARTS):
                 self.commands.name_parts()
-            case offers.FindData():
+            case offers.Act(action=offers.Action.FIND_DATA):
                 self.commands.find_data()
-            case offers.VouchForData():
+            case offers.Act(action=offers.Action.VOUCH_FOR_DATA):
                 self.session.vouch_for_data()
-            case offers.Retry():
+            case offers.Act(action=offers.Action.RETRY):
                 self.session.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -181,7 +185,7 @@ class MainWindow(QMainWindow):
                 act()
 
     def _remember(self, path: Path | None) -> None:
-        if path is not None and path not in (self._remembered, SAMPLE_PATH):
+        if path is not None and path not in (self._remembered, *SAMPLE_PATHS):
             self._remembered = path
             self._preferences.add_recent_file(path)
             self._preferences.keep("open_folder", str(path.resolve().parent))

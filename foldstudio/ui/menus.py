@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 EXPORT_KEY = "Ctrl+E"
 _KEY = QKeySequence.StandardKey
-_TABS = ("&Overview", "&Groups", "&Data", "&Scores", "&Report", "&Leaks")
+_TABS = ("&Overview", "&Groups", "&Data", "&Scores", "&Report", "&Leaks", "&Columns")
 _APPEARANCES = {SYSTEM: "As the &system", LIGHT: "&Light", DARK: "&Dark"}
 
 
@@ -56,6 +56,7 @@ class Menus:
         recent = menu.addMenu("Open &recent")
         menu.aboutToShow.connect(partial(self._fill_recent, recent))
         self._add(menu, "Open the sa&mple", commands.open_sample)
+        self._add(menu, "Open the clinica&l sample", commands.open_trial)
         menu.addSeparator()
         self._add(menu, "Read the f&ile as…", commands.open_import, "Ctrl+I", lambda: session.path and self.preview)
         self._add(menu, "Re&load the data", session.reload, "F5", lambda: session.path)

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 import sklearn
 from sklearn.base import BaseEstimator, RegressorMixin, clone
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.feature_selection import RFECV, SequentialFeatureSelector
+from sklearn.linear_model import ElasticNetCV, LarsCV, LassoCV, LogisticRegression, LogisticRegressionCV, Ridge, RidgeCV
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_predict, cross_val_score, cross_validate
 
 from foldstudio import BalancedGroupKFold, InputError, make_folds
@@ -63,7 +65,7 @@ def test_integer_classes_reach_every_fold_and_numbers_are_more_alike_than_by_siz
 def test_the_seed_decides_the_folds_and_survives_copying():
     cv = BalancedGroupKFold(n_splits=3, shuffle=True, random_state=4)
     first = folds_of(cv.split(X, FRAME["loss"], GROUPS))
-    for copy in (cv, clone(cv), pickle.loads(pickle.dumps(cv))):
+    for copy in (cv, clone(LassoCV(cv=cv)).cv, pickle.loads(pickle.dumps(cv))):
         assert (folds_of(copy.split(X, FRAME["loss"], GROUPS)) == first).all()
     for other in (5, np.random.RandomState(0)):
         assert (folds_of(BalancedGroupKFold(3, random_state=other).split(X, FRAME["loss"], GROUPS)) != first).any()
@@ -123,3 +125,42 @@ def test_it_works_without_routing():
 def test_bad_groups_are_refused(groups, message):
     with pytest.raises(ValueError, match=message):
         BalancedGroupKFold().split(X, FRAME["loss"], groups)
+
+
+TUNERS = {
+    "lasso": lambda cv: LassoCV(cv=cv),
+    "elastic net": lambda cv: ElasticNetCV(cv=cv),
+    "lars": lambda cv: LarsCV(cv=cv),
+    "ridge": lambda cv: RidgeCV(cv=cv),
+    "logistic": lambda cv: LogisticRegressionCV(Cs=2, cv=cv),
+    "elimination": lambda cv: RFECV(Ridge(), cv=cv),
+    "selection": lambda cv: SequentialFeatureSelector(Ridge(), n_features_to_select=1, cv=cv),
+    "calibration": lambda cv: CalibratedClassifierCV(LogisticRegression(), cv=cv),
+}
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize("name", TUNERS)
+def test_a_model_that_tunes_itself_splits_by_its_groups_and_never_by_row(name, monkeypatch):
+    seen, split = [], BalancedGroupKFold.split
+    features = X - X.mean()
+    with pytest.raises(InputError, match="needs groups"):
+        TUNERS[name](BalancedGroupKFold(3)).fit(features, FRAME["claim"])
+
+    def watched(self, X=None, y=None, groups=None):
+        splits = list(split(self, X, y, groups))
+        seen.extend(splits)
+        return splits
+
+    monkeypatch.setattr(BalancedGroupKFold, "split", watched)
+    with sklearn.config_context(enable_metadata_routing=True):
+        TUNERS[name](BalancedGroupKFold(3)).fit(features, FRAME["claim"], groups=GROUPS)
+    assert len(seen) >= 3
+    assert all(set(GROUPS[train]).isdisjoint(GROUPS[validate]) for train, validate in seen)
+
+
+def test_a_lasso_gets_the_same_errors_from_the_splitter_and_from_a_plan():
+    with sklearn.config_context(enable_metadata_routing=True):
+        routed = LassoCV(cv=BalancedGroupKFold(3)).fit(X, FRAME["loss"], groups=GROUPS)
+    planned = LassoCV(cv=make_folds(FRAME, group="policy", outcome="loss", folds=3)).fit(X, FRAME["loss"])
+    assert routed.mse_path_ == pytest.approx(planned.mse_path_)

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
@@ -147,3 +148,47 @@ def test_editing_the_frame_afterwards_changes_nothing(frame, tmp_path):
     frame.iloc[0, [0, 4]] = ["other", 9.0]
     plan.export(tmp_path / "out.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet").drop(columns="fold"), before)
+
+
+FORMS_OF_X = {
+    "few values": lambda frame: frame[["year"]],
+    "transformed": unrelated,
+    "transformed array": lambda frame: unrelated(frame).to_numpy(),
+    "sparse": lambda frame: sparse.csr_array(frame[FEATURES]),
+}
+
+
+def permutation_scores(X, y, cv, **options):
+    score, permuted, _ = permutation_test_score(Ridge(), X, y, cv=cv, n_permutations=3, **options)
+    return [score, *permuted]
+
+
+@pytest.mark.parametrize("form", FORMS_OF_X)
+def test_a_permutation_test_keeps_the_true_rows_folds(frame, form):
+    plan, moved = foldstudio.make_folds(frame, group="id", outcome="y"), frame.sort_values("a")
+    for data, y, groups in (
+        (frame, frame["y"], None),
+        (frame, frame["y"].to_numpy(), None),
+        (moved, moved["y"], None),
+        (moved, moved["y"], moved["id"]),
+    ):
+        X = FORMS_OF_X[form](data)
+        expected = permutation_scores(X, y, list(plan.split(data)), groups=groups)
+        assert permutation_scores(X, y, plan, groups=groups) == pytest.approx(expected)
+
+
+def test_a_permutation_test_keeps_its_folds_in_other_processes(frame, request):
+    # joblib keeps its workers for the next call, and other tests count this process's children.
+    request.addfinalizer(lambda: get_reusable_executor().shutdown())
+    plan, moved = foldstudio.make_folds(frame, group="id"), frame.sort_values("a")
+    X, y = unrelated(moved).to_numpy(), moved["y"]
+    assert permutation_scores(X, y, plan, n_jobs=2) == pytest.approx(permutation_scores(X, y, list(plan.split(moved))))
+
+
+def test_sorted_rows_are_still_refused_in_and_after_a_permutation_test(frame):
+    plan, moved = foldstudio.make_folds(frame, group="id"), frame.sort_values("a", ignore_index=True)
+    X = unrelated(moved).to_numpy()
+    permutation_scores(X, frame["y"], plan)
+    for run in (permutation_test_score, cross_val_score):
+        with pytest.raises(foldstudio.InputError, match="not in the order"):
+            run(Ridge(), X, moved["y"], cv=plan)

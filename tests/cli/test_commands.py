@@ -9,9 +9,9 @@ import pytest
 
 from foldstudio import make_folds
 from foldstudio.files.read import read_table
+from foldstudio.report.command import command_for
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.command import command_for
-from foldstudio.study.settings.settings import Settings
 from tests.studies import portfolio
 
 MAKE = "make data.csv --group policy"
@@ -42,7 +42,7 @@ def test_the_summary_gives_the_verdict_and_names_the_metric(foldstudio, settings
     ran = foldstudio(f"{MAKE} {settings}")
     assert ran.status == 0
     assert "\nOK " in ran.out
-    assert "Scores are " in ran.out
+    assert ("Scores are " if settings else "No metric was chosen") in ran.out
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_the_summary_gives_the_verdict_and_names_the_metric(foldstudio, settings
     [
         ("make nowhere.csv --group policy --out out.csv", "nowhere.csv"),
         ("make data.csv --group polcy --out out.csv", 'Did you mean "policy"?'),
-        ("make data.csv --group region --out out.csv", "Use 3 folds: --folds 3"),
+        ("make data.csv --group region --folds 5 --out out.csv", "Use 3 folds: --folds 3"),
         ("make empty.csv --group policy --out out.csv", "empty.csv"),
         (f"{MAKE} --out out.csv --report nowhere/report.html", "nowhere"),
         (f"{MAKE} --out data.csv --force", "data.csv"),
@@ -84,14 +84,24 @@ def test_audit_scores_and_compares_predictions(foldstudio):
     assert summary["predictions"]["a"]["record"] == pytest.approx(1)
     low, high = summary["comparisons"][0]["interval"]
     assert low < 1 - summary["predictions"]["b"]["record"] < high < 0
-    assert '\n"a" is best, ' in foldstudio(line).out
+    assert '\n"a" predicts best. ' in foldstudio(line).out
 
 
 def test_inspect_says_what_was_read(foldstudio):
     summary = foldstudio("inspect data.csv --json").json
     assert (summary["header_row"], summary["rows"], summary["sheet"]) == (1, len(portfolio()), None)
-    assert summary["columns"][-1] == {"name": "loss", "kind": "number"}
+    assert summary["columns"][-1] == {"name": "loss", "kind": "number", "used_as": "number"}
     assert "header on row 1" in foldstudio("inspect data.csv").out
+
+
+def test_inspect_suggests_options_that_make_accepts(foldstudio):
+    rows = [f"P{row % 50},{2020 + row // 50},{row % 4 / 4 + 0.25},{row % 7 // 3}" for row in range(150)]
+    Path("book.csv").write_text("\n".join(["Policy_no,Year,Exposure,Claims", *rows]))
+    suggested = foldstudio("inspect book.csv --json").json["suggested"]
+    assert suggested == {"group": ["Policy_no"], "outcome": "Claims", "weight": "Exposure", "time": "Year"}
+    options = foldstudio("inspect book.csv").out.partition("foldstudio make: ")[2].splitlines()[0]
+    assert foldstudio(f"make book.csv {options} --json").json["groups"] == 50
+    assert foldstudio("inspect book.csv --kind Claims=id --json").json["suggested"]["outcome"] is None
 
 
 def test_a_cell_cannot_drive_the_terminal(foldstudio):
@@ -122,3 +132,13 @@ def test_the_copied_command_gives_the_same_folds_whatever_the_names(foldstudio):
 def test_the_module_runs_as_a_program(foldstudio):
     ran = subprocess.run([sys.executable, "-m", "foldstudio", *MAKE.split(), "--json"], capture_output=True)
     assert json.loads(ran.stdout)["fingerprint"] == foldstudio(MAKE, "--json").json["fingerprint"]
+
+
+@pytest.mark.parametrize("audit", ["out.csv --fold-column fold", "parts/split_1_train.csv parts/test.csv"])
+def test_a_saved_audit_claims_no_seed_and_no_intended_sizes(foldstudio, audit):
+    made = foldstudio(f"{MAKE} --outcome loss --method holdout --out out.csv --split-files parts --verbose")
+    assert "seed 1" in made.out and "intended sizes" in " ".join(made.out.split())
+    foldstudio(f"audit {audit} --group policy --outcome loss --project p.foldstudio")
+    said = " ".join(foldstudio("verify p.foldstudio --verbose").out.split())
+    assert "Made elsewhere; fingerprint" in said
+    assert "The imbalance is" in said and "intended sizes" not in said

@@ -14,7 +14,7 @@ import openpyxl
 import pytest
 
 from foldstudio import InputError, open_project
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 from tests.studies import portfolio
 
 SAVE = "make data.csv --group policy --outcome loss --project p.foldstudio --json"
@@ -36,7 +36,7 @@ def edit(content, path, value):
 
 
 def copy_of_format_1(name):
-    shutil.copytree(Path(__file__).parents[1] / "study" / "project" / "format_1", ".", dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parents[1] / "project" / "format_1", ".", dirs_exist_ok=True)
     shutil.copy(f"{name}.foldstudio", PROJECT)
 
 
@@ -137,7 +137,8 @@ def test_a_later_release_may_add_keys_but_not_settings(foldstudio):
 def test_a_project_keeps_the_defaults_that_it_was_saved_with(foldstudio, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setitem(vars(Settings.declarations()["folds"]), "default", 3)
-        earlier.setattr("foldstudio.study.settings.choices.default_metric", lambda *_: "mae")
+        for module in ("choices", "make"):
+            earlier.setattr(f"foldstudio.study.{module}.default_metric", lambda *_: "mae")
         foldstudio(SAVE)
     ran = foldstudio("verify p.foldstudio --json")
     assert (ran.status, ran.json["metric"], len(ran.json["folds"])) == (0, "mae", 3)

@@ -8,7 +8,7 @@ import pytest
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.cli.arguments import parse_arguments
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 
 
 def test_a_second_outcome_is_refused_and_pointed_to_balance(foldstudio):
@@ -32,7 +32,7 @@ def test_the_same_value_twice_is_accepted(foldstudio):
 @pytest.mark.parametrize("value", ["a b", "it's", '"', "$(x)", "a;b", "-1 or less", "", "<=50K", "Loss (€)"])
 def test_a_suggested_option_reads_back_as_its_value(value):
     words = shlex.split(Remedy("", "positive", value).as_option())
-    assert parse_arguments(["make", "data.csv", *words]).positive == value
+    assert parse_arguments(["make", "data.csv", *words]).positive == [value]
 
 
 def test_make_prints_a_command_that_audits_the_files_own_folds(foldstudio):

@@ -1,6 +1,9 @@
 """Works out with plain pandas whether labels keep the promises of their settings. It uses none of the product."""
 
+import numpy as np
 import pandas as pd
+import pytest
+from sklearn.metrics import mean_poisson_deviance, root_mean_squared_error
 
 from tests.combinations.draws import PATTERN
 
@@ -103,3 +106,35 @@ def _check_times(days, train, validate, test, settings, mixes_times):
 
 def _offset(duration):
     return pd.DateOffset(**{{"d": "days", "m": "months"}[duration[-1]]: int(duration[:-1])})
+
+
+def check_predictions(table, columns, settings, summary):
+    """Assert that just the held-out rows have exported predictions, and that these give the scores reported."""
+    (model,) = summary["predictions"]
+    exported = [name for name in table if name.startswith("predicted_")]
+    repeats = [columns] if is_back_test(settings) else [[name] for name in columns]
+    assert len(exported) == len(repeats)
+    of_folds, of_test = [], []
+    for name, own in zip(exported, repeats, strict=True):
+        splits = list(splits_of(table, own))
+        validated = pd.concat([validate for _, validate, _ in splits], axis=1).any(axis=1)
+        tested = splits[0][2] & settings.get("score_test", False)
+        predicted = table[name].astype(float)
+        assert predicted.notna().equals(validated | tested), "other rows are predicted than those held out"
+        of_folds.append(_score(table[validated], predicted[validated], settings, summary))
+        of_test += [_score(table[tested], predicted[tested], settings, summary)] if tested.any() else []
+    reported, unit = summary["predictions"][model], summary["unit"]
+    assert reported[unit] == pytest.approx(np.mean(of_folds))
+    assert ("test" in reported) == bool(of_test)
+    assert not of_test or reported["test"][unit] == pytest.approx(np.mean(of_test))
+
+
+def _score(rows, predicted, settings, summary):
+    known = rows[settings["outcome"]].notna()
+    actual, predicted = rows[settings["outcome"]][known], predicted[known]
+    weights = rows["years"][known].astype(float) if "weight" in settings else 1 + 0 * predicted
+    if settings["outcome"] == "ill":
+        return np.average(-np.log(predicted.where(actual == "yes", 1 - predicted)), weights=weights)
+    actual = actual.astype(float) / (weights if summary.get("outcome_is") == "total" else 1)
+    peer = {"rmse": root_mean_squared_error, "poisson-deviance": mean_poisson_deviance}[summary["metric"]]
+    return peer(actual, predicted, sample_weight=weights)

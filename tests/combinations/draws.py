@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 PATTERN = r"scan_(.+)_\d+\.png"
+KINDS_OF_PLAN = range(7)
 
 
 def pick(random, *options):
@@ -48,8 +49,8 @@ def draw_table(random):
     return frame
 
 
-def draw_settings(random, frame):
-    """Draw settings that mostly go together, so that few draws are spent on refusals."""
+def draw_settings(random, frame, kind=None):
+    """Draw settings that mostly go together, so that few draws are spent on refusals. `kind` picks the kind of plan."""
     settings = pick(random, {"group": "patient"}, {"group": "file", "group_pattern": PATTERN})
     settings |= some_of(
         random,
@@ -68,8 +69,7 @@ def draw_settings(random, frame):
     holdout = {"method": "holdout", "shares": pick(random, "70,30", "60,20,20")}
     k_fold = folds | some_of(random, method=(0.3, "random", "greedy"))
     back_test = folds | {"time": "day", "target": pick(random, "later", "new-later")}
-    settings |= pick(
-        random,
+    plans = (
         k_fold | nested | repeated | target,
         k_fold | nested | repeated | target | {"test_share": 0.25},
         holdout | nested | repeated | target,
@@ -78,6 +78,7 @@ def draw_settings(random, frame):
         back_test | limits,
         back_test | dated,
     )
+    settings |= pick(random, *plans) if kind is None else plans[kind]
     if "outcome" in settings:
         settings |= some_of(random, fit=(0.25, "linear", "linear", "trees"))
         if {"test_share", "test_from", "shares"} & settings.keys():

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 from foldstudio import InputError, audit_folds, make_folds, open_project
-from tests.combinations.claims import check_claims, groups_of, ids_of, read, splits_of, target_of
-from tests.combinations.draws import draw_settings, draw_table, pick
+from tests.combinations.claims import check_claims, check_predictions, groups_of, ids_of, read, splits_of, target_of
+from tests.combinations.draws import KINDS_OF_PLAN, draw_settings, draw_table, pick
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 # Between them these few seeds draw every setting. Choose them anew after changing what is drawn.
@@ -127,6 +127,7 @@ def check_secrecy(table, columns, audit):
     outcomes[test] = "yes" if audit["outcome"] == "ill" else "7"
     table.assign(**{audit["outcome"]: outcomes}).to_csv("other.csv", index=False)
     fixed = {"metric": "brier" if audit["outcome"] == "ill" else "rmse", "fit": "linear", "predictor": "dose"}
+    fixed |= {"outcome_is": "total"} if "weight" in audit else {}
     before, after = (audit_folds(name, **audit, **fixed).summary() for name in ("out.csv", "other.csv"))
     for key in ("baselines", "predictions", "leakage"):
         assert before[key] == after[key]
@@ -155,6 +156,8 @@ def test_the_verdict_is_true_of_the_exported_files(seed, tmp_path, monkeypatch):
     assert table.loc[groups.isna(), list(columns)].isna().all(axis=None)
     check_claims(table, columns, inner_columns, settings, folds.matches)
     check_split_files(table, columns, inner_columns)
+    if "fit" in settings:
+        check_predictions(table, columns, settings, summary)
     if lookup:
         check_lookup(table, columns, settings)
     if kept is not None:
@@ -176,3 +179,22 @@ def test_the_verdict_is_true_of_the_exported_files(seed, tmp_path, monkeypatch):
     # Filling down gives other IDs once the rows are in other files.
     if target_of(settings) == "new" and settings.get("blank_ids") != "fill-down":
         check_separate_files(table, columns, settings)
+
+
+@pytest.mark.parametrize("seed", range(max(len(SEEDS) // 10, 2)))
+@pytest.mark.parametrize("kind", KINDS_OF_PLAN)
+def test_the_scores_are_true_of_the_exported_predictions(kind, seed, tmp_path):
+    random = np.random.default_rng([kind, seed])
+    for _ in range(10):
+        frame = draw_table(random)
+        settings = {"outcome": "cost"} | draw_settings(random, frame, kind) | {"fit": "linear"}
+        if {"test_share", "test_from", "shares"} & settings.keys():
+            settings["score_test"] = seed % 3 < 2
+        try:
+            folds = make_folds(frame, **settings)
+            break
+        except InputError as refusal:
+            print("Refused:", refusal.message)
+    print(settings)
+    folds.export(tmp_path / "out.csv")
+    check_predictions(read(tmp_path / "out.csv"), folds.columns, settings, folds.summary())

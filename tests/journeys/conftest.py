@@ -40,6 +40,8 @@ def launch(qtbot, tmp_path, monkeypatch):
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
+    # The offscreen clipboard outlives Python, and crashes if it still holds our data.
+    QApplication.clipboard().clear()
     assert set(threading.enumerate()) <= threads
 
 
@@ -78,5 +80,6 @@ def claims(write_csv, claims_rows):
 def folded(user, claims):
     """A user who has opened the claims and chosen the two columns."""
     user.open(claims)
-    user.click('Group by "Policy", predict "Claim"')
+    user.session.change({"group": ("Policy",), "outcome": "Claim"})
+    user.wait()
     return user

@@ -36,8 +36,9 @@ def test_predictions_are_scored(user, write_csv, claims_rows):
     user.tab("Scores")
     user.click("Choose predictions")
     user.pick_in_open_list("predicted")
+    user.click("Calibration and lift")
     assert user.preview.scores.charts.views[0].isVisible()
-    user.click("Other units and metrics")
+    user.click("Details")
     assert "Model (95% intervals)" in user.sees()
 
 
@@ -160,7 +161,7 @@ def test_an_export_of_changed_data_offers_to_reload(folded, write_csv, claims_ro
 
 
 def test_a_first_release_project_opens_on_the_word_that_its_data_was_only_saved_again(folded, tmp_path):
-    old = shutil.copytree(Path(__file__).parents[1] / "study" / "project" / "format_1", tmp_path / "old")
+    old = shutil.copytree(Path(__file__).parents[1] / "project" / "format_1", tmp_path / "old")
     (old / "policies.csv").write_bytes((old / "policies.csv").read_bytes() + b"\n")
     save(folded, tmp_path / "plan.foldstudio")
     folded.open(old / "exposure.foldstudio")

@@ -23,10 +23,10 @@ def in_view(panel, widget):
     return widget.isVisible() and top >= 0 and top + widget.height() <= panel.viewport().height()
 
 
-def test_six_clicks_from_launch_to_export_with_exposure(user, claims):
+def test_five_clicks_from_launch_to_export_with_exposure(user, claims):
     user.click("Open a file")
     user.answer_file_dialog(claims)
-    for target in ('Group by "Policy", predict "Claim"', "Exposure", "Export…", "Export"):
+    for target in ('Group by "Policy", predict "Claim", with exposure "Exposure"', "Export…", "Export"):
         assert user.window.workspace.settings.verticalScrollBar().maximum() == 0
         user.click(target)
     assert [path.name for path in user.front.written] == ["claims_folds.csv", "claims_report.html"]
@@ -39,7 +39,7 @@ def test_a_setting_in_force_stays_in_view_in_a_closed_drawer(folded):
     assert panel.rows["repeats"].isVisible()
     folded.click("More about the folds")
     assert panel.rows["seed"].isVisible() and not panel.rows["repeats"].isVisible()
-    folded.session.change({"link": "Policy", "exclude": "Region", "metric": "mae", "balance": "Year"})
+    folded.session.change({"link": "Policy", "by": "Region", "metric": "mae", "balance": "Year"})
     folded.wait()
     assert all(panel.rows[name].isVisible() for name in folded.session.settings.given())
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
+from foldstudio.study.revise import revise_study
 from foldstudio.ui.models.form.editing import edited
-from foldstudio.ui.models.work import rescore
 
 OF_IDS, OF_OUTCOME = "same-entity:dob=Twins", "giveaway-column:fee=Set at sale"
 
@@ -60,10 +60,10 @@ def test_a_project_s_warning_about_predictions_follows_its_tariffs(folded, tmp_p
 
 def test_a_project_keeps_the_unit_that_was_once_the_default(folded):
     folded.pick("weight", "Exposure")
-    result = folded.session.result
-    old = replace(result, study=replace(result.study, choices=replace(result.study.choices, unit="record")))
-    assert result.study.choices.unit == "weight"
-    assert rescore(old, replace(old.study.settings, by="Region")).study.choices.unit == "record"
+    study = folded.session.study
+    old = replace(study, choices=replace(study.choices, unit="record"))
+    assert study.choices.unit == "weight"
+    assert revise_study(old.table, replace(old.settings, by="Region"), [old]).choices.unit == "record"
 
 
 def test_reloading_a_project_keeps_what_was_changed_since(folded, tmp_path):

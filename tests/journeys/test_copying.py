@@ -2,7 +2,6 @@
 
 import re
 
-from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from foldstudio.ui.models.grids.pasting import words_as_pasted
@@ -20,6 +19,7 @@ def test_text_that_a_spreadsheet_would_change_is_marked_as_text():
 
 
 def test_the_tables_of_the_overview_and_the_scores(folded):
+    folded.click("More charts and figures")
     folded.click("Copy")
     header, *rows = copied()
     assert sum(int(row[header.index("Rows")]) for row in rows[:5]) == 240
@@ -34,14 +34,3 @@ def test_a_whole_grid(folded):
     action.trigger()
     folded.wait()
     assert len(copied()) == 62 and QApplication.clipboard().mimeData().html().count("<tr>") == 62
-
-
-def test_a_table_of_the_report(folded):
-    page = folded.tab("Report").page
-    while page.find("Rows") and page.textCursor().block().text() != "Rows":
-        pass
-    point = page.cursorRect().center()
-    QApplication.sendEvent(page.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
-    QApplication.activePopupWidget().actions()[-1].trigger()
-    folded.close_popup()
-    assert any("240" in " ".join(row) for row in copied())

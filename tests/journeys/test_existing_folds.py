@@ -11,7 +11,7 @@ def test_a_leaky_column_gets_no_tick_and_one_click_audits_it(user, tmp_path):
     frame.to_csv(tmp_path / "policies.csv", index=False)
     user.open(tmp_path / "policies.csv")
     user.click('Group by "Policy"')
-    assert headline(user.session).tone == "warning"
+    assert headline(user.session).tone == "info"
     assert "New folds: No policy" in user.sees(user.preview.headline)
     assert [button.text() for button in user.buttons(user.preview.headline)] == ["Audit those folds"]
     user.click("Audit those folds")

@@ -6,9 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 
 from foldstudio.base.progress import report_progress
+from foldstudio.export.report import report_bytes
+from foldstudio.report.sections.answer import ranking_sentence
 from foldstudio.study.fitting.fit import Fitting, fitted
 from foldstudio.study.make import make_study
+from foldstudio.ui.models.fitter import FITTING_LADDER
 from tests.journeys.user import PATIENCE_MS
+from tests.study.ladder.tables import voices
 
 
 class Child:
@@ -16,9 +20,16 @@ class Child:
 
     def __init__(self):
         self.fits, self.let_go = 0, threading.Event()
+        self.ladders, self.let_ladder_go = 0, threading.Event()
         self.let_go.set()
+        self.let_ladder_go.set()
 
     def __call__(self, activity, work):
+        if activity == FITTING_LADDER:
+            self.ladders += 1
+            while not self.let_ladder_go.wait(0.005):
+                report_progress("Climbing slowly", 0.5)
+            return work()
         self.fits += 1
         self.last = work
         while not self.let_go.wait(0.005):
@@ -37,7 +48,8 @@ def fitting(folded, child):
     """A window whose fit has started and goes on."""
     child.let_go.clear()
     folded.tab("Scores")
-    folded.click("Fit reference models", wait=False)
+    folded.click("Fit reference models")
+    folded.click("Fit with these", wait=False)
     folded.qtbot.waitUntil(lambda: "Fitting slowly…" in folded.sees(), timeout=PATIENCE_MS)
     return folded
 
@@ -45,7 +57,12 @@ def fitting(folded, child):
 def fit(user):
     user.tab("Scores")
     user.click("Fit reference models")
+    user.click("Fit with these")
     return user.session.study
+
+
+def charts_seen(user):
+    return {view.chart.key for view in user.preview.scores.charts.views if view.isVisible()}
 
 
 def test_one_click_answers_on_the_sample(user):
@@ -53,12 +70,15 @@ def test_one_click_answers_on_the_sample(user):
     assert user.session.study.verdict == "passed"
     study = fit(user)
     ranking = study.scores.measures.ranking
-    assert set(ranking.order) == {"linear", "trees"} and ranking.sentence in user.sees()
+    assert set(ranking.order) == {"linear", "trees"} and ranking_sentence(study.scores) in user.sees()
     assert "Claim" not in study.fits.predictors and "Driver age" in study.fits.predictors
-    keys = {view.chart.key for view in user.preview.scores.charts.views if view.isVisible()}
-    assert {f"scores:{key}" for key in ("lift", "calibration", "curve", "importance", "leakage")} <= keys
-    assert "So splitting by row would hide" in user.sees() and "Weighting unit" not in user.sees(user.preview.scores)
-    user.click("Other units and metrics")
+    assert charts_seen(user) == {"scores:ladder"}
+    assert "If the model must predict new …" in user.sees() and "Weighting unit" not in user.sees(user.preview.scores)
+    user.click("Calibration and lift")
+    assert {"scores:lift", "scores:calibration", "scores:curve"} <= charts_seen(user)
+    user.click("What it uses")
+    assert charts_seen(user) == {"scores:importance"}
+    user.click("Details")
     assert "Weighting unit" in user.sees(user.preview.scores)
 
 
@@ -122,7 +142,7 @@ def test_predictors_are_listed_with_reasons_and_can_be_unticked(user, child):
     user.tab("Scores")
     user.click("Predictors…")
     items = user.front.items
-    assert (items["Policy"].text(1), items["Source"].text(1)) == ("the ID", "one value only")
+    assert "Policy" not in items and items["Source"].text(2) == "One value only"
     items["Power"].setCheckState(0, Qt.CheckState.Unchecked)
     user.click("Fit with these")
     assert {"Region", "Power", "Claim"} & set(user.session.study.fits.predictors) == {"Region"}
@@ -162,3 +182,56 @@ def test_a_dismissal_keeps_the_fits(folded, child):
     folded.session.change({"dismiss": "giveaway-column:Region=Known at sale"})
     folded.wait()
     assert folded.session.study.fits is fits and child.fits == 1 and folded.preview.scores.is_current
+
+
+@pytest.fixture
+def climbing(user, child, tmp_path):
+    """A window that shows the answer for voices split by row, while the ladder is still being fitted."""
+    voices(30, 12).to_csv(tmp_path / "voices.csv", index=False)
+    user.open(tmp_path / "voices.csv")
+    user.session.change({"no_group": True, "outcome": "score"})
+    user.wait()
+    user.tab("Scores")
+    child.let_ladder_go.clear()
+    user.session.change({"fit": ("trees",), "predictors_confirmed": True})
+    user.qtbot.waitUntil(
+        lambda: "Climbing slowly…" in user.sees() and user.preview.scores.is_current, timeout=PATIENCE_MS
+    )
+    return user
+
+
+def test_the_ladder_follows_the_answer_and_a_click_adopts_a_rung(climbing, child):
+    assert ranking_sentence(climbing.session.study.scores) in climbing.sees()
+    assert "If the model must" not in climbing.sees()
+    climbing.session.change({"metric": "mae"})
+    child.let_ladder_go.set()
+    climbing.wait()
+    assert "for new speakers" in climbing.sees(climbing.preview.scores) and child.ladders == 1
+    assert "in mean absolute error" in climbing.preview.scores.charts.views[0].chart.caption
+    climbing.click(next(one for one in climbing.buttons() if climbing.preview.scores.fit_bar.isAncestorOf(one)))
+    assert climbing.session.study.scores.ladder.plan.new == "speaker"
+    assert "falls from" not in climbing.sees()
+
+
+def test_the_ladder_can_be_cancelled_and_started_again(climbing, child):
+    climbing.click("Cancel")
+    assert "Fitting the ladder was cancelled" in climbing.sees() and climbing.session.study.awaits_ladder
+    child.let_ladder_go.set()
+    climbing.click("Fit the ladder")
+    assert "If the model must predict new …" in climbing.sees() and child.fits == 1
+
+
+def test_a_ladder_of_earlier_folds_is_never_shown(climbing, child):
+    climbing.session.change({"group": ("speaker",)})
+    climbing.qtbot.waitUntil(lambda: child.ladders == 2, timeout=PATIENCE_MS)
+    assert climbing.session.study.scores.ladder is None
+    child.let_ladder_go.set()
+    climbing.wait()
+    assert climbing.session.study.scores.ladder.plan.new == "speaker"
+
+
+def test_an_export_before_the_ladder_says_that_it_lacks_it(climbing):
+    assert b"made before the ladder was fitted" in report_bytes(climbing.session.study, ".html", False)
+    climbing.click("Export…", wait=False)
+    climbing.qtbot.waitUntil(lambda: climbing.front is not climbing.window)
+    assert "The ladder is not fitted yet" in climbing.sees()

@@ -54,6 +54,7 @@ def test_a_way_of_reading_that_fails_cannot_be_accepted(folded):
 def test_letters_in_another_encoding_are_put_right(user, tmp_path):
     (tmp_path / "polish.csv").write_text("miasto,n\nŁódź,1\nPłock,2\n", encoding="cp1250")
     user.open(tmp_path / "polish.csv")
+    user.click("Show 1 note")
     user.click("Choose the encoding")
     user.choose("encoding", "Central European")
     user.click("Read it this way")

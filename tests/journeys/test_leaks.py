@@ -1,11 +1,19 @@
 import threading
 
-from foldstudio.audit.leaks.search import Result, Search
+import pytest
+
+from foldstudio.audit.leaks.search import Search, SearchResult
 from foldstudio.base.progress import report_progress
 from tests.journeys.user import PATIENCE_MS
 from tests.leak_searches import install, suspecting
 
 START = 'Group by "Policy", predict "Claim"'
+
+
+@pytest.fixture
+def claims(write_csv, claims_rows):
+    """Without the fleet, whose size would be a warning and so withhold the tick."""
+    return write_csv("claims.csv", [row for row in claims_rows if row[0] != "FLEET"])
 
 
 def dismiss(user, reason):
@@ -48,7 +56,7 @@ def test_there_is_no_tick_while_the_search_runs_or_after_it_is_cancelled(user, c
     def slow(context):
         while not may_end.wait(0.01):
             report_progress("Searching for leaks")
-        return Result()
+        return SearchResult()
 
     install(monkeypatch, Search("slow", "Slow", slow))
     user.open(claims)

@@ -28,7 +28,7 @@ def test_from_open_to_exported_table_and_report(user, claims, claims_rows):
     user.choose("unit", "Each policy")
     assert "No policy is in two folds" in user.sees()
     assert "FLEET" in user.sees()
-    assert {"fold-sizes", "outcome", "group-sizes"} <= {view.chart.key for view in user.preview.overview.views}
+    assert [view.chart.key for view in user.preview.overview.views] == ["fold-sizes", "outcome"]
 
     user.click("Export…")
     user.click("Export")
@@ -43,6 +43,14 @@ def test_from_open_to_exported_table_and_report(user, claims, claims_rows):
     report = claims.with_name("claims_report.html").read_text(encoding="utf-8")
     assert "mean absolute error" in report and "each policy counting equally" in report
     assert "FLEET" not in report
+
+
+def test_one_row_for_each_customer_has_its_own_button_and_no_warning(user, write_csv):
+    rows = [[f"C-{row}", "NSEW"[row * row % 7 % 4], "No" if row % 3 else "Yes"] for row in range(300)]
+    user.open(write_csv("churn.csv", [["Customer ID", "Region", "Churned?"], *rows]))
+    user.click('One row per customer, predict "Churned?"')
+    assert user.session.settings.no_group and user.session.study.verdict == "passed"
+    assert [one.code for one in user.session.study.findings if one.severity == "warning"] == []
 
 
 def test_the_sample_is_exported_in_three_clicks(user, tmp_path):

@@ -37,7 +37,7 @@ def hold_up(monkeypatch):
 
 
 def test_old_folds_are_neither_shown_as_current_nor_exported(folded, hold_up):
-    _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
+    _, let_go = hold_up("foldstudio.study.revise.make_study", make_study)
     folded.type("folds", "3", wait=False)
     assert "No policy is in two folds" not in folded.sees() and not folded.preview.tab.is_current
     folded.qtbot.waitUntil(lambda: "Updating…" in folded.sees())
@@ -60,7 +60,7 @@ def test_a_value_still_being_typed_counts_for_the_export(folded, by_key):
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(folded, hold_up):
-    _, let_go = hold_up("foldstudio.ui.models.work.make_study", make_study)
+    _, let_go = hold_up("foldstudio.study.revise.make_study", make_study)
     folded.type("folds", "3", wait=False)
     folded.qtbot.waitUntil(lambda: "Taking a long time…" in folded.sees())
     folded.click("Cancel")
@@ -101,10 +101,9 @@ def test_an_export_that_is_stopped_leaves_nothing(folded, hold_up, tmp_path, clo
 def test_an_unexpected_error_is_logged_and_the_window_lives_on(folded, monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", FaultReporter(folded.window, tmp_path / "errors.log").report)
-        patch.setattr("foldstudio.ui.models.work.make_study", lambda *_: 1 / 0)
+        patch.setattr("foldstudio.study.revise.make_study", lambda *_: 1 / 0)
         folded.type("folds", "3")
-    folded.click("Copy details")
-    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert "ZeroDivisionError" in folded.front.detailedText()
     assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
     folded.click("Close")
     folded.click("Try again")
@@ -152,7 +151,8 @@ def test_the_window_shows_before_the_core_is_loaded():
 
 
 @pytest.mark.skipif(shutil.which("xvfb-run") is None, reason="needs Xvfb")
-def test_a_real_launch_on_x11(claims, tmp_path, monkeypatch):
+def test_a_real_launch_on_x11(write_csv, tmp_path, monkeypatch):
+    claims = write_csv("claims.csv", [["Policy", "Loss"], *([f"P{row // 3:03}", row * 37 % 101] for row in range(180))])
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
@@ -187,12 +187,13 @@ def test_a_shortcut_can_be_kept_from_the_editors(folded):
 def test_another_file_is_shown_from_the_top(user):
     user.window.commands.open_sample()
     user.wait()
+    user.click("More charts and figures")
     bar = user.preview.overview.findChild(QScrollArea).verticalScrollBar()
     bar.setValue(bar.maximum())
     assert bar.value()
     user.window.commands.open_sample()
     user.wait()
-    assert bar.maximum() and not bar.value()
+    assert not bar.value() and not user.preview.overview.figures.isVisible()
 
 
 def test_a_file_opened_from_the_finder_opens(claims):

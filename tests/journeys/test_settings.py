@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 
 
@@ -18,6 +18,8 @@ def test_every_setting_but_the_splitter_has_a_control(user):
         "note",
         "no_group",
     }
+    # These are set in the Columns tab and in the list of predictors.
+    elsewhere |= {"kind", "predictor", "exclude", "predictors_confirmed"}
     assert set(user.window.workspace.settings.rows) == set(Settings.declarations()) - elsewhere
 
 
@@ -28,13 +30,13 @@ def test_suggestions_wait_to_be_taken(user, claims):
     assert user.session.study.settings == Settings(group="Policy")
 
 
-def test_the_picker_says_what_each_column_holds(folded):
+def test_the_picker_finds_a_column_by_part_of_its_name(folded):
     folded.click(folded.control("outcome").button)
     popup = QApplication.activePopupWidget()
     QTest.keyClicks(popup.search, "reg")
     folded.wait()
     (item,) = popup.list.findItems("", Qt.MatchFlag.MatchContains)
-    assert [item.text(place) for place in (0, 2, 3, 4)] == ["Region", "text", "4", "0"]
+    assert item.text() == "Region"
     QTest.mouseClick(popup.list.viewport(), Qt.MouseButton.LeftButton, pos=popup.list.visualItemRect(item).center())
     folded.wait()
     assert folded.session.study.data.outcome.labels == ("E", "N", "S", "W")
@@ -89,6 +91,7 @@ def test_a_value_that_cannot_be_is_refused_under_its_control(folded):
 
 def test_the_remedy_of_a_finding_is_a_button_and_can_be_undone(folded):
     folded.type("folds", "10")
+    folded.click("Show 2 more warnings")
     folded.click("Use 4 folds")
     assert folded.session.study.choices.folds == 4
     folded.preview.bar.setFocus()

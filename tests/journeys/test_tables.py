@@ -81,6 +81,13 @@ def test_the_report_names_ids_only_when_asked(folded):
     assert "FLEET" in tab.page.toPlainText()
 
 
+def test_the_report_has_its_appendix_only_when_asked(folded):
+    tab = folded.tab("Report")
+    assert "Appendix: participants" not in tab.page.toPlainText()
+    folded.click("Add the appendix")
+    assert "Appendix: participants" in tab.page.toPlainText()
+
+
 def test_the_charts_show_each_folds_colour_in_light_and_dark(folded):
     for appearance, is_light in (("light", True), ("dark", False)):
         folded.window.theme.choose(appearance)

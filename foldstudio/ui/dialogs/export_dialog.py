@@ -14,20 +14,21 @@ from foldstudio.base.words import Noun
 from foldstudio.export.export import ExportResult, export_study
 from foldstudio.export.request import PROJECT_SUFFIX, ExportRequest
 from foldstudio.files.writing.add_columns import SourceChanged
-from foldstudio.study.settings.command import command_words
-from foldstudio.study.settings.cover import CoverSettings
+from foldstudio.report.command import command_words
+from foldstudio.settings.cover import CoverSettings
 from foldstudio.study.study import Study
 from foldstudio.ui.chart_rendering import renderer
 from foldstudio.ui.dialogs.copy_command import copy_command
 from foldstudio.ui.models.exporting import (
     Output,
     file_name,
+    how_to_use,
     outputs_for,
     request_for,
     writes_text,
 )
 from foldstudio.ui.models.notices import Notice, export_notice
-from foldstudio.ui.models.offers import Apply, Reload
+from foldstudio.ui.models.offers import Act, Action, Apply, Offer
 from foldstudio.ui.widgets.basics import STRETCH, button, column, frame, label, named, paragraph, row, tip
 from foldstudio.ui.widgets.controls import DropDown
 from foldstudio.ui.widgets.file_choosers import choose_folder
@@ -39,11 +40,15 @@ _SLOT = "export"
 _FILE = Noun("file", "files")
 _WIDTH = 620
 _EXACT_TEXT = "Unless kept exact, text such as =A1 gets an apostrophe in a CSV file, so that no spreadsheet runs it."
-_NOT_FITTED = (
+_NO_FITS = (
     "The reference models are not fitted yet, so these files will lack their predictions and scores. "
-    "To include them, export once the Scores tab shows them."
+    "To include them, export once the Scores tab shows them.",
+    "They lack the predictions and scores of the reference models, which were not fitted yet.",
 )
-_WRITTEN_UNFITTED = "They lack the predictions and scores of the reference models, which were not fitted yet."
+_NO_LADDER = (
+    "The ladder is not fitted yet, so a report will lack it. To include it, export once the Scores tab shows it.",
+    "The ladder was not fitted yet, so no report has it.",
+)
 
 
 class OutputRow(QWidget):
@@ -78,24 +83,26 @@ class ExportDialog(QDialog):
     exported = Signal(object)
     reload_asked = Signal()
 
-    def __init__(self, parent: QWidget, study: Study, worker: Worker, folder: Path, show_ids: bool) -> None:
+    def __init__(self, parent: QWidget, study: Study, worker: Worker, folder: Path, switches: dict[str, bool]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.study, self._worker = study, worker
-        self._lacks_fits = bool(study.settings.fit) and study.fits is None
+        # What to say before and after an export that lacks some of the fits.
+        self._lacks = _NO_LADDER if study.awaits_ladder else _NO_FITS if study.settings.fit and not study.fits else ()
         self._writing = False
         self.written: tuple[Path, ...] = ()
+        self._reports: list[Path] = []
         self.notice, self._form = NoticeView(sign_size=22), QWidget()
         self.notice.hide()
         self.notice.taken.connect(self._take)
-        self._lay_out_form(folder, show_ids)
+        self._lay_out_form(folder, switches)
         self.export_button = button("Export", self._export, "primary")
         self.export_button.setDefault(True)
         self._close, self._command = button("Cancel", self.reject), button("Copy as command", self._copy_command)
         self._command.setToolTip("Copy the command line that writes the same files")
         self._reveal = button("Show in folder", lambda: _open(self.written[0].parent))
-        self._read = button("Open the report", lambda: _open(self._reports()[0]))
+        self._read = button("Open the report", lambda: _open(self._reports[0]))
         self._reveal.hide()
         self._read.hide()
         buttons = row(self._command, self._reveal, self._read, STRETCH, self._close, self.export_button)
@@ -111,7 +118,7 @@ class ExportDialog(QDialog):
         else:
             super().reject()
 
-    def _lay_out_form(self, folder: Path, show_ids: bool) -> None:
+    def _lay_out_form(self, folder: Path, switches: dict[str, bool]) -> None:
         label_width = self.fontMetrics().horizontalAdvance("Labelled table") + 36
         self.rows = {output.name: OutputRow(output, label_width) for output in outputs_for(self.study)}
         self.folder, caption = named(QLineEdit(str(folder)), "Folder"), label("Folder")
@@ -121,11 +128,11 @@ class ExportDialog(QDialog):
             lambda: choose_folder(self, Path(self.folder.text()), lambda path: self.folder.setText(str(path))),
         )
         declared = ExportRequest.declarations()
-        self.switches = {name: QCheckBox(declared[name].label) for name in ("show_ids", "exact_text")}
+        self.switches = {name: QCheckBox(declared[name].label) for name in (*switches, "exact_text")}
         for name, box in self.switches.items():
             box.setToolTip(tip(declared[name].help))
-        self.switches["show_ids"].setChecked(show_ids)
-        switches = row(label_width + 6, *self.switches.values(), STRETCH, spacing=16)
+            box.setChecked(switches.get(name, False))
+        boxes = row(label_width + 6, *self.switches.values(), STRETCH, spacing=16)
         self.cover: dict[str, QLineEdit] = {}
         for name, declaration in CoverSettings.declarations().items():
             self.cover[name] = named(QLineEdit(getattr(self.study.settings, name) or ""), f"Report: {name}")
@@ -141,7 +148,7 @@ class ExportDialog(QDialog):
             *outputs[:after_report],
             cover,
             *outputs[after_report:],
-            column(switches, row(label_width + 8, paragraph(_EXACT_TEXT, "muted", scale=0.92), spacing=0), spacing=2),
+            column(boxes, row(label_width + 8, paragraph(_EXACT_TEXT, "muted", scale=0.92), spacing=0), spacing=2),
             on=self._form,
             spacing=12,
         )
@@ -153,9 +160,10 @@ class ExportDialog(QDialog):
 
     def _edited(self) -> None:
         # An offer to replace files was about the names as they stood.
-        self.notice.show_notice(Notice("warning", _NOT_FITTED) if self._lacks_fits else None)
+        self.notice.show_notice(Notice("warning", self._lacks[0]) if self._lacks else None)
         ticked = [one for one in self.rows.values() if one.wanted.isChecked()]
-        self.switches["show_ids"].setEnabled(self.rows["report"] in ticked)
+        for name in ("appendix", "show_ids"):
+            self.switches[name].setEnabled(self.rows["report"] in ticked)
         self.switches["exact_text"].setEnabled(writes_text(one.suffix.currentText() for one in ticked))
 
     def _request(self) -> ExportRequest:
@@ -179,8 +187,8 @@ class ExportDialog(QDialog):
         work = partial(export_study, self.study, request, renderer(self._worker))
         self._worker.start(_SLOT, work, partial(self._done, request), self._failed)
 
-    def _take(self, offer: Apply | Reload) -> None:
-        if isinstance(offer, Reload):
+    def _take(self, offer: Offer) -> None:
+        if not isinstance(offer, Apply):
             self.reject()
             self.reload_asked.emit()
             return
@@ -193,21 +201,21 @@ class ExportDialog(QDialog):
         if isinstance(error, Cancelled):
             self._say(Notice("info", "The export was cancelled, and no file was written."))
         elif isinstance(error, SourceChanged):
-            self._say(Notice("error", error.message, (Reload("Reload the data"),)))
+            self._say(Notice("error", error.message, (Act("Reload the data", Action.RELOAD),)))
         else:
             self._say(export_notice(error))
 
     def _done(self, request: ExportRequest, result: ExportResult) -> None:
-        self.written = result.written
+        self.written, self._reports = result.written, [Path(name) for name in request.report]
         folder = Path(request.split_files or "")
         shown = list(dict.fromkeys(folder if path.parent == folder else path for path in result.written))
         names = "\n".join(path.name for path in shown)
-        lacks = [_WRITTEN_UNFITTED] if self._lacks_fits else []
-        text = "\n\n".join([f"{names}\nin {shown[0].parent}", *result.notes, *lacks])
+        advice = [how_to_use(self.study)] if request.out else []
+        text = "\n\n".join([f"{names}\nin {shown[0].parent}", *result.notes, *self._lacks[1:], *advice])
         for widget in (self._form, self.export_button):
             widget.hide()
         self._reveal.show()
-        self._read.setVisible(bool(self._reports()))
+        self._read.setVisible(bool(self._reports))
         self._close.setText("Done")
         self._close.setDefault(True)
         self._close.setFocus()
@@ -226,9 +234,6 @@ class ExportDialog(QDialog):
         assert layout is not None
         layout.activate()
         self.resize(_WIDTH, layout.totalHeightForWidth(_WIDTH))
-
-    def _reports(self) -> list[Path]:
-        return [path for path in self.written if path.suffix.lower() in self.rows["report"].output.suffixes]
 
     def _copy_command(self) -> None:
         try:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QWidget
 
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.form.editing import edited
 from foldstudio.ui.models.grids.pasting import as_pasted

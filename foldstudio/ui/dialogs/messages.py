@@ -4,13 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, qVersion
-from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from foldstudio.base.resources import resource_path
 from foldstudio.base.version import __version__
 from foldstudio.ui.theme import application_icon
-from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
+from foldstudio.ui.widgets.basics import column, named
 
 _BUTTON = QMessageBox.StandardButton
 
@@ -74,23 +73,14 @@ def _box(parent: QWidget, text: str) -> QMessageBox:
     return box
 
 
-class FaultDialog(QDialog):
-    def __init__(self, parent: QWidget, log: Path | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Something went wrong")
-        self.details = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Details")
-        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        advice = "You can carry on working. If you report this, include the details below"
-        copy = button("Copy details", lambda: QGuiApplication.clipboard().setText(self.details.toPlainText()))
-        column(
-            paragraph("Fold Studio ran into an error of its own.", scale=1.14, bold=True),
-            paragraph(f"{advice}, which are also in {log}." if log else f"{advice}."),
-            self.details,
-            row(copy, STRETCH, button("Close", self.accept, "primary")),
-            on=self,
-            margins=(18, 16),
-        )
-        self.resize(680, 420)
+def tell_of_fault(parent: QWidget, details: str, log: Path | None) -> QMessageBox:
+    advice = "You can carry on working. If you report this, include the details"
+    advice += f", which are also in {log}." if log else "."
+    box = _box(parent, f"Fold Studio ran into an error of its own.\n\n{advice}")
+    box.setDetailedText(details)
+    box.setStandardButtons(_BUTTON.Close)
+    box.open()
+    return box
 
 
 class HelpDialog(QDialog):

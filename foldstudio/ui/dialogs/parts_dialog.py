@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from foldstudio.base.errors import InputError
 from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
-from foldstudio.study.parts.names import check_names
-from foldstudio.study.parts.read import titles_of
+from foldstudio.existing_folds.parts.names import check_names
+from foldstudio.existing_folds.parts.read import titles_of
 from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
 
 

@@ -1,14 +1,14 @@
-"""Lists the columns that the reference models learn from, with the reason for each one that is left out."""
+"""Asks which columns are known when the prediction is made. It lists the strongest first, since leaks are strong."""
 
-from collections.abc import Mapping, Sequence
-
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from foldstudio.study.settings.settings import Settings
-from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row
+from foldstudio.base.words import quoted, upper_first
+from foldstudio.ui.models.columns.candidates import Candidates
+from foldstudio.ui.widgets.basics import STRETCH, button, column, named, paragraph, row, tip
+from foldstudio.ui.widgets.cell_painters import VALUE, ShareBar
 
-_ADVICE = "Tick only columns that will be known when the prediction is made."
+_QUESTION = "Which of these are known when you predict?"
 
 
 class PredictorsDialog(QDialog):
@@ -16,41 +16,47 @@ class PredictorsDialog(QDialog):
 
     chosen = Signal(object)
 
-    def __init__(self, parent: QWidget, settings: Settings, names: Sequence[str], reasons: Mapping[str, str]) -> None:
+    def __init__(self, parent: QWidget, candidates: Candidates, ticking: str | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Predictors")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._settings, self._reasons = settings, reasons
+        self._candidates = candidates
         self.list = named(QTreeWidget(), "Predictors")
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
-        self.list.setHeaderLabels(["Column", "Why it is left out"])
+        self.list.setHeaderLabels(["Column", "Error it removes by itself", "Reason to leave it out"])
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.items = {name: QTreeWidgetItem(self.list, [name, reasons.get(name, "")]) for name in names}
-        for name, item in self.items.items():
-            item.setCheckState(0, Qt.CheckState.Unchecked if name in reasons else Qt.CheckState.Checked)
-            item.setDisabled(name == settings.outcome)
-        self._fit = button("Fit with these", lambda: self._choose(self._changes()), "primary")
+        self.list.setItemDelegateForColumn(1, ShareBar(self.list))
+        ticked = {*candidates.ticked, ticking}
+        self.items = {name: self._item(name, name in ticked) for name in candidates.strengths}
+        self._fit = button("Fit with these", self._confirm, "primary")
         self._fit.setDefault(True)
-        defaults = button("Fit with the defaults", lambda: self._choose({"predictor": None, "exclude": None}))
-        defaults.setEnabled(bool(settings.predictor or settings.exclude))
-        buttons = row(defaults, STRETCH, button("Cancel", self.reject), self._fit)
-        column(paragraph(_ADVICE), self.list, buttons, on=self, spacing=12, margins=(18, 16))
-        self.list.itemChanged.connect(lambda: self._fit.setEnabled(bool(self._ticked())))
-        self.resize(560, 520)
+        advice = (
+            f"Untick any column that is filled in, or changed, once {quoted(candidates.outcome)} is known. "
+            "It would flatter the scores, and no search can tell."
+        )
+        buttons = row(STRETCH, button("Cancel", self.reject), self._fit)
+        heading = paragraph(_QUESTION, scale=1.14, bold=True)
+        column(heading, paragraph(advice, "muted"), self.list, buttons, on=self, spacing=10, margins=(18, 16))
+        self.list.itemChanged.connect(self._allow_fit)
+        self._allow_fit()
+        self.resize(700, 520)
+
+    def _item(self, name: str, is_ticked: bool) -> QTreeWidgetItem:
+        strength, reason = self._candidates.strengths[name], self._candidates.reasons.get(name, "")
+        item = QTreeWidgetItem(self.list, [" ".join(name.split()), f"{strength:.1%}", reason and upper_first(reason)])
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 11))
+        item.setToolTip(0, tip(name))
+        item.setData(1, VALUE, strength)
+        item.setCheckState(0, Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+        return item
+
+    def _allow_fit(self) -> None:
+        self._fit.setEnabled(bool(self._ticked()))
 
     def _ticked(self) -> list[str]:
         return [name for name, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
 
-    def _changes(self) -> dict[str, object]:
-        """Exclude the unticked columns where that says it all, since it makes the shorter command."""
-        ticked = dict.fromkeys(self._ticked())
-        if self._settings.predictor or ticked.keys() & self._reasons.keys():
-            excluded = tuple(name for name in self._settings.exclude if name not in ticked)
-            return {"predictor": tuple(ticked), "exclude": excluded}
-        unticked = (name for name in self.items if name not in ticked and name not in self._reasons)
-        return {"exclude": (*self._settings.exclude, *unticked)}
-
-    def _choose(self, changes: Mapping[str, object]) -> None:
+    def _confirm(self) -> None:
         self.accept()
-        self.chosen.emit(changes)
+        self.chosen.emit(self._candidates.confirming(self._ticked()))

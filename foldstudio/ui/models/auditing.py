@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from foldstudio.study.existing_folds.fold_sets import MOST_SETS, auditable
-from foldstudio.study.settings.applicability import target_of
-from foldstudio.study.settings.settings import Settings
+from foldstudio.existing_folds.fold_sets import MOST_SETS, auditable
+from foldstudio.settings.applicability import target_of
+from foldstudio.settings.settings import Settings
 from foldstudio.ui.models.offers import Apply
 
 if TYPE_CHECKING:
-    from foldstudio.study.suggestions.columns import Suggestions
+    from foldstudio.suggestions.columns import Suggestions
 
 
 def audit_offers(suggestions: "Suggestions", settings: Settings) -> Iterator[Apply]:

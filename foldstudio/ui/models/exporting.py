@@ -6,12 +6,20 @@ from pathlib import Path
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.words import agree, listing, quoted
+from foldstudio.engine.plan import TEST, TRAIN, VALIDATE
 from foldstudio.export.destinations import table_suffixes
 from foldstudio.export.lookup import why_no_lookup
 from foldstudio.export.request import PROJECT_SUFFIX, REPORT_SUFFIXES, ExportRequest
 from foldstudio.export.split_files import why_no_split_files
 from foldstudio.files.text.format import DELIMITERS
 from foldstudio.study.study import Study
+
+_PICKING_ROWS = (
+    "To leave rows out of a fit:\n"
+    "Excel: Data > Filter, then copy the rows that remain to a new sheet.\n"
+    "JMP: Rows > Row Selection > Select Where, then Rows > Exclude/Unexclude.\n"
+    "SPSS: give the column as the regression's Selection Variable, and save the predicted values."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,13 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
             made,
             failed,
         ),
-        Output("report", "The checks, charts and scores, for a reviewer.", f"{stem}_report", REPORT_SUFFIXES, True),
+        Output(
+            "report",
+            "The checks, charts and scores, for a reviewer. XLSX has the figures.",
+            f"{stem}_report",
+            REPORT_SUFFIXES,
+            True,
+        ),
         Output(
             "lookup",
             "One row per ID with its fold, to join in SQL.",
@@ -67,6 +81,36 @@ def outputs_for(study: Study) -> tuple[Output, ...]:
         ),
         Output("project", "The settings and these very folds, to open again.", stem, (PROJECT_SUFFIX,), False),
     )
+
+
+def how_to_use(study: Study) -> str:
+    """Say what to do with the exported fold column, for someone who fits models in Excel, JMP or SPSS."""
+    plan, names = study.plan, [quoted(name) for name in study.column_names]
+    name = names[0]
+    if plan.is_k_fold:
+        first = plan.labellings[0].labels[0]
+        steps = [
+            f"Leave out the rows where {name} is {first}, and fit your model to the rest.",
+            "Predict the rows that you left out, into a new column.",
+            "Do the same for each other fold, filling the same column.",
+        ]
+        if plan.has_test_part:
+            steps.insert(0, f"Put aside the rows where {name} is {TEST} until you have chosen your model.")
+    else:
+        scored = VALIDATE if VALIDATE in plan.labellings[0].labels else TEST
+        steps = [
+            f"Fit your model to the rows where {name} is {TRAIN}.",
+            f"Predict the rows where it is {scored}, into a new column.",
+        ]
+        if plan.has_column_per_split and len(names) > 1:
+            steps.append(f"Do the same with each column up to {names[-1]}.")
+        if plan.has_test_part and scored != TEST:
+            steps.append(f"Leave the rows marked {TEST} alone until you have chosen your model.")
+    if plan.repeats > 1:
+        steps.append("For a steadier score, do it all again with each further column of folds.")
+    steps.append("Open the table here, audit its folds, and choose your predictions under Score models.")
+    numbered = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
+    return "\n".join(["What to do with the folds:", *numbered, "", _PICKING_ROWS])
 
 
 def file_name(output: Output, typed: str, suffix: str) -> str:

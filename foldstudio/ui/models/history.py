@@ -1,6 +1,6 @@
 """Remembers earlier settings, for Undo and Redo."""
 
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 
 
 class History:

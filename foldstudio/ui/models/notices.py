@@ -1,6 +1,6 @@
 """What the window says about the session: the verdict, the findings and the problems."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -9,24 +9,21 @@ from foldstudio.base.findings import Finding, Severity, worst_first
 from foldstudio.base.progress import Cancelled
 from foldstudio.base.settings.dismissals import dismisses
 from foldstudio.base.settings.remedy import CHOOSE
-from foldstudio.base.words import agree, listing, quoted
+from foldstudio.base.words import agree, listing
+from foldstudio.existing_folds.fold_sets import auditable
 from foldstudio.export.request import ExportRequest
-from foldstudio.study.existing_folds.fold_sets import auditable
-from foldstudio.study.settings.settings import Settings
+from foldstudio.report.shown_findings import needs_reading
+from foldstudio.settings.settings import Settings
 from foldstudio.ui.models.auditing import audit_offers
 from foldstudio.ui.models.offers import (
+    Act,
+    Action,
     Apply,
     Choose,
     Dismiss,
-    FindData,
-    NameParts,
     Offer,
     OpenAnew,
-    Retry,
-    SearchAgain,
     ShowGroups,
-    ShowLeaks,
-    VouchForData,
     offers_for,
 )
 from foldstudio.ui.models.session import Session
@@ -42,6 +39,10 @@ Tone: TypeAlias = Severity | Literal["passed", "prompt", "working"]
 _EXISTING = "existing-folds"
 # The finding that says how many groups kept their fold, which is the answer to that job.
 _KEPT = "kept-folds"
+# Warnings that are told together with those of another code.
+_ALIKE = {"unusable-exposure": "missing-outcome", "dominant-outcome": "dominant-group", "few-events": "few-groups"}
+_COORDINATES = ("latitude", "longitude", "easting", "northing")
+_WHICH_ROWS = "Which rows belong together?"
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,7 @@ def headline(session: Session) -> Notice | None:
         notice = problem_notice(session.problem, _what_failed(session))
         return replace(notice, offers=(*notice.offers, *_ways_back(session))) if notice.tone == "error" else notice
     if session.result is not None:
-        verdict = _beside_existing_folds(_verdict(session.result, session), session)
-        whose = _whose_folds(session.result.study)
-        # The verdict on a failure starts "These folds failed".
-        _, failed, how = verdict.heading.partition("These folds failed")
-        return replace(verdict, heading=f"{whose} failed{how}" if failed else f"{whose}: {verdict.heading}")
+        return _beside_existing_folds(_verdict(session.result, session), session)
     if session.opened is not None and session.needs_group:
         return _prompt(session.opened, session.settings)
     if session.opened is not None:
@@ -72,7 +69,24 @@ def headline(session: Session) -> Notice | None:
 
 
 def notes(session: Session) -> tuple[Notice, ...]:
-    """The findings, worst first."""
+    """Return the findings, worst first, with like warnings as one."""
+    alike: dict[object, list[Finding]] = {}
+    for place, finding in enumerate(_findings(session)):
+        kind = _ALIKE.get(finding.code, finding.code) if finding.severity == "warning" else place
+        alike.setdefault(kind, []).append(finding)
+    return tuple(_as_one(findings, session.study) for findings in alike.values())
+
+
+def _as_one(findings: Sequence[Finding], study: "Study | None") -> Notice:
+    first, *others = notices = [_finding_notice(one, study) for one in findings]
+    if others and all(any(remedy.setting == "dismiss" for remedy in one.remedies) for one in findings):
+        # Each suspicion needs an answer of its own, so they are asked in turn.
+        return replace(first, text=f"{first.text} The Leaks tab has {len(others):,} more like it.")
+    offers = {offer.label: offer for notice in notices for offer in notice.offers}
+    return replace(first, text="\n".join(dict.fromkeys(one.text for one in notices)), offers=tuple(offers.values()))
+
+
+def _findings(session: Session) -> tuple[Finding, ...]:
     if session.opened is None:
         return ()
     review = session.review if session.result and not session.unsettled else None
@@ -80,7 +94,8 @@ def notes(session: Session) -> tuple[Notice, ...]:
     if review and session.search.leaks:
         findings = worst_first(session.search.leaks.beside(findings))
     kept = _kept_folds(session)
-    return tuple(_finding_notice(one, session.study) for one in findings if one.code != _EXISTING and one != kept)
+    shown = (one for one in findings if one.code != _EXISTING and one != kept)
+    return tuple(sorted(shown, key=lambda one: not needs_reading(one)))
 
 
 def aside(session: Session) -> Notice | None:
@@ -88,7 +103,7 @@ def aside(session: Session) -> Notice | None:
     study, settings = session.study, session.settings
     if session.parts and session.table is not None:
         held = listing([f"{part.title} ({part.name})" for part in session.table.parts])
-        return Notice("info", f"Each file is a part: {held}.", (NameParts("Change the parts…"),))
+        return Notice("info", f"Each file is a part: {held}.", (Act("Change the parts…", Action.NAME_PARTS),))
     if study is not None and settings.fold_column and study.passed:
         return Notice("info", study.choices.method_description, (_new_folds("Make new folds", study),))
     if kept := _kept_folds(session):
@@ -105,12 +120,14 @@ def aside(session: Session) -> Notice | None:
 
 def problem_notice(problem: BaseException, heading: str = "") -> Notice:
     if isinstance(problem, Cancelled):
-        return Notice("info", "The work was cancelled before it was done.", (Retry("Resume"),), "Stopped")
+        return Notice("info", "The work was cancelled before it was done.", (Act("Resume", Action.RETRY),), "Stopped")
     if not isinstance(problem, InputError):
         text = OUT_OF_MEMORY if isinstance(problem, MemoryError) else "This is a fault in Fold Studio."
-        return Notice("error", text, (Retry("Try again"),), heading)
+        return Notice("error", text, (Act("Try again", Action.RETRY),), heading)
     offers = (*_project_offers(problem), *offers_for(problem.remedies))
-    asks = any(remedy.setting == "time" and remedy.value is CHOOSE for remedy in problem.remedies)
+    asks = any(
+        one.setting in _COORDINATES or (one.setting == "time" and one.value is CHOOSE) for one in problem.remedies
+    )
     return (
         Notice("prompt", problem.message, offers, "One more choice")
         if asks
@@ -133,25 +150,30 @@ def _ways_back(session: Session) -> Iterator[Offer]:
 
 
 def _project_offers(problem: InputError) -> Iterator[Offer]:
-    from foldstudio.study.project.project import DataChanged, DataMoved  # Loaded by the job that failed.
+    from foldstudio.project.project import DataChanged, DataMoved  # Loaded by the job that failed.
 
     if isinstance(problem, DataChanged):
-        yield from (VouchForData(remedy.label) for remedy in problem.remedies)
+        yield from (Act(remedy.label, Action.VOUCH_FOR_DATA) for remedy in problem.remedies)
         yield OpenAnew("Make new folds with the same settings", problem.data_path, problem.settings)
     if isinstance(problem, DataMoved | DataChanged):
-        yield FindData("Find the data…" if isinstance(problem, DataMoved) else "Find the original data…")
+        yield Act("Find the data…" if isinstance(problem, DataMoved) else "Find the original data…", Action.FIND_DATA)
 
 
 def _prompt(opened: "Opened", settings: Settings) -> Notice:
-    offers: list[Offer] = [Choose("Choose the group column…", "group")]
-    group, outcome = opened.suggestions.group[:1], () if settings.outcome else opened.suggestions.outcome[:1]
-    if group:
-        label = f"Group by {quoted(group[0], 24)}" + "".join(f", predict {quoted(one, 24)}" for one in outcome)
-        offers.insert(0, Apply(label, {"group": group, **({"outcome": outcome[0]} if outcome else {})}))
-    text = "Pick the column that names the policyholder, patient or clinic. All the rows of each go into one fold."
+    first = opened.suggestions.first
+    if settings.outcome:
+        first = replace(first, outcome=None, weight=None)
+    if settings.weight:
+        first = replace(first, weight=None)
+    choose, group = Choose("Choose the group column…", "group"), first.group
+    offers = (Apply(first.label, first.settings()), choose)
+    if group is None:
+        text = "Choose the column that names the policyholder, patient or clinic, even if the ID is only a part of it."
+        return Notice("prompt", text, (choose, Apply("None do: split by row", {"no_group": True})), _WHICH_ROWS)
     if not group:
-        text += " If the ID is a part of a longer text, such as a file name, pick that column."
-    return Notice("prompt", text, tuple(offers), "Which rows belong together?")
+        return Notice("prompt", "No ID repeats, so the rows can be split one by one.", offers, _WHICH_ROWS)
+    text = "All the rows of one policyholder, patient or clinic go into one fold, so that scores are not flattered."
+    return Notice("prompt", text, offers, _WHICH_ROWS)
 
 
 def search_stopped(session: Session) -> Notice:
@@ -160,12 +182,12 @@ def search_stopped(session: Session) -> Notice:
     how = "was cancelled" if isinstance(problem, Cancelled) else "broke off"
     why = f" {problem.message}" if isinstance(problem, InputError) else ""
     text = f"The search for hidden leaks {how}, so none is ruled out.{why}"
-    return Notice("info", text, (SearchAgain("Search again"),))
+    return Notice("info", text, (Act("Search again", Action.SEARCH_AGAIN),))
 
 
 def search_rows(leaks: "Leaks", study: "Study") -> Iterator[tuple[str, tuple[Notice, ...]]]:
     """Yield each search's title with the notices of its result."""
-    for outcome in leaks.outcomes:
+    for outcome in leaks.applicable:
         yield outcome.search.title, tuple(_search_notices(outcome, study))
 
 
@@ -181,22 +203,34 @@ def _search_notices(outcome: "SearchOutcome", study: "Study") -> Iterator[Notice
 
 
 def _after_search(result: "Result", session: Session) -> Notice:
-    """Withhold the tick for folds that passed their checks until the search for leaks has ended with no suspicion."""
+    """Withhold the tick for folds that passed their checks until the search has ended, and while a question is open."""
     from foldstudio.audit.sentences import leak_sentence  # Loaded by the job that made the folds.
+    from foldstudio.report.verdict import RESERVATIONS, UNCONFIRMED, awaits_confirmation, verdict_of
 
-    # A plan with a test part or inner folds makes several claims, of which the heading has room for one.
-    claim, _, others = result.verdict.partition(". ")
-    claim, leaks = claim.removesuffix("."), session.search.leaks
-    if leaks is None:
-        state = search_stopped(session) if session.search.problem else Notice("working", "Searching for hidden leaks…")
-    elif leaks.is_clear:
-        state = Notice("passed", leak_sentence(leaks))
+    study, reservation = result.study, ""
+    if session.search.problem:
+        state = search_stopped(session)
+    elif session.search.leaks is None or session.unsettled:
+        state = Notice("working", "Searching for hidden leaks…")
     else:
-        text, heading = f"{others}\n{leak_sentence(leaks)}".strip(), f"{claim}, but a leak is not ruled out."
-        return Notice("warning", text, (ShowLeaks("Show the searches"),), heading)
-    return replace(
-        state, text=f"{others}\n{result.balances[session.repeat]}\n{state.text}".strip(), heading=f"{claim}."
-    )
+        verdict, text = verdict_of(study), leak_sentence(study.leaks, study.data)
+        reservation = RESERVATIONS[verdict]
+        if verdict == "suspect":
+            state = Notice("warning", text, (Act("Show the searches", Action.SHOW_LEAKS),))
+        elif awaits_confirmation(study):
+            state = Notice("info", f"{text}\n{UNCONFIRMED}", (Choose("Confirm the predictors…", "predictor"),))
+        else:
+            state = Notice("info", text) if verdict == "open" else Notice("passed", f"{text}\n{_next_step(study)}")
+    # A plan with a test part or inner folds makes several claims, of which the heading has room for one.
+    first, *others = result.claims
+    text = " ".join([*(f"{one}." for one in others), state.text]).strip()
+    return replace(state, text=text, heading=f"{_whose_folds(study)}: {first}{reservation}.")
+
+
+def _next_step(study: "Study") -> str:
+    if study.settings.fold_column or study.settings.fit or study.settings.scored_columns:
+        return "Next, export the report."
+    return "Next, export the folds and a report" + (", or compare models under Scores." if study.data.outcome else ".")
 
 
 def _verdict(result: "Result", session: Session) -> Notice:
@@ -207,7 +241,7 @@ def _verdict(result: "Result", session: Session) -> Notice:
     offers = (
         (_new_folds("Replace with sound folds", study),) if study.settings.fold_column and not session.parts else ()
     )
-    return Notice("error", text, offers, result.verdict)
+    return Notice("error", text, offers, f"{_whose_folds(study)} failed their checks: {result.failures}")
 
 
 def _whose_folds(study: "Study") -> str:
@@ -231,16 +265,12 @@ def _kept_folds(session: Session) -> Finding | None:
 
 
 def _beside_existing_folds(verdict: Notice, session: Session) -> Notice:
-    """Withhold the tick for new folds if the file's own folds leak, since it could be read as passing those."""
+    """Say beside the verdict on new folds what is known of the file's own, lest it be read as passing those."""
     finding = _existing_folds(session)
     if finding is None or session.opened is None:
         return verdict
-    return Notice(
-        "warning" if verdict.tone != "error" and finding.severity == "warning" else verdict.tone,
-        f"{verdict.text}\n{finding.message}",
-        (*verdict.offers, *audit_offers(session.opened.suggestions, session.settings)),
-        verdict.heading,
-    )
+    offers = (*verdict.offers, *audit_offers(session.opened.suggestions, session.settings))
+    return replace(verdict, text=f"{verdict.text}\n{finding.message}", offers=offers)
 
 
 def _new_folds(label: str, study: "Study") -> Apply:
@@ -252,15 +282,24 @@ def _finding_notice(finding: Finding, study: "Study | None") -> Notice:
     offers = tuple(offers_for(finding.remedies))
     if finding.groups and study is not None:
         offers += (ShowGroups(f"Show the {study.data.groups.noun.of(len(finding.groups))}", finding.groups),)
-    if any(remedy.setting == "dismiss" for remedy in finding.remedies):
+    dismissal = next((remedy for remedy in finding.remedies if remedy.setting == "dismiss"), None)
+    if dismissal and study and finding.code == "nearby-places" and finding.columns:
+        # The answer is its own reason.
+        offers += (Apply(dismissal.label, {"dismiss": (*study.settings.dismiss, *dismissal.changes["dismiss"])}),)
+    elif dismissal:
         # A give-away's button says what the user vouches for.
         known = Dismiss("It is known in advance…", finding, "It is known before the outcome.")
         is_of_id = study is not None and set(finding.columns) <= set(study.data.groups.columns)
-        offers += (known if finding.code == "giveaway-column" and not is_of_id else Dismiss("Dismiss…", finding),)
+        offers += (
+            known
+            if finding.code in ("giveaway-column", "follow-up-time") and not is_of_id
+            else Dismiss("Dismiss…", finding),
+        )
     if finding.dismissed and study is not None:
         others = tuple(text for text in study.settings.dismiss if not dismisses(text, finding))
         offers += (Apply("Reopen", {"dismiss": others}),)
-    return Notice(finding.severity, finding.message, offers)
+    is_caution = finding.severity == "info" and needs_reading(finding)
+    return Notice("warning" if is_caution else finding.severity, finding.message, offers)
 
 
 def export_notice(problem: BaseException) -> Notice:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import TypeAlias
 
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import CHOOSE, Remedy
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 
 _SETTABLE = frozenset(Settings.declarations()) - {"dismiss", "splitter"}
 
@@ -39,29 +40,22 @@ class OpenAnew:
     settings: Settings
 
 
-@dataclass(frozen=True)
-class NameParts:
-    label: str
+class Action(Enum):
+    NAME_PARTS = auto()
+    FIND_DATA = auto()
+    VOUCH_FOR_DATA = auto()
+    RETRY = auto()
+    RELOAD = auto()
+    SHOW_LEAKS = auto()
+    SEARCH_AGAIN = auto()
 
 
 @dataclass(frozen=True)
-class FindData:
+class Act:
+    """Do something that needs no further detail."""
+
     label: str
-
-
-@dataclass(frozen=True)
-class VouchForData:
-    label: str
-
-
-@dataclass(frozen=True)
-class Retry:
-    label: str
-
-
-@dataclass(frozen=True)
-class Reload:
-    label: str
+    action: Action
 
 
 @dataclass(frozen=True)
@@ -73,20 +67,7 @@ class Dismiss:
     suggested_reason: str = ""
 
 
-@dataclass(frozen=True)
-class ShowLeaks:
-    label: str
-
-
-@dataclass(frozen=True)
-class SearchAgain:
-    label: str
-
-
-LeakOffer: TypeAlias = Dismiss | ShowLeaks | SearchAgain
-Offer: TypeAlias = (
-    LeakOffer | Apply | Choose | ShowGroups | OpenAnew | NameParts | FindData | VouchForData | Retry | Reload
-)
+Offer: TypeAlias = Apply | Choose | ShowGroups | OpenAnew | Act | Dismiss
 
 
 def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:
@@ -95,4 +76,4 @@ def offers_for(remedies: tuple[Remedy, ...]) -> Iterator[Offer]:
         if remedy.setting in _SETTABLE and remedy.value is CHOOSE:
             yield Choose(remedy.label + "…", remedy.setting)
         elif remedy.setting in _SETTABLE or (remedy.setting == "splitter" and remedy.value is None):
-            yield Apply(remedy.label, {remedy.setting: remedy.value})
+            yield Apply(remedy.label, remedy.changes)

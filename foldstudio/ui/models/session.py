@@ -8,20 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import Cancelled
+from foldstudio.base.settings.declaration import Stage
 from foldstudio.export.request import PROJECT_SUFFIX
-from foldstudio.study.settings.applicability import without_inapplicable
-from foldstudio.study.settings.settings import Settings
+from foldstudio.models.names import MODEL_TITLES
+from foldstudio.settings.applicability import needs_group, without_inapplicable
+from foldstudio.settings.settings import Settings
+from foldstudio.settings.targets import NEW_PLACES
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.ui.models.auditing import with_their_folds
-from foldstudio.ui.models.fitter import Fitter
+from foldstudio.ui.models.fitter import FitRequest, Fitter
 from foldstudio.ui.models.form.editing import edited, within
 from foldstudio.ui.models.history import History
 from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.leak_search import LeakSearch
-from foldstudio.ui.models.same_folds import keeps_saved_folds, reworded
 
 if TYPE_CHECKING:
     from foldstudio.study.study import Study
+    from foldstudio.suggestions.columns import Suggestions
     from foldstudio.table.table import Table
     from foldstudio.ui.models.work import Opened, Result, Review
 
@@ -48,13 +51,17 @@ class Session:
         self.parts: tuple[tuple[Path, str], ...] = ()
         self.opened: Opened | None = None
         self.result: Result | None = None
+        # The last result for the table as it is now read, current or not.
+        self._last_result: Result | None = None
         # The last study, current or not, to word the form while the next is made.
         self.latest: Study | None = None
         # The last review, which is that of `result` unless the session is `unsettled`.
         self.review: Review | None = None
         self.problem: BaseException | None = None
         self.repeat = 0
-        self._same_data = False
+        # A fit that waits for the user to confirm its predictors.
+        self.fit_request: FitRequest | None = None
+        self._same_data = self._test_is_seen = False
         # Wishes keep the settings that do not apply just now, which come back when they do.
         self._wishes = self._kept = settings
         # The fingerprints of all the folds that have been exported or saved.
@@ -74,8 +81,12 @@ class Session:
         return self.result.study if self.result else None
 
     @property
+    def wishes(self) -> Settings:
+        return self._wishes
+
+    @property
     def needs_group(self) -> bool:
-        return self.opened is not None and not (self.settings.group or self.settings.no_group)
+        return self.opened is not None and needs_group(self.settings)
 
     @property
     def working(self) -> bool:
@@ -140,9 +151,23 @@ class Session:
         if self.opened is not None:
             changes = with_their_folds(changes, self.opened.suggestions, self.settings)
         wishes = edited(self._wishes, changes)
+        if changes.get("target") == NEW_PLACES and not wishes.coordinates and self.review:
+            wishes = edited(wishes, self.review.coordinates)
         if wishes != self._wishes:
             self.history.record(self._wishes)
             self._wish(wishes)
+
+    def request(self, changes: Mapping[str, Any]) -> None:
+        """Change settings at the user's click. A first fit waits until they have confirmed its predictors."""
+        if changes.get("fit") and not (self.settings.fit or self._wishes.predictors_confirmed):
+            self.change({name: value for name, value in changes.items() if name != "fit"})
+            self.ask_about_predictors(changes["fit"])
+        else:
+            self.change(changes)
+
+    def ask_about_predictors(self, models: tuple[str, ...] = (), ticking: str | None = None) -> None:
+        self.fit_request = FitRequest(models or self.settings.fit or tuple(MODEL_TITLES), ticking)
+        self._notify()
 
     def undo(self) -> None:
         self._wish(self.history.undo(self._wishes))
@@ -157,6 +182,7 @@ class Session:
     def mark_kept(self, study: "Study", project: Path | None = None) -> None:
         """Note that a study has been exported, or saved as `project`."""
         self._kept = study.settings
+        self._test_is_seen |= study.has_scored_test_part
         self._kept_folds.add(study.fingerprint)
         if project is not None:
             self.project, self._data_moved = project, False
@@ -184,10 +210,7 @@ class Session:
         self._jobs.drop(_SLOT)
         self.search.forget()
         self.fitter.expect(self.settings)
-        stored = self.opened.stored if self.opened else None
-        same_folds = self.result and reworded(self.result, self.settings)
-        if stored and stored.study.settings == self.settings:
-            same_folds = stored
+        self._note_test_score()
         self.result = self.problem = None
         path, project, settings = self.path, self.project, self.settings
         reading = ReadSettings.taken_from(settings)
@@ -195,7 +218,7 @@ class Session:
             same_data = self._same_data
             self._jobs.start(_SLOT, lambda: _work().read_project(project, path, same_data), self._restore, self._fail)
         elif path is not None and (self.opened is None or reading != self._reading):
-            self.opened = None
+            self.opened = self._last_result = None
             parts = self.parts
             self._jobs.start(
                 _SLOT,
@@ -203,21 +226,32 @@ class Session:
                 self._take_table,
                 self._fail,
             )
-        elif same_folds is not None:
-            self._take_result(same_folds)
-            return
-        elif stored and keeps_saved_folds(stored.study, settings):
-            self._jobs.start(_SLOT, lambda: _work().rescore(stored, settings), self._take_result, self._fail)
+        elif (opened := self.opened) and opened.kinds != settings.kind:
+            self._jobs.start(_SLOT, lambda: _work().suggest_anew(opened, settings.kind), self._resuggest, self._fail)
         elif self.opened and not self.needs_group:
-            table = self.opened.table
-            self._jobs.start(_SLOT, lambda: _work().make_folds(table, settings), self._take_result, self._fail)
+            table, earlier = self.opened.table, self._earlier_results()
+            for result in earlier:
+                if settings.first_change(result.study.settings) >= Stage.VERDICT:
+                    self._take_result(replace(result, study=result.study.with_settings(settings)))
+                    return
+            self._jobs.start(_SLOT, lambda: _work().make_folds(table, settings, earlier), self._take_result, self._fail)
         self._notify()
+
+    def _earlier_results(self) -> list["Result"]:
+        """Return the results whose work may serve again, with a project's saved folds before any others."""
+        stored = self.opened.stored if self.opened else None
+        results = [result for result in (self._last_result, stored) if result is not None]
+        return sorted(results, key=lambda result: result.study.origin != "stored")
+
+    def _note_test_score(self) -> None:
+        self._test_is_seen |= self.latest is not None and self.latest.has_scored_test_part
 
     def _wish(self, wishes: Settings) -> None:
         if self.table is not None and self.table.parts:
             wishes = replace(wishes, fold_column=self.table.names[-1:])
         # A score that has been seen cannot be unseen, by Undo or otherwise.
-        if self.settings.test_opened or (self.settings.score_test and not without_inapplicable(wishes).score_test):
+        self._note_test_score()
+        if self.settings.test_opened or (self._test_is_seen and not without_inapplicable(wishes).score_test):
             wishes = replace(wishes, test_opened=True)
         self._wishes, self.settings = wishes, without_inapplicable(wishes)
         self.refresh()
@@ -230,18 +264,25 @@ class Session:
         else:
             self.refresh()
 
+    def _resuggest(self, suggestions: "Suggestions") -> None:
+        assert self.opened is not None
+        self.opened = replace(self.opened, suggestions=suggestions, kinds=self.settings.kind)
+        self.refresh()
+
     def _restore(self, opened: "Opened") -> None:
         assert opened.stored is not None
         files = zip(opened.table.sources, opened.table.parts, strict=False)
         self.parts = tuple((source.path, part.name) for source, part in files)
         stored = opened.stored.study
         self.path, self.opened, self.latest = opened.table.sources[0].path, opened, stored
+        self._test_is_seen = stored.settings.score_test
         self._kept, self._reading = stored.settings, ReadSettings.taken_from(stored.settings)
         self._wishes = self.settings = edited(stored.settings, self.settings.given())
         self.refresh()
 
     def _take_result(self, result: "Result") -> None:
-        self.result, self.latest = result, result.study
+        self.result = self._last_result = result
+        self.latest = result.study
         self.repeat = min(self.repeat, result.study.plan.repeats - 1)
         self._notify()
         # Jobs run in turn, so this one follows the charts that the listeners have just asked for.
@@ -256,7 +297,8 @@ class Session:
 
     def _take_fitted(self, study: "Study") -> None:
         assert self.result is not None and self.review is not None
-        self.result, self.latest = replace(self.result, study=study), study
+        self.result = self._last_result = replace(self.result, study=study)
+        self.latest = study
         self.review = replace(self.review, study=study, findings=study.findings_before_search)
         if self.search.problem is None:
             # A model that is nearly perfect is a suspicion too.

@@ -1,21 +1,22 @@
 """The session's jobs. They load the core, so they are imported and run off the window's thread."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from foldstudio.audit.sentences import balance_summary, verdict
+from foldstudio.audit.sentences import claims_held, failures
+from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
+from foldstudio.existing_folds.parts.read import read_parts
 from foldstudio.files.read import read_table
-from foldstudio.study.make import make_study
-from foldstudio.study.parts.read import read_parts
-from foldstudio.study.project.project import open_project
-from foldstudio.study.scores.findings import unverified_findings
-from foldstudio.study.scores.score import refuse_unscorable
-from foldstudio.study.settings.applicability import refuse_senseless
-from foldstudio.study.settings.settings import Settings
+from foldstudio.project.project import open_project
+from foldstudio.settings.settings import Settings
+from foldstudio.study.revise import revise_study
 from foldstudio.study.study import Study
-from foldstudio.study.suggestions.columns import Suggestions, suggest_columns, suggest_predictions
-from foldstudio.study.suggestions.exposure_sizes import suggest_sizes
+from foldstudio.suggestions.columns import Suggestions, suggest_columns, suggest_predictions
+from foldstudio.suggestions.roles import suggest_sizes
+from foldstudio.table.coordinates import likely_coordinates
 from foldstudio.table.read_settings import ReadSettings
 from foldstudio.table.table import Table
 
@@ -25,9 +26,9 @@ class Result:
     """A study with all that the window shows of it whichever tab is open."""
 
     study: Study
-    verdict: str
-    # One sentence per repeat.
-    balances: tuple[str, ...]
+    # What the checks show if they passed, and what is wrong if they did not.
+    claims: tuple[str, ...]
+    failures: str
     fingerprint: str
 
 
@@ -40,6 +41,8 @@ class Review:
     predictions: tuple[str, ...]
     # The columns that may be an exposure for this outcome.
     sizes: tuple[str, ...]
+    # The columns that seem to be coordinates, by the names of their settings.
+    coordinates: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,8 @@ class Opened:
     suggestions: Suggestions
     # The folds that a project holds.
     stored: Result | None = None
+    # The kinds that the user had given to columns when the suggestions were made.
+    kinds: tuple[str, ...] = ()
 
 
 def read_data(path: Path, reading: ReadSettings) -> Opened:
@@ -62,24 +67,20 @@ def read_part_files(parts: tuple[tuple[Path, str], ...], reading: ReadSettings) 
 
 def read_project(path: Path, data: Path | None, same_data: bool) -> Opened:
     study = open_project(path, data, same_data)
-    return Opened(study.table, suggest_columns(study.table), _result_of(study))
+    return Opened(study.table, suggest_columns(study.table), _result_of(study), study.settings.kind)
 
 
-def make_folds(table: Table, settings: Settings) -> Result:
-    return _result_of(make_study(table, settings))
+def suggest_anew(opened: Opened, kinds: tuple[str, ...]) -> Suggestions:
+    """Suggest columns under other kinds. A kind that cannot be is reported when the folds are made."""
+    with suppress(InputError):
+        return suggest_columns(opened.table.with_kinds(kinds))
+    return opened.suggestions
 
 
-def rescore(stored: Result, settings: Settings) -> Result:
-    """Return a project's saved folds under other settings for what is done with them."""
-    refuse_senseless(settings)
-    study = stored.study
-    # Where the user has chosen nothing anew, the project keeps the defaults that it was saved with.
-    unit = study.choices.unit if settings.unit == study.settings.unit else settings.in_force("unit")
-    choices = replace(study.choices, metric=settings.metric or study.choices.metric, unit=unit)
-    refuse_unscorable(study.data, study.plan, settings, choices)
-    findings = [finding for finding in study.planning_findings if finding.code != "predictions-unverified"]
-    findings += () if settings.fold_column else unverified_findings(settings)
-    return replace(stored, study=replace(study, settings=settings, choices=choices, planning_findings=tuple(findings)))
+def make_folds(table: Table, settings: Settings, earlier: Sequence[Result]) -> Result:
+    study = revise_study(table, settings, [one.study for one in earlier])
+    same_folds = (replace(one, study=study) for one in earlier if one.study.plan is study.plan)
+    return next(same_folds, None) or _result_of(study)
 
 
 def review(study: Study, suggestions: Suggestions) -> Review:
@@ -88,13 +89,14 @@ def review(study: Study, suggestions: Suggestions) -> Review:
         study.findings_before_search,
         suggest_predictions(study.data, suggestions.predictions, suggestions.probabilities),
         suggest_sizes(study.data, suggestions.amounts),
+        likely_coordinates(study.table, study.settings.outcome),
     )
 
 
 def _result_of(study: Study) -> Result:
     return Result(
         study,
-        verdict(study.checks, study.data, study.plan),
-        tuple(balance_summary(one, study.data, study.choices.size_by) for one in study.balances),
+        tuple(claims_held(study.checks, study.data, study.plan)),
+        failures(study.checks, study.data),
         study.fingerprint,
     )

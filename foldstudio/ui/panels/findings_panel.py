@@ -1,6 +1,4 @@
-"""Shows the findings that need action, worst first, in a bounded height. The rest fold into one line."""
-
-from itertools import accumulate
+"""Shows one finding that needs action, the worst. The rest fold into one line."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,9 +9,7 @@ from foldstudio.ui.theme import icon
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, frame, row
 from foldstudio.ui.widgets.notice_view import NoticeView
 
-# After the first, findings are shown while all of them come to about four lines.
-_CHARACTERS_SHOWN, _MOST_SHOWN = 400, 2
-_MOST_OF_WINDOW, _MOST_WHEN_UNFOLDED = 0.14, 0.3
+_MOST_OF_WINDOW, _MOST_WHEN_UNFOLDED = 0.17, 0.3
 _KINDS = {
     "error": Noun("error", "errors"),
     "warning": Noun("warning", "warnings"),
@@ -29,7 +25,7 @@ class FindingsPanel(QWidget):
         self._notices: tuple[Notice, ...] = ()
         self._aside = NoticeView()
         self._aside.taken.connect(self.taken)
-        self._expanded, self._folds_notes = False, True
+        self._expanded, self._may_ask = False, True
         self._views: list[NoticeView] = []
         self._scroller = Scroller()
         self._list = column(on=self._scroller.contents, spacing=7)
@@ -40,10 +36,11 @@ class FindingsPanel(QWidget):
         column(self._rule, self._scroller, row(self.toggle, STRETCH), on=self, spacing=4)
         self._scroller.contents.installEventFilter(self)
 
-    def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None, folds_notes: bool = True) -> None:
-        self._notices, self._folds_notes = notices, folds_notes
+    def show_notices(self, notices: tuple[Notice, ...], aside: Notice | None, may_ask: bool = True) -> None:
+        """`may_ask` is false while the headline has a question of its own."""
+        self._notices, self._may_ask = notices, may_ask
         self._aside.show_notice(aside)
-        urgent = _urgent(notices[: _MOST_SHOWN - bool(aside)], folds_notes)
+        urgent = tuple(notice for notice in notices[:1] if may_ask and notice.tone != "info")
         shown = notices if self._expanded else urgent
         while len(self._views) < len(shown):
             self._views.append(NoticeView())
@@ -75,14 +72,7 @@ class FindingsPanel(QWidget):
 
     def _toggle(self) -> None:
         self._expanded = not self._expanded
-        self.show_notices(self._notices, self._aside.notice, self._folds_notes)
-
-
-def _urgent(notices: tuple[Notice, ...], folds_notes: bool) -> tuple[Notice, ...]:
-    """Return the findings that there is room for, and always the worst."""
-    to_act_on = tuple(notice for notice in notices if notice.tone != "info" or not folds_notes)
-    lengths = (len(notice.text) + 2 * sum(len(offer.label) for offer in notice.offers) for notice in to_act_on)
-    return to_act_on[: max(1, sum(total <= _CHARACTERS_SHOWN for total in accumulate(lengths)))]
+        self.show_notices(self._notices, self._aside.notice, self._may_ask)
 
 
 def _summary(folded: tuple[Notice, ...], shown: tuple[Notice, ...]) -> str:

@@ -10,9 +10,11 @@ from foldstudio.base.settings.dismissals import dismissal_of
 from foldstudio.table.table import Table
 from foldstudio.ui.dialogs.dismiss_dialog import DismissDialog
 from foldstudio.ui.models.notices import aside, headline, notes
-from foldstudio.ui.models.offers import Dismiss, Offer, SearchAgain, ShowLeaks
+from foldstudio.ui.models.offers import Act, Action, Dismiss, Offer
 from foldstudio.ui.models.session import Session
+from foldstudio.ui.models.terms import TERMS
 from foldstudio.ui.panels.findings_panel import FindingsPanel
+from foldstudio.ui.tabs.columns_tab import ColumnsTab
 from foldstudio.ui.tabs.grid_tabs import DataTab, GroupsTab
 from foldstudio.ui.tabs.leaks_tab import LeaksTab
 from foldstudio.ui.tabs.overview_tab import OverviewTab
@@ -38,8 +40,16 @@ class Preview(QWidget):
             DataTab(session, worker),
         )
         self.scores, self.report = ScoresTab(session, worker), ReportTab(session, worker)
-        self.leaks = LeaksTab(session, worker)
-        self.tabs: tuple[Tab[Any], ...] = (self.overview, self.groups, self.data, self.scores, self.report, self.leaks)
+        self.leaks, self.columns = LeaksTab(session, worker), ColumnsTab(session, worker)
+        self.tabs: tuple[Tab[Any], ...] = (
+            self.overview,
+            self.groups,
+            self.data,
+            self.scores,
+            self.report,
+            self.leaks,
+            self.columns,
+        )
         # The tab to come back to when there are folds to show.
         self._chosen: Tab[Any] = self.overview
         self.headline, self.findings = NoticeView(sign_size=22), FindingsPanel()
@@ -53,7 +63,7 @@ class Preview(QWidget):
         column(top, self.findings, on=self._card, spacing=5, margins=(14, 8))
         self.bar, self._pages = named(QTabBar(expanding=False), "Preview"), QStackedWidget()
         for tab in self.tabs:
-            self.bar.addTab(tab.title)
+            self.bar.setTabToolTip(self.bar.addTab(tab.title), TERMS[tab.title])
             self._pages.addWidget(tab)
         self.repeat = DropDown()
         self.repeat.setAccessibleName("Repeat to view")
@@ -72,8 +82,10 @@ class Preview(QWidget):
         if session.table is not self._table:
             self._table, self._chosen = session.table, self.overview
             self.findings.fold()
+            self.overview.show_more(False)
             self.groups.forget()
             self.data.forget()
+            self.columns.forget()
             self.report.show_ids.setChecked(False)
             for bar in self.findChildren(QScrollBar):
                 bar.setValue(0)
@@ -94,7 +106,7 @@ class Preview(QWidget):
             self.show_tab(tab)
 
     def find_text(self) -> None:
-        tab = self.groups if self.tab is self.groups else self.data
+        tab = self.tab if isinstance(self.tab, GroupsTab | ColumnsTab) else self.data
         self.show_tab(tab)
         tab.search.setFocus()
         tab.search.selectAll()
@@ -110,9 +122,9 @@ class Preview(QWidget):
     def _take(self, offer: Offer) -> None:
         session = self._session
         match offer:
-            case ShowLeaks():
+            case Act(action=Action.SHOW_LEAKS):
                 self.show_tab(self.leaks)
-            case SearchAgain() if session.study is not None:
+            case Act(action=Action.SEARCH_AGAIN) if session.study is not None:
                 session.search.start(session.study)
             case Dismiss(finding=finding):
                 dialog = DismissDialog(self, offer)
@@ -135,8 +147,8 @@ class Preview(QWidget):
         restyle(self._card, "tone", notice.tone if notice else "")
         self.findings.setEnabled(not working)
         if not working or self._session.review is None:
-            # Until there are folds, the notes say how the file was read, which is the thing to check.
-            self.findings.show_notices(notes(self._session), aside(self._session), self._session.latest is not None)
+            is_asking = notice is not None and notice.tone == "prompt"
+            self.findings.show_notices(notes(self._session), aside(self._session), not is_asking)
 
     def _show_repeats(self) -> None:
         if self._session.working:

@@ -6,14 +6,12 @@ from functools import partial
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
 from foldstudio.base.words import COLUMN, ROW
-from foldstudio.study.settings.settings import Settings
-from foldstudio.study.settings.targets import TARGETS
+from foldstudio.settings.settings import Settings
+from foldstudio.settings.targets import TARGETS
 from foldstudio.table.table import Table
 from foldstudio.ui.dialogs.messages import ask_about_test_score
 from foldstudio.ui.models.form.layout import SECTIONS
-from foldstudio.ui.models.form.profiles import Profiles
 from foldstudio.ui.models.form.sections import Form
-from foldstudio.ui.models.jobs import Jobs
 from foldstudio.ui.models.session import Session
 from foldstudio.ui.widgets.basics import STRETCH, Scroller, button, column, paragraph, row
 from foldstudio.ui.widgets.column_picker import ColumnPicker
@@ -23,10 +21,9 @@ from foldstudio.ui.widgets.form_section import FormSection
 
 
 class SettingsPanel(Scroller):
-    def __init__(self, session: Session, jobs: Jobs, open_import: Callable[[], None]) -> None:
+    def __init__(self, session: Session, open_import: Callable[[], None]) -> None:
         super().__init__()
-        self._session, self._jobs = session, jobs
-        self._profiles: Profiles | None = None
+        self._session = session
         self.rows = {name: FormRow(self._control(name), self._change) for one in SECTIONS for name in one.names}
         self.sections = [FormSection(one, self.rows) for one in SECTIONS]
         for section in self.sections:
@@ -87,7 +84,6 @@ class SettingsPanel(Scroller):
         return ""
 
     def _start_afresh(self) -> None:
-        self._profiles = None
         for form_row in self.rows.values():
             form_row.show_fault("")
         for section in self.sections:
@@ -98,20 +94,17 @@ class SettingsPanel(Scroller):
         if changes.get("score_test"):
             ask_about_test_score(self.window(), partial(self._session.change, changes))
         else:
-            self._session.change(changes)
+            self._session.request(changes)
 
     def _control(self, name: str) -> Control:
         declared = Settings.declarations()[name]
         if declared.names_column:
-            return ColumnPicker(name, declared.repeatable, self._current_profiles)
+            return ColumnPicker(name, declared.repeatable, self._table)
         return Radios(name, len(TARGETS)) if name == "target" else control_for(name, declared)
 
-    def _current_profiles(self) -> Profiles:
-        table = self._session.table
-        assert table is not None
-        if self._profiles is None or self._profiles.table is not table:
-            self._profiles = Profiles(table, self._jobs)
-        return self._profiles
+    def _table(self) -> Table:
+        assert self._session.table is not None
+        return self._session.table
 
     def _describe(self, table: Table) -> None:
         source = table.source

@@ -31,11 +31,18 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class StartScreen(Scroller):
-    def __init__(self, browse: Callable[[], None], sample: Callable[[], None], reopen: Callable[[Path], None]) -> None:
+    def __init__(
+        self,
+        browse: Callable[[], None],
+        sample: Callable[[], None],
+        trial: Callable[[], None],
+        reopen: Callable[[Path], None],
+    ) -> None:
         super().__init__()
         self._reopen = reopen
         self.open_button = button("Open a file…", browse, "primary")
         self.sample_button = button("Try the sample", sample)
+        self.trial_button = button("Try the clinical sample", trial)
         self.notice, self._notice_card = NoticeView(sign_size=22), frame("card")
         column(self.notice, on=self._notice_card, margins=(14, 12))
         self._recent = column(spacing=2)
@@ -77,13 +84,13 @@ class StartScreen(Scroller):
             label("Drop a spreadsheet here", scale=1.35, bold=True),
             label(f"{READ_TITLES} or a saved project", "muted"),
             label(
-                "The sample is a simulated insurance portfolio. Your data never leaves this computer.",
+                "The samples are a simulated insurance portfolio and trial. Your data never leaves this computer.",
                 "muted",
                 scale=0.92,
             ),
         )
         for line in lines:
             line.setAlignment(_CENTRE)
-        buttons = row(STRETCH, self.open_button, self.sample_button, STRETCH, spacing=10)
+        buttons = row(STRETCH, self.open_button, self.sample_button, self.trial_button, STRETCH, spacing=10)
         column(*lines[:2], 14, buttons, 14, lines[2], on=area, spacing=4, margins=(16, 38))
         return area

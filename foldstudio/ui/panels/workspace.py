@@ -15,7 +15,7 @@ class Workspace(QSplitter):
         self, session: Session, worker: Worker, open_import: Callable[[], None], export: Callable[[], None]
     ) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=4)
-        self.settings = SettingsPanel(session, worker, open_import)
+        self.settings = SettingsPanel(session, open_import)
         self.preview = Preview(session, worker, export)
         self.setFocusProxy(self.settings.rows["group"].control)
         self.addWidget(self.settings)

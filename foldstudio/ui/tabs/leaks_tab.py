@@ -1,4 +1,4 @@
-"""Every search for a hidden leak with its result and remedies, and the suspected pairs of IDs."""
+"""Every search for a hidden leak that applies, with its result and remedies, and the suspected pairs of IDs."""
 
 from collections.abc import Callable
 
@@ -18,6 +18,7 @@ from foldstudio.ui.widgets.notice_view import NoticeView
 from foldstudio.ui.worker import Worker
 
 _PAIR_HEADINGS = ("One ID", "The other", "What agrees")
+_ABOUT = "A leak lets a model see the answers it is scored on. These searches raise suspicions, and prove nothing."
 _TITLE_WIDTH = 210
 _PAIRS_IN_VIEW = 10
 
@@ -32,8 +33,15 @@ class LeaksTab(Tab[Leaks | None]):
         self.view = GridView("Suspected pairs")
         self.let_copy(self.view)
         scroller = Scroller()
-        about = paragraph("Searches for leaks that the ID hides. They raise suspicions, and prove nothing.", "muted")
-        column(about, self._rows, self._pairs_heading, self.view, STRETCH, on=scroller.contents, margins=(12, 10))
+        column(
+            paragraph(_ABOUT, "muted"),
+            self._rows,
+            self._pairs_heading,
+            self.view,
+            STRETCH,
+            on=scroller.contents,
+            margins=(12, 10),
+        )
         column(scroller, on=self.body)
 
     def subject(self) -> object:

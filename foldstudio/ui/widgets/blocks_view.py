@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from foldstudio.report.document import Block, Facts, Paragraph, TableBlock
 from foldstudio.ui.models.grids.pasting import words_as_pasted
+from foldstudio.ui.models.terms import TERMS
 from foldstudio.ui.widgets.basics import button, column, frame, label, named, paragraph
 from foldstudio.ui.widgets.clipboard import copy_table
 from foldstudio.ui.widgets.interval_bar import IntervalBarView
@@ -21,7 +22,7 @@ class BlocksView(QWidget):
     def show_blocks(self, blocks: Iterable[Block]) -> None:
         # Built out of sight: each label added to a visible widget would lay the whole tab out again.
         old, self._page = self._page, QWidget()
-        column(*_layouts(blocks), on=self._page, spacing=12, margins=(12, 10))
+        column(*_layouts(blocks), on=self._page, spacing=9, margins=(12, 8))
         self._layout.replaceWidget(old, self._page)
         old.hide()
         old.deleteLater()
@@ -62,6 +63,7 @@ def _table(table: TableBlock) -> QLayout:
         for place, text in enumerate(cells):
             cell = label(text, "" if line else "muted", bold=is_total)
             cell.setWordWrap(line == 0 or place < table.text_columns)
+            cell.setToolTip("" if line else TERMS.get(text, ""))
             side = Qt.AlignmentFlag.AlignLeft if place < table.text_columns else Qt.AlignmentFlag.AlignRight
             cell.setAlignment(side | Qt.AlignmentFlag.AlignBottom)
             layout.addWidget(cell, 2 * line, place)
@@ -73,7 +75,7 @@ def _table(table: TableBlock) -> QLayout:
         for line, bar in enumerate(table.bars, start=1):
             layout.addWidget(IntervalBarView(bar), 2 * line, last)
     for place in range(len(table.header)):
-        layout.setColumnStretch(place, 2 if max(len(cells[place]) for cells in table.rows) > 20 else 1)
+        layout.setColumnStretch(place, 3 if max(len(cells[place]) for cells in table.rows) > 20 else 1)
     copy = button("Copy", lambda: copy_table(words_as_pasted(table.header, table.rows, table.text_columns)), "link")
     copy.setToolTip("Copy this table, to paste it into a spreadsheet")
     layout.addWidget(named(copy, "Copy this table"), 0, layout.columnCount(), Qt.AlignmentFlag.AlignBottom)

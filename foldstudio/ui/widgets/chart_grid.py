@@ -1,4 +1,4 @@
-"""Shows charts two to a row."""
+"""Shows charts in rows."""
 
 from collections.abc import Sequence
 
@@ -18,25 +18,27 @@ class ChartGrid(QWidget):
         self._chart_height = chart_height
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(1, 1)
+        self._across = 0
 
-    def show_charts(self, charts: Sequence[Chart]) -> None:
-        if len(charts) != self._grid.count():
-            self._arrange(len(charts))
+    def show_charts(self, charts: Sequence[Chart], across: int = 2) -> None:
+        if (len(charts), across) != (self._grid.count(), self._across):
+            self._arrange(len(charts), across)
         for view, chart in zip(self.views, charts, strict=False):
             view.setMinimumHeight(self._chart_height + chart.extra_height)
             view.show_chart(chart)
 
-    def _arrange(self, count: int) -> None:
+    def _arrange(self, count: int, across: int) -> None:
         self.hide()
+        self._across = across
+        for place in range(max(across, self._grid.columnCount())):
+            self._grid.setColumnStretch(place, int(place < across))
         while len(self.views) < count:
             self.views.append(ChartView())
             self.views[-1].group_clicked.connect(self.group_clicked)
         for place, view in enumerate(self.views):
             self._grid.removeWidget(view)
             if place < count:
-                alone = place == count - 1 and place % 2 == 0
-                self._grid.addWidget(view, place // 2, place % 2, 1, 2 if alone else 1)
+                alone = place == count - 1 and place % across == 0
+                self._grid.addWidget(view, place // across, place % across, 1, across if alone else 1)
             view.setVisible(place < count)
         self.show()

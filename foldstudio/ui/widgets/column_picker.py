@@ -1,26 +1,18 @@
-"""Chooses columns from a list that can be searched and that says what each one holds."""
+"""Chooses columns from a list that can be searched."""
 
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QFrame,
-    QHeaderView,
-    QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QListWidgetItem
 
 from foldstudio.base.words import quoted
+from foldstudio.table.table import Table
 from foldstudio.ui.models.form.fields import Field
-from foldstudio.ui.models.form.profiles import Profiles
 from foldstudio.ui.widgets.basics import button, column, literal, named, restyle
 from foldstudio.ui.widgets.controls import Control, square_button
 
 Changes = Mapping[str, object]
-_HEADINGS = ("Column", "", "Kind", "Distinct", "Blank")
 _MOST_LISTED = 300
 _ROWS_IN_VIEW = 12
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -29,11 +21,11 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 class ColumnPicker(Control):
     """Picking replaces the choice. Where a setting takes several columns, the plus button adds and removes."""
 
-    def __init__(self, name: str, several: bool, profiles: Callable[[], Profiles]) -> None:
+    def __init__(self, name: str, several: bool, table: Callable[[], Table]) -> None:
         self.button = button("", self.invite, "picker")
         self.add_button = square_button("+", "Add or remove a column", lambda: self._open(adding=True))
         super().__init__(name, self.button, self.add_button)
-        self._several, self._profiles = several, profiles
+        self._several, self._table = several, table
 
     @property
     def _chosen(self) -> tuple[str, ...]:
@@ -69,14 +61,14 @@ class ColumnPicker(Control):
             return {name: others if column_name in chosen else (*chosen, column_name)}
 
         none = ("No groups: split by row", {"no_group": True}) if name == "group" else ("None", {name: None})
-        ColumnList(self, self._profiles(), chosen, picking, None if adding else none).pop_up()
+        ColumnList(self, self._table(), chosen, picking, None if adding else none).pop_up()
 
 
 class ColumnList(QFrame):
     def __init__(
         self,
         picker: ColumnPicker,
-        profiles: Profiles,
+        table: Table,
         chosen: tuple[str, ...],
         picking: Callable[[str], Changes],
         none: tuple[str, Changes] | None,
@@ -84,20 +76,20 @@ class ColumnList(QFrame):
         super().__init__(picker, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "popup")
-        self._picker, self._profiles, self._chosen, self._picking, self._none = picker, profiles, chosen, picking, none
+        self._picker, self._table, self._chosen, self._picking, self._none = picker, table, chosen, picking, none
         self._entries: list[tuple[str, Changes]] = []
         self.search = named(QLineEdit(placeholderText="Search the columns"), "Search the columns")
-        self.list = _tree()
+        self.list = named(QListWidget(), "Columns")
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column(self.search, self.list, on=self, spacing=4, margins=(6, 6))
         self.search.textChanged.connect(self._fill)
         self.search.installEventFilter(self)
         self.list.itemClicked.connect(self._pick)
-        self.list.verticalScrollBar().valueChanged.connect(self._describe)
         self._fill()
 
     def pop_up(self) -> None:
         rows = min(len(self._entries), _ROWS_IN_VIEW) * self.list.sizeHintForRow(0)
-        self.resize(500, rows + self.list.header().sizeHint().height() + self.search.sizeHint().height() + 24)
+        self.resize(380, rows + self.search.sizeHint().height() + 24)
         corner, screen = (
             self._picker.mapToGlobal(QPoint(0, self._picker.height() + 2)),
             self.screen().availableGeometry(),
@@ -118,12 +110,9 @@ class ColumnList(QFrame):
             return True
         return False
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._profiles.stop()
-
     def _fill(self) -> None:
         typed, suggested = self.search.text().strip(), self._picker.field.suggestions
-        names = dict.fromkeys([*self._chosen, *suggested, *self._profiles.table.names])
+        names = dict.fromkeys([*self._chosen, *suggested, *self._table.names])
         found = [name for name in names if typed.casefold() in name.casefold()]
         found.sort(key=lambda name: name.casefold() != typed.casefold())
         self._entries = [(name, self._picking(name)) for name in found[:_MOST_LISTED]]
@@ -133,55 +122,17 @@ class ColumnList(QFrame):
             self._entries.insert(0, self._none)
         self.list.clear()
         for name, _ in self._entries:
-            mark = "✓ chosen" if name in self._chosen else "suggested" if name in suggested else ""
-            if name in suggested and self._profiles.table.find(name) is None:
+            mark = "  ✓" if name in self._chosen else "  (suggested)" if name in suggested else ""
+            if name in suggested and self._table.find(name) is None:
                 name = f"One column per class, starting {quoted(name)}"
-            self.list.addTopLevelItem(self._item(name, mark))
+            self.list.addItem(" ".join(name.split()) + mark)
         if len(found) > _MOST_LISTED:
-            more = QTreeWidgetItem(self.list, [f"Search to find the other {len(found) - _MOST_LISTED:,}"])
+            more = QListWidgetItem(f"Search to find the other {len(found) - _MOST_LISTED:,}", self.list)
             more.setFlags(Qt.ItemFlag.NoItemFlags)
-        self.list.setCurrentIndex(self.list.model().index(int(bool(self._none and not typed)), 0))
-        self._describe()
+        self.list.setCurrentRow(int(bool(self._none and not typed)))
 
-    def _item(self, name: str, mark: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem([name, mark])
-        item.setForeground(1, self.palette().link())
-        for place in range(2, len(_HEADINGS)):
-            item.setForeground(place, self.palette().placeholderText())
-        _align_counts(item)
-        return item
-
-    def _describe(self) -> None:
-        """Fill in the figures of the rows in view, and ask for those not known yet."""
-        top = self.list.verticalScrollBar().value()
-        in_view = [name for name, _ in self._entries[top : top + _ROWS_IN_VIEW + 1]]
-        for place, name in enumerate(in_view, top):
-            if (profile := self._profiles.known.get(name)) and (item := self.list.topLevelItem(place)):
-                item.setText(2, profile.kind)
-                item.setText(3, f"{profile.distinct:,}")
-                item.setText(4, f"{profile.blanks:,}")
-        self._profiles.fetch(in_view, self._describe)
-
-    def _pick(self, item: QTreeWidgetItem) -> None:
-        place = self.list.indexOfTopLevelItem(item)
+    def _pick(self, item: QListWidgetItem) -> None:
+        place = self.list.row(item)
         if 0 <= place < len(self._entries):
             self.close()
             self._picker.edited.emit(self._entries[place][1])
-
-
-def _tree() -> QTreeWidget:
-    tree = named(QTreeWidget(), "Columns")
-    tree.setRootIsDecorated(False)
-    tree.setUniformRowHeights(True)
-    tree.setHeaderLabels(_HEADINGS)
-    tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    tree.header().setStretchLastSection(False)
-    tree.header().setDefaultSectionSize(tree.fontMetrics().horizontalAdvance("10,000,000") + 10)
-    tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    _align_counts(tree.headerItem())
-    return tree
-
-
-def _align_counts(item: QTreeWidgetItem) -> None:
-    for place in (3, 4):
-        item.setTextAlignment(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLineEdit,
+    QMenu,
     QRadioButton,
     QSizePolicy,
     QStyledItemDelegate,
@@ -99,6 +101,35 @@ class OptionList(Control):
         self.box.setToolTip(self.box.itemData(index, Qt.ItemDataRole.ToolTipRole) or "")
 
 
+class TickList(Control):
+    """Some of the options, but never all: ticking the last one left moves the choice to it."""
+
+    def __init__(self, name: str) -> None:
+        self.button = button("", self.invite, "picker")
+        super().__init__(name, self.button)
+        self.menu = QMenu(self)
+
+    def invite(self) -> None:
+        super().invite()
+        self.menu.popup(self.button.mapToGlobal(self.button.rect().bottomLeft()))
+
+    def _show(self, field: Field) -> None:
+        self.button.setText(literal(", ".join(field.value) or field.placeholder))
+        restyle(self.button, "empty", not field.value)
+        self.menu.clear()
+        for option in field.options:
+            action = self.menu.addAction(literal(option.label))
+            action.setCheckable(True)
+            action.setChecked(option.value in field.value)
+            # Queued, because an edit rebuilds the menu whose action is being handled.
+            action.triggered.connect(partial(self._toggle, option.value), Qt.ConnectionType.QueuedConnection)
+
+    def _toggle(self, value: object, *_: object) -> None:
+        values = [option.value for option in self.field.options]
+        ticked = tuple(one for one in values if (one in self.field.value) != (one == value))
+        self._edit((value,) if len(ticked) == len(values) else ticked)
+
+
 class Radios(Control):
     labelled = False
 
@@ -114,7 +145,9 @@ class Radios(Control):
         group.idClicked.connect(lambda index: self._edit(self.field.options[index].value))
 
     def _show(self, field: Field) -> None:
-        for radio, option in zip(self.buttons, field.options, strict=True):
+        for place, radio in enumerate(self.buttons):
+            radio.setVisible(place < len(field.options))
+        for radio, option in zip(self.buttons, field.options, strict=False):
             radio.setText(literal(option.label))
             radio.setToolTip(tip(option.help))
             radio.setChecked(option.value == field.value)

@@ -18,6 +18,7 @@ from foldstudio.ui.widgets.controls import (
     ShareInput,
     Switch,
     TextInput,
+    TickList,
     WordsInput,
 )
 
@@ -29,11 +30,13 @@ def control_for(name: str, declared: Declaration) -> Control:
     """The control that suits a setting, unless it names a column."""
     if declared.is_switch:
         return Switch(name)
+    if name in ("positive", "censored"):
+        return TickList(name)
     if declared.choices or declared.metavar in ("VALUE", "NAME", "CHAR"):
         return OptionList(name)
     if declared.metavar in ("K", "N", "R"):
         return CountInput(name, partial(_allows, declared))
-    if declared.metavar == "LOOKUP":
+    if declared.metavar in ("LOOKUP", "FILE"):
         return FileChoice(name)
     if name == "test_share":
         return ShareInput(name)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from foldstudio.charts.palette import hue
+from foldstudio.charts.palette import TOO_MANY, hue
 from foldstudio.report.document import IntervalBar
 
 _MARGIN, _RANGE_HEIGHT, _POINT_WIDTH, _POINT_HEIGHT, _ARROW = 18, 9, 3, 15, 9
@@ -34,3 +34,5 @@ class IntervalBarView(QWidget):
                 painter.drawPolygon([QPointF(*corner) for corner in corners])
         point = QRectF(value - _POINT_WIDTH / 2, middle - _POINT_HEIGHT / 2, _POINT_WIDTH, _POINT_HEIGHT)
         painter.fillRect(point, self.palette().text())
+        if self.bar.line is not None:
+            painter.fillRect(QRectF(_MARGIN + room * self.bar.line - 1.5, 0, 3, self.height()), QColor(TOO_MANY))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from foldstudio.ui.models.notices import Notice
+from foldstudio.ui.models.offers import Apply, Choose
 from foldstudio.ui.theme import icon
 from foldstudio.ui.widgets.basics import STRETCH, button, column, empty, paragraph, row, say
 
@@ -43,7 +44,10 @@ class NoticeView(QWidget):
             self._sign.setAccessibleName(notice.tone)
             say(self._heading, notice.heading)
             say(self._text, notice.text)
-            self._place([button(one.label, partial(self.taken.emit, one), "small") for one in notice.offers])
+            buttons = [button(one.label, partial(self.taken.emit, one), "small") for one in notice.offers]
+            if buttons and notice.tone in ("prompt", "warning") and isinstance(notice.offers[0], Apply | Choose):
+                buttons[0].setProperty("role", "recommended")
+            self._place(buttons)
 
     def _place(self, buttons: list[QPushButton]) -> None:
         empty(self._beside)

@@ -15,17 +15,20 @@ class Section:
 
 
 SECTIONS = (
-    Section("Columns", ("group", "outcome", "weight", "outcome_is")),
+    Section("Columns", ("group", "outcome", "follow_up", "horizon", "weight", "outcome_is")),
     Section(
         "More about the columns",
-        ("link", "group_pattern", "blank_ids", "join_matches", "exact_ids", "outcome_kind", "positive"),
+        (
+            *("link", "group_pattern", "run_length", "blank_ids", "join_matches", "exact_ids"),
+            *("outcome_kind", "positive", "censored", "follow_up_unit"),
+        ),
         is_drawer=True,
     ),
-    Section("The model will predict", ("target", "time")),
+    Section("The model will predict", ("target", "time", "latitude", "longitude", "easting", "northing", "area")),
     Section("Make folds", ("method", "folds", "shares", "test_share")),
     Section(
         "More about the folds",
-        ("seed", "repeats", "inner_folds", "balance", "size_by", "test_from", "gap", "window"),
+        ("seed", "repeats", "inner_folds", "balance", "size_by", "time_format", "test_from", "gap", "window"),
         is_drawer=True,
     ),
     Section("Other jobs", ()),
@@ -44,8 +47,8 @@ SECTIONS = (
     Section(
         "Score models",
         (
-            *("metric", "tweedie_power", "unit", "prediction", "tariff", "prediction_is", "by"),
-            *("fit", "predictor", "exclude", "fit_all", "long_fit", "score_test"),
+            *("metric", "tweedie_power", "unit", "prediction", "tariff", "prediction_is", "by", "threshold"),
+            *("fit", "fit_all", "long_fit", "score_test"),
         ),
         is_drawer=True,
     ),

@@ -14,9 +14,9 @@ from foldstudio.engine.plan import part_named
 from foldstudio.study.study import Study
 from foldstudio.table.cells.as_text import cell_text, is_date, is_number, plain_cells
 from foldstudio.table.cells.value_labels import cells_with_labels
+from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.dates.column import read_dates
 from foldstudio.table.numbers.column import read_numbers
-from foldstudio.table.profile import column_kind
 from foldstudio.table.table import Table
 from foldstudio.ui.models.grids.grid import GridColumn, GridData
 
@@ -70,7 +70,7 @@ def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn
         yield GridColumn("In file", pa.chunked_array([pa.repeat(one.title, len(one.table)) for one in table.parts]))
     numeric = table.remember(
         "numeric columns",
-        lambda: {name for name in table.names[:_MOST_ALIGNED] if column_kind(table, name) == "number"},
+        lambda: {name for name in table.names[:_MOST_ALIGNED] if contents_of(table, name) == "number"},
     )
     for place, name in enumerate(table.names):
         report_progress("Preparing the table", place / len(table.names))
@@ -80,7 +80,7 @@ def _own_columns(table: Table, replaced: tuple[str, ...]) -> Iterator[GridColumn
 
 
 def _order(table: Table, name: str) -> pa.Array | pa.ChunkedArray:
-    column, kind = table.column(name), column_kind(table, name)
+    column, kind = table.column(name), contents_of(table, name)
     if is_number(column.cells) or is_date(column.cells):
         return plain_cells(column.cells)
     try:

@@ -1,15 +1,14 @@
 """One row for each group: its fold, its size and its outcome."""
 
 from collections.abc import Callable, Iterator
-from typing import assert_never
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.audit.incidence import distinct_pairs
+from foldstudio.audit.incidence import group_fold_pairs
 from foldstudio.base.arrays import Bools, Floats, Ints
-from foldstudio.base.variables import Classes, Numbers
 from foldstudio.base.words import Noun, figure, percent, upper_first
 from foldstudio.engine.plan import Membership
 from foldstudio.report.presenter import Presenter
@@ -51,7 +50,7 @@ def _id_order(ids: pa.ChunkedArray) -> pa.ChunkedArray:
 def _fold_column(part: Noun, groups: Groups, membership: Membership) -> GridColumn:
     """A group's fold; or, where some groups are in several, all of them."""
     held = groups.codes[membership.rows]
-    owners, folds = distinct_pairs(held[held >= 0], membership.folds[held >= 0], groups.count, len(membership.labels))
+    owners, folds = group_fold_pairs(held[held >= 0], membership.folds[held >= 0], groups.count, len(membership.labels))
     counts = np.bincount(owners, minlength=groups.count)
     if counts.max() <= 1:
         codes = np.full(groups.count, -1)
@@ -73,22 +72,13 @@ def _outcome_columns(presenter: Presenter) -> Iterator[GridColumn]:
     if data.exposure is not None:
         yield _figures(f"Total {data.exposure_name}", total(data.exposure), figure)
     outcome = data.outcome
-    match outcome:
-        case Numbers():
-            values = np.nan_to_num(outcome.values)
-            weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
-            yield _figures(f"Mean {presenter.name_of(outcome)}", mean(values, weights), figure)
-            if presenter.study.settings.in_force("outcome_is") != "rate":
-                yield _figures(f"Total {outcome.name}", total(values * weights), figure)
-        case Classes():
-            shown = range(min(len(outcome.labels), _MOST_CLASSES_SHOWN)) if data.positive is None else [data.positive]
-            for code in shown:
-                shares = mean(outcome.codes == code, outcome.known)
-                yield _figures(f"{outcome.name} = {outcome.labels[code]}", shares, percent)
-        case None:
-            return
-        case _:
-            assert_never(outcome)
+    if outcome is None:
+        return
+    weights = outcome.known if outcome.exposure is None else outcome.known * outcome.exposure
+    for heading, values in islice(outcome.averaged(presenter.name_of(outcome)), _MOST_CLASSES_SHOWN):
+        yield _figures(heading, mean(values, weights), percent if outcome.has_probabilities else figure)
+        if not outcome.has_probabilities and presenter.study.data.outcome_is != "rate":
+            yield _figures(f"Total {outcome.name}", total(values * weights), figure)
 
 
 def _figures(name: str, values: Ints | Floats, wording: Callable[[float], str]) -> GridColumn:

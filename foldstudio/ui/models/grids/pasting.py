@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from foldstudio.base.arrays import Ints
 from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
-from foldstudio.files.text.formulas import runs_as_formula
+from foldstudio.files.text.write_new import with_apostrophes
 from foldstudio.table.cells.arrow import matches
 from foldstudio.table.cells.as_text import cell_text
 from foldstudio.ui.models.grids.grid import GridColumn
@@ -72,8 +72,7 @@ def _batches(columns: Sequence[GridColumn], rows: Ints, with_header: bool) -> It
 
 
 def _harmless(cells: pa.Array) -> pa.Array:
-    texts = cells.cast(pa.string()).fill_null("")
-    return pc.if_else(runs_as_formula(texts), pc.binary_join_element_wise("'", texts, ""), texts)
+    return with_apostrophes(cells.cast(pa.string()).fill_null(""))
 
 
 def _marked_up(texts: pa.Array, numeric: bool) -> pa.Array:

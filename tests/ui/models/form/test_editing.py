@@ -1,4 +1,4 @@
-from foldstudio.study.settings.settings import Settings
+from foldstudio.settings.settings import Settings
 from foldstudio.ui.models.form.editing import edited
 
 

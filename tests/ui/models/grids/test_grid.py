@@ -9,8 +9,8 @@ import pytest
 
 from foldstudio.base.errors import InputError
 from foldstudio.files.read import read_table
+from foldstudio.settings.settings import Settings
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.frames import table_from_frame
 from foldstudio.ui.models.grids.data_grid import data_grid
 from foldstudio.ui.models.grids.grid import Query, select

@@ -1,0 +1,26 @@
+"""A line on each term that heads a tab, a view or a table's column. It shows when the pointer rests there."""
+
+TERMS = {
+    "Overview": "How even the folds are.",
+    "Groups": "The IDs whose rows stay together.",
+    "Data": "Your rows, as they were read.",
+    "Scores": "Which model predicts best on rows that it was not trained on.",
+    "Report": "What a reviewer will read.",
+    "Leaks": "Ways in which a model could see the answers that it is scored on.",
+    "Columns": "What each column holds, and whether a model may use it.",
+    "Calibration and lift": "Whether predictions come true as often as they say, and how well they sort low from high.",
+    "Threshold": "What follows if you act on every row from a chosen risk upwards.",
+    "Role": "What the column is used for. A predictor is one that a model may use.",
+    "Score": "The measure that is named under the table, on rows that the model was not trained on.",
+    "95% interval": "The range in which the score would probably lie on much more data of this kind.",
+    "Gain": "How much better the model scores than a prediction with no model.",
+    "Gini": "How well the model sorts low outcomes from high: 0 is no better than chance.",
+    "AUC": "The chance that a row with the event is ranked above one without: 0.5 is a guess, 1 is perfect.",
+    "Actual / expected": "What happened over what was predicted. Above 1, the model predicts too little.",
+    "Loss ratio": "The total outcome over the total tariff.",
+    "Sensitivity": "The share of the rows with the event that are flagged.",
+    "Specificity": "The share of the rows without the event that are not flagged.",
+    "PPV": "The share of the flagged rows that have the event.",
+    "NPV": "The share of the unflagged rows that do not have the event.",
+    "Net benefit": "True alarms per row, less false alarms weighted by the odds of the threshold.",
+}
