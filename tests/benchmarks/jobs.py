@@ -43,6 +43,13 @@ def features(data, rows):
     within_names, holders = (data.file(rows, shape=one) for one in (tables.ids_within_names, tables.named_holders))
     yield f"group pattern, {rows:,}", Job(within_names, {"group_pattern": "^([^_]+)_"})
     yield f"matches joined, {rows:,}", Job(holders, {"join_matches": True})
+    followed = data.file(rows, shape=tables.followed_at_places)
+    survival = {"outcome": "claim", "follow_up": "days", "prediction": "chance"}
+    places = {"target": "new-places", "latitude": "latitude", "longitude": "longitude"}
+    flagged = {"outcome": "claim", "prediction": "chance", "tariff": "tariff", "by": "region", "threshold": 0.1}
+    yield f"audit, time to an event, {rows:,}", Job(followed, AUDIT | survival)
+    yield f"new places, {rows:,}", Job(followed, places)
+    yield f"audit, tariff, sites, threshold, {rows:,}", Job(followed, AUDIT | flagged)
     settings = {
         "audit, tariff, by region": AUDIT | {"prediction": "predicted", "tariff": "premium", "by": "region"},
         "reference models": {"fit": ("linear", "trees"), "long_fit": True},

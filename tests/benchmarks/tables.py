@@ -81,6 +81,17 @@ def ids_within_names(rows, random):
     return frame.assign(policy=frame["policy"] + "_" + frame["start"] + ".pdf")
 
 
+def followed_at_places(rows, random):
+    """Give each row its days of follow-up and two chances of a claim, and each policy a place."""
+    frame = ordinary(rows, random)
+    place, policies = frame["policy"].factorize()
+    latitude, longitude = (random.uniform(low, low + 5, len(policies)).round(5)[place] for low in (47, 6))
+    frame = frame.assign(
+        chance=(frame["predicted"] / 7000).clip(upper=0.9), tariff=(frame["premium"] / 4000).clip(upper=0.9)
+    )
+    return frame.assign(days=random.integers(1, 3650, rows), latitude=latitude, longitude=longitude)
+
+
 def one_huge_group(rows, random):
     frame = ordinary(rows, random)
     return frame.assign(policy=frame["policy"].where(random.random(rows) < 0.1, "FLEET"))

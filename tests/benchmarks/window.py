@@ -23,7 +23,7 @@ def steps(window, request, timings):
     """
     session = window.session
     if "parts" in request:
-        from foldstudio.study.settings.settings import Settings
+        from foldstudio.settings.settings import Settings
 
         parts = tuple((path, path.stem) for path in map(Path, request["parts"]))
         session.open_parts(parts, Settings(**request["settings"]))
@@ -58,7 +58,7 @@ def steps(window, request, timings):
 
 def changed_setting(settings, number):
     """Change the seed, or else the weighting unit where there is no seed or a new one would start another fit."""
-    from foldstudio.study.settings.applicability import applicable_settings
+    from foldstudio.settings.applicability import applicable_settings
 
     if "seed" in applicable_settings(settings) and not settings.fit:
         return {"seed": number}
