@@ -11,7 +11,7 @@ from system_libraries import install_missing
 
 
 def main() -> int:
-    install_missing(for_tests=True)
+    install_missing(for_tests=True, for_package=True)
     # An environment of its own keeps the test tools out of the application.
     python = prepare_environment(ROOT / ".build" / "environment", "--editable", ".", "pyinstaller")
     return subprocess.call([python, ROOT / "installer" / "freeze.py"], cwd=ROOT)

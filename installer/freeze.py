@@ -31,6 +31,7 @@ def main() -> None:
         package = _disk_image(bundle)
     else:
         _require("dpkg-deb", folder)
+        _require("readelf", folder)
         package = build_debian_package(folder, WORK / "icons", WORK / "debian", DIST)
     print(f"Built {package.relative_to(ROOT)} ({package.stat().st_size / 1e6:.0f} MB).")
 

@@ -28,15 +28,21 @@ LIBRARIES = {
     "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb"),
     "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
 }
+# A package depends on these too, and learns their packages' names from the system that builds it.
+_WAYLAND = {
+    "libwayland-client.so.0": ("libwayland-client0", "libwayland-client"),
+    "libwayland-cursor.so.0": ("libwayland-cursor0", "libwayland-cursor"),
+    "libwayland-egl.so.1": ("libwayland-egl1", "libwayland-egl"),
+}
 _FONT = ("fonts-dejavu-core", "dejavu-sans-fonts")
 _VIRTUAL_SCREEN = (("xvfb", "xorg-x11-server-Xvfb"), ("xauth", "xorg-x11-xauth"))
 
 
-def install_missing(for_tests: bool) -> None:
+def install_missing(for_tests: bool, for_package: bool = False) -> None:
     """Installs what is missing where that needs no password, and otherwise stops with the command to run."""
     if sys.platform != "linux":
         return
-    missing = _missing_packages(for_tests)
+    missing = _missing_packages(LIBRARIES | _WAYLAND if for_package else LIBRARIES, for_tests)
     if not missing:
         return
     if shutil.which("apt-get"):
@@ -53,8 +59,8 @@ def install_missing(for_tests: bool) -> None:
     sys.exit(f"Some system libraries are missing. Run this once, then try again:\n\n    sudo sh -c '{command}'\n")
 
 
-def _missing_packages(for_tests: bool) -> list[tuple[str, str]]:
-    missing = [packages for library, packages in LIBRARIES.items() if not _loads(library)]
+def _missing_packages(libraries: dict[str, tuple[str, str]], for_tests: bool) -> list[tuple[str, str]]:
+    missing = [packages for library, packages in libraries.items() if not _loads(library)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         missing.append(_FONT)
     if for_tests and not all(map(shutil.which, ("xvfb-run", "xauth"))):

@@ -27,9 +27,7 @@ jobs:
         if: runner.os == 'Linux'
         working-directory: installer
         run: |
-          sudo "$(command -v python)" -B -c "import system_libraries; system_libraries.install_missing(for_tests=True)"
-          sudo apt-get update -qq
-          sudo apt-get install -y -qq libwayland-client0 libwayland-cursor0 libwayland-egl1
+          sudo "$(command -v python)" -B -c "import system_libraries; system_libraries.install_missing(for_tests=True, for_package=True)"
       - name: Install NSIS
         if: runner.os == 'Windows'
         shell: pwsh
