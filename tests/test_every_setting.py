@@ -13,9 +13,9 @@ from foldstudio import InputError, make_folds
 from foldstudio.export.request import ExportRequest
 from foldstudio.files.read import read_table
 from foldstudio.report.build import build_document
+from foldstudio.settings.settings import Settings
 from foldstudio.study.fitting import fit
 from foldstudio.study.make import make_study
-from foldstudio.study.settings.settings import Settings
 from foldstudio.table.read_settings import ReadSettings
 from tests.studies import portfolio
 
@@ -71,21 +71,35 @@ def cells(study):
 
 LOSS, TIME = {"outcome": "loss"}, {"target": "later", "time": "year"}
 FIT = LOSS | {"fit": "linear"}
+FOLLOWED = {"outcome": "claim", "follow_up": "loss"}
+IN_DEGREES = {"group": (), "target": "new-places", "latitude": "earlier", "longitude": "claim"}
+IN_METRES = {"group": (), "target": "new-places", "easting": "loss", "northing": "earlier"}
 # Each case is the result to watch, the setting's value, and the other settings, which may hold an earlier value.
 STUDY = {
     "group": (groups, "household", {}),
     "group_pattern": (groups, r"(P\d\d)", {}),
     "no_group": (groups, True, {}),
+    "run_length": (groups, 10, {"group": (), "no_group": True}),
     "link": (groups, "household", {}),
     "join_matches": (groups, True, {"group": "prefixed"}),
     "blank_ids": (groups, "own", {"group": "with blanks", "blank_ids": "together"}),
     "exact_ids": (groups, True, {"group": "respelled"}),
+    "kind": (fitted_score, "year=category", FIT),
     "outcome": (labels, "loss", {}),
     "outcome_kind": (outcome, "number", {"outcome": "claim"}),
     "positive": (score, "0", {"outcome": "claim", "prediction": "chance"}),
+    "follow_up": (labels, "loss", {"outcome": "claim"}),
+    "censored": (outcome, "1", FOLLOWED),
+    "follow_up_unit": (lambda study: study.data.outcome.horizon, "months", FOLLOWED),
+    "horizon": (outcome, 15, FOLLOWED),
     "weight": (outcome, "exposure", LOSS),
-    "outcome_is": (outcome, "rate", LOSS | {"weight": "exposure"}),
+    "outcome_is": (outcome, "total", LOSS | {"weight": "exposure"}),
     "target": (labels, "known", {}),
+    "latitude": (groups, "household", IN_DEGREES),
+    "longitude": (groups, "household", IN_DEGREES),
+    "easting": (groups, "household", IN_METRES),
+    "northing": (groups, "household", IN_METRES),
+    "area": (groups, "area.csv", IN_METRES),
     "method": (labels, "random", {}),
     "folds": (labels, 3, {}),
     "seed": (labels, 2, {}),
@@ -95,6 +109,7 @@ STUDY = {
     "shares": (labels, "50,50", {"method": "holdout"}),
     "test_share": (labels, 0.2, {}),
     "time": (labels, "exposure", TIME),
+    "time_format": (labels, "%d%m%y", {"target": "later", "time": "day", "time_format": "%y%m%d"}),
     "gap": (labels, 1, TIME),
     "window": (labels, "2y", TIME),
     "test_from": (labels, 2020, TIME),
@@ -105,8 +120,9 @@ STUDY = {
     "fold_column": (labels, "earlier", {}),
     "prediction": (score, "chance", {"outcome": "claim"}),
     "tariff": (score, "chance", {"outcome": "claim"}),
-    "prediction_is": (score, "total", LOSS | {"weight": "exposure", "prediction": "chance"}),
+    "prediction_is": (score, "score", LOSS | {"weight": "exposure", "prediction": "chance"}),
     "by": (lambda study: study.scores.measures.models["chance"].segments, "region", LOSS | {"prediction": "chance"}),
+    "threshold": (report, "30%", {"outcome": "claim", "prediction": "chance"}),
     "score_test": (lambda study: bool(study.scores.baselines[0].test), True, LOSS | {"test_share": 0.2}),
     "test_opened": (lambda study: [one.code for one in study.findings], True, LOSS),
     "tweedie_power": (score, 1.2, LOSS | {"metric": "tweedie-deviance"}),
@@ -115,6 +131,7 @@ STUDY = {
     "fit": (fitted_score, "linear", LOSS),
     "predictor": (fitted_score, "exposure", FIT),
     "exclude": (fitted_score, "exposure", FIT),
+    "predictors_confirmed": (lambda study: report(fit.fitted(study, print)), True, FIT),
     "fit_all": (sampled_share, True, FIT),
     "long_fit": (is_too_long, True, FIT),
     "title": (report, "Motor", {}),
@@ -152,6 +169,7 @@ EXPORT = {
     "split_files": ("splits", {"out": "out.csv"}),
     "report": ("report.html", {"out": "out.csv"}),
     "project": ("plan.foldstudio", {"out": "out.csv"}),
+    "appendix": (True, {"report": "report.html"}),
     "show_ids": (True, {"report": "report.html"}),
     "exact_text": (True, {"out": "out.csv"}),
     "force": (True, {"out": "taken.csv"}),
@@ -177,8 +195,10 @@ def test_a_study_setting_changes_its_result(name):
     frame["with blanks"] = frame["policy"].where(number > 3)
     frame["respelled"] = frame["policy"].where(frame.index % 2 == 0, frame["policy"].str.lower())
     frame["prefixed"] = frame["policy"].where(frame.index % 2 == 0, frame["policy"].str[1:])
+    frame["day"] = [f"{10 + row % 9}01{10 + row % 7}" for row in frame.index]
     frame.to_csv("data.csv", index=False)
     frame[["policy"]].assign(fold=frame["earlier"]).drop_duplicates().to_csv("lookup.csv", index=False)
+    frame.to_csv("area.csv", index=False)
     before = {"group": "policy"} | others
     after = before | {name: value} | ({"group": None} if name == "no_group" else {})
     first, again, changed = (result(study_from("data.csv", one)) for one in (before, before, after))
@@ -208,14 +228,15 @@ def test_a_reading_setting_changes_its_result(name):
 
 
 def what_is_written(folds, folder, request):
-    """For each file, whether it names the largest group and whether it guards a formula."""
+    """For each file, whether it names the largest group, guards a formula and has an appendix."""
     folder.mkdir()
     (folder / "taken.csv").write_text("")
     try:
         folds.export(**{name: folder / one if isinstance(one, str) else one for name, one in request.items()})
     except InputError:
         assert request == {"out": "taken.csv"}
-    return {path.name: [mark in path.read_bytes() for mark in (b"LARGEST", b"'=1+1")] for path in folder.rglob("*.*")}
+    marks = (b"LARGEST", b"'=1+1", b"Appendix:")
+    return {path.name: [mark in path.read_bytes() for mark in marks] for path in folder.rglob("*.*")}
 
 
 @pytest.mark.filterwarnings("ignore:.*leading apostrophe")
