@@ -38,9 +38,10 @@ def _match_by_amount(traits: list[Trait], exact: Trait) -> Ints:
     """Return the pairs that tie in an exact amount, if ties are far commoner than near ties and the rest agrees."""
     most = MOST_IDS * len(exact.codes)
     pairs = pairs_sharing(exact.codes, most)
-    values = np.sort(look_up(_numbers(exact), exact.codes, np.nan))
-    values = values[~np.isnan(values)]
-    others = [one for one in traits if one is not exact and one.is_shown_constant]
+    order = np.argsort(values := _numbers(exact))[: np.count_nonzero(~np.isnan(values))]
+    values = values[order]
+    # An amount that only rises or falls with this one, as its logarithm does, is no second witness.
+    others = [one for one in traits if one.is_shown_constant and not (one.kind == "amount" and _is_steady(one, order))]
     if not pairs.size or not others or len(steps := np.diff(np.unique(values))) == 0 or exact.counts.max() > MOST_IDS:
         return pairs[:, :0]
     # Chance makes as many ties as pairs that lie one step apart, where a step is the smallest gap, such as a day.
@@ -79,9 +80,17 @@ def _match_by_weight(traits: list[Trait], count: int) -> Ints:
     return pairs[:, is_match]
 
 
+def _is_steady(trait: Trait, order: Ints) -> bool:
+    """Say whether an amount never rises, or never falls, over the groups in this order."""
+    values = _numbers(trait)[order]
+    steps = np.diff(values[~np.isnan(values)])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
 def _numbers(trait: Trait) -> Floats:
+    """Give each group's number, or NaN."""
     texts = pc.if_else(matches(trait.values, r"-?\d*[.,]?\d+"), pc.replace_substring(trait.values, ",", "."), None)
-    return np.asarray(texts.cast("float64").to_numpy(zero_copy_only=False))
+    return look_up(texts.cast("float64").to_numpy(zero_copy_only=False), trait.codes, np.nan)
 
 
 def _beyond_chance(bits: Floats, group_count: int) -> Bools:

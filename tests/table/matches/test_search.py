@@ -253,6 +253,12 @@ def test_an_exact_age_shows_a_person_but_one_in_days_or_a_tariff_does_not():
     assert pairs(visits(frame[["patient"]].assign(**factors, tariff=tariff))) == set()
 
 
+def test_an_amount_in_other_units_does_not_confirm_a_tie():
+    miles = np.random.default_rng(0).lognormal(6.7, 0.6, 1000).round()
+    routes = pd.DataFrame({"patient": range(1000), "miles": miles, "log": np.log(miles).round(6)})
+    assert pairs(visits(routes.assign(squared=(np.log(miles) ** 2).round(5)))) == set()
+
+
 @pytest.mark.parametrize("length", [2, 3])
 def test_chance_namesakes_are_no_match(length):
     random = np.random.default_rng(0)
