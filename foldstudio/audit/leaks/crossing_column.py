@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldstudio.audit.leaks.columns.entities import FEWEST_CODES, MANY_VALUES, Entity, find_entities
+from foldstudio.audit.leaks.columns.entities import FEWEST_CODES, MANY_VALUES, WEAK, Entity, find_entities
 from foldstudio.audit.leaks.columns.sample import sample_of
 from foldstudio.audit.leaks.duplicate_rows import copies_of
 from foldstudio.audit.leaks.matching_ids import matches_of
@@ -63,7 +63,9 @@ def _is_suspect(entity: Entity) -> bool:
     if is_site:
         # People's households and schools are a choice of target, and no slip.
         is_above = round(entity.count * entity.groups_each) <= groups.count and groups.noun.one not in PEOPLE
-        return (is_finer and entity.clustering > 0) or (is_above and is_small and entity.is_shown)
+        # In a long table, every region differs beyond chance, and new rows come from the same ones.
+        least = WEAK if heading.is_category else 0
+        return (is_finer and entity.clustering > least) or (is_above and is_small and entity.is_shown)
     if is_finer and (entity.is_declared or (entity.is_code and entity.clustering > 0)):
         return True
     return is_small and (entity.is_shown or is_owner or not is_named)

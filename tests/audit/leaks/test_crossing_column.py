@@ -161,6 +161,16 @@ def test_a_sub_grade_is_a_scale_and_no_entity(plan):
     assert searched(frame, CODE, outcome="loss", **plan).findings == ()
 
 
+@pytest.mark.parametrize(
+    ("name", "spread", "severity"), [("region", 0.12, "info"), ("region", 0.5, "warning"), ("clinic", 0.12, "warning")]
+)
+def test_regions_that_barely_differ_are_a_note(name, spread, severity):
+    random = np.random.default_rng(0)
+    place = random.integers(0, 40, 15_000)
+    frame = pd.DataFrame({name: place, "cost": random.normal(0, spread, 40)[place] + random.normal(size=15_000)})
+    assert named(searched(frame, CODE, no_group=True, outcome="cost"), severity) == [name]
+
+
 def test_namesakes_are_told_from_people_who_return():
     random = np.random.default_rng(0)
     given, family = (np.unique(words(random, 400, 200, 3)) for _ in range(2))

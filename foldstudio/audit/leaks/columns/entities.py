@@ -33,7 +33,7 @@ _FALSE_ALARMS = 0.01
 MANY_VALUES, FEWEST_CODES = 20, 8
 _FEW_VISITS = 3
 # The intraclass correlation that shows an entity: a weak one of the outcome will do for a code.
-_WEAK, _STRONG = 0.05, 0.5
+WEAK, _STRONG = 0.05, 0.5
 # A value with this many times the rows of the next commonest stands for "unknown", or for "none".
 _PLACEHOLDER = 10
 _COMMONPLACE = 3
@@ -129,7 +129,7 @@ def _passes_screen(column: ColumnView, targets: list[Floats]) -> bool:
     if not column.is_ordered or column.heading.names_entity:
         return True
     is_many = not column.has_fractions and column.count >= MANY_VALUES
-    return is_many and any(explained(values, column.codes) > _WEAK / 2 for values in targets)
+    return is_many and any(explained(values, column.codes) > WEAK / 2 for values in targets)
 
 
 def _whole_columns(sample: Sample, views: list[ColumnView]) -> Iterator[Entity]:
@@ -184,7 +184,7 @@ def _tested(units: Ints, one: Entity, targets: list[Floats], views: list[ColumnV
     report_progress("Looking for other entities")
     alike = Clusters(one.labels, units, may_be_scale=not one.is_declared).correlation
     in_outcome = max((alike(values, level / len(targets)) for values in targets), default=0.0)
-    is_shown = in_outcome >= _STRONG or (in_outcome >= _WEAK and one.is_code and not _may_be_amount(one))
+    is_shown = in_outcome >= _STRONG or (in_outcome >= WEAK and one.is_code and not _may_be_amount(one))
     # A word brings others with it, as a given name does a sex, without naming anything.
     if one.is_code and not is_shown:
         others = (other for other in views if other is not one.column and other.kind in ("number", "date", "category"))
