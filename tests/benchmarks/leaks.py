@@ -3,8 +3,9 @@
     python -m tests.benchmarks.leaks FOLDER [--manifest FILE] [--held-out]
 
 FOLDER holds each Rdatasets table of the manifest as PACKAGE_ITEM.csv, without its row names. The manifest gives the
-group, the outcome, and the columns to drop because they restate the outcome. A planted leak counts only if it lifts
-the R² of extra trees, which the search does not use, over that of honest folds or honest columns.
+group, the outcome, and the columns to drop because they restate the outcome. Every held-out table that still leaks has
+a label that says how. A planted leak counts only if it lifts the R² of extra trees, which the search does not use, over
+that of honest folds or honest columns.
 """
 
 import argparse
@@ -96,18 +97,21 @@ def main():
     parser.add_argument("--held-out", action="store_true", help="in place of the tables that were tuned on")
     options = parser.parse_args()
     entries = [one for one in json.loads(options.manifest.read_text()) if one["held_out"] == options.held_out]
-    ambers, tried, found = 0, Counter(), Counter()
+    tables, ambers, tried, found = Counter(), Counter(), Counter(), Counter()
     for entry in entries:
         case = read_case(options.folder, entry)
         when_clean = suspicions(case)
-        ambers += bool(when_clean)
+        label = "labelled as leaky" if "leak" in entry else "with no leak labelled"
+        tables[label] += 1
+        ambers[label] += bool(when_clean)
         for (code, _), message in when_clean.items():
             print(f"{entry['table']}, {code}: {message}")
         for kind, variant, planted in planted_cases(entry["table"], case):
             tried[kind, variant] += 1
             found[kind, variant] += is_found(kind, planted, suspicions(planted), when_clean)
-    print(f"\n{ambers} of {len(entries)} clean tables are amber.\n")
-    print("| kind | variant | planted | found |\n|---|---|---|---|")
+    for label, count in tables.items():
+        print(f"\n{ambers[label]} of {count} tables {label} are amber.")
+    print("\n| kind | variant | planted | found |\n|---|---|---|---|")
     for (kind, variant), count in sorted(tried.items()):
         print(f"| {kind} | {variant} | {count} | {found[kind, variant]} |")
     print(f"| all | | {tried.total()} | {found.total()} |")
