@@ -188,7 +188,9 @@ def _tested(units: Ints, one: Entity, targets: list[Floats], views: list[ColumnV
     # A word brings others with it, as a given name does a sex, without naming anything.
     if one.is_code and not is_shown:
         others = (other for other in views if other is not one.column and other.kind in ("number", "date", "category"))
-        found = [alike(_ranks(other), level / _MOST_TRAITS) for other in islice(others, _MOST_TRAITS)]
+        traits = map(_ranks, islice(others, _MOST_TRAITS))
+        screened = (ranks for ranks in traits if len(views) <= _WIDE or explained(ranks, one.labels) > WEAK)
+        found = [alike(ranks, level / _MOST_TRAITS) for ranks in screened]
         # One other column may be the same amount in other units.
         is_shown = sum(each >= _STRONG for each in found) > (one.column.is_ordered and not one.is_declared)
     return replace(one, clustering=in_outcome, is_shown=is_shown)
