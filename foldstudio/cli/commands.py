@@ -103,7 +103,7 @@ def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[st
             return study_summary(study)
 
         # These can refuse the input, which should not have to wait for a long write.
-        _ = study.findings_before_search, study.scores
+        _ = study.scores, study.findings_before_search
         if request.report or request.project:
             # They hold the search's result, and Qt must not be loaded beside another thread.
             summary()

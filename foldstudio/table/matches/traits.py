@@ -8,33 +8,32 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Ints, count_codes, dense_ranks
+from foldstudio.base.arrays import Ints, count_codes
 from foldstudio.base.cached import cached_property
-from foldstudio.base.progress import report_progress
 from foldstudio.base.system.side_thread import two_at_a_time
 from foldstudio.table.cells.arrow import all_bytes, casefolded, flags, matches, replaced
-from foldstudio.table.cells.as_text import is_number, is_text
-from foldstudio.table.cells.missing import MISSING_WORDS, among
-from foldstudio.table.cells.selection import few_cells, spread_cells
-from foldstudio.table.cells.spellings import Spellings
 from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.columns.headings import Meaning, heading_of
+from foldstudio.table.columns.within_groups import (
+    PLAINLY_VARYING,
+    GroupSpellings,
+    sampled_columns,
+    says_nothing,
+    whole_column,
+)
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.normalise import ranks_of
-from foldstudio.table.numbers.column import plain_numbers
 from foldstudio.table.table import Table
 
 ACTIVITY = "Looking for IDs of one entity"
 Form: TypeAlias = Literal["words", "date", "code", "amount"]
-_SAMPLE_GROUPS, _SAMPLE_ROWS, _FORM_SAMPLE = 400, 2000, 100
+_FORM_SAMPLE = 100
 _MOST_IDENTIFYING, _MOST_OTHERS = 10, 10
 # The share of groups with several rows in which a trait may vary, as it does after a typo or a move.
 _VARYING = 0.15
-_QUICK_PAIRS = 60
 # A trait is selective if two groups agree on it by chance less often than this.
 _SELECTIVE = 0.03
 _NEARLY_UNIQUE = 0.7
-_PLACEHOLDERS = ("unknown", "none", "missing", "not known", "unnamed", "anonymous", "redacted")
 # Two members of a household, or two firms in a building, differ in these.
 PERSONAL = (Meaning.GIVEN_NAME, Meaning.BIRTH, Meaning.SEX, Meaning.NAME)
 
@@ -124,91 +123,47 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
 
     With `identifying_only`, a table whose traits cannot identify gives none at all.
     """
-    rows, sample = _sample(groups)
-    seen = []
-    # Rows of one group that lie side by side, of which a few show that most columns are no traits.
-    order = np.argsort(sample, kind="stable")
-    places = np.flatnonzero(np.diff(sample[order]) == 0)
-    places = places[:: len(places) // _QUICK_PAIRS + 1]
-    pairs = order[np.append(places, places + 1)]
-    for name in table.names:
-        report_progress(ACTIVITY)
-        if name not in ignored:
-            cells = few_cells(spread_cells(table.column(name)), rows)
-            if table.settings.missing or not _plainly_varies(cells.take(pairs)):
-                seen.append(_trait(table, name, cells, sample, int(sample.max()) + 1, None))
+    seen = (_trait(table, name, sample, None) for name, sample in sampled_columns(table, groups) if name not in ignored)
     found = sorted(filter(None, seen), key=lambda one: (one.meaning is None, one.chance, one.name))
     identifying = [one for one in found if one.is_identifying][:_MOST_IDENTIFYING]
     if identifying_only and not can_identify(found):
         return []
 
     def read_whole(one: Trait) -> Trait | None:
-        return _trait(table, one.name, spread_cells(table.column(one.name)), groups.codes, groups.count, one.kind)
+        return _trait(table, one.name, whole_column(table, groups, one.name), one.kind)
 
     others = [one for one in found if not one.is_identifying][:_MOST_OTHERS]
     traits = two_at_a_time(read_whole, [*identifying, *others], ACTIVITY)
     return sorted(filter(None, traits), key=lambda one: (not one.is_identifying, one.chance, one.name))
 
 
-def _plainly_varies(cells: pa.ChunkedArray) -> bool:
-    """Say whether most of the first half of some cells are other numbers than their partners in the second half."""
-    numbers = plain_numbers(cells) if is_text(cells) else cells.to_numpy() if is_number(cells) else None
-    if numbers is None:
-        return False
-    first, second = numbers.astype(float).reshape(2, -1)
-    return bool(np.count_nonzero(abs(first - second) > 0) > max(0.6 * len(first), _QUICK_PAIRS / 4))
-
-
-def _sample(groups: Groups) -> tuple[Ints, Ints]:
-    """Return some rows of groups that are drawn with a fixed seed, and a new number for each row's group."""
-    is_drawn = np.zeros(groups.count + 1, np.bool_)
-    is_drawn[np.random.default_rng(0).choice(groups.count, min(groups.count, _SAMPLE_GROUPS), replace=False)] = True
-    rows = np.flatnonzero(is_drawn[groups.codes])
-    rows = rows[:: -(-len(rows) // _SAMPLE_ROWS)]
-    return rows, dense_ranks(groups.codes[rows])
-
-
-def _trait(
-    table: Table, name: str, cells: pa.ChunkedArray, groups: Ints, count: int, kind: Form | None
-) -> Trait | None:
+def _trait(table: Table, name: str, spellings: GroupSpellings, kind: Form | None) -> Trait | None:
     """Read a column as a trait, or return None if it varies within too many groups or has one value in all.
 
     `kind` is None for a sample, which is judged more leniently.
     """
     most_varying = _VARYING if kind else 2 * _VARYING
-    spellings, meaning = Spellings.of(cells), _meaning_of(name)
-    is_missing = among(spellings.texts, (*MISSING_WORDS, *_PLACEHOLDERS, *table.settings.missing))
-    # Most columns vary so plainly that a sample's spellings need no tidying to show it.
-    if kind is None and _per_group(np.where(is_missing[spellings.codes], -1, spellings.codes), groups, count)[1] > 0.6:
-        return None
+    meaning, is_missing = _meaning_of(name), says_nothing(table, spellings.texts)
+    if kind is None:
+        _, varies, several = spellings.per_group(np.where(is_missing, -1, np.arange(len(is_missing))))
+        if varies.sum() > PLAINLY_VARYING * several:
+            return None
     kind = kind or _form(table, name, spellings.texts.filter(~is_missing), meaning)
     if meaning in (Meaning.GIVEN_NAME, Meaning.NAME) and kind != "words":
         meaning = None
     texts = replaced(casefolded(spellings.texts) if kind == "amount" else _plain(spellings.texts), is_missing, "")
     ranks = ranks_of(texts)
-    codes, varying, several = _per_group(ranks[spellings.codes], groups, count)
-    if ranks.max() < 1 or varying > most_varying:
+    codes, varies, several = spellings.per_group(ranks)
+    if ranks.max() < 1 or varies.sum() > most_varying * several:
         return None
     spelling_of_value = np.zeros(ranks.max() + 2, np.int64)
     spelling_of_value[ranks] = np.arange(len(ranks))
-    return Trait(name, meaning, kind, texts.take(spelling_of_value[:-1]), codes, 10 * several >= count)
+    return Trait(name, meaning, kind, texts.take(spelling_of_value[:-1]), codes, 10 * several >= len(codes))
 
 
 def _meaning_of(name: str) -> Meaning | None:
     """Take the first that fits, so that "street_name" is a place and "last_name" is no full name."""
     return next(filter(heading_of(name).suggests, (Meaning.OWN_NUMBER, Meaning.PLACE, Meaning.FAMILY, *PERSONAL)), None)
-
-
-def _per_group(codes: Ints, groups: Ints, count: int) -> tuple[Ints, float, int]:
-    """Return each group's highest code, the share of groups with several codes that vary, and their number."""
-    is_known = (codes >= 0) & (groups >= 0)
-    if not is_known.all():
-        groups, codes = groups[is_known], codes[is_known]
-    lowest, highest = np.full(count, np.iinfo(codes.dtype).max, codes.dtype), np.full(count, -1, codes.dtype)
-    np.minimum.at(lowest, groups, codes)
-    np.maximum.at(highest, groups, codes)
-    several = int(np.count_nonzero(np.bincount(groups) > 1))
-    return highest, np.count_nonzero(lowest < highest) / max(several, 1), several
 
 
 def _form(table: Table, name: str, texts: pa.Array, meaning: Meaning | None) -> Form:
