@@ -47,7 +47,8 @@ def _is_suspect(entity: Entity) -> bool:
     """Say whether a model is likely to meet new values of it, so that scores on the known ones would mislead."""
     groups, heading = entity.data.groups, entity.column.heading
     is_named = entity.part is None and entity.is_declared
-    is_owner = is_named and heading.suggests(Meaning.OWNER)
+    # "Customer region" names a region.
+    is_owner = is_named and heading.suggests(Meaning.OWNER) and (heading.is_id or not heading.is_category)
     # However many visits a patient has, a model that knows some of them is not scored on a new patient.
     if is_owner and entity.clustering:
         return True

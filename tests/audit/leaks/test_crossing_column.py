@@ -171,6 +171,15 @@ def test_regions_that_barely_differ_are_a_note(name, spread, severity):
     assert named(searched(frame, CODE, no_group=True, outcome="cost"), severity) == [name]
 
 
+@pytest.mark.parametrize(("name", "suspects"), [("customer_region", []), ("customer", ["customer"])])
+def test_a_customers_region_is_no_customer(name, suspects):
+    random = np.random.default_rng(0)
+    value = random.integers(0, 6, 600)
+    frame = pd.DataFrame({"policy": np.arange(600) // 2, name: np.array(list("ABCDEF"))[value]})
+    frame["cost"] = random.normal(size=6)[value] + random.normal(size=600)
+    assert named(searched(frame, CODE, group="policy", outcome="cost")) == suspects
+
+
 def test_namesakes_are_told_from_people_who_return():
     random = np.random.default_rng(0)
     given, family = (np.unique(words(random, 400, 200, 3)) for _ in range(2))
