@@ -10,8 +10,9 @@ from foldstudio.base.arrays import Bools, Ints, count_codes
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import agree, listing, quoted
+from foldstudio.table.cells.missing import missing_texts
 from foldstudio.table.columns.headings import heading_of
-from foldstudio.table.columns.within_groups import GroupSpellings, sampled_columns, says_nothing, whole_column
+from foldstudio.table.columns.within_groups import GroupSpellings, sampled_columns, whole_column
 from foldstudio.table.dataset import Groups
 from foldstudio.table.ids.patterns import id_parts
 from foldstudio.table.table import Table
@@ -84,4 +85,4 @@ def _search(table: Table, groups: Groups) -> dict[str, Ints]:
 
 
 def _per_group(table: Table, column: GroupSpellings) -> tuple[Ints, Bools, int]:
-    return column.per_group(np.where(says_nothing(table, column.texts), -1, np.arange(len(column.texts))))
+    return column.per_group(np.where(missing_texts(column.texts, table.settings), -1, np.arange(len(column.texts))))

@@ -47,8 +47,7 @@ def _is_suspect(entity: Entity) -> bool:
     """Say whether a model is likely to meet new values of it, so that scores on the known ones would mislead."""
     groups, heading = entity.data.groups, entity.column.heading
     is_named = entity.part is None and entity.is_declared
-    # "Customer region" names a region.
-    is_owner = is_named and heading.suggests(Meaning.OWNER) and (heading.is_id or not heading.is_category)
+    is_owner = is_named and heading.suggests(Meaning.OWNER) and not heading.names_level
     # However many visits a patient has, a model that knows some of them is not scored on a new patient.
     if is_owner and entity.clustering:
         return True
@@ -65,7 +64,7 @@ def _is_suspect(entity: Entity) -> bool:
         # People's households and schools are a choice of target, and no slip.
         is_above = round(entity.count * entity.groups_each) <= groups.count and groups.noun.one not in PEOPLE
         # In a long table, every region differs beyond chance, and new rows come from the same ones.
-        least = WEAK if heading.is_category else 0
+        least = WEAK if heading.names_level else 0
         return (is_finer and entity.clustering > least) or (is_above and is_small and entity.is_shown)
     if is_finer and (entity.is_declared or (entity.is_code and entity.clustering > 0)):
         return True

@@ -106,6 +106,11 @@ class Heading:
         return self.noun is not None and self.noun.one in CATEGORIES
 
     @property
+    def names_level(self) -> bool:
+        """Whether it names a category such as "Customer region", and neither its ID nor a record such as a sample."""
+        return self.noun is not None and self.noun.one in CATEGORIES - RECORDS and not self.is_id
+
+    @property
     def names_holder(self) -> bool:
         """Whether it names a customer, a patient or a policy, say, and not one of their claims or samples."""
         return self.names_entity and self.noun is not None and self.noun.one not in RECORDS | CATEGORIES

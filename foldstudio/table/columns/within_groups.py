@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints, count_codes, dense_ranks, sum_by_code
 from foldstudio.base.progress import report_progress
-from foldstudio.table.cells.arrow import one_array
+from foldstudio.table.cells.arrow import casefolded, one_array
 from foldstudio.table.cells.as_text import cell_text
 from foldstudio.table.cells.missing import MISSING_WORDS, among
 from foldstudio.table.cells.selection import few_cells, spread_cells
@@ -22,7 +22,7 @@ from foldstudio.table.table import Column, Table
 _ACTIVITY = "Checking the other columns"
 _SAMPLE_GROUPS, _SAMPLE_ROWS, _QUICK_PAIRS = 400, 2000, 60
 # A column that varies in this share of the groups is no trait, however its spellings are tidied.
-PLAINLY_VARYING = 0.6
+_PLAINLY_VARYING = 0.6
 _PLACEHOLDERS = ("unknown", "none", "missing", "not known", "unnamed", "anonymous", "redacted")
 
 
@@ -101,9 +101,9 @@ def _not_plainly_varying(table: Table, groups: Groups) -> list[str]:
     rows, sample = _draw(groups, _QUICK_PAIRS, fewest_rows=2)
     order = np.argsort(sample, kind="stable")
     places = np.flatnonzero(np.diff(sample[order]) == 0)
-    # The groups take turns, so that one large group cannot decide.
+    # The groups take turns, so that each has a pair.
     turns = places - np.searchsorted(sample[order], sample[order][places])
-    places = places[np.argsort(turns, kind="stable")[:_QUICK_PAIRS]]
+    places = np.sort(places[np.argsort(turns, kind="stable")[:_QUICK_PAIRS]])
     if len(places) <= _QUICK_PAIRS / 4:
         return list(table.names)
     taken, pairs = np.unique(rows[order[np.append(places, places + 1)]], return_inverse=True)
@@ -111,9 +111,10 @@ def _not_plainly_varying(table: Table, groups: Groups) -> list[str]:
     for place, column in enumerate(table.columns):
         report_progress(_ACTIVITY, place / len(table.names))
         chunks += cell_text(few_cells(spread_cells(column), taken)).cast(pa.large_string()).chunks
-    cells = pc.dictionary_encode(one_array(pa.chunked_array(chunks)).fill_null(""))
+    cells = pc.dictionary_encode(casefolded(one_array(pa.chunked_array(chunks)).fill_null("")))
     codes = np.where(says_nothing(table, cells.dictionary), -1, np.arange(len(cells.dictionary)))[cells.indices]
     first, second = np.split(codes.reshape(-1, len(taken))[:, pairs], 2, axis=1)
-    differing = np.count_nonzero((first != second) & (first >= 0) & (second >= 0), axis=1)
-    most = max(PLAINLY_VARYING * len(places), _QUICK_PAIRS / 4)
-    return [name for name, count in zip(table.names, differing, strict=True) if count <= most]
+    # Groups are counted, not pairs, since a stand-in ID may hold many people and most of the pairs.
+    _, starts = np.unique(sample[order[places]], return_index=True)
+    varies = np.logical_or.reduceat((first != second) & (first >= 0) & (second >= 0), starts, axis=1)
+    return [name for name, share in zip(table.names, varies.mean(axis=1), strict=True) if share <= _PLAINLY_VARYING]

@@ -40,8 +40,7 @@ def _match_by_amount(traits: list[Trait], exact: Trait) -> Ints:
     pairs = pairs_sharing(exact.codes, most)
     order = np.argsort(values := _numbers(exact))[: np.count_nonzero(~np.isnan(values))]
     values = values[order]
-    # An amount that only rises or falls with this one, as its logarithm does, is no second witness.
-    others = [one for one in traits if one.is_shown_constant and not (one.kind == "amount" and _is_steady(one, order))]
+    others = [one for one in traits if one.is_shown_constant and not _is_rescaled(one, values, order)]
     if not pairs.size or not others or len(steps := np.diff(np.unique(values))) == 0 or exact.counts.max() > MOST_IDS:
         return pairs[:, :0]
     # Chance makes as many ties as pairs that lie one step apart, where a step is the smallest gap, such as a day.
@@ -80,11 +79,12 @@ def _match_by_weight(traits: list[Trait], count: int) -> Ints:
     return pairs[:, is_match]
 
 
-def _is_steady(trait: Trait, order: Ints) -> bool:
-    """Say whether an amount never rises, or never falls, over the groups in this order."""
-    values = _numbers(trait)[order]
-    steps = np.diff(values[~np.isnan(values)])
-    return bool((steps >= 0).all() or (steps <= 0).all())
+def _is_rescaled(trait: Trait, values: Floats, order: Ints) -> bool:
+    """Say whether it moves just when the values do, and always one way. A logarithm, say, is no second witness."""
+    if trait.kind != "amount":
+        return False
+    steps, rises = np.sign(np.diff(_numbers(trait)[order])), np.diff(values) > 0
+    return np.array_equal(steps, rises) or np.array_equal(-steps, rises)
 
 
 def _numbers(trait: Trait) -> Floats:

@@ -15,7 +15,6 @@ from foldstudio.table.cells.arrow import all_bytes, casefolded, flags, matches, 
 from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.columns.headings import Meaning, heading_of
 from foldstudio.table.columns.within_groups import (
-    PLAINLY_VARYING,
     GroupSpellings,
     sampled_columns,
     says_nothing,
@@ -144,10 +143,6 @@ def _trait(table: Table, name: str, spellings: GroupSpellings, kind: Form | None
     """
     most_varying = _VARYING if kind else 2 * _VARYING
     meaning, is_missing = _meaning_of(name), says_nothing(table, spellings.texts)
-    if kind is None:
-        _, varies, several = spellings.per_group(np.where(is_missing, -1, np.arange(len(is_missing))))
-        if varies.sum() > PLAINLY_VARYING * several:
-            return None
     kind = kind or _form(table, name, spellings.texts.filter(~is_missing), meaning)
     if meaning in (Meaning.GIVEN_NAME, Meaning.NAME) and kind != "words":
         meaning = None

@@ -162,7 +162,13 @@ def test_a_sub_grade_is_a_scale_and_no_entity(plan):
 
 
 @pytest.mark.parametrize(
-    ("name", "spread", "severity"), [("region", 0.12, "info"), ("region", 0.5, "warning"), ("clinic", 0.12, "warning")]
+    ("name", "spread", "severity"),
+    [
+        ("region", 0.12, "info"),
+        ("region", 0.5, "warning"),
+        ("clinic", 0.12, "warning"),
+        ("vehicle_id", 0.12, "warning"),
+    ],
 )
 def test_regions_that_barely_differ_are_a_note(name, spread, severity):
     random = np.random.default_rng(0)
@@ -171,13 +177,13 @@ def test_regions_that_barely_differ_are_a_note(name, spread, severity):
     assert named(searched(frame, CODE, no_group=True, outcome="cost"), severity) == [name]
 
 
-@pytest.mark.parametrize(("name", "suspects"), [("customer_region", []), ("customer", ["customer"])])
-def test_a_customers_region_is_no_customer(name, suspects):
+@pytest.mark.parametrize("name", ["customer_region", "customer", "patient_sample"])
+def test_a_customers_region_is_no_customer(name):
     random = np.random.default_rng(0)
     value = random.integers(0, 6, 600)
     frame = pd.DataFrame({"policy": np.arange(600) // 2, name: np.array(list("ABCDEF"))[value]})
     frame["cost"] = random.normal(size=6)[value] + random.normal(size=600)
-    assert named(searched(frame, CODE, group="policy", outcome="cost")) == suspects
+    assert named(searched(frame, CODE, group="policy", outcome="cost")) == ([] if "region" in name else [name])
 
 
 def test_namesakes_are_told_from_people_who_return():

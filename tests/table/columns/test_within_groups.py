@@ -22,9 +22,10 @@ def test_each_groups_value_is_the_one_that_pandas_finds(seed):
     assert several == (by_group.count() > 1).sum()
 
 
-def test_neither_one_large_group_nor_missing_words_hide_a_steady_column():
+@pytest.mark.parametrize("small", [10, 50])
+def test_neither_one_large_group_nor_missing_words_hide_a_steady_column(small):
     random = np.random.default_rng(0)
-    policy = np.append(np.repeat(np.arange(1, 50), 2), np.zeros(900, int))
+    policy = np.append(np.repeat(np.arange(1, small), 2), np.zeros(900, int))
     born = np.where(policy > 0, 1900 + policy, random.integers(1900, 2000, len(policy)))
     town = np.where(np.arange(len(policy)) % 2, "unknown", policy.astype(str))
     frame = pd.DataFrame({"policy": policy, "born": born, "town": town, "loss": random.random(len(policy))})

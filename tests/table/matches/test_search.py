@@ -253,6 +253,22 @@ def test_an_exact_age_shows_a_person_but_one_in_days_or_a_tariff_does_not():
     assert pairs(visits(frame[["patient"]].assign(**factors, tariff=tariff))) == set()
 
 
+@pytest.mark.parametrize("form", ["{}", "{}%", "{},000.00"])
+def test_a_second_amount_confirms_a_tie_however_it_is_written(form):
+    random = np.random.default_rng(0)
+    frame = PEOPLE[["patient"]].assign(years=random.uniform(20, 80, len(PEOPLE)).round(6))
+    frame["share"] = [form.format(one) for one in random.integers(1, 99, len(frame))]
+    assert pairs(visits(again(frame, 12))) == planted(12)
+
+
+def test_names_are_compared_though_each_is_once_in_capitals():
+    frame = visits(again(PEOPLE, 12))
+    is_first = ~frame["patient"].duplicated()
+    for name in frame.drop(columns="patient").select_dtypes(exclude="number"):
+        frame.loc[is_first, name] = frame.loc[is_first, name].str.upper()
+    assert pairs(frame) == planted(12)
+
+
 def test_an_amount_in_other_units_does_not_confirm_a_tie():
     miles = np.random.default_rng(0).lognormal(6.7, 0.6, 1000).round()
     routes = pd.DataFrame({"patient": range(1000), "miles": miles, "log": np.log(miles).round(6)})
