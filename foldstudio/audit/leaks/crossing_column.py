@@ -64,7 +64,7 @@ def _is_suspect(entity: Entity) -> bool:
         # People's households and schools are a choice of target, and no slip.
         is_above = round(entity.count * entity.groups_each) <= groups.count and groups.noun.one not in PEOPLE
         # In a long table, every region differs beyond chance, and new rows come from the same ones.
-        least = WEAK if heading.names_level else 0
+        least = WEAK if heading.names_level and not is_small else 0
         return (is_finer and entity.clustering > least) or (is_above and is_small and entity.is_shown)
     if is_finer and (entity.is_declared or (entity.is_code and entity.clustering > 0)):
         return True

@@ -13,6 +13,7 @@ from foldstudio.table.columns.vocabulary import (
     ID_BEGINNINGS,
     ID_ENDINGS,
     LABEL_ENDINGS,
+    LEVELS,
     PEOPLE,
     PLURALS,
     RECORDS,
@@ -107,8 +108,8 @@ class Heading:
 
     @property
     def names_level(self) -> bool:
-        """Whether it names a category such as "Customer region", and neither its ID nor a record such as a sample."""
-        return self.noun is not None and self.noun.one in CATEGORIES - RECORDS and not self.is_id
+        """Whether it names a level that new rows will have too, as "Customer region" does and "Customer" does not."""
+        return self.noun is not None and self.noun.one in LEVELS and not self.is_id
 
     @property
     def names_holder(self) -> bool:

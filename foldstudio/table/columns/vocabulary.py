@@ -184,10 +184,11 @@ SITES = {
     *("branch", "center", "centre", "clinic", "cohort", "company", "country", "district", "facility", "hospital"),
     *("household", "insurer", "location", "practice", "region", "school", "site", "state", "study", "trial"),
 }
+# Things of which new rows bring hardly any new ones.
+LEVELS = {"city", "class", "country", "county", "department", "district", "island", "region", "state", "town", "zone"}
 # Things that describe a row more often than they own it, as a region does a policy.
-CATEGORIES = {
-    *("block", "car", "carrier", "city", "class", "cohort", "country", "county", "department", "district", "island"),
-    *("location", "order", "product", "region", "route", "sample", "species", "state", "town", "vehicle", "zone"),
+CATEGORIES = LEVELS | {
+    *("block", "car", "carrier", "cohort", "location", "order", "product", "route", "sample", "species", "vehicle"),
 }
 # Things of which one customer or patient has many.
 RECORDS = {"claim", "order", "sample", "session"}

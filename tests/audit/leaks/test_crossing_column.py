@@ -167,7 +167,7 @@ def test_a_sub_grade_is_a_scale_and_no_entity(plan):
         ("region", 0.12, "info"),
         ("region", 0.5, "warning"),
         ("clinic", 0.12, "warning"),
-        ("vehicle_id", 0.12, "warning"),
+        ("vehicle", 0.12, "warning"),
     ],
 )
 def test_regions_that_barely_differ_are_a_note(name, spread, severity):
