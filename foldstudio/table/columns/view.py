@@ -118,11 +118,6 @@ class ColumnView:
         return count_codes(self.codes, self.count)
 
     @cached_property
-    def chance_alike(self) -> float:
-        """Give the chance that two filled cells, drawn with replacement, are equal."""
-        return float(np.square(self.sizes / self.sizes.sum()).sum()) if self.count else 1.0
-
-    @cached_property
     def has_fractions(self) -> bool:
         return self.kind == "number" and bool((self.values > np.floor(self.values)).any())
 
