@@ -102,7 +102,8 @@ def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[st
             finish_search()
             return study_summary(study)
 
-        # These can refuse the input, which should not have to wait for a long write.
+        # These can refuse the input, which should not have to wait for a long write. The findings come second, since
+        # they read some of the columns that the search is reading.
         _ = study.scores, study.findings_before_search
         if request.report or request.project:
             # They hold the search's result, and Qt must not be loaded beside another thread.
