@@ -73,6 +73,13 @@ class Groups:
         """Give the position of each group's first row."""
         return first_rows_of(self.codes, self.count)
 
+    def rows_of(self, groups: Ints) -> Ints:
+        """Give the positions, rising, of all the rows of these groups."""
+        # The extra place is that of excluded rows.
+        is_chosen = np.zeros(self.count + 1, np.bool_)
+        is_chosen[groups] = True
+        return np.flatnonzero(is_chosen.take(self.codes))
+
     def totals(self, values: Floats | Bools) -> Floats:
         """Sum a value per row within each group, leaving out excluded rows."""
         return sum_by_code(self.codes, values, self.count)

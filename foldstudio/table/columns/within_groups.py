@@ -90,9 +90,8 @@ def says_nothing(table: Table, texts: pa.Array) -> Bools:
 
 def _draw(groups: Groups, count: int, fewest_rows: int) -> tuple[Ints, Ints]:
     """Return the rows of some groups, drawn with a fixed seed, and each row's group."""
-    pool, is_drawn = np.flatnonzero(groups.sizes >= fewest_rows), np.zeros(groups.count + 1, np.bool_)
-    is_drawn[np.random.default_rng(0).choice(pool, min(len(pool), count), replace=False)] = True
-    rows = np.flatnonzero(is_drawn.take(groups.codes))
+    pool = np.flatnonzero(groups.sizes >= fewest_rows)
+    rows = groups.rows_of(np.random.default_rng(0).choice(pool, min(len(pool), count), replace=False))
     return rows, groups.codes[rows]
 
 

@@ -80,10 +80,7 @@ def draw_sample(columns: Columns) -> Sample:
 def _draw_groups(groups: Groups, most: int, random: np.random.Generator) -> tuple[Ints, bool]:
     """Return about `most` rows and whether their groups are whole, which very large groups cannot be."""
     count = min(groups.count, max(_FEWEST_GROUPS, groups.count * most // int(groups.sizes.sum())))
-    # The extra place is that of excluded rows.
-    chosen = np.zeros(groups.count + 1, bool)
-    chosen[random.choice(groups.count, count, replace=False)] = True
-    rows = np.flatnonzero(chosen[groups.codes])
+    rows = groups.rows_of(random.choice(groups.count, count, replace=False))
     if len(rows) <= 1.5 * most:
         return rows, True
     return np.sort(random.choice(rows, most, replace=False)), False
