@@ -105,7 +105,11 @@ def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:
     """Mark the pairs that differ as twins, spouses or firms in one building do, whatever else they share."""
     differs, agrees = levels == DIFFERENT, levels <= CLOSE
     rates = differs[:, is_sure].sum(axis=1) / ((levels[:, is_sure] != BLANK).sum(axis=1) + 2)
-    is_personal = np.array([_is_personal(one, rate) for one, rate in zip(traits, rates, strict=True)])
+    is_personal = np.array([_is_personal(one) for one in traits])
+    if not any(one.meaning is Meaning.GIVEN_NAME for one in traits):
+        # Under a heading that is not understood, given names are the words in which most look-alike pairs differ.
+        is_worded = [one.meaning is None and one.kind == "words" and one.is_identifying for one in traits]
+        is_personal |= is_worded & (rates > 0.5)
     is_number = np.array([one.is_identifying and one.meaning is Meaning.OWN_NUMBER for one in traits])
     shared = differs[[one.is_identifying for one in traits] & ~is_personal & ~is_number][:, is_sure]
     # A move changes several traits at once, and a slip only one.
@@ -119,11 +123,9 @@ def _are_relatives(traits: list[Trait], levels: Ints, is_sure: Bools) -> Bools:
     return relatives
 
 
-def _is_personal(trait: Trait, rate_of_difference: float) -> bool:
-    """Whatever its heading, a column of words tells relatives apart if most look-alike pairs differ in it."""
-    is_worded = trait.meaning is None and trait.kind == "words" and trait.is_identifying
+def _is_personal(trait: Trait) -> bool:
     is_category = trait.meaning is Meaning.NAME and not trait.is_identifying
-    return (trait.meaning in PERSONAL and not is_category) or (is_worded and rate_of_difference > 0.5)
+    return trait.meaning in PERSONAL and not is_category
 
 
 def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) -> Bools:

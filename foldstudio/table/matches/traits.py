@@ -77,6 +77,11 @@ class Trait:
         return self.is_selective and self.kind != "amount"
 
     @property
+    def is_serial(self) -> bool:
+        """Say whether it is a code that no two groups share. It is then a second ID, which a duplicate gets anew."""
+        return self.kind == "code" and self.meaning is None and self.chance == 0
+
+    @property
     def is_own(self) -> bool:
         """Say whether it identifies an entity, and not only its address, its family or the day of one row."""
         is_event = self.kind == "date" and self.meaning is None and not self.is_shown_constant
@@ -133,7 +138,8 @@ def read_traits(table: Table, groups: Groups, ignored: Collection[str], identify
 
     others = [one for one in found if not one.is_identifying][:_MOST_OTHERS]
     traits = two_at_a_time(read_whole, [*identifying, *others], ACTIVITY)
-    return sorted(filter(None, traits), key=lambda one: (not one.is_identifying, one.chance, one.name))
+    telling = (one for one in traits if one and not one.is_serial)
+    return sorted(telling, key=lambda one: (not one.is_identifying, one.chance, one.name))
 
 
 def _trait(table: Table, name: str, spellings: GroupSpellings, kind: Form | None) -> Trait | None:
@@ -173,7 +179,8 @@ def _form(table: Table, name: str, texts: pa.Array, meaning: Meaning | None) -> 
     if chosen == "number":
         return "amount"
     if chosen or contents != "number":
-        return "words" if matches(texts, r"(?s).*\pL{3}.*|\D+").mean() > 0.5 else "code"
+        is_worded = matches(texts, r"(?s).*\pL{3}.*|\D+") & ~matches(texts, r"[^\s@]*\d[^\s@]*")
+        return "words" if is_worded.mean() > 0.5 else "code"
     # Amounts vary in length, and codes seldom do.
     digits = pc.utf8_length(texts).to_numpy()[matches(texts, r"\s*\d{4,}\s*")]
     if len(digits) < 0.9 * len(texts):

@@ -57,12 +57,26 @@ def test_a_single_pair_is_found_by_birth_date_and_postcode():
 
 
 def test_that_pair_is_not_matched_if_much_else_tells_it_apart():
-    codes = ["phone", "card", "meter"]
+    codes = ["phone", "ssn", "passport"]
     random = np.random.default_rng(0)
     known = PEOPLE[["patient", "dob", "age", "sex", "postcode"]]
     known = known.assign(**{name: random.integers(10**8, 10**9, len(known)) for name in codes})
     assert pairs(visits(again(known, 1))) == planted(1)
     assert pairs(visits(again(known, 1, **dict.fromkeys(codes, 123_456_789)))) == set()
+
+
+@pytest.mark.parametrize("each", [1, 3])
+@pytest.mark.parametrize("form", ["{:032x}", "CARD-{}", "{}"])
+@pytest.mark.parametrize("traits", [list(PEOPLE)[1:], ["given_name", "surname", "sex"]])
+def test_a_second_id_that_each_duplicate_gets_anew_hides_none_of_them(traits, form, each):
+    twice = visits(again(PEOPLE[["patient", *traits]], 30), each)
+    serials = np.random.default_rng(0).integers(10**17, 10**18, 430).repeat(each)
+    assert pairs(twice.assign(reference=list(map(form.format, serials)))) == pairs(twice) != set()
+
+
+def test_other_words_do_not_make_relatives_of_people_whose_given_names_agree():
+    twice = again(PEOPLE, 30).assign(login=words(np.random.default_rng(1), 430, 100_000, 4))
+    assert pairs(visits(twice)) == planted(30)
 
 
 @pytest.mark.parametrize(
