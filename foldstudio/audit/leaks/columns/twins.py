@@ -4,17 +4,17 @@ The errors are those of a stiff additive model, which cannot memorise a row. If 
 says no more about a row's than those of its further neighbours do.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from foldstudio.audit.leaks.columns.exact_fit import residuals
-from foldstudio.base.arrays import Floats, Ints
+from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.columns.view import ColumnView
 
 FEWEST_OTHER_ROWS = 60
-_ROWS_ASKED, _FEW_VALUES, _MOST_CATEGORIES = 500, 10, 20
+_ROWS_ASKED, _ASKED_AT_ONCE, _FEW_VALUES, _MOST_CATEGORIES = 500, 25, 10, 20
 # Rows are compared by all columns, and by their measurements alone if there are so many.
 FEWEST_MEASUREMENTS = 3
 # A row is in a clump if its further neighbours predict this share of its nearest ones. So many rows must be.
@@ -62,22 +62,17 @@ def close_twins(columns: Sequence[Floats], measured: Sequence[Floats], errors: F
     asked, sizes = _asked(len(groups)), np.bincount(groups)
     # A few copied groups are too few to judge by. Less their group's level, though, their rows count one by one.
     levels = np.column_stack([np.bincount(groups, one)[groups] / sizes[groups] for one in errors.T])
-    for squares, are_measured in _spaces(columns, measured, asked, groups):
-        least = _EXCESS if are_measured else _EXCESS_IN_CATEGORIES
-        most = (len(groups) - sizes.max()) / (2 * _FEWEST_CLUMPS) if are_measured else 2
-        further = {rank: 3 * rank + 12 for rank in _NEAREST if rank < most}
-        reach = 2 * max(further.values())
-        nearest_first = squares.astype(np.float32)
-        nearest_first.partition(reach)
-        logs = np.log(np.sort(nearest_first[:, :reach]), dtype=float)
-        for rank, far in further.items():
+    ranks = [rank for rank in _NEAREST if 2 * _FEWEST_CLUMPS * rank < len(groups) - sizes.max()]
+    for nearest, squares, are_measured in _spaces(columns, measured, asked, groups, 2 * _further(ranks[-1])):
+        least, logs = _EXCESS if are_measured else _EXCESS_IN_CATEGORIES, np.log(squares)
+        for rank in ranks if are_measured else ranks[:1]:
+            far = _further(rank)
             # Among independent rows, those within a distance grow in number as a power of it, which further ones show.
             step = max(np.median(logs[:, 2 * far - 1] - logs[:, far - 1]), 1e-9)
             has_twin = far * 2 ** ((logs[:, rank - 1] - logs[:, far - 1]) / step) < _PREDICTED * (rank - 0.5)
             if has_twin.mean() < _LEAST_SHARE:
                 continue
-            nearest = _nearest(squares[has_twin], 2 * far)
-            pairs, others = np.array([asked[has_twin], nearest[:, 0]]), nearest[:, far:]
+            pairs, others = np.array([asked, nearest[:, 0]])[:, has_twin], nearest[has_twin, far : 2 * far]
             if _share_errors(pairs, others, errors, groups, max(least, _MEMORISED / has_twin.mean())):
                 return pairs
             if _share_errors(pairs, others, errors - levels, np.arange(len(groups)), _EXCESS_IN_CATEGORIES):
@@ -85,30 +80,33 @@ def close_twins(columns: Sequence[Floats], measured: Sequence[Floats], errors: F
     return None
 
 
+def _further(rank: int) -> int:
+    return 3 * rank + 12
+
+
 def _spaces(
-    columns: Sequence[Floats], measured: Sequence[Floats], asked: Ints, groups: Ints
-) -> Iterator[tuple[Floats, bool]]:
-    """Yield squared distances to rows of other groups, each time with whether they go by measurements alone.
+    columns: Sequence[Floats], measured: Sequence[Floats], asked: Ints, groups: Ints, reach: int
+) -> Iterator[tuple[Ints, Floats, bool]]:
+    """Yield the nearest rows of other groups and their squared distances, with whether only measurements count.
 
     Unrelated columns hide twins, so the measurements are halved again and again, to those in which neighbours agree.
     """
-    is_own = groups[asked, None] == groups
 
-    def between_groups(points: Floats) -> Floats:
-        squares = _squared_distances(points, asked)
-        squares[is_own] = np.inf
-        return squares
+    def in_other_groups(points: Floats, count: int) -> tuple[Ints, Floats]:
+        return _nearest(points, asked, count, lambda some: groups[some] == groups)
 
     if (count := len(measured)) >= FEWEST_MEASUREMENTS:
         points = np.hstack(measured)
-        yield (squares := between_groups(points)), True
+        nearest, squares = in_other_groups(points, reach)
+        yield nearest, squares, True
         of_strangers = _log_gaps(points, asked, np.roll(asked, 1)[:, None])
         while (count := count // 2) >= FEWEST_MEASUREMENTS:
-            best = np.argsort(_log_gaps(points, asked, _nearest(squares, 3)) - of_strangers)[:count]
-            yield (squares := between_groups(points[:, best])), True
+            best = np.argsort(_log_gaps(points, asked, nearest[:, :3]) - of_strangers)[:count]
+            nearest, squares = in_other_groups(points[:, best], reach)
+            yield nearest, squares, True
     is_searched_whole = len(measured) == len(columns) and len(measured) >= FEWEST_MEASUREMENTS
     if not is_searched_whole:
-        yield between_groups(np.hstack(columns)), False
+        yield *in_other_groups(np.hstack(columns), 2 * _further(1)), False
 
 
 def _log_gaps(points: Floats, asked: Ints, others: Ints) -> Floats:
@@ -125,10 +123,10 @@ def twins_in_order(points: Floats, errors: Floats, groups: Ints) -> Ints | None:
     has_twin = np.square(points[asked] - points[following]).sum(axis=1) < _NEAR * from_all
     if has_twin.mean() < 0.5:
         return None
-    pairs, squares = np.array([asked, following])[:, has_twin], _squared_distances(points, asked[has_twin])
+    pairs, rows = np.array([asked, following])[:, has_twin], np.arange(len(points))
     # They are held against the nearest rows from elsewhere in the file.
-    squares[np.abs(pairs[0, :, None] - np.arange(len(points))) < len(points) / 20] = np.inf
-    return pairs if _share_errors(pairs, _nearest(squares, 5), errors, groups, _EXCESS) else None
+    others, _ = _nearest(points, pairs[0], 5, lambda some: np.abs(some - rows) < len(rows) / 20)
+    return pairs if _share_errors(pairs, others, errors, groups, _EXCESS) else None
 
 
 def without_trends(points: Floats, blocks: Ints) -> Floats:
@@ -147,17 +145,26 @@ def _asked(row_count: int) -> Ints:
     return np.random.default_rng(0).permutation(row_count)[:_ROWS_ASKED]
 
 
-def _squared_distances(points: Floats, asked: Ints) -> Floats:
+def _nearest(points: Floats, asked: Ints, count: int, is_barred: Callable[[Ints], Bools]) -> tuple[Ints, Floats]:
+    """Return the nearest rows to each that is asked, in order, and their squared distances.
+
+    Given a column of asked rows, `is_barred` marks the rows that do not count for each.
+    """
     report_progress("Looking for twins")
     lengths, ones = np.square(points).sum(axis=1), np.ones(len(points))
     # A little noise breaks the ties, and one product spares further passes over all the pairs.
     noise = 1e-9 * (1 + np.random.default_rng(0).random(len(points)))
-    return np.column_stack([-2 * points, lengths, ones])[asked] @ np.column_stack([points, ones, lengths + noise]).T
-
-
-def _nearest(squares: Floats, count: int) -> Ints:
-    places = np.argpartition(squares, count, axis=1)[:, :count]
-    return np.take_along_axis(places, np.take_along_axis(squares, places, axis=1).argsort(axis=1), axis=1)
+    own = np.column_stack([-2 * points[asked], lengths[asked], ones[asked]])
+    others = np.vstack([points.T, ones, lengths + noise])
+    places, distances = np.empty((len(asked), count), np.intp), np.empty((len(asked), count))
+    # Blocks stay in the processor's cache.
+    for block in (slice(start, start + _ASKED_AT_ONCE) for start in range(0, len(asked), _ASKED_AT_ONCE)):
+        squares = own[block] @ others
+        squares[is_barred(asked[block, None])] = np.inf
+        near = np.argpartition(squares, count)[:, :count]
+        places[block] = np.take_along_axis(near, np.take_along_axis(squares, near, 1).argsort(), 1)
+        distances[block] = np.take_along_axis(squares, places[block], 1)
+    return places, distances
 
 
 def _share_errors(pairs: Ints, others: Ints, errors: Floats, clusters: Ints, least_excess: float) -> bool:
