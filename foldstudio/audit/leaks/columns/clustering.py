@@ -1,5 +1,7 @@
 """Tests whether groups that share a label, such as a centre, are alike in something, such as the outcome."""
 
+from statistics import NormalDist
+
 import numpy as np
 import scipy
 
@@ -10,6 +12,7 @@ from foldstudio.base.arrays import Floats, Ints
 _NEIGHBOURS = 3
 # With fewer groups away from the usual value, or fewer to compare, the F test is unreliable.
 _FEWEST_CASES = 10
+_LEVEL_OF_SCREEN = 0.02
 
 
 class Clusters:
@@ -39,38 +42,45 @@ class Clusters:
         means = np.bincount(self._cells, np.where(np.isnan(values), 0, values))[cells] / known[cells]
         if len(means) - labels.max(initial=0) <= _FEWEST_CASES:
             return 0.0
-        between, within, chance = _variances(means, labels, np.zeros_like(labels))
-        if not chance < level or np.sum(means != np.median(means)) < _FEWEST_CASES:
+        between, within, is_shown = _variances(means, labels, np.zeros_like(labels), level)
+        if not is_shown or np.sum(means != np.median(means)) < _FEWEST_CASES:
             return 0.0
         if self._may_be_scale:
-            from_neighbours, _, chance = _variances(means, labels, labels // _NEIGHBOURS)
-            chance = chance if 2 * from_neighbours > between else 1
-        return float(between / (between + within)) if chance < level else 0.0
+            from_neighbours, _, is_shown = _variances(means, labels, labels // _NEIGHBOURS, level)
+            is_shown &= 2 * from_neighbours > between
+        return float(between / (between + within)) if is_shown else 0.0
 
 
-def explained(values: Floats, labels: Ints) -> float:
-    """Estimate quickly the share of the values' variance that lies between labels, without regard to groups."""
+def may_cluster(values: Floats, labels: Ints) -> bool:
+    """Say quickly whether rows with one label are more alike than is usual by chance, without regard to groups."""
     rows = (labels >= 0) & ~np.isnan(values)
-    sizes = np.bincount(labels[rows])
-    if (within_df := sizes.sum() - np.count_nonzero(sizes)) < _FEWEST_CASES:
-        return 0.0
-    centred = values[rows] - values[rows].mean()
-    total, between = centred @ centred, (np.square(np.bincount(labels[rows], centred)) / np.maximum(sizes, 1)).sum()
-    return float(1 - (1 - between / total) * len(centred) / within_df) if total else 0.0
+    values, labels = values[rows], labels[rows]
+    sizes = np.bincount(labels)
+    count = int(np.count_nonzero(sizes))
+    between_df, within_df = count - 1, len(labels) - count
+    if between_df < 1 or within_df < _FEWEST_CASES:
+        return False
+    centred = values - values.mean()
+    between = (np.square(np.bincount(labels, centred)) / np.maximum(sizes, 1)).sum()
+    within = max(centred @ centred - between, 1e-12)
+    return _may_reject(between / between_df / (within / within_df), between_df, within_df, _LEVEL_OF_SCREEN)
 
 
-def _variances(values: Floats, labels: Ints, runs: Ints) -> tuple[float, float, float]:
-    """Return the variance between the labels of a run, that within labels, and the p-value of a nested F test."""
-
+def _variances(values: Floats, labels: Ints, runs: Ints, level: float) -> tuple[float, float, bool]:
+    """Return the variance between the labels of a run, that within labels, and whether a nested F test rejects."""
     sizes, run_sizes = np.bincount(labels), np.bincount(runs)
     between_df, within_df = len(sizes) - len(run_sizes), len(values) - len(sizes)
     if between_df < 1:
-        return 0.0, 1.0, 1.0
+        return 0.0, 1.0, False
     means, run_means = (np.bincount(labels, values) / sizes)[labels], (np.bincount(runs, values) / run_sizes)[runs]
     between = np.square(means - run_means).sum() / between_df
     within = max(np.square(values - means).sum() / within_df, 1e-12)
     typical_size = (len(values) - (sizes[labels] / run_sizes[runs]).sum()) / between_df
-    # Within two standard errors of 1 the p-value is above 0.02, which spares most tables the loading of SciPy.
-    is_usual = between / within < 1 + 2 * np.sqrt(2 / between_df)
-    chance = 1.0 if is_usual else scipy.special.fdtrc(between_df, within_df, between / within)
-    return (between - within) / typical_size, within, chance
+    is_shown = _may_reject(between / within, between_df, within_df, level)
+    is_shown = is_shown and scipy.special.fdtrc(between_df, within_df, between / within) < level
+    return (between - within) / typical_size, within, is_shown
+
+
+def _may_reject(ratio: float, between_df: int, within_df: int, level: float) -> bool:
+    """Try an F ratio by the normal curve, which rejects more readily. That spares most tables the loading of SciPy."""
+    return bool(ratio > 1 - NormalDist().inv_cdf(level) * np.sqrt(2 / between_df + 2 / within_df))

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import scipy
 
 from foldstudio.audit.incidence import group_fold_pairs
-from foldstudio.audit.leaks.columns.clustering import Clusters, explained
+from foldstudio.audit.leaks.columns.clustering import Clusters, may_cluster
 from foldstudio.audit.leaks.columns.sample import Sample, draw_sample
 from foldstudio.audit.leaks.columns.targets import outcome_targets
 from foldstudio.audit.leaks.columns.traits import combined
@@ -129,7 +129,7 @@ def _passes_screen(column: ColumnView, targets: list[Floats]) -> bool:
     if not column.is_ordered or column.heading.names_entity:
         return True
     is_many = not column.has_fractions and column.count >= MANY_VALUES
-    return is_many and any(explained(values, column.codes) > WEAK / 2 for values in targets)
+    return is_many and any(may_cluster(values, column.codes) for values in targets)
 
 
 def _whole_columns(sample: Sample, views: list[ColumnView]) -> Iterator[Entity]:
@@ -188,9 +188,7 @@ def _tested(units: Ints, one: Entity, targets: list[Floats], views: list[ColumnV
     # A word brings others with it, as a given name does a sex, without naming anything.
     if one.is_code and not is_shown:
         others = (other for other in views if other is not one.column and other.kind in ("number", "date", "category"))
-        traits = map(_ranks, islice(others, _MOST_TRAITS))
-        screened = (ranks for ranks in traits if len(views) <= _WIDE or explained(ranks, one.labels) > WEAK)
-        found = [alike(ranks, level / _MOST_TRAITS) for ranks in screened]
+        found = [alike(_ranks(other), level / _MOST_TRAITS) for other in islice(others, _MOST_TRAITS)]
         # One other column may be the same amount in other units.
         is_shown = sum(each >= _STRONG for each in found) > (one.column.is_ordered and not one.is_declared)
     return replace(one, clustering=in_outcome, is_shown=is_shown)
