@@ -27,9 +27,9 @@ def main() -> int:
     # The frozen application starts its child processes by running itself.
     multiprocessing.freeze_support()
     prepare_streams()
-    if sys.platform == "linux":
-        # Arrow's own allocator keeps what it frees. Sharing NumPy's lowers the peak by a tenth.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if sys.platform == "linux" and os.uname().machine == "x86_64":
+        # Of Arrow's allocators this has the lowest peak, but not every build has it.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "jemalloc")
     # Our matrices are small, and idle BLAS threads spin on the core that the other work needs.
     threadpool_limits(1, "blas")
     # Being told to stop then removes half-written files, as Ctrl+C does.
@@ -48,6 +48,8 @@ def run(arguments: Sequence[str]) -> int:
         parsed = parse_arguments(arguments)
         if parsed.command == WINDOW:
             return _open_window(parsed)
+        # Python would otherwise stop to search for garbage hundreds of times while the modules load.
+        gc.set_threshold(50_000)
         _spare_pandas(parsed)
         # Imported here so that the window and --help need not wait for the core.
         from foldstudio.cli.commands import run_command

@@ -23,10 +23,11 @@ def is_sure_header(typical: TypicalRows, row: Row) -> bool:
     # A header comes again where files were joined, but a text that does so by itself is data.
     repeats = typical.rows.count(row) if len(row) > 1 else 1
     new = {column: cell for column, cell in enumerate(row) if cell and typical.columns[column][cell] <= repeats}
+    if not new.keys().isdisjoint(typical.value_columns):
+        return True
     headings = [cell for column, cell in new.items() if is_heading(cell) and not _are_headings(typical.columns[column])]
     return (
-        not new.keys().isdisjoint(typical.value_columns)
-        or any(typical.is_among_codes(column, cell) for column, cell in new.items())
+        any(typical.is_among_codes(column, cell) for column, cell in new.items())
         or any(heading_of(cell).is_id for cell in headings)
         or 2 * len(headings) > filled_count(row)
         or (_chance_as_data(typical, row) <= _SURE and all(map(_is_short, row)))

@@ -23,6 +23,7 @@ from foldstudio.table.cells.arrow import flags
 
 _BLOCK_BYTES = 1 << 20
 _IS_FIRST_BYTE = np.isin(np.arange(256), list(FIRST_BYTES))
+_MAY_OPEN_FORMULA = _IS_FIRST_BYTE | (np.arange(256) == ord('"'))
 # These codecs would drop the byte order mark on the way in and choose their own on the way out.
 _MARKED = {
     "utf-8-sig": ("utf-8",),
@@ -119,11 +120,11 @@ def _apostrophes(records: Records, dialect: Dialect) -> ByteEdits:
     # A spreadsheet knows no other quotation mark, and to it a single one is the apostrophe already.
     data, quote = records.data, ord('"')
     first_bytes = data.take(records.starts, mode="clip")
-    cells = np.flatnonzero(_IS_FIRST_BYTE[first_bytes] | (first_bytes == quote))
+    cells = np.flatnonzero(_MAY_OPEN_FORMULA.take(first_bytes))
     is_quoted = (first_bytes[cells] == quote) & bool(dialect.quote)
     starts = records.starts[cells] + is_quoted
     ends = records.ends[cells] - (is_quoted & (data[records.ends[cells] - 1] == quote))
     suspects = (starts < ends) & _IS_FIRST_BYTE[data.take(starts, mode="clip")]
     starts, ends = starts[suspects], ends[suspects]
-    formulas = starts[flags(runs_as_formula(texts_at(data, starts, ends)))]
+    formulas = starts[flags(runs_as_formula(texts_at(data, starts, ends)))] if len(starts) else starts
     return ByteEdits.of_one_text(formulas, formulas, "'")

@@ -33,7 +33,9 @@ def cells_of_kind(column: Column, kind: str) -> pa.ChunkedArray | None:
 def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
     """Take the cells at ascending rows, chunk by chunk, since Arrow's `take` first copies the whole column."""
     if len(cells) <= _SHORT_COLUMN:
-        return cells.take(rising_rows)
+        is_taken = np.zeros(len(cells), bool)
+        is_taken[rising_rows] = True
+        return cells.filter(is_taken)
     starts = np.cumsum([0, *map(len, cells.chunks)])
     runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
     taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]

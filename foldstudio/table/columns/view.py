@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldstudio.base.arrays import Bools, Floats, Ints, count_codes, look_up
+from foldstudio.base.arrays import Bools, Floats, Ints, count_codes, dense_ranks, look_up
 from foldstudio.base.cached import cached_property
 from foldstudio.base.errors import InputError
 from foldstudio.base.settings.column_kinds import Kind
@@ -69,7 +69,7 @@ class ColumnView:
     @property
     def values(self) -> Floats:
         """Give each row its number, its date in days or the code of its label, with NaN where it is missing."""
-        return self._reading.values if self.is_ordered else np.where(self.filled, self.codes, np.nan)
+        return self._reading.values
 
     @property
     def has_days(self) -> bool:
@@ -121,7 +121,7 @@ class ColumnView:
     def has_fractions(self) -> bool:
         return self.kind == "number" and bool((self.values > np.floor(self.values)).any())
 
-    @cached_property
+    @property
     def _cells(self) -> pa.ChunkedArray:
         cells = spread_cells(self.table.column(self.name))
         return cells if self.rows is None else few_cells(cells, self.rows)
@@ -168,7 +168,9 @@ class ColumnView:
             values = np.zeros(len(ranks) + 1)
             values[ranks] = numbers_among(self.table, pa.chunked_array([spellings.texts]))[0]
             ranks = np.argsort(np.argsort(values, kind="stable"))[ranks]
-        return _Reading(np.where(missing, np.nan, ranks)[spellings.codes])
+        codes = np.full(len(ranks), np.nan)
+        codes[~missing] = dense_ranks(ranks[~missing])
+        return _Reading(codes[spellings.codes])
 
 
 def _days(times: Times) -> Floats:

@@ -109,7 +109,7 @@ def _not_plainly_varying(table: Table, groups: Groups) -> list[str]:
     chunks = []
     for place, column in enumerate(table.columns):
         report_progress(_ACTIVITY, place / len(table.names))
-        chunks += cell_text(few_cells(spread_cells(column), taken)).cast(pa.large_string()).chunks
+        chunks.append(cell_text(one_array(few_cells(spread_cells(column), taken))).cast(pa.large_string()))
     cells = pc.dictionary_encode(casefolded(one_array(pa.chunked_array(chunks)).fill_null("")))
     codes = np.where(says_nothing(table, cells.dictionary), -1, np.arange(len(cells.dictionary)))[cells.indices]
     first, second = np.split(codes.reshape(-1, len(taken))[:, pairs], 2, axis=1)

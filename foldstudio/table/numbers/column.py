@@ -58,8 +58,8 @@ def numbers_among(table: Table, cells: pa.ChunkedArray) -> tuple[Floats, int]:
         values = np.where(missing, np.nan, distinct)[spellings.codes]
         unread = int(spellings.counts[np.isnan(distinct) & ~missing].sum())
     is_too_large = np.abs(values) > _LARGEST
-    is_missing = is_too_large | np.isin(values, _numbers_for_missing(table))
-    return np.where(is_missing, np.nan, values), unread + int(is_too_large.sum())
+    is_missing = is_too_large | np.isin(values, _numbers_for_missing(table)) if table.settings.missing else is_too_large
+    return np.where(is_missing, np.nan, values), unread + int(np.count_nonzero(is_too_large))
 
 
 def plain_numbers(cells: pa.ChunkedArray) -> Floats | None:

@@ -12,6 +12,7 @@ from foldstudio.audit.leaks.columns.single_column import SingleColumnTest
 from foldstudio.base.arrays import Floats, Ints, dense_ranks
 from foldstudio.base.progress import report_progress
 from foldstudio.table.columns.roles import Columns, Role
+from foldstudio.table.columns.view import ColumnView
 
 _MOST_KEYS, _MOST_FOLDS = 3, 20
 _FEWEST_CATEGORIES, _MOST_CATEGORIES = 4, 1_000
@@ -32,25 +33,36 @@ def mean_outcomes(columns: Columns, test: SingleColumnTest, outcome: Floats) -> 
     if not (views := [one for one, own in zip(views, means, strict=True) if abs(own - mean) < spread / 4]):
         return
     values = np.array([one.values[test.places] for one in views]).T
-    tried = closest(values, outcome[rows, None], MOST_TRIED)
-    scaled = standardised(values[:, tried])
-    # In a small category, it takes the row's own outcome to make up for a mean that leaves it out.
-    scaled = np.hstack([scaled, standardised(scaled + standardised(outcome[rows, None]))])
-    keys = [one for one in sample.columns.views(Role.PREDICTOR, Role.LINK, Role.TIME) if not one.has_fractions]
-    varying = np.reshape([roughness(one.codes[test.places], scaled) for one in keys], (-1, 2, len(tried))).min(axis=1)
-    counts = np.array([one.count for one in keys])
+    tried = [views[place] for place in closest(values, outcome[rows, None], MOST_TRIED)]
+    likely = _likely_keys(test, [one for one in tried if one.has_fractions], outcome[rows, None])
     by_group = whole_categories(category_labels(columns, ()), outcome, rows)
-    for view, within in zip((views[place] for place in tried), varying.T, strict=True):
+    for view in tried:
         report_progress("Looking for means of the outcome")
-        # A mean changes from one category to the next. Within one, it has a value for each fold or hardly varies.
-        limits = np.where(view.count > _MOST_FOLDS * counts, 0.15, 0.6 + 0.35 * counts / len(sample.rows))
-        likely = [keys[one] for one in np.argsort(within) if within[one] < limits[one] and view.has_fractions]
-        others = (one for one in (view, *likely[:_MOST_KEYS]) if one.count >= _FEWEST_CATEGORIES)
+        others = (one for one in (view, *likely.get(view, ())) if one.count >= _FEWEST_CATEGORIES)
         for whole, key in (by_group, *(whole_categories(columns[one.name].values, outcome, rows) for one in others)):
             column = columns[view.name].values[whole]
             if any(_is_mean_by(key, column, outcome[whole], by_fold) for by_fold in (False, True)):
                 yield view.name
                 break
+
+
+def _likely_keys(
+    test: SingleColumnTest, views: list[ColumnView], outcome: Floats
+) -> dict[ColumnView, list[ColumnView]]:
+    """Give each column those within whose categories it varies least."""
+    if not views:
+        return {}
+    sample, scaled = test.sample, standardised(np.array([one.values[test.places] for one in views]).T)
+    # In a small category, it takes the row's own outcome to make up for a mean that leaves it out.
+    scaled = np.hstack([scaled, standardised(scaled + standardised(outcome))])
+    keys = [one for one in sample.columns.views(Role.PREDICTOR, Role.LINK, Role.TIME) if not one.has_fractions]
+    varying = np.reshape([roughness(one.codes[test.places], scaled) for one in keys], (-1, 2, len(views))).min(axis=1)
+    counts, likely = np.array([one.count for one in keys]), {}
+    for view, within in zip(views, varying.T, strict=True):
+        # A mean changes from one category to the next. Within one, it has a value for each fold or hardly varies.
+        limits = np.where(view.count > _MOST_FOLDS * counts, 0.15, 0.6 + 0.35 * counts / len(sample.rows))
+        likely[view] = [keys[one] for one in np.argsort(within) if within[one] < limits[one]][:_MOST_KEYS]
+    return likely
 
 
 def category_labels(columns: Columns, key: tuple[str, ...]) -> Floats:

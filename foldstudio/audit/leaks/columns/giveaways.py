@@ -61,7 +61,7 @@ def _search(columns: Columns, sample: Sample) -> Giveaways:
     strata = test.outcome.sampling_strata[sample.rows[test.places]]
     of_each = [test.places[strata == one][:_RARE_ROWS] for one in np.unique(strata)[:_MOST_TARGETS]]
     places = test.places[np.isin(test.places, np.concatenate([test.places[:_MOST_ROWS], *of_each]))]
-    values = np.array([sample.columns[name].values[places] for name in names]).T
+    values = np.fromiter((sample.columns[name].values[places] for name in names), (float, len(places)), len(names)).T
     made = made_from_outcomes(columns, test, names, values, places, _MOST_TARGETS)
     alone = {name: found for name, found in (alone | made).items() if found}
     together = {one.columns: one for one in _together(test, names, values, places, alone)}
