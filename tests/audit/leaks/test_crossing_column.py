@@ -270,3 +270,13 @@ def test_a_few_subjects_that_are_split_by_row_are_a_suspect_and_a_trials_arms_ar
     frame["pressure"] += frame["patient"] * 7 % count * 60 / count
     result = searched(frame.rename(columns={"patient": name}), CODE, outcome="pressure", no_group=True)
     assert named(result) == [name] * is_suspect
+
+
+@pytest.mark.parametrize("clusters", [False, True])
+def test_an_amount_that_other_columns_make_is_an_entity_only_if_the_outcome_clusters_in_it(clusters):
+    random = np.random.default_rng(0)
+    cells = pd.DataFrame(random.normal(size=(300, 3)).round(2), columns=["power", "mass", "rating"])
+    cells["price"] = random.lognormal(8, 1, 300).round()
+    frame = cells.sample(1500, replace=True, random_state=0).reset_index(drop=True)
+    frame["rating"] = random.normal(size=1500) + clusters * frame["rating"] / 2
+    assert named(searched(frame, CODE, no_group=True, outcome="rating")) == ["price"] * clusters

@@ -184,9 +184,11 @@ def _tested(units: Ints, one: Entity, targets: list[Floats], views: list[ColumnV
     report_progress("Looking for other entities")
     alike = Clusters(one.labels, units, may_be_scale=not one.is_declared).correlation
     in_outcome = max((alike(values, level / len(targets)) for values in targets), default=0.0)
-    is_shown = in_outcome >= _STRONG or (in_outcome >= WEAK and one.is_code and not _may_be_amount(one))
-    # A word brings others with it, as a given name does a sex, without naming anything.
-    if one.is_code and not is_shown:
+    is_amount = one.is_code and _may_be_amount(one)
+    is_shown = in_outcome >= _STRONG or (in_outcome >= WEAK and one.is_code and not is_amount)
+    # A word brings others with it, as a given name does a sex, without naming anything. So does an amount that was
+    # worked out from them, unless the outcome follows it too.
+    if one.is_code and not is_shown and not (is_amount and targets and not in_outcome):
         others = (other for other in views if other is not one.column and other.kind in ("number", "date", "category"))
         found = [alike(_ranks(other), level / _MOST_TRAITS) for other in islice(others, _MOST_TRAITS)]
         # One other column may be the same amount in other units.
