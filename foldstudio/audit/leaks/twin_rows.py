@@ -1,5 +1,6 @@
 """Looks for rows whose near twins lie in other folds: synthetic rows, consecutive readings or an unnamed entity."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,14 +8,16 @@ import numpy as np
 from foldstudio.audit.leaks import nearby_places
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.audit.leaks.columns.targets import outcome_targets
+from foldstudio.audit.leaks.columns.traits import combined
+from foldstudio.audit.leaks.columns.twins import FEWEST_MEASUREMENTS
 from foldstudio.audit.leaks.duplicate_rows import copies_of
 from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
-from foldstudio.base.arrays import Floats, Ints, dense_ranks
+from foldstudio.base.arrays import Floats, Ints, dense_ranks, rows_of_each
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.cells.selection import sample_rows
-from foldstudio.table.columns.roles import Columns, Role
+from foldstudio.table.columns.roles import SURE, Columns, Role, as_time
 from foldstudio.table.columns.view import ColumnView
 from foldstudio.table.ids.runs import run_numbers
 from foldstudio.table.matches.joining import joined
@@ -69,12 +72,11 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
     points = {view: twins.points_of(view) for view in views}
     columns, measured = list(points.values()), [points[view] for view in views if twins.is_measured(view)]
     errors = twins.errors_of(columns, np.column_stack(targets))
-    # Rows lie side by side in whatever the file is sorted by, which says nothing.
-    unsorted = {view: own for view, own in points.items() if not _is_sorted(view.values)}
-    in_order = _ordered_points(unsorted, ColumnView(table, data.outcome.name, rows))
+    sequences = list(_sequences(points, ColumnView(table, data.outcome.name, rows)))
 
     def consecutive_across(units: Ints) -> Ints | None:
-        return None if in_order is None else twins.twins_in_order(in_order, errors, units)
+        found = (twins.twins_in_order(one, errors, units) for one in sequences)
+        return next((pairs for pairs in found if pairs is not None), None)
 
     def is_cleared_by(length: int) -> bool:
         runs = run_numbers(table, length)[rows]
@@ -103,14 +105,21 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
     return SearchResult((finding,), note=note), rows[pairs]
 
 
-def _ordered_points(points: dict[ColumnView, Floats], outcome: ColumnView) -> Floats | None:
-    """Give the points by which a row is compared with the next, or None if nothing could show a sequence."""
-    if not _is_sorted(outcome.values):
-        return np.hstack(list(points.values())) if points else None
+def _sequences(points: dict[ColumnView, Floats], outcome: ColumnView) -> Iterator[Floats]:
+    """Yield each set of points by which a row may be compared with the next."""
+    # Rows lie side by side in whatever the file is sorted by, which says nothing unless it is a time.
+    unsorted = {view: own for view, own in points.items() if not _is_sorted(view.values)}
+    keys = [view.codes for view in points if view not in unsorted and not view.is_ordered]
+    blocks = dense_ranks(keys[0]) if keys and keys[0].max() < _MOST_BLOCKS else np.zeros(len(outcome.codes), np.intp)
+    if not all(_is_sorted(outcome.values[rows]) for rows in rows_of_each(blocks, blocks.max() + 1)):
+        yield from [np.hstack(list(unsorted.values()))] if unsorted else []
+        yield from (own for view, own in points.items() if twins.is_measured(view) and as_time(view) >= SURE)
     # A signal is often recorded class by class. Categories are then sorted within the classes, and say nothing.
-    measured = [own for view, own in points.items() if twins.is_measured(view)]
-    blocks = outcome.codes * min(outcome.count, _MOST_BLOCKS) // outcome.count
-    return twins.without_trends(np.hstack(measured), blocks) if len(measured) >= twins.FEWEST_MEASUREMENTS else None
+    elif len(measured := [own for view, own in unsorted.items() if twins.is_measured(view)]) >= FEWEST_MEASUREMENTS:
+        bands = outcome.codes * min(outcome.count, _MOST_BLOCKS) // outcome.count
+        yield twins.without_trends(
+            np.hstack(measured), bands if _is_sorted(outcome.values) else combined(blocks, bands)
+        )
 
 
 def _are_enough(groups: Ints) -> bool:

@@ -105,3 +105,21 @@ def test_a_signal_that_is_recorded_class_by_class_is_told_from_a_sorted_table():
     random = np.random.default_rng(0)
     sizes = np.sort(random.normal(size=(4, 100))).reshape(-1, 1)
     assert not twins(frame_of(sizes + random.normal(0, 0.1, (400, 5)), np.repeat([*"ab"], 200)))
+
+
+@pytest.mark.parametrize("wanders", [True, False])
+def test_a_series_is_found_by_its_time_alone_unless_the_plan_follows_it(wanders):
+    random = np.random.default_rng(0)
+    noise = random.normal(size=400)
+    frame = frame_of(random.normal(size=(400, 3)), noise.cumsum() if wanders else noise + np.arange(400) / 100)
+    frame["date"] = pd.date_range("2020-01-01", periods=400).astype(str)
+    assert bool(twins(frame)) == wanders
+    assert not twins(frame, time="date", target="later")
+
+
+def test_a_table_sorted_by_species_then_sex_then_size_is_no_signal():
+    random = np.random.default_rng(0)
+    size = random.normal(size=300)
+    frame = frame_of(size[:, None] + random.normal(0, 0.3, (300, 6)), 1 * (size + random.normal(size=300) > 0))
+    frame["species"] = random.choice(["red", "grey", "black"], 300)
+    assert not twins(frame.sort_values(["species", "y", "x0"]))
