@@ -1,6 +1,5 @@
 """Looks for rows whose near twins lie in other folds: synthetic rows, consecutive readings or an unnamed entity."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,16 +7,15 @@ import numpy as np
 from foldstudio.audit.leaks import nearby_places
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.audit.leaks.columns.targets import outcome_targets
-from foldstudio.audit.leaks.columns.traits import combined
-from foldstudio.audit.leaks.columns.twins import FEWEST_MEASUREMENTS
+from foldstudio.audit.leaks.columns.twins_in_time import time_among, twins_in_time
 from foldstudio.audit.leaks.duplicate_rows import copies_of
 from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
-from foldstudio.base.arrays import Floats, Ints, dense_ranks, rows_of_each
+from foldstudio.base.arrays import Floats, Ints, dense_ranks
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.cells.selection import sample_rows
-from foldstudio.table.columns.roles import SURE, Columns, Role, as_time
+from foldstudio.table.columns.roles import Columns, Role
 from foldstudio.table.columns.view import ColumnView
 from foldstudio.table.ids.runs import run_numbers
 from foldstudio.table.matches.joining import joined
@@ -25,10 +23,12 @@ from foldstudio.table.matches.joining import joined
 _ROWS_IN_RUNS, _ROWS_IN_BAND, _MOST_COLUMNS, _MOST_BLOCKS = 5000, 3000, 40, 20
 # Folds that part fewer twins than this, beside folds drawn at random, were made to keep them together.
 _LEAST_PARTED = 0.3
+_NEARLY_BY_ROW = 0.9
 _IN_ORDER = (
     "The twins are consecutive rows, as in a signal, in sliding windows or where one entity has several rows. Group "
     "by that entity, split in time order, or keep runs of rows together."
 )
+_IN_TIME = "The twins are neighbours in time. If the model will predict later rows, split in time order."
 _SCATTERED = (
     "If the twins are one person or thing, add its ID and group by that. If rows were made up from others, no split "
     "can help: open the original rows, and oversample after splitting, in the training rows only."
@@ -72,23 +72,32 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
     points = {view: twins.points_of(view) for view in views}
     columns, measured = list(points.values()), [points[view] for view in views if twins.is_measured(view)]
     errors = twins.errors_of(columns, np.column_stack(targets))
-    sequences = list(_sequences(points, ColumnView(table, data.outcome.name, rows)))
+    # Rows lie side by side in whatever the file is sorted by, which says nothing.
+    unsorted = {view: own for view, own in points.items() if not _is_sorted(view.values)}
+    in_order = _ordered_points(unsorted, ColumnView(table, data.outcome.name, rows))
+
+    are_runs = bool(data.groups.ids) and not (data.groups.columns or data.groups.unblocked)
+    # Whoever holds out entities asks about new ones in the same period.
+    time = time_among(views) if are_runs or data.groups.count > _NEARLY_BY_ROW * data.groups.sizes.sum() else None
 
     def consecutive_across(units: Ints) -> Ints | None:
-        found = (twins.twins_in_order(one, errors, units) for one in sequences)
-        return next((pairs for pairs in found if pairs is not None), None)
+        return None if in_order is None else twins.twins_in_order(in_order, errors, units)
+
+    def in_time_across(units: Ints) -> Ints | None:
+        return None if time is None else twins_in_time(time, views, errors, units)
 
     def is_cleared_by(length: int) -> bool:
         runs = run_numbers(table, length)[rows]
-        if not _are_enough(runs) or consecutive_across(runs) is not None:
+        if not _are_enough(runs) or consecutive_across(runs) is not None or in_time_across(runs) is not None:
             return False
         close = twins.close_twins(columns, measured, errors, np.arange(len(rows)))
         return close is None or bool(np.mean(runs[close[0]] != runs[close[1]]) < _LEAST_PARTED)
 
-    pairs, advice = consecutive_across(groups), _IN_ORDER
+    pairs, advice, in_time = consecutive_across(groups), _IN_ORDER, in_time_across(groups)
+    if pairs is None and in_time is not None:
+        pairs, advice = in_time, _IN_TIME
     if pairs is None:
         # Runs are no entities, and a few of them would be too little evidence of twins that lie anywhere.
-        are_runs = bool(data.groups.ids) and not (data.groups.columns or data.groups.unblocked)
         units = np.arange(len(rows)) if are_runs else groups
         pairs, advice = twins.close_twins(columns, measured, errors, units), _SCATTERED
     if pairs is None:
@@ -97,29 +106,25 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
         f"Many rows have a near twin in another fold ({table.rows_named(np.sort(rows[pairs[:, 0]]))} are twins). A "
         f"model can score well by copying the twin's {quoted(data.outcome.name)}. {advice}"
     )
-    finding = Finding("twin-rows", "warning", message)
+    remedies = []
     # Offer 25 runs if half that length would do, or else ten.
     may_use_runs = advice == _IN_ORDER and not data.groups.columns
     if may_use_runs and is_cleared_by(length := len(table) // (25 if is_cleared_by(len(table) // 50) else 10)):
-        finding = replace(finding, remedies=(Remedy(f"Keep runs of {length:,} rows together", "run_length", length),))
-    return SearchResult((finding,), note=note), rows[pairs]
+        remedies.append(Remedy(f"Keep runs of {length:,} rows together", "run_length", length))
+    if time is not None and in_time is not None:
+        also = (("time", time.name), ("method", None), ("run_length", None))
+        remedies.append(Remedy("Predict later dates", "target", "later", also))
+    return SearchResult((Finding("twin-rows", "warning", message, remedies=tuple(remedies)),), note=note), rows[pairs]
 
 
-def _sequences(points: dict[ColumnView, Floats], outcome: ColumnView) -> Iterator[Floats]:
-    """Yield each set of points by which a row may be compared with the next."""
-    # Rows lie side by side in whatever the file is sorted by, which says nothing unless it is a time.
-    unsorted = {view: own for view, own in points.items() if not _is_sorted(view.values)}
-    keys = [view.codes for view in points if view not in unsorted and not view.is_ordered]
-    blocks = dense_ranks(keys[0]) if keys and keys[0].max() < _MOST_BLOCKS else np.zeros(len(outcome.codes), np.intp)
-    if not all(_is_sorted(outcome.values[rows]) for rows in rows_of_each(blocks, blocks.max() + 1)):
-        yield from [np.hstack(list(unsorted.values()))] if unsorted else []
-        yield from (own for view, own in points.items() if twins.is_measured(view) and as_time(view) >= SURE)
+def _ordered_points(points: dict[ColumnView, Floats], outcome: ColumnView) -> Floats | None:
+    """Give the points by which a row is compared with the next, or None if nothing could show a sequence."""
+    if not _is_sorted(outcome.values):
+        return np.hstack(list(points.values())) if points else None
     # A signal is often recorded class by class. Categories are then sorted within the classes, and say nothing.
-    elif len(measured := [own for view, own in unsorted.items() if twins.is_measured(view)]) >= FEWEST_MEASUREMENTS:
-        bands = outcome.codes * min(outcome.count, _MOST_BLOCKS) // outcome.count
-        yield twins.without_trends(
-            np.hstack(measured), bands if _is_sorted(outcome.values) else combined(blocks, bands)
-        )
+    measured = [own for view, own in points.items() if twins.is_measured(view)]
+    blocks = outcome.codes * min(outcome.count, _MOST_BLOCKS) // outcome.count
+    return twins.without_trends(np.hstack(measured), blocks) if len(measured) >= twins.FEWEST_MEASUREMENTS else None
 
 
 def _are_enough(groups: Ints) -> bool:

@@ -107,19 +107,30 @@ def test_a_signal_that_is_recorded_class_by_class_is_told_from_a_sorted_table():
     assert not twins(frame_of(sizes + random.normal(0, 0.1, (400, 5)), np.repeat([*"ab"], 200)))
 
 
-@pytest.mark.parametrize("wanders", [True, False])
-def test_a_series_is_found_by_its_time_alone_unless_the_plan_follows_it(wanders):
+def shops(count, wanders):
     random = np.random.default_rng(0)
-    noise = random.normal(size=400)
-    frame = frame_of(random.normal(size=(400, 3)), noise.cumsum() if wanders else noise + np.arange(400) / 100)
-    frame["date"] = pd.date_range("2020-01-01", periods=400).astype(str)
-    assert bool(twins(frame)) == wanders
-    assert not twins(frame, time="date", target="later")
+    noise = random.normal(size=(count, 400))
+    sales = noise.cumsum(axis=1) if wanders else noise + np.arange(400) / 100 + random.normal(size=(count, 1))
+    frame = frame_of(random.normal(size=(400 * count, 3)), sales.ravel())
+    dates = np.tile(pd.date_range("2020-01-01", periods=400).astype(str), count)
+    return frame.assign(date=dates, outlet=np.repeat([f"of {chr(97 + one)}" for one in range(count)], 400))
 
 
-def test_a_table_sorted_by_species_then_sex_then_size_is_no_signal():
+@pytest.mark.parametrize("order", [["outlet", "date"], ["date", "outlet"], "x0", "y"])
+@pytest.mark.parametrize("count", [1, 8])
+def test_a_series_is_found_by_its_times_in_any_order_of_the_file(count, order):
+    frame = shops(count, wanders=True).sort_values(order)
+    (remedy,) = (one for one in twins(frame).remedies if one.setting == "target")
+    assert not twins(frame, target=remedy.value, **dict(remedy.also))
+
+
+@pytest.mark.parametrize("count", [1, 24])
+def test_a_trend_and_the_levels_of_categories_make_no_twins_in_time(count):
+    assert not twins(shops(count, wanders=False).sort_values(["date", "y"]))
+
+
+def test_readings_are_found_in_a_file_that_is_sorted_by_site_and_outcome():
     random = np.random.default_rng(0)
-    size = random.normal(size=300)
-    frame = frame_of(size[:, None] + random.normal(0, 0.3, (300, 6)), 1 * (size + random.normal(size=300) > 0))
-    frame["species"] = random.choice(["red", "grey", "black"], 300)
-    assert not twins(frame.sort_values(["species", "y", "x0"]))
+    points = random.normal(size=(150, 5)).repeat(10, axis=0) + random.normal(0, 0.35, (1500, 5))
+    frame = frame_of(points, random.normal(size=150).round(1).repeat(10))
+    assert twins(frame.assign(site=random.choice(list("ABCD"), 150).repeat(10)).sort_values(["site", "y"]))

@@ -57,11 +57,17 @@ def errors_of(columns: Sequence[Floats], targets: Floats) -> Floats:
     return np.asarray(errors - errors.mean(axis=0))
 
 
+def less_levels(errors: Floats, groups: Ints) -> Floats:
+    """Take each group's mean from its rows' errors."""
+    sizes = np.bincount(groups)[groups]
+    return errors - np.column_stack([np.bincount(groups, one)[groups] / sizes for one in errors.T])
+
+
 def close_twins(columns: Sequence[Floats], measured: Sequence[Floats], errors: Floats, groups: Ints) -> Ints | None:
     """Return pairs of rows that lie far closer than their further neighbours predict, if they share their errors."""
     asked, sizes = _asked(len(groups)), np.bincount(groups)
     # A few copied groups are too few to judge by. Less their group's level, though, their rows count one by one.
-    levels = np.column_stack([np.bincount(groups, one)[groups] / sizes[groups] for one in errors.T])
+    within = less_levels(errors, groups)
     ranks = [rank for rank in _NEAREST if 2 * _FEWEST_CLUMPS * rank < len(groups) - sizes.max()]
     for nearest, squares, are_measured in _spaces(columns, measured, asked, groups, 2 * _further(ranks[-1])):
         least, logs = _EXCESS if are_measured else _EXCESS_IN_CATEGORIES, np.log(squares)
@@ -75,7 +81,7 @@ def close_twins(columns: Sequence[Floats], measured: Sequence[Floats], errors: F
             pairs, others = np.array([asked, nearest[:, 0]])[:, has_twin], nearest[has_twin, far : 2 * far]
             if _share_errors(pairs, others, errors, groups, max(least, _MEMORISED / has_twin.mean())):
                 return pairs
-            if _share_errors(pairs, others, errors - levels, np.arange(len(groups)), _EXCESS_IN_CATEGORIES):
+            if _share_errors(pairs, others, within, np.arange(len(groups)), _EXCESS_IN_CATEGORIES):
                 return pairs
     return None
 

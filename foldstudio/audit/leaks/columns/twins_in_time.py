@@ -1,0 +1,35 @@
+"""Applies the twin test to rows that are neighbours in time, in whatever order the file has them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foldstudio.audit.leaks.columns import twins
+from foldstudio.base.arrays import Floats, Ints, dense_ranks
+from foldstudio.table.columns.roles import SURE, as_time
+from foldstudio.table.columns.view import ColumnView
+
+_MOST_KEYS, _SHORTEST_SERIES = 2, 10
+
+
+def time_among(views: Sequence[ColumnView]) -> ColumnView | None:
+    """Choose the column that most surely holds the rows' times, if any has many."""
+    times = (one for one in views if twins.is_measured(one) and one.filled.sum() > twins.FEWEST_OTHER_ROWS)
+    return max((one for one in times if as_time(one) >= SURE), key=lambda one: (as_time(one), one.count), default=None)
+
+
+def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats, groups: Ints) -> Ints | None:
+    """Return pairs of rows that follow each other, in the table or in a category such as a shop, and share errors."""
+    # Rows of one time come in random order, since the file may be sorted by the outcome.
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(time.filled))
+    if len(np.unique(groups[rows])) < _SHORTEST_SERIES:
+        return None
+    keys = [one for one in views if not twins.is_measured(one) or one.heading.names_entity]
+    keys = sorted((one for one in keys if one.count * _SHORTEST_SERIES <= len(rows)), key=lambda one: -one.count)
+    for key in (np.zeros(len(groups), np.intp), *(one.codes for one in keys[:_MOST_KEYS])):
+        order = rows[np.lexsort([time.values[rows], key[rows]])]
+        # A category's own level says nothing of time.
+        left = twins.less_levels(errors[order], dense_ranks(key[order]))
+        if (pairs := twins.twins_in_order(twins.points_of(time)[order], left, groups[order])) is not None:
+            return order[pairs]
+    return None
