@@ -16,6 +16,7 @@ from foldstudio.base.errors import InputError
 from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import GROUP, quoted
+from foldstudio.table.cells.arrow import matches
 from foldstudio.table.cells.spellings import spellings_of
 from foldstudio.table.ids.column import ids_as_written
 from foldstudio.table.ids.normalise import ranks_of
@@ -29,6 +30,7 @@ _SECONDS_PER_LOOK = 0.01
 # Compiling writes out each repeat that a pattern demands.
 _MOST_REPEATS = 100_000
 _SAMPLE = 10_000
+_UUID = r"(?i:\W?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\W?)?"
 _SEPARATORS = "_/\\:|. -"
 _MOST_PIECES, _MOST_OFFERED = 6, 3
 _LEAST_MATCHED = 0.9
@@ -171,6 +173,9 @@ def _id_parts(texts: pa.Array) -> tuple[IdPart, ...]:
 
 def _candidates(sample: pa.Array) -> Iterator[str]:
     """Yield patterns for each piece between separators, for the text up to it, and for parts of numbers."""
+    # The pieces of a UUID are random, and repeat only by chance.
+    if matches(sample, _UUID).all():
+        return
     used = "".join(mark for mark in _SEPARATORS if pc.any(pc.match_substring(sample, mark)).as_py())
     marks = used.replace("\\", "\\\\")
     piece, separator = f"[^{marks}]+", f"[{marks}]+"

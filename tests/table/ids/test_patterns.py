@@ -1,3 +1,6 @@
+from random import Random
+from uuid import UUID
+
 import pandas as pd
 import pytest
 
@@ -89,6 +92,12 @@ def test_the_part_that_is_offered_gives_the_groups_that_it_promises(form, exampl
 @pytest.mark.parametrize("form", ["P{0:04d}", "2024-{0}", "{0}.png"])
 def test_nothing_is_offered_for_ids_without_a_repeating_part(form):
     assert id_parts(table_from_frame(scans(range(200), [0], form)), "file") == ()
+
+
+def test_no_piece_of_a_uuid_is_offered_though_some_repeat_by_chance():
+    random = Random(0)
+    ids = [str(UUID(int=random.getrandbits(128), version=4)) for _ in range(3000)]
+    assert id_parts(table_from_frame(pd.DataFrame({"id": ids})), "id") == ()
 
 
 def test_the_finding_offers_the_part_and_the_report_states_it_without_an_id():
