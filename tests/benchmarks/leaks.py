@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.leaks FOLDER [--manifest FILE] [--held-out]
 
-FOLDER holds each Rdatasets table of the manifest as PACKAGE_ITEM.csv, without its row names. The manifest gives the
+FOLDER holds each table of the manifest as PACKAGE_ITEM.csv, without its row names. Those for tuning are in Rdatasets,
+and the held-out ones in the data folders of R packages, as Debian 12 or conda-forge has them. The manifest gives the
 group, the outcome, and the columns to drop because they restate the outcome. Every held-out table that still leaks has
 a label that says how. A planted leak counts only if it lifts the R² of extra trees, which the search does not use, over
 that of honest folds or honest columns.
