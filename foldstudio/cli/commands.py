@@ -95,7 +95,7 @@ def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[st
         # These need the most memory, so they come before the search, which keeps some.
         _ = study.fingerprint, study.scores
         return study_summary(study), export_study(study, request)
-    with on_side_thread(lambda: (study.fingerprint, study.searched), "Searching for leaks") as finish_search:
+    with on_side_thread(lambda: (study.fingerprint, study.searched)) as finish_search:
 
         @cache
         def summary() -> dict[str, Any]:

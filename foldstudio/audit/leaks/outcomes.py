@@ -11,11 +11,9 @@ from foldstudio.base.findings import Finding
 from foldstudio.base.progress import report_progress
 from foldstudio.base.settings.dismissals import dismissal_of, dismisses, reason_for
 from foldstudio.base.settings.remedy import Remedy
-from foldstudio.base.system.side_thread import on_side_thread
 from foldstudio.base.words import quoted
 
 Status: TypeAlias = Literal["suspected", "dismissed", "noted", "nothing-found", "not-checked", "fault"]
-_ACTIVITY = "Searching for leaks"
 _NO_PAIRS = pa.table({name: pa.array([], pa.string()) for name in ("first", "second", "traits")})
 
 
@@ -92,22 +90,14 @@ class Leaks:
 
 def run_searches(searches: Sequence[Search], context: LeakContext) -> tuple[SearchOutcome, ...]:
     """Run every search. A fault in one stops no other, and is never taken for a clean result."""
-    outcomes: dict[Search, SearchOutcome] = {}
-
-    def run_those(uses_plan: bool) -> None:
-        own = [search for search in searches if search.uses_plan == uses_plan]
-        for place, search in enumerate(own):
-            report_progress(_ACTIVITY, place / len(own))
-            try:
-                outcomes[search] = SearchOutcome(search, _result_of(search, context))
-            except Exception as error:
-                outcomes[search] = SearchOutcome(search, _fault(search, error), is_fault=True)
-
-    # The two sorts share little work, so each has a core.
-    with on_side_thread(lambda: run_those(uses_plan=False), _ACTIVITY) as finish:
-        run_those(uses_plan=True)
-        finish()
-    return tuple(outcomes[search] for search in searches)
+    outcomes = []
+    for place, search in enumerate(searches):
+        report_progress("Searching for leaks", place / len(searches))
+        try:
+            outcomes.append(SearchOutcome(search, _result_of(search, context)))
+        except Exception as error:
+            outcomes.append(SearchOutcome(search, _fault(search, error), is_fault=True))
+    return tuple(outcomes)
 
 
 def with_dismissals(outcomes: Iterable[SearchOutcome], dismissals: Sequence[str]) -> Leaks:

@@ -29,7 +29,7 @@ def two_at_a_time(step: Callable[[_Item], _Result], items: Iterable[_Item], acti
 
 
 @contextmanager
-def on_side_thread(work: Callable[[], object], activity: str) -> Iterator[Callable[[], None]]:
+def on_side_thread(work: Callable[[], object]) -> Iterator[Callable[[], None]]:
     """Start the work, and yield a function that waits for it and raises what it raised.
 
     Leaving the block stops unfinished work at its next `report_progress`.
@@ -47,7 +47,6 @@ def on_side_thread(work: Callable[[], object], activity: str) -> Iterator[Callab
     def finish() -> None:
         # On Windows, Ctrl+C does not interrupt a wait.
         while not running.done():
-            report_progress(activity)
             wait([running], _SECONDS_PER_WAIT)
         running.result()
 

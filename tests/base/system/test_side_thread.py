@@ -9,7 +9,7 @@ from foldstudio.base.system.side_thread import on_side_thread, two_at_a_time
 
 def test_the_work_runs_beside_the_block_and_can_be_waited_for():
     in_block, seen = threading.Event(), []
-    with on_side_thread(lambda: seen.append(in_block.wait(30)), "Working") as finish:
+    with on_side_thread(lambda: seen.append(in_block.wait(30))) as finish:
         in_block.set()
         finish()
         assert seen == [True]
@@ -19,20 +19,7 @@ def test_an_error_in_the_work_reaches_whoever_waits():
     def refuse():
         raise InputError("No.")
 
-    with on_side_thread(refuse, "Working") as finish, pytest.raises(InputError, match="No"):
-        finish()
-
-
-def test_a_wait_for_the_work_can_be_cancelled():
-    def cancel(activity, done):
-        raise Cancelled
-
-    def work():
-        for _ in range(3000):
-            report_progress("Working")
-            threading.Event().wait(0.01)
-
-    with watched_by(cancel), pytest.raises(Cancelled), on_side_thread(work, "Working") as finish:
+    with on_side_thread(refuse) as finish, pytest.raises(InputError, match="No"):
         finish()
 
 
@@ -47,7 +34,7 @@ def test_ctrl_c_stops_the_work_before_the_block_is_left():
         except Cancelled:
             stopped.set()
 
-    with pytest.raises(KeyboardInterrupt), on_side_thread(work, "Working"):
+    with pytest.raises(KeyboardInterrupt), on_side_thread(work):
         raise KeyboardInterrupt
     assert stopped.is_set()
 
