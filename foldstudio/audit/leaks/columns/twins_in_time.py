@@ -26,10 +26,11 @@ def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats,
         return None
     keys = [one for one in views if not twins.is_measured(one) or one.heading.names_entity]
     keys = sorted((one for one in keys if one.count * _SHORTEST_SERIES <= len(rows)), key=lambda one: -one.count)
+    points = twins.points_of(time)
     for key in (np.zeros(len(groups), np.intp), *(one.codes for one in keys[:_MOST_KEYS])):
         order = rows[np.lexsort([time.values[rows], key[rows]])]
         # A category's own level says nothing of time.
         left = twins.less_levels(errors[order], dense_ranks(key[order]))
-        if (pairs := twins.twins_in_order(twins.points_of(time)[order], left, groups[order])) is not None:
+        if (pairs := twins.twins_in_order(points[order], left, groups[order])) is not None:
             return order[pairs]
     return None
