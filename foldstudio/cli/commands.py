@@ -95,10 +95,11 @@ def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[st
         # These need the most memory, so they come before the search, which keeps some.
         _ = study.fingerprint, study.scores
         return study_summary(study), export_study(study, request)
-    with on_side_thread(lambda: (study.fingerprint, study.searched)) as finish_search:
+    with on_side_thread(lambda: study.searched) as finish_search:
 
         @cache
         def summary() -> dict[str, Any]:
+            _ = study.fingerprint
             finish_search()
             return study_summary(study)
 

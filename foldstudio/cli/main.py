@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from foldstudio.base.errors import OUT_OF_MEMORY, InputError
 from foldstudio.base.settings.remedy import Remedy
+from foldstudio.base.system.allocators import reuse_freed_memory
 from foldstudio.base.words import printable, quoted
 from foldstudio.cli.arguments import WINDOW, parse_arguments
 from foldstudio.cli.terminal import prepare_streams, show
@@ -27,9 +28,7 @@ def main() -> int:
     # The frozen application starts its child processes by running itself.
     multiprocessing.freeze_support()
     prepare_streams()
-    if sys.platform == "linux" and os.uname().machine == "x86_64":
-        # Of Arrow's allocators this has the lowest peak, but not every build has it.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "jemalloc")
+    reuse_freed_memory()
     # Our matrices are small, and idle BLAS threads spin on the core that the other work needs.
     threadpool_limits(1, "blas")
     # Being told to stop then removes half-written files, as Ctrl+C does.
@@ -49,7 +48,7 @@ def run(arguments: Sequence[str]) -> int:
         if parsed.command == WINDOW:
             return _open_window(parsed)
         # Python would otherwise stop to search for garbage hundreds of times while the modules load.
-        gc.set_threshold(50_000)
+        gc.set_threshold(500_000)
         _spare_pandas(parsed)
         # Imported here so that the window and --help need not wait for the core.
         from foldstudio.cli.commands import run_command

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Ints
@@ -19,7 +20,7 @@ from foldstudio.files.layout.typical_rows import (
     is_value,
     is_word,
 )
-from foldstudio.table.cells.arrow import flags
+from foldstudio.table.cells.arrow import flags, may_hold
 
 _NOTE = re.compile(
     r"[*#©†]+ ?[^\W\d].*|\(?\d+ (?:rows?|records?)\b.*|\w[\w ]*:(?: .*)?|end of .*|page \d.*", re.IGNORECASE
@@ -149,13 +150,15 @@ def _rows_like(grid: CellGrid, heading: Row, rows: Ints) -> Ints:
         if not len(rows):
             break
         if column in texts:
-            cells = RowSelection(rows).of(grid.texts[column])
-            rows = rows[flags(pc.match_substring_regex(cells, _pattern(texts[column])).fill_null(False))]
+            chunks = RowSelection(rows).of(grid.texts[column]).chunks
+            rows = rows[np.concatenate([_are_like(chunk, texts[column]) for chunk in chunks])]
         else:
             rows = rows[grid.filled(column)[rows] == bool(heading[column])]
     return rows
 
 
-def _pattern(cell: str) -> str:
-    words = re.split(r"[0-9\s]+", cell[:_LONGEST_HEADING])
-    return r"^\s*" + r"[0-9\s\pZ]+".join(map(re.escape, words)) + r"\s*$"
+def _are_like(cells: pa.Array, heading: str) -> Bools:
+    words = r"[0-9\s\pZ]+".join(map(re.escape, re.split(r"[0-9\s]+", heading[:_LONGEST_HEADING])))
+    if not may_hold(cells, words):
+        return np.zeros(len(cells), np.bool_)
+    return flags(pc.match_substring_regex(cells, rf"^\s*{words}\s*$").fill_null(False))

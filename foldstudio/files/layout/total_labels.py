@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Ints
-from foldstudio.table.cells.arrow import matches
+from foldstudio.table.cells.arrow import matches, may_hold
 from foldstudio.table.cells.spellings import Spellings
 
 # A label is one of these words, alone or beside a name: Total, Total north, P001 Average.
@@ -45,7 +44,7 @@ def is_total_label(cell: str) -> bool:
 
 
 def total_candidates(column: int, texts: pa.ChunkedArray) -> Iterator[TotalCandidates]:
-    if not _holds_a_word(texts):
+    if not any(map(_holds_a_word, texts.chunks)):
         return
     spellings = Spellings.of(texts)
     is_left = matches(spellings.texts, _LABEL)
@@ -59,12 +58,7 @@ def total_candidates(column: int, texts: pa.ChunkedArray) -> Iterator[TotalCandi
                 yield TotalCandidates(column, statistic, is_bare, spellings.rows_of(own))
 
 
-def _holds_a_word(texts: pa.ChunkedArray) -> bool:
-    """Searches the cells' bytes end to end, which is several times faster than searching each cell."""
-    buffers = (chunk.buffers()[2] for chunk in texts.chunks)
-    joined = [
-        pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
-        for data in buffers
-        if data is not None and np.frombuffer(data, np.uint8).max(initial=0) >= ord("A")
-    ]
-    return bool(joined) and pc.any(pc.match_substring_regex(pa.chunked_array(joined), f"(?i){_ANY_WORD}")).as_py()
+def _holds_a_word(texts: pa.Array) -> bool:
+    data = texts.buffers()[2]
+    has_letters = data is not None and np.frombuffer(data, np.uint8).max(initial=0) >= ord("A")
+    return bool(has_letters) and may_hold(texts, f"(?i){_ANY_WORD}")

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldstudio.base.arrays import Bools, Floats, Ints
+from foldstudio.base.system.side_thread import two_at_a_time
 from foldstudio.files.cell_grid import CellGrid, RowSelection
 from foldstudio.files.layout.total_labels import TotalCandidates, is_total_label, total_candidates
 from foldstudio.files.layout.typical_rows import Row, TypicalRows, has_digit, is_word
@@ -24,11 +26,8 @@ _ROWS_TRIED_FIRST = 30
 def find_totals(grid: CellGrid, columns: range, rows: Ints, typical: TypicalRows) -> tuple[Bools, Bools]:
     """Returns two masks over `rows`: the totals, and the rows that are labelled like totals but do not match."""
     body_rows = RowSelection(rows)
-    labels = [
-        one
-        for column in range(len(columns))[:_MOST_COLUMNS]
-        for one in total_candidates(column, body_rows.of(grid.texts[columns[column]]))
-    ]
+    texts = enumerate(body_rows.of(grid.texts[column]) for column in columns[:_MOST_COLUMNS])
+    labels = list(chain(*two_at_a_time(lambda one: list(total_candidates(*one)), texts, "Looking for totals")))
     is_labelled, found, doubted = np.zeros((3, len(rows)), np.bool_)
     for label in labels:
         is_labelled[label.rows] = True

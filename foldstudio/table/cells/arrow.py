@@ -36,6 +36,14 @@ def all_bytes(texts: pa.Array) -> bytes:
     return b"" if data is None else bytes(data.to_pybytes())
 
 
+def may_hold(texts: pa.Array, pattern: str) -> bool:
+    """Search the texts' bytes end to end, which is several times as fast as searching each text."""
+    if (data := texts.buffers()[2]) is None:
+        return False
+    whole = pa.LargeStringArray.from_buffers(1, pa.py_buffer(np.array([0, data.size], np.int64)), data)
+    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+
+
 def trimmed(texts: pa.Array) -> pa.Array:
     """Remove surrounding spaces, including invisible ones."""
     data = all_bytes(texts)

@@ -10,7 +10,7 @@ from foldstudio.table.cells.as_text import plain_cells
 from foldstudio.table.table import Column, Table
 
 _SAMPLE_RUNS, _SAMPLE_ROWS = 4, 1000
-_SHORT_COLUMN = 50_000
+_QUICKLY_COPIED_BYTES = 2**20
 
 
 def spread_cells(column: Column) -> pa.ChunkedArray:
@@ -32,10 +32,8 @@ def cells_of_kind(column: Column, kind: str) -> pa.ChunkedArray | None:
 
 def few_cells(cells: pa.ChunkedArray, rising_rows: Ints) -> pa.ChunkedArray:
     """Take the cells at ascending rows, chunk by chunk, since Arrow's `take` first copies the whole column."""
-    if len(cells) <= _SHORT_COLUMN:
-        is_taken = np.zeros(len(cells), bool)
-        is_taken[rising_rows] = True
-        return cells.filter(is_taken)
+    if cells.get_total_buffer_size() <= _QUICKLY_COPIED_BYTES:
+        return cells.take(rising_rows)
     starts = np.cumsum([0, *map(len, cells.chunks)])
     runs = np.split(rising_rows, np.searchsorted(rising_rows, starts[1:-1]))
     taken = [chunk.take(run - start) for chunk, run, start in zip(cells.chunks, runs, starts, strict=False) if len(run)]

@@ -94,7 +94,7 @@ def _guess(table: Table, name: str) -> Kind:
 
 def _of_numbers(table: Table, name: str) -> Kind:
     heading, cells = heading_of(name), table.column(name).cells
-    values, unread = numbers_among(table, sample_cells(cells))
+    values, unread = numbers_among(table, sample := sample_cells(cells))
     values = np.unique(values[~np.isnan(values)])
     # As a category, a column of few values keeps those such as "3+" that are no number.
     if unread and len(values) <= FEW_VALUES:
@@ -110,7 +110,7 @@ def _of_numbers(table: Table, name: str) -> Kind:
     may_be_times = are_whole and _TIME_CODES[0] <= values[0] and values[-1] < _TIME_CODES[1] and not heading.may_be_id
     if (may_be_times or heading.suggests(Meaning.TIME, Meaning.OCCASION)) and _are_time_codes(table, name):
         return "date"
-    may_number_rows = are_whole and len(values) > FEW_VALUES and len(values) == len(sample_rows(len(table)))
+    may_number_rows = are_whole and len(values) > FEW_VALUES and len(values) == len(sample)
     return "id" if may_number_rows and _numbers_rows(table, cells) else "number"
 
 

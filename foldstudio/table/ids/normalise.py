@@ -1,6 +1,7 @@
 """Normalises IDs to a text that is the same in every file format, and joins those that only look different."""
 
 from decimal import Decimal
+from os.path import commonprefix
 
 import numpy as np
 import pyarrow as pa
@@ -106,8 +107,10 @@ def _plain_numbers(keys: pa.Array) -> pa.Array:
 def _without_separators(keys: pa.Array) -> pa.Array:
     """Drop separators between a letter and a digit. Those between digits stay, since 1-23 is not 12-3."""
     data, bare = all_bytes(keys), keys
+    prefix = commonprefix([end or "" for end in pc.min_max(keys).as_py().values()])  # noqa: RUF071
     for separator in _SEPARATORS:
-        if separator.encode() in data:
+        # One that stands only in a prefix of all the keys tells none of them apart.
+        if data.count(separator.encode()) > len(keys) * prefix.count(separator):
             bare = pc.replace_substring(bare, separator, "")
     # The patterns are slow, and join nothing unless some keys are equal without any of their separators.
     if bare is keys or len(pc.unique(bare)) == len(keys):

@@ -129,9 +129,14 @@ def _cast_directly(table: Table, cells: pa.ChunkedArray) -> Floats | None:
     if not is_text(cells) or table.settings.decimal == ",":
         return None
     values = plain_numbers(cells)
-    if values is None or not pc.any(pc.match_substring(cells, ".")).as_py():
+    # The first few cells mostly settle it.
+    if values is None or _shows_point(cells[:_CELLS_TRIED]) or not pc.any(pc.match_substring(cells, ".")).as_py():
         return values
-    return values if any(_SHOWS_POINT.search(cell.as_py() or "") for cell in sample_cells(cells)) else None
+    return values if _shows_point(sample_cells(cells)) else None
+
+
+def _shows_point(cells: pa.ChunkedArray) -> bool:
+    return any(_SHOWS_POINT.search(cell or "") for cell in cells.to_pylist())
 
 
 def _values(texts: pa.Array, numbers: NumberTexts, marks: frozenset[str]) -> Floats:

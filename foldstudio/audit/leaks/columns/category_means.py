@@ -14,8 +14,10 @@ from foldstudio.base.progress import report_progress
 from foldstudio.table.columns.roles import Columns, Role
 from foldstudio.table.columns.view import ColumnView
 
-_MOST_KEYS, _MOST_FOLDS = 3, 20
+_MOST_KEYS, _MOST_FOLDS, _HASH_BITS = 3, 20, 20
 _FEWEST_CATEGORIES, _MOST_CATEGORIES = 4, 1_000
+# No more categories are taken once they are so many, and hold so many rows.
+_ENOUGH_CATEGORIES, _ENOUGH_ROWS = 100, 50_000
 
 
 def mean_outcomes(columns: Columns, test: SingleColumnTest, outcome: Floats) -> Iterator[str]:
@@ -75,9 +77,16 @@ def category_labels(columns: Columns, key: tuple[str, ...]) -> Floats:
 def whole_categories(labels: Floats, outcome: Floats, rows: Ints) -> tuple[Ints, Ints]:
     """Return all the rows of the categories in which the first of these rows lie, and their codes."""
     # A hash spares a sort of all the rows.
-    hashes = (labels + 0.0).view(np.int64) * 0x1E3779B97F4A7C15 >> 44
-    is_chosen = np.isin(hashes, hashes[rows[:_MOST_CATEGORIES]], kind="table")
-    whole = np.flatnonzero(is_chosen & np.isfinite(labels) & np.isfinite(outcome))
+    hashes = (labels + 0.0).view(np.int64)
+    hashes *= 0x1E3779B97F4A7C15
+    hashes >>= 64 - _HASH_BITS
+    turn_of_hash, drawn = np.full(2**_HASH_BITS, _MOST_CATEGORIES, np.int16), hashes[rows[:_MOST_CATEGORIES]]
+    turn_of_hash[drawn[::-1]] = np.arange(len(drawn))[::-1]
+    whole = np.flatnonzero((turns := turn_of_hash.take(hashes)) < _MOST_CATEGORIES)
+    sizes = np.bincount(turns[whole])
+    is_wanted = (sizes.cumsum() <= _ENOUGH_ROWS) | (np.cumsum(sizes > 0) <= _ENOUGH_CATEGORIES)
+    whole = whole[is_wanted[turns[whole]]]
+    whole = whole[np.isfinite(labels[whole]) & np.isfinite(outcome[whole])]
     return whole, dense_ranks(labels[whole])
 
 

@@ -113,7 +113,7 @@ def _sets_of_series(sample: Sample, places: Ints) -> Iterator[tuple[Ints, Ints, 
     """
     groups = sample.data.groups
     codes = groups.codes if groups.is_grouped else np.zeros(len(groups.codes), np.intp)
-    rows = np.flatnonzero(np.isin(codes, codes[sample.rows[places]], kind="table"))
+    rows = groups.rows_of(codes[sample.rows[places]]) if groups.is_grouped else np.arange(len(codes))
     yield rows, codes[rows], sample.groups[places]
     own = codes[sample.rows]
     group_count = len(np.unique(own))
