@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from foldstudio.base.errors import InputError
 from foldstudio.base.findings import Finding
@@ -93,14 +94,28 @@ def refuse_senseless(settings: Settings) -> None:
         )
 
 
+def adopting(settings: Settings, label: str, /, **wanted: Any) -> Remedy | None:
+    """Return the changes that give a plan these settings. Folds that were made elsewhere are not ours to change."""
+    # A test part of the latest rows stays, and then the method alone says whether the splits look ahead.
+    wanted = wanted | ({"method": None} if settings.method == _TIME else {})
+    if settings.target == NEW_PLACES and not settings.group:
+        wanted = {"no_group": True} | wanted
+    given, adopted = settings.given(), without_inapplicable(replace(settings, **wanted)).given()
+    changes = [(name, adopted.get(name)) for name in {**wanted, **given} if adopted.get(name) != given.get(name)]
+    return Remedy(label, *changes[0], tuple(changes[1:])) if changes and not settings.fold_column else None
+
+
 def with_open_remedies(finding: Finding, settings: Settings) -> Finding:
-    """Drop those of a finding's remedies that these settings would refuse, and further changes that change nothing."""
-    remedies = (
-        replace(one, also=tuple((name, value) for name, value in one.also if getattr(settings, name) != value))
-        for one in finding.remedies
-        if _is_open(one, settings)
-    )
-    return replace(finding, remedies=tuple(remedies))
+    """Fit a finding's remedies to these settings, and drop those that they would refuse even so."""
+    fitted = (_fitted(one, settings) for one in finding.remedies)
+    return replace(finding, remedies=tuple(one for one in fitted if one and _is_open(one, settings)))
+
+
+def _fitted(remedy: Remedy, settings: Settings) -> Remedy | None:
+    """Have a new target leave behind the settings that it rules out, and drop further changes that change nothing."""
+    if remedy.setting == "target" and not _is_open(remedy, settings):
+        return adopting(settings, remedy.label, **remedy.changes)
+    return replace(remedy, also=tuple((name, value) for name, value in remedy.also if getattr(settings, name) != value))
 
 
 def _is_open(remedy: Remedy, settings: Settings) -> bool:

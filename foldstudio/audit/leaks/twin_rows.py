@@ -7,20 +7,22 @@ import numpy as np
 from foldstudio.audit.leaks import nearby_places
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.audit.leaks.columns.targets import outcome_targets
+from foldstudio.audit.leaks.columns.twins_in_order import numberings, twins_in_order
 from foldstudio.audit.leaks.columns.twins_in_time import time_among, twins_in_time
 from foldstudio.audit.leaks.duplicate_rows import copies_of
 from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
-from foldstudio.base.arrays import Floats, Ints, dense_ranks
+from foldstudio.base.arrays import Ints, dense_ranks
 from foldstudio.base.findings import Finding
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import quoted
 from foldstudio.table.cells.selection import sample_rows
+from foldstudio.table.columns.contents import contents_of
 from foldstudio.table.columns.roles import Columns, Role
 from foldstudio.table.columns.view import ColumnView
 from foldstudio.table.ids.runs import run_numbers
 from foldstudio.table.matches.joining import joined
 
-_ROWS_IN_RUNS, _ROWS_IN_BAND, _MOST_COLUMNS, _MOST_BLOCKS = 5000, 3000, 40, 20
+_ROWS_IN_RUNS, _ROWS_IN_BAND, _MOST_COLUMNS = 5000, 3000, 40
 # Folds that part fewer twins than this, beside folds drawn at random, were made to keep them together.
 _LEAST_PARTED = 0.3
 _NEARLY_BY_ROW = 0.9
@@ -28,7 +30,11 @@ _IN_ORDER = (
     "The twins are consecutive rows, as in a signal, in sliding windows or where one entity has several rows. Group "
     "by that entity, split in time order, or keep runs of rows together."
 )
-_IN_TIME = "The twins are neighbours in time. If the model will predict later rows, split in time order."
+_IN_OTHER_ORDER = (
+    "The twins are consecutive in the order of {}, as if the file had been shuffled. Split in that order, or sort the "
+    "file by it and keep runs of rows together."
+)
+_IN_TIME = "The twins are neighbours in {}. If that is a time and the model will predict later rows, split by it."
 _SCATTERED = (
     "If the twins are one person or thing, add its ID and group by that. If rows were made up from others, no split "
     "can help: open the original rows, and oversample after splitting, in the training rows only."
@@ -58,7 +64,8 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
     names = [name for name in context.columns.named(Role.PREDICTOR) if name not in context.excluded_columns]
     chosen = names[:: -(-len(names) // _MOST_COLUMNS) or 1]
     rows = _sample(context.columns, chosen, np.flatnonzero(data.outcome.known))
-    views = [ColumnView(table, name, rows) for name in chosen]
+    sampled = replace(context.columns, rows=rows)
+    views = [sampled[name] for name in chosen]
     views = [view for view in views if view.kind not in ("id", "text") and view.count > 1]
     if not any(map(twins.is_measured, views)):
         return SearchResult(unchecked="no measurements to compare rows by", applies=False), None
@@ -72,16 +79,15 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
     points = {view: twins.points_of(view) for view in views}
     columns, measured = list(points.values()), [points[view] for view in views if twins.is_measured(view)]
     errors = twins.errors_of(columns, np.column_stack(targets))
-    # Rows lie side by side in whatever the file is sorted by, which says nothing.
-    unsorted = {view: own for view, own in points.items() if not _is_sorted(view.values)}
-    in_order = _ordered_points(unsorted, ColumnView(table, data.outcome.name, rows))
-
+    outcome = data.outcome.name
     are_runs = bool(data.groups.ids) and not (data.groups.columns or data.groups.unblocked)
+    is_by_row = are_runs or data.groups.count > _NEARLY_BY_ROW * data.groups.sizes.sum()
     # Whoever holds out entities asks about new ones in the same period.
-    time = time_among(views) if are_runs or data.groups.count > _NEARLY_BY_ROW * data.groups.sizes.sum() else None
+    time = time_among(views, context.columns) if is_by_row else None
 
-    def consecutive_across(units: Ints) -> Ints | None:
-        return None if in_order is None else twins.twins_in_order(in_order, errors, units)
+    def consecutive_across(units: Ints, numbering: ColumnView | None = None) -> Ints | None:
+        order = np.arange(len(rows)) if numbering is None else np.argsort(numbering.codes)
+        return twins_in_order(order, points, sampled[outcome], errors, units)
 
     def in_time_across(units: Ints) -> Ints | None:
         return None if time is None else twins_in_time(time, views, errors, units)
@@ -93,50 +99,41 @@ def _twins(context: LeakContext) -> tuple[SearchResult, Ints | None]:
         close = twins.close_twins(columns, measured, errors, np.arange(len(rows)))
         return close is None or bool(np.mean(runs[close[0]] != runs[close[1]]) < _LEAST_PARTED)
 
-    pairs, advice, in_time = consecutive_across(groups), _IN_ORDER, in_time_across(groups)
-    if pairs is None and in_time is not None:
-        pairs, advice = in_time, _IN_TIME
-    if pairs is None:
-        # Runs are no entities, and a few of them would be too little evidence of twins that lie anywhere.
-        units = np.arange(len(rows)) if are_runs else groups
-        pairs, advice = twins.close_twins(columns, measured, errors, units), _SCATTERED
-    if pairs is None:
-        return SearchResult(note=note), None
-    message = (
-        f"Many rows have a near twin in another fold ({table.rows_named(np.sort(rows[pairs[:, 0]]))} are twins). A "
-        f"model can score well by copying the twin's {quoted(data.outcome.name)}. {advice}"
-    )
-    remedies = []
-    # Offer 25 runs if half that length would do, or else ten.
-    may_use_runs = advice == _IN_ORDER and not data.groups.columns
-    if may_use_runs and is_cleared_by(length := len(table) // (25 if is_cleared_by(len(table) // 50) else 10)):
-        remedies.append(Remedy(f"Keep runs of {length:,} rows together", "run_length", length))
+    def found(pairs: Ints, advice: str, *remedies: Remedy) -> tuple[SearchResult, Ints]:
+        message = (
+            f"Many rows have a near twin in another fold ({table.rows_named(np.sort(rows[pairs[:, 0]]))} are twins). "
+            f"A model can score well by copying the twin's {quoted(outcome)}. {advice}"
+        )
+        return SearchResult((Finding("twin-rows", "warning", message, remedies=remedies),), note=note), rows[pairs]
+
+    in_time = in_time_across(groups)
+    remedies = [] if time is None or in_time is None else [_in_order_of(time, "Predict later dates")]
+    if (pairs := consecutive_across(groups)) is not None:
+        # Offer 25 runs if half that length would do, or else ten.
+        if not data.groups.columns and is_cleared_by(
+            length := len(table) // (25 if is_cleared_by(len(table) // 50) else 10)
+        ):
+            remedies.insert(0, Remedy(f"Keep runs of {length:,} rows together", "run_length", length))
+        return found(pairs, _IN_ORDER, *remedies)
     if time is not None and in_time is not None:
-        also = (("time", time.name), ("method", None), ("run_length", None))
-        remedies.append(Remedy("Predict later dates", "target", "later", also))
-    return SearchResult((Finding("twin-rows", "warning", message, remedies=tuple(remedies)),), note=note), rows[pairs]
+        return found(in_time, _IN_TIME.format(quoted(time.name)), *remedies)
+    for numbering in numberings(sampled, views):
+        if (pairs := consecutive_across(groups, numbering)) is not None:
+            name = quoted(numbering.name)
+            if is_by_row and contents_of(table, numbering.name) == "number":
+                remedies.append(_in_order_of(numbering, f"Split in the order of {name}"))
+            return found(pairs, _IN_OTHER_ORDER.format(name), *remedies)
+    # Runs are no entities, and a few of them would be too little evidence of twins that lie anywhere.
+    pairs = twins.close_twins(columns, measured, errors, np.arange(len(rows)) if are_runs else groups)
+    return (SearchResult(note=note), None) if pairs is None else found(pairs, _SCATTERED)
 
 
-def _ordered_points(points: dict[ColumnView, Floats], outcome: ColumnView) -> Floats | None:
-    """Give the points by which a row is compared with the next, or None if nothing could show a sequence."""
-    if not _is_sorted(outcome.values):
-        return np.hstack(list(points.values())) if points else None
-    # A signal is often recorded class by class. Categories are then sorted within the classes, and say nothing.
-    measured = [own for view, own in points.items() if twins.is_measured(view)]
-    blocks = outcome.codes * min(outcome.count, _MOST_BLOCKS) // outcome.count
-    return twins.without_trends(np.hstack(measured), blocks) if len(measured) >= twins.FEWEST_MEASUREMENTS else None
+def _in_order_of(time: ColumnView, label: str) -> Remedy:
+    return Remedy(label, "target", "later", (("time", time.name), ("run_length", None)))
 
 
 def _are_enough(groups: Ints) -> bool:
     return bool(len(groups) - np.bincount(groups).max() >= twins.FEWEST_OTHER_ROWS)
-
-
-def _is_sorted(values: Floats) -> bool:
-    """Say whether the values only rise or only fall, or each has one run of several rows."""
-    values = values[~np.isnan(values)]
-    steps = np.diff(values)
-    is_in_runs = np.count_nonzero(steps) < len(np.unique(values)) < len(steps) / 2
-    return bool(is_in_runs or (steps >= 0).all() or (steps <= 0).all())
 
 
 def _sample(columns: Columns, names: list[str], rows: Ints) -> Ints:

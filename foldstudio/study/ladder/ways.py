@@ -12,7 +12,7 @@ from foldstudio.audit.leaks.columns.giveaways import giveaway_columns
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.base.settings.remedy import Remedy
 from foldstudio.base.words import GROUP, ROW, quoted
-from foldstudio.settings.applicability import without_inapplicable
+from foldstudio.settings.applicability import adopting
 from foldstudio.settings.settings import Settings
 from foldstudio.settings.targets import NEW_PLACES
 from foldstudio.study.checking import only_test_part_is_later, splits_keep_groups
@@ -20,7 +20,7 @@ from foldstudio.study.fitting.strength import on_rows
 from foldstudio.study.places import blocks_for
 from foldstudio.study.study import Study
 from foldstudio.table.columns.headings import Meaning
-from foldstudio.table.columns.roles import SURE, Columns, Role, as_time
+from foldstudio.table.columns.roles import Columns, Role, likely_times
 from foldstudio.table.ids.runs import run_numbers
 
 _MOST_ENTITIES = 4
@@ -91,7 +91,7 @@ def _groups(table: OpenRows) -> Iterator[Way]:
         new = " + ".join(groups.id_names) or groups.noun.many
         label = _values_of(new) if groups.noun == GROUP and groups.ids else groups.noun.many
     if groups.sizes.max() > 1:
-        yield Way(new, label, groups.codes, _adopting(table, f"Predict new {label}", target=None))
+        yield Way(new, label, groups.codes, adopting(table.study.settings, f"Predict new {label}", target=None))
 
 
 def _entities(table: OpenRows) -> Iterator[Way]:
@@ -130,7 +130,7 @@ def _places(table: OpenRows) -> Iterator[Way]:
         blocks = blocks_for(places, units, Settings())
         # Where the sample covers the area evenly, a new place is no more than a new row or group.
         if blocks.max() + 1 < len(np.unique(units[table.rows])):
-            remedy = _adopting(table, "Predict new places", target=NEW_PLACES, **places.columns)
+            remedy = adopting(table.study.settings, "Predict new places", target=NEW_PLACES, **places.columns)
             yield Way("places", "places", blocks, remedy)
 
 
@@ -180,26 +180,14 @@ def _times(table: OpenRows) -> Iterator[Way]:
     if data.outcome and data.outcome.follow_up and data.times is None:
         return
     columns = table.study.columns
-    likely = [one for one in columns.views(Role.PREDICTOR) if as_time(one) >= SURE and not one.doubt]
-    for column in [*columns.views(Role.TIME), *sorted(likely, key=as_time, reverse=True)][:1]:
-        remedy = _adopting(table, "Predict later dates", target="later", time=column.name, method=None)
+    likely = (one for one in likely_times(columns.views(Role.PREDICTOR)) if not one.doubt)
+    for column in [*columns.views(Role.TIME), *likely][:1]:
+        remedy = adopting(table.study.settings, "Predict later dates", target="later", time=column.name, method=None)
         yield Way("times", f"periods of {quoted(column.name, 32)}", column.codes, remedy, in_time_order=True)
 
 
 def _regrouping(table: OpenRows, label: str, **wanted: Any) -> Remedy | None:
-    return _adopting(table, label, **wanted, **{name: None for name in _OF_GROUPS if name not in wanted})
-
-
-def _adopting(table: OpenRows, label: str, **wanted: Any) -> Remedy | None:
-    """Return the changes that give a plan these settings. Folds that were made elsewhere are not ours to change."""
-    settings = table.study.settings
-    # A test part of the latest rows stays, and then the method alone says whether the splits look ahead.
-    wanted = wanted | ({"method": None} if settings.method == "time" else {})
-    if settings.target == NEW_PLACES and not settings.group:
-        wanted = {"no_group": True} | wanted
-    given, adopted = settings.given(), without_inapplicable(replace(settings, **wanted)).given()
-    changes = [(name, adopted.get(name)) for name in {**wanted, **given} if adopted.get(name) != given.get(name)]
-    return Remedy(label, *changes[0], tuple(changes[1:])) if changes and not settings.fold_column else None
+    return adopting(table.study.settings, label, **wanted, **{name: None for name in _OF_GROUPS if name not in wanted})
 
 
 _FINDERS = (_rows, _groups, _entities, _places, _runs, _times)

@@ -1,6 +1,6 @@
 """Gives each of a table's columns its role in a study, and hands out their views by role."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -76,6 +76,11 @@ class Columns:
         for place, name in enumerate(names):
             report_progress("Looking at the other columns", place / len(names))
             yield self[name]
+
+
+def likely_times(columns: Iterable[ColumnView]) -> list[ColumnView]:
+    """List the columns that surely hold times, the likeliest first."""
+    return sorted((one for one in columns if as_time(one) >= SURE), key=as_time, reverse=True)
 
 
 def as_time(column: ColumnView) -> float:

@@ -130,8 +130,10 @@ def _is_personal(trait: Trait) -> bool:
 
 def _match_by_name(traits: list[Trait], name: Trait, pairs: Ints, levels: Ints) -> Bools:
     """Mark the pairs that share an unusual name, give or take one letter, and that no other trait tells apart."""
-    # An amount that is constant in most groups may still change with time.
-    telling = [one.meaning is not None or (one.is_shown_constant and one.kind != "amount") for one in traits]
+    # An amount that is constant in most groups may still change with time, and a login is new for each ID.
+    telling = [
+        one.meaning is not None or (one.is_shown_constant and one.kind != "amount" and one.chance > 0) for one in traits
+    ]
     amounts = levels[[one.is_shown_constant and one.kind == "amount" for one in traits]]
     own = levels[traits.index(name)]
     is_match: Bools = (own <= CLOSE) & ~(levels[telling] == DIFFERENT).any(axis=0)

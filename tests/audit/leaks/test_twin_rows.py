@@ -134,3 +134,53 @@ def test_readings_are_found_in_a_file_that_is_sorted_by_site_and_outcome():
     points = random.normal(size=(150, 5)).repeat(10, axis=0) + random.normal(0, 0.35, (1500, 5))
     frame = frame_of(points, random.normal(size=150).round(1).repeat(10))
     assert twins(frame.assign(site=random.choice(list("ABCD"), 150).repeat(10)).sort_values(["site", "y"]))
+
+
+def without_dates(frame, step):
+    return frame.assign(date=1000 + step * frame["date"].rank(method="dense")).rename(columns={"date": "v"})
+
+
+@pytest.mark.parametrize(("count", "step"), [(1, 1), (8, 1), (8, 1 / 12), (40, 7)])
+def test_a_series_is_found_by_its_even_steps_under_any_heading(count, step):
+    frame = without_dates(shops(count, wanders=True), step).round(2).sample(frac=1, random_state=0)
+    found = twins(frame)
+    assert 'neighbours in "v"' in found.message and not twins(frame, **found.remedies[0].changes)
+    assert not twins(without_dates(shops(count, wanders=False), step).sample(frac=1, random_state=0))
+
+
+def test_a_rugged_effect_of_whole_years_is_no_series():
+    random = np.random.default_rng(0)
+    years = random.integers(18, 80, 900)
+    frame = frame_of(random.normal(size=(900, 3)), np.sin(years / 2) + random.normal(0, 0.3, 900))
+    assert not twins(frame.assign(v=years))
+
+
+@pytest.mark.parametrize("rows", [600, 30_000])
+@pytest.mark.parametrize("settings", [{}, {"group": "n"}, {"exclude": ["n"]}])
+def test_a_shuffled_signal_is_found_by_its_row_numbers(rows, settings):
+    shuffled = signal(rows).assign(y=np.arange(rows) * 20 // rows % 2).sample(frac=1, random_state=0)
+    found = twins(frame := shuffled.reset_index(names="n"), **settings)
+    assert 'in the order of "n"' in found.message
+    assert not twins(frame, **settings | found.remedies[0].changes)
+
+
+def test_a_shuffled_signal_is_found_by_its_file_names_beside_a_random_id():
+    names = {"key": np.random.default_rng(0).permutation(600), "file": [f"frame_{one:03}.png" for one in range(600)]}
+    found = twins(signal().assign(**names).sample(frac=1, random_state=0))
+    assert 'in the order of "file"' in found.message and [one.setting for one in found.remedies] == ["dismiss"]
+
+
+@pytest.mark.parametrize("settings", [{"repeats": 2}, {"inner_folds": 3}, {"balance": ["x0"]}, {"method": "random"}])
+def test_later_dates_are_offered_in_place_of_the_settings_that_rule_them_out(settings):
+    frame = shops(8, wanders=True).sort_values("x0")
+    remedy = twins(frame, **settings).remedies[0]
+    assert remedy.changes == {"target": "later", "time": "date", **dict.fromkeys(settings)}
+    assert not twins(frame, **settings | remedy.changes)
+
+
+@pytest.mark.parametrize("rows", [600, 30_000])
+def test_a_shuffled_signal_is_found_by_its_uneven_time_stamps(rows):
+    stamps = 1_700_000_000 + np.random.default_rng(0).integers(1, 90, rows).cumsum()
+    frame = signal(rows).assign(v=stamps, y=np.arange(rows) * 20 // rows % 2).sample(frac=1, random_state=0)
+    found = twins(frame)
+    assert '"v"' in found.message and not twins(frame, **found.remedies[0].changes)

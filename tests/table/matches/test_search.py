@@ -74,6 +74,12 @@ def test_a_second_id_that_each_duplicate_gets_anew_hides_none_of_them(traits, fo
     assert pairs(twice.assign(reference=list(map(form.format, serials)))) == pairs(twice) != set()
 
 
+def test_a_login_that_each_duplicate_gets_anew_does_not_tell_two_of_one_name_apart():
+    twice = again(PEOPLE.assign(name=PEOPLE["given_name"] + " van " + PEOPLE["surname"])[["patient", "name"]], 30)
+    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (430, 9))
+    assert pairs(visits(twice.assign(login=list(map("".join, letters))))) == pairs(visits(twice)) >= planted(30)
+
+
 def test_other_words_do_not_make_relatives_of_people_whose_given_names_agree():
     twice = again(PEOPLE, 30).assign(login=words(np.random.default_rng(1), 430, 100_000, 4))
     assert pairs(visits(twice)) == planted(30)

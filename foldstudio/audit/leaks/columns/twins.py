@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from foldstudio.audit.leaks.columns.exact_fit import residuals
 from foldstudio.base.arrays import Bools, Floats, Ints
 from foldstudio.base.progress import report_progress
 from foldstudio.table.columns.view import ColumnView
@@ -120,7 +119,7 @@ def _log_gaps(points: Floats, asked: Ints, others: Ints) -> Floats:
     return np.asarray(np.log(np.abs(points[asked, None] - points[others]) + _LEAST_GAP).mean(axis=(0, 1)))
 
 
-def twins_in_order(points: Floats, errors: Floats, groups: Ints) -> Ints | None:
+def consecutive_twins(points: Floats, errors: Floats, groups: Ints) -> Ints | None:
     """Return pairs of a row and the first of the next group, if they lie close and share their errors."""
     starts = np.flatnonzero(np.diff(groups)) + 1
     asked = _asked(starts[-1])
@@ -133,18 +132,6 @@ def twins_in_order(points: Floats, errors: Floats, groups: Ints) -> Ints | None:
     # They are held against the nearest rows from elsewhere in the file.
     others, _ = _nearest(points, pairs[0], 5, lambda some: np.abs(some - rows) < len(rows) / 20)
     return pairs if _share_errors(pairs, others, errors, groups, _EXCESS) else None
-
-
-def without_trends(points: Floats, blocks: Ints) -> Floats:
-    """Take a cubic trend out of each block of rows, and whiten the rest.
-
-    Sorting makes a trend, in one direction of the points. A signal wanders, in all of them.
-    """
-    left = np.zeros_like(points)
-    for rows in (np.flatnonzero(blocks == one) for one in np.unique(blocks)):
-        left[rows] = residuals(points[rows], np.vander(np.linspace(-1, 1, len(rows)), 4))
-    directions, spreads, _ = np.linalg.svd(left, full_matrices=False)
-    return np.asarray(directions[:, spreads >= 1e-9 * spreads[0]])
 
 
 def _asked(row_count: int) -> Ints:

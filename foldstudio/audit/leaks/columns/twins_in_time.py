@@ -1,21 +1,36 @@
 """Applies the twin test to rows that are neighbours in time, in whatever order the file has them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.base.arrays import Floats, Ints, dense_ranks
-from foldstudio.table.columns.roles import SURE, as_time
+from foldstudio.table.columns.roles import Columns, likely_times
 from foldstudio.table.columns.view import ColumnView
 
 _MOST_KEYS, _SHORTEST_SERIES = 2, 10
+# Of a clock's steps, and of its values' counts, this share are alike. Fewer ticks may be the levels of an experiment.
+_REGULAR, _FEWEST_TICKS, _MOST_CLOCKS = 0.75, 30, 2
 
 
-def time_among(views: Sequence[ColumnView]) -> ColumnView | None:
-    """Choose the column that most surely holds the rows' times, if any has many."""
-    times = (one for one in views if twins.is_measured(one) and one.filled.sum() > twins.FEWEST_OTHER_ROWS)
-    return max((one for one in times if as_time(one) >= SURE), key=lambda one: (as_time(one), one.count), default=None)
+def time_among(views: Sequence[ColumnView], whole: Columns) -> ColumnView | None:
+    """Choose the column that most surely holds the rows' times, by its kind and heading or else by its values."""
+    filled = (one for one in views if twins.is_measured(one) and one.filled.sum() > twins.FEWEST_OTHER_ROWS)
+    views = sorted(filled, key=lambda one: -one.count)
+    # Each period of a panel has as many rows as the next, whereas a measurement's values recur by chance.
+    even = sorted(filter(_has_even_steps, views), key=lambda one: one.sizes.var() / one.sizes.mean())
+    clocks = (one for one in even[:_MOST_CLOCKS] if _are_alike(whole[one.name].sizes))
+    return next(chain(likely_times(views), clocks), None)
+
+
+def _has_even_steps(view: ColumnView) -> bool:
+    return view.numbers is not None and view.count >= _FEWEST_TICKS and _are_alike(np.diff(view.numbers))
+
+
+def _are_alike(values: Floats | Ints) -> bool:
+    return bool(np.isclose(values, np.median(values), rtol=0.15, atol=0).mean() >= _REGULAR)
 
 
 def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats, groups: Ints) -> Ints | None:
@@ -31,6 +46,6 @@ def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats,
         order = rows[np.lexsort([time.values[rows], key[rows]])]
         # A category's own level says nothing of time.
         left = twins.less_levels(errors[order], dense_ranks(key[order]))
-        if (pairs := twins.twins_in_order(points[order], left, groups[order])) is not None:
+        if (pairs := twins.consecutive_twins(points[order], left, groups[order])) is not None:
             return order[pairs]
     return None
