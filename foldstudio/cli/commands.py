@@ -39,15 +39,21 @@ _MOST_ROWS_OVERLAPPED = 2_000_000
 
 @dataclass(frozen=True)
 class _Result:
-    summary: dict[str, Any]
+    """Holds a command's answer in two forms, of which only the one that is asked for is worked out."""
+
+    summary: Callable[[], dict[str, Any]]
     text: Callable[[], str]
+    passed: bool = True
+
+    def printed(self, as_json: bool) -> str:
+        return json.dumps(self.summary(), allow_nan=False) if as_json else printable(self.text())
 
 
 def run_command(parsed: Namespace) -> int:
     command = {"inspect": _inspect, "make": _make_or_audit, "audit": _make_or_audit, "verify": _verify}
     result = command[parsed.command](parsed)
-    show(json.dumps(result.summary, allow_nan=False) if parsed.json else printable(result.text()), sys.stdout)
-    return 0 if result.summary.get("passed", True) else 1
+    show(result.printed(parsed.json), sys.stdout)
+    return 0 if result.passed else 1
 
 
 def _announce(sentence: str) -> None:
@@ -60,7 +66,7 @@ def _inspect(parsed: Namespace) -> _Result:
     refuse_impossible_kinds(table)
     first = suggest_columns(table).first
     summary = table_summary(table) | {"suggested": first.summary()}
-    return _Result(summary, lambda: table_text(table, summary, first))
+    return _Result(lambda: summary, lambda: table_text(table, summary, first))
 
 
 def _make_or_audit(parsed: Namespace) -> _Result:
@@ -83,34 +89,42 @@ def _make_or_audit(parsed: Namespace) -> _Result:
     study = fitted(make_study(table, settings), _announce)
     if not study.passed:
         request = request.without(["out", "lookup", "split_files"])
-    summary, exported = _summarise_and_export(study, request)
-    summary |= {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
-    closing = [*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)]
-    return _Result(summary, lambda: study_text(study, parsed.verbose, "\n".join(closing)))
+
+    def result(exported: ExportResult) -> _Result:
+        files = {"written": [str(path) for path in exported.written], "notes": list(exported.notes)}
+        closing = "\n".join([*(f"Wrote {path}" for path in exported.written), *map(wrapped, exported.notes)])
+        return _Result(
+            lambda: study_summary(study) | files, lambda: study_text(study, parsed.verbose, closing), study.passed
+        )
+
+    return result(_export(study, request, lambda: result(ExportResult(())).printed(parsed.json)))
 
 
-def _summarise_and_export(study: Study, request: ExportRequest) -> tuple[dict[str, Any], ExportResult]:
-    """Search for leaks on a second core while this one scores and writes. No file appears until both are done."""
+def _export(study: Study, request: ExportRequest, rehearse: Callable[[], object]) -> ExportResult:
+    """Search for leaks on a second core while this one scores and writes.
+
+    No file appears until both are done, and `rehearse` has shown that the answer can be given.
+    """
     if len(study.table) > _MOST_ROWS_OVERLAPPED:
         # These need the most memory, so they come before the search, which keeps some.
         _ = study.fingerprint, study.scores
-        return study_summary(study), export_study(study, request)
+        rehearse()
+        return export_study(study, request)
     with on_side_thread(lambda: study.searched) as finish_search:
 
         @cache
-        def summary() -> dict[str, Any]:
+        def finish() -> None:
             _ = study.fingerprint
             finish_search()
-            return study_summary(study)
+            rehearse()
 
         # These can refuse the input, which should not have to wait for a long write. The findings come second, since
         # they read some of the columns that the search is reading.
         _ = study.scores, study.findings_before_search
         if request.report or request.project:
             # They hold the search's result, and Qt must not be loaded beside another thread.
-            summary()
-        exported = export_study(study, request, before_saving=summary)
-        return summary(), exported
+            finish()
+        return export_study(study, request, before_saving=finish)
 
 
 def _verify(parsed: Namespace) -> _Result:
@@ -121,9 +135,13 @@ def _verify(parsed: Namespace) -> _Result:
     except DataChanged as changed:
         finding = Finding("data-changed", "error", changed.explained(Remedy.as_option))
         summary = {"passed": False, "same_data": False, "findings": findings_summary([finding])}
-        return _Result(summary, lambda: wrapped(finding.message, "FAILED  "))
+        return _Result(lambda: summary, lambda: wrapped(finding.message, "FAILED  "), passed=False)
     study = fitted(study, _announce)
     same = "The data in use is unchanged since the project was saved."
     if any(finding.code == "data-unconfirmed" for finding in study.planning_findings):
         same = "The stored folds fit the data's IDs."
-    return _Result({"same_data": True, **study_summary(study)}, lambda: study_text(study, parsed.verbose, same))
+    return _Result(
+        lambda: {"same_data": True, **study_summary(study)},
+        lambda: study_text(study, parsed.verbose, same),
+        study.passed,
+    )

@@ -137,7 +137,6 @@ class Scores:
     baseline: ModelScores
     predictions: tuple[ModelScores, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
-    leakage: Leakage | None = None
     findings: tuple[Finding, ...] = ()
     # Of two classes, the one that a probability is of.
     positive: str | None = None
@@ -155,6 +154,7 @@ class Scores:
     sites: Mapping[str, Sites] = field(default_factory=dict)
     work_out_factors: Callable[[], Mapping[str, tuple[Factor, ...]]] = field(default=dict, repr=False, compare=False)
     work_out_measures: Callable[[], Measures] = field(default=Measures, repr=False, compare=False)
+    work_out_leakage: Callable[[], Leakage | None] = field(default=lambda: None, repr=False, compare=False)
 
     @cached_property
     def measures(self) -> Measures:
@@ -165,3 +165,8 @@ class Scores:
     def factors(self) -> Mapping[str, tuple[Factor, ...]]:
         """Return each model's factors, worst first. They take time too."""
         return self.work_out_factors()
+
+    @cached_property
+    def leakage(self) -> Leakage | None:
+        """Return what splitting by row would add to the scores. Few readers ask for it."""
+        return self.work_out_leakage()

@@ -169,11 +169,8 @@ class Study:
         """None without an outcome."""
         models = self.fits.models if self.fits else ()
         fitted, rungs = [one.predictions for one in models], self.fits.ladder if self.fits else None
-        scores = score_study(self.data, self.plan, self._scoring, self.choices, fitted, self.columns, rungs)
-        if scores is None or scores.leakage is None:
-            return scores
         refitted = {one.name: one.leakage for one in models if one.leakage}
-        return replace(scores, leakage=replace(scores.leakage, models=refitted))
+        return score_study(self.data, self.plan, self._scoring, self.choices, fitted, self.columns, rungs, refitted)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

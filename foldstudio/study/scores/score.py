@@ -1,6 +1,6 @@
 """A study's scores: the baselines, the leakage check, and each model's predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -17,7 +17,7 @@ from foldstudio.scoring.measures.sites import measure_sites
 from foldstudio.scoring.measures.thresholds import predicts_one_risk
 from foldstudio.scoring.metrics import metrics_with
 from foldstudio.scoring.prediction import OutOfFold
-from foldstudio.scoring.results import Scores
+from foldstudio.scoring.results import Leakage, Scores
 from foldstudio.scoring.scorer import Scorer
 from foldstudio.scoring.uncertainty.margins import Claims
 from foldstudio.scoring.weighting.units import UNITS
@@ -42,16 +42,15 @@ def score_study(
     fitted: Sequence[OutOfFold] = (),
     columns: Columns | None = None,
     rungs: FittedLadder | None = None,
+    refitted: Mapping[str, Leakage] | None = None,
 ) -> Scores | None:
-    """None without an outcome."""
+    """None without an outcome. `refitted` is the leakage check of each fitted model."""
     if data.outcome is None or data.outcome.why_unscorable:
         return None
     models = (*table_models(data, plan, settings, choices.metric), *fitted)
     metrics = metrics_with(power := settings.in_force("tweedie_power"))
     scorer = Scorer(data, data.outcome, plan, metrics[choices.metric], UNITS[choices.unit], tuple(metrics.values()))
     test = replace(scorer, plan=_test_plan(plan), chosen_baseline=scorer.baseline) if settings.score_test else None
-    # The last split of a plan in time order covers the most rows.
-    leakage = check_leakage(data.outcome, data.groups.codes, scorer.split_rows(0)[-1], choices.seed)
     baselines = tuple(scorer.baselines.values())
     # Only a model that was trained on the other folds can be biased by how the folds differ.
     pooling = [] if models and all(one.is_tariff for one in models) else list(pooling_findings(scorer, baselines[0]))
@@ -82,7 +81,6 @@ def score_study(
         next(one for one in baselines if one.name == scorer.baseline.name),
         predictions,
         tuple(scorer.comparison(*pair, Claims(len(pairs), crossings)) for pair in pairs),
-        leakage,
         tuple(findings),
         positive=data.positive_label,
         fitted=tuple(one.name for one in fitted),
@@ -91,6 +89,7 @@ def score_study(
         ladder=ladder,
         sites=sites,
         work_out_factors=lambda: measure_factors(scorer, models, read_factors(unread, settings)),
+        work_out_leakage=partial(_leakage, scorer, choices.seed, refitted or {}),
         readings=tuple(model.reading for model in models if model.reading),
     )
     if not models:
@@ -98,6 +97,12 @@ def score_study(
     by = read_segments(data, settings.by) if settings.by else None
     claims = Claims(len(models), crossings)
     return replace(scores, work_out_measures=partial(measure_models, scorer, models, scores, by, claims, test))
+
+
+def _leakage(scorer: Scorer, seed: int, refitted: Mapping[str, Leakage]) -> Leakage | None:
+    # The last split of a plan in time order covers the most rows.
+    leakage = check_leakage(scorer.outcome, scorer.data.groups.codes, scorer.split_rows(0)[-1], seed)
+    return leakage and replace(leakage, models=refitted)
 
 
 def refuse_unscorable(data: Dataset, plan: Plan, settings: Settings, choices: Choices) -> None:

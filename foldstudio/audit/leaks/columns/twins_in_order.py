@@ -16,7 +16,8 @@ _MOST_BLOCKS, _MOST_NUMBERINGS = 20, 3
 
 def numberings(columns: Columns, compared: Iterable[ColumnView]) -> list[ColumnView]:
     """List the IDs and whole numbers that are each row's own and out of order, as time stamps are after a shuffle."""
-    ids = (one for one in columns.views(Role.GROUP, Role.PREDICTOR) if one.kind == "id")
+    roles = (Role.GROUP, Role.PREDICTOR) if columns.data.groups.sizes.max() == 1 else (Role.PREDICTOR,)
+    ids = (one for one in columns.views(*roles) if one.kind == "id")
     whole_numbers = (one for one in compared if one.kind == "number" and not one.has_fractions)
     shuffled = (one for one in chain(ids, whole_numbers) if one.count == len(one.codes) and not _is_sorted(one.values))
     return list(islice(shuffled, _MOST_NUMBERINGS))
