@@ -17,7 +17,8 @@ from foldstudio.suggestions.candidates import Candidate
 from foldstudio.suggestions.groups import guess_group
 from foldstudio.suggestions.roles import as_exposure, as_outcome
 from foldstudio.table.columns.headings import Meaning, heading_of
-from foldstudio.table.columns.roles import SURE, as_time
+from foldstudio.table.columns.roles import SURE
+from foldstudio.table.columns.time_columns import as_time
 from foldstudio.table.dataset import Dataset
 from foldstudio.table.table import Table
 

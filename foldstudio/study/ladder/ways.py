@@ -20,7 +20,8 @@ from foldstudio.study.fitting.strength import on_rows
 from foldstudio.study.places import blocks_for
 from foldstudio.study.study import Study
 from foldstudio.table.columns.headings import Meaning
-from foldstudio.table.columns.roles import Columns, Role, likely_times
+from foldstudio.table.columns.roles import Columns, Role
+from foldstudio.table.columns.time_columns import likely_times
 from foldstudio.table.ids.runs import run_numbers
 
 _MOST_ENTITIES = 4

@@ -1,13 +1,12 @@
 """Gives each of a table's columns its role in a study, and hands out their views by role."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
 from foldstudio.base.arrays import Ints
 from foldstudio.base.progress import report_progress
-from foldstudio.table.columns.headings import Meaning, words_for
 from foldstudio.table.columns.view import ColumnView
 from foldstudio.table.dataset import Dataset
 
@@ -76,22 +75,3 @@ class Columns:
         for place, name in enumerate(names):
             report_progress("Looking at the other columns", place / len(names))
             yield self[name]
-
-
-def likely_times(columns: Iterable[ColumnView]) -> list[ColumnView]:
-    """List the columns that surely hold times, the likeliest first."""
-    return sorted((one for one in columns if as_time(one) >= SURE), key=as_time, reverse=True)
-
-
-def as_time(column: ColumnView) -> float:
-    """Rate a column as the time at which a model would predict."""
-    heading = column.heading
-    if heading.suggests(Meaning.BIRTH, Meaning.AGE):
-        return 0
-    rest = set(heading.stem) - words_for(Meaning.TIME, Meaning.START) - {"of"}
-    if column.kind == "date":
-        # The date of a death or a cancellation is no time at which to predict.
-        return 1 if heading.suggests(Meaning.EVENT, Meaning.END) else SURE + 1 + (not rest)
-    if heading.suggests(Meaning.TIME) and column.kind == "number":
-        return SURE if not rest and not column.has_fractions else 2
-    return float(heading.suggests(Meaning.TIME, Meaning.OCCASION) and column.kind == "number")

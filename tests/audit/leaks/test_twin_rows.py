@@ -184,3 +184,8 @@ def test_a_shuffled_signal_is_found_by_its_uneven_time_stamps(rows):
     frame = signal(rows).assign(v=stamps, y=np.arange(rows) * 20 // rows % 2).sample(frac=1, random_state=0)
     found = twins(frame)
     assert '"v"' in found.message and not twins(frame, **found.remedies[0].changes)
+
+
+def test_the_periods_of_a_panel_are_not_taken_for_a_summary_of_its_outcomes():
+    study = study_of(without_dates(shops(8, wanders=True), 1), group="outlet", outcome="y")
+    assert not finding_of(study, "giveaway-column")

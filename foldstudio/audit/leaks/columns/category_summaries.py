@@ -14,6 +14,7 @@ from foldstudio.base.arrays import Bools, Floats, Ints, dense_ranks, first_rows_
 from foldstudio.base.progress import report_progress
 from foldstudio.base.words import quoted
 from foldstudio.table.columns.roles import Columns, Role
+from foldstudio.table.columns.time_columns import counts_periods
 from foldstudio.table.columns.view import ColumnView
 
 _SUMMARY = "sums up {{}} {}, held-out rows among them, as a median, a maximum or a total would"
@@ -77,7 +78,7 @@ def _readings(
     for key in keys:
         yield category_labels(columns, key), columns[view.name].values, _SUMMARY.format(_within(columns, key))
     # The category may be absent. Then the summary stands for it, or what parts the column from the row's outcome does.
-    if fewest <= view.count <= view.filled.sum() / 2:
+    if fewest <= view.count <= view.filled.sum() / 2 and not counts_periods(view):
         summary = columns[view.name].values
         yield summary, summary, _SUMMARY.format("over the rows that share its value")
     for part in (np.subtract, np.divide) if view.has_fractions else ():

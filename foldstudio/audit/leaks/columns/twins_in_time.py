@@ -7,30 +7,23 @@ import numpy as np
 
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.base.arrays import Floats, Ints, dense_ranks
-from foldstudio.table.columns.roles import Columns, likely_times
+from foldstudio.table.columns.roles import Columns
+from foldstudio.table.columns.time_columns import counts_periods, has_even_steps, likely_times
 from foldstudio.table.columns.view import ColumnView
 
 _MOST_KEYS, _SHORTEST_SERIES = 2, 10
-# Of a clock's steps, and of its values' counts, this share are alike. Fewer ticks may be the levels of an experiment.
-_REGULAR, _FEWEST_TICKS, _MOST_CLOCKS = 0.75, 30, 2
+# Fewer even steps may be the levels of an experiment.
+_FEWEST_PERIODS, _MOST_CLOCKS = 30, 2
 
 
 def time_among(views: Sequence[ColumnView], whole: Columns) -> ColumnView | None:
     """Choose the column that most surely holds the rows' times, by its kind and heading or else by its values."""
     filled = (one for one in views if twins.is_measured(one) and one.filled.sum() > twins.FEWEST_OTHER_ROWS)
     views = sorted(filled, key=lambda one: -one.count)
-    # Each period of a panel has as many rows as the next, whereas a measurement's values recur by chance.
-    even = sorted(filter(_has_even_steps, views), key=lambda one: one.sizes.var() / one.sizes.mean())
-    clocks = (one for one in even[:_MOST_CLOCKS] if _are_alike(whole[one.name].sizes))
+    even = [one for one in views if one.count >= _FEWEST_PERIODS and has_even_steps(one)]
+    even.sort(key=lambda one: one.sizes.var() / one.sizes.mean())
+    clocks = (one for one in even[:_MOST_CLOCKS] if counts_periods(whole[one.name]))
     return next(chain(likely_times(views), clocks), None)
-
-
-def _has_even_steps(view: ColumnView) -> bool:
-    return view.numbers is not None and view.count >= _FEWEST_TICKS and _are_alike(np.diff(view.numbers))
-
-
-def _are_alike(values: Floats | Ints) -> bool:
-    return bool(np.isclose(values, np.median(values), rtol=0.15, atol=0).mean() >= _REGULAR)
 
 
 def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats, groups: Ints) -> Ints | None:
