@@ -114,7 +114,8 @@ def with_open_remedies(finding: Finding, settings: Settings) -> Finding:
 def _fitted(remedy: Remedy, settings: Settings) -> Remedy | None:
     """Have a new target leave behind the settings that it rules out, and drop further changes that change nothing."""
     if remedy.setting == "target" and not _is_open(remedy, settings):
-        return adopting(settings, remedy.label, **remedy.changes)
+        by_row = {"no_group": True} if needs_group(replace(settings, **remedy.changes)) else {}
+        return adopting(settings, remedy.label, **remedy.changes | by_row)
     return replace(remedy, also=tuple((name, value) for name, value in remedy.also if getattr(settings, name) != value))
 
 

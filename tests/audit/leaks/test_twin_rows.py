@@ -160,7 +160,7 @@ def test_a_rugged_effect_of_whole_years_is_no_series():
 def test_a_shuffled_signal_is_found_by_its_row_numbers(rows, settings):
     shuffled = signal(rows).assign(y=np.arange(rows) * 20 // rows % 2).sample(frac=1, random_state=0)
     found = twins(frame := shuffled.reset_index(names="n"), **settings)
-    assert 'in the order of "n"' in found.message
+    assert '"n"' in found.message
     assert not twins(frame, **settings | found.remedies[0].changes)
 
 
@@ -189,3 +189,44 @@ def test_a_shuffled_signal_is_found_by_its_uneven_time_stamps(rows):
 def test_the_periods_of_a_panel_are_not_taken_for_a_summary_of_its_outcomes():
     study = study_of(without_dates(shops(8, wanders=True), 1), group="outlet", outcome="y")
     assert not finding_of(study, "giveaway-column")
+
+
+def with_noise(frame, count):
+    return frame.join(pd.DataFrame(np.random.default_rng(1).normal(size=(len(frame), count))).add_prefix("noise"))
+
+
+@pytest.mark.parametrize("unrelated", [6, 30])
+def test_a_signal_is_found_beside_unrelated_columns(unrelated):
+    found = twins(frame := with_noise(signal(), unrelated))
+    assert "consecutive" in found.message and not twins(frame, **found.remedies[0].changes)
+
+
+@pytest.mark.parametrize("name", ["day", "k"])
+@pytest.mark.parametrize("unrelated", [0, 8])
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_a_series_is_found_by_its_row_numbers_alone(name, unrelated, is_shuffled):
+    def numbered(wanders):
+        frame = with_noise(shops(1, wanders)[["y"]], unrelated).reset_index(names=name)
+        return frame.sample(frac=1, random_state=0) if is_shuffled else frame
+
+    later, without, _ = twins(numbered(wanders=True)).remedies
+    assert not twins(numbered(wanders=True), **later.changes) and not twins(numbered(wanders=True), **without.changes)
+    assert not twins(numbered(wanders=False))
+
+
+def test_the_order_is_found_among_other_ids_and_measurements():
+    random = np.random.default_rng(0)
+    others = {f"key{one}": random.permutation(600) for one in range(4)}
+    frame = signal().assign(**others, v=random.exponential(30, 600).cumsum().round(3))
+    assert '"v"' in twins(frame.sample(frac=1, random_state=0), exclude=list(others)).message
+
+
+def test_a_split_in_time_is_offered_in_place_of_runs_that_a_shuffle_made_useless():
+    frame = shops(8, wanders=True).sample(frac=1, random_state=0)
+    found = finding_of(study_of(frame, run_length=50, outcome="y"), "twin-rows")
+    assert found.remedies[0].changes == {"target": "later", "time": "date", "run_length": None, "no_group": True}
+
+
+def test_doing_without_a_row_number_keeps_the_other_columns_excluded():
+    frame = with_noise(shops(1, wanders=True)[["y"]], 2).reset_index(names="k")
+    assert twins(frame, exclude=["noise0"]).remedies[1].changes == {"exclude": ("noise0", "k")}

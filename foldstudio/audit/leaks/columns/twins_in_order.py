@@ -1,7 +1,6 @@
 """Applies the twin test to consecutive rows, in the order of the file or in that which an ID recalls."""
 
-from collections.abc import Iterable, Mapping
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -11,35 +10,59 @@ from foldstudio.base.arrays import Floats, Ints
 from foldstudio.table.columns.roles import Columns, Role
 from foldstudio.table.columns.view import ColumnView
 
-_MOST_BLOCKS, _MOST_NUMBERINGS = 20, 3
+_MOST_BLOCKS, _MOST_ORDERS = 20, 2
+_NEARLY_ALL = 0.9
+# A measurement changes slowly if its squared steps are below this share of those in a random order.
+_SLOW = 0.25
 
 
-def numberings(columns: Columns, compared: Iterable[ColumnView]) -> list[ColumnView]:
-    """List the IDs and whole numbers that are each row's own and out of order, as time stamps are after a shuffle."""
+def row_ids(columns: Columns) -> list[ColumnView]:
+    """List the IDs that tell the rows apart, as a row number or a file name does."""
     roles = (Role.GROUP, Role.PREDICTOR) if columns.data.groups.sizes.max() == 1 else (Role.PREDICTOR,)
-    ids = (one for one in columns.views(*roles) if one.kind == "id")
-    whole_numbers = (one for one in compared if one.kind == "number" and not one.has_fractions)
-    shuffled = (one for one in chain(ids, whole_numbers) if one.count == len(one.codes) and not _is_sorted(one.values))
-    return list(islice(shuffled, _MOST_NUMBERINGS))
+    return [one for one in columns.views(*roles) if one.kind == "id" and _tells_rows_apart(one)]
+
+
+def likeliest_orders(views: Iterable[ColumnView], errors: Floats) -> list[ColumnView]:
+    """Choose the columns that may have put the rows in order: by them, one row's error is most like the next one's."""
+
+    def roughness_of(view: ColumnView) -> float:
+        return float(np.square(np.diff(errors[order_by(view)], axis=0)).mean())
+
+    return sorted(filter(_tells_rows_apart, views), key=roughness_of)[:_MOST_ORDERS]
+
+
+def order_by(view: ColumnView) -> Ints:
+    return np.argsort(view.codes, kind="stable")
+
+
+def _tells_rows_apart(view: ColumnView) -> bool:
+    return view.count > _NEARLY_ALL * len(view.codes)
 
 
 def twins_in_order(
     order: Ints, points: Mapping[ColumnView, Floats], outcome: ColumnView, errors: Floats, groups: Ints
 ) -> Ints | None:
     """Return pairs of rows that follow each other in this order, lie close and share their errors."""
+    for compared in _spaces(order, points, outcome):
+        if (pairs := twins.consecutive_twins(compared, errors[order], groups[order])) is not None:
+            return order[pairs]
+    return None
+
+
+def _spaces(order: Ints, points: Mapping[ColumnView, Floats], outcome: ColumnView) -> Iterator[Floats]:
+    """Yield the points by which a row is compared with the next."""
     # Rows lie side by side in whatever they are sorted by, which says nothing.
     unsorted = {view: own[order] for view, own in points.items() if not _is_sorted(view.values[order])}
-    measured = [own for view, own in unsorted.items() if twins.is_measured(view)]
-    if unsorted and not _is_sorted(outcome.values[order]):
-        compared = np.hstack(list(unsorted.values()))
-    elif len(measured) >= twins.FEWEST_MEASUREMENTS:
+    measured, blocks = [own for view, own in unsorted.items() if twins.is_measured(view)], np.zeros(len(order), np.intp)
+    if _is_sorted(outcome.values[order]):
         # A signal is often recorded class by class. Categories are then sorted within the classes, and say nothing.
-        blocks = outcome.codes[order] * min(outcome.count, _MOST_BLOCKS) // outcome.count
-        compared = _without_trends(np.hstack(measured), blocks)
-    else:
-        return None
-    pairs = twins.consecutive_twins(compared, errors[order], groups[order])
-    return None if pairs is None else order[pairs]
+        blocks += outcome.codes[order] * min(outcome.count, _MOST_BLOCKS) // outcome.count
+    elif unsorted:
+        yield np.hstack(list(unsorted.values()))
+        # Unrelated columns hide a signal, so the measurements that change slowly are also tried alone.
+        measured = [own for own in measured if np.square(np.diff(own, axis=0)).mean() < _SLOW * 2 * own.var()]
+    if len(measured) >= twins.FEWEST_MEASUREMENTS:
+        yield _without_trends(np.hstack(measured), blocks)
 
 
 def _is_sorted(values: Floats) -> bool:

@@ -35,6 +35,9 @@ def twins_in_time(time: ColumnView, views: Sequence[ColumnView], errors: Floats,
     keys = [one for one in views if not twins.is_measured(one) or one.heading.names_entity]
     keys = sorted((one for one in keys if one.count * _SHORTEST_SERIES <= len(rows)), key=lambda one: -one.count)
     points = twins.points_of(time)
+    if time not in views:
+        # A trend alone makes no twins.
+        errors = twins.errors_of([points], errors)
     for key in (np.zeros(len(groups), np.intp), *(one.codes for one in keys[:_MOST_KEYS])):
         order = rows[np.lexsort([time.values[rows], key[rows]])]
         # A category's own level says nothing of time.
