@@ -8,7 +8,7 @@ import numpy as np
 from foldstudio.audit.leaks import nearby_places
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.audit.leaks.columns.targets import outcome_targets
-from foldstudio.audit.leaks.columns.twins_in_order import likeliest_orders, order_by, row_ids, twins_in_order
+from foldstudio.audit.leaks.columns.twins_in_order import likeliest_orders, row_ids, twins_in_order
 from foldstudio.audit.leaks.columns.twins_in_time import time_among, twins_in_time
 from foldstudio.audit.leaks.duplicate_rows import copies_of
 from foldstudio.audit.leaks.search import LeakContext, Search, SearchResult
@@ -128,7 +128,7 @@ class _Compared:
             yield pairs, _SCATTERED, []
 
     def _consecutive(self, units: Ints, by: ColumnView | None = None) -> Ints | None:
-        order = np.arange(len(units)) if by is None else order_by(by)
+        order = np.arange(len(units)) if by is None else np.argsort(by.codes, kind="stable")
         is_possible = any(map(twins.is_measured, self.points))
         return twins_in_order(order, self.points, self.outcome, self.errors, units) if is_possible else None
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from foldstudio.audit.leaks.columns import twins
 from foldstudio.audit.leaks.columns.exact_fit import residuals
+from foldstudio.audit.leaks.columns.out_of_fold import roughness
 from foldstudio.base.arrays import Floats, Ints
 from foldstudio.table.columns.roles import Columns, Role
 from foldstudio.table.columns.view import ColumnView
@@ -24,15 +25,7 @@ def row_ids(columns: Columns) -> list[ColumnView]:
 
 def likeliest_orders(views: Iterable[ColumnView], errors: Floats) -> list[ColumnView]:
     """Choose the columns that may have put the rows in order: by them, one row's error is most like the next one's."""
-
-    def roughness_of(view: ColumnView) -> float:
-        return float(np.square(np.diff(errors[order_by(view)], axis=0)).mean())
-
-    return sorted(filter(_tells_rows_apart, views), key=roughness_of)[:_MOST_ORDERS]
-
-
-def order_by(view: ColumnView) -> Ints:
-    return np.argsort(view.codes, kind="stable")
+    return sorted(filter(_tells_rows_apart, views), key=lambda one: roughness(one.codes, errors).sum())[:_MOST_ORDERS]
 
 
 def _tells_rows_apart(view: ColumnView) -> bool:
